@@ -1,0 +1,60 @@
+"""What is known of a page once it has been parsed."""
+
+from enum import IntFlag, StrEnum
+
+from msgspec import Struct
+
+
+class Kind(StrEnum):
+    NARRATIVE = "narrative"
+    CONTENT = "content"
+    BOILERPLATE = "boilerplate"
+
+
+class Place(IntFlag):
+    """Where a paragraph or a link stands in its page."""
+
+    HEADING = 1
+    TOP_HEADING = 2
+    MENU = 4
+    HEADER = 8
+    FOOTER = 16
+    ASIDE = 32
+    MAIN = 64
+    LIST = 128
+    TABLE = 256
+    CODE = 512
+    FORM = 1024
+    QUOTE = 2048
+    LINK = 4096  # most of the text is link text
+    EMPHASIS = 8192  # most of the text is bold or italic
+
+
+class Page(Struct):
+    """A page as parallel columns, which are cheap to send between processes and to store."""
+
+    url: str = ""
+    title: str = ""
+    description: str = ""
+    keywords: str = ""
+    declared_language: str = ""
+    # What the site says of its owner, in og:site_name and schema.org data.
+    owner_names: list[str] = []
+    owner_facts: list[str] = []
+
+    # One entry a paragraph, in reading order. `kinds` is empty until the page is classified.
+    texts: list[str] = []
+    places: list[int] = []
+    kinds: list[Kind] = []
+
+    # One entry a distinct link, as written but stripped and without its fragment; resolve against `base`.
+    base: str = ""
+    link_targets: list[str] = []
+    link_texts: list[str] = []
+    link_places: list[int] = []
+    frames: list[str] = []
+    refresh: str = ""
+    canonical: str = ""
+    translations: dict[str, str] = {}  # hreflang to address
+    scripts: int = 0
+    cut_short: bool = False

@@ -1,0 +1,25 @@
+"""What the phrase methods and the post-crawl job return."""
+
+from msgspec import Struct
+
+
+class Evidence(Struct, frozen=True):
+    """Why a phrase is in a summary."""
+
+    page_urls: tuple[str, ...]
+    sentence: str
+    ranks: dict[str, int]  # by method; a method that does not list the phrase is left out
+
+
+class Phrase(Struct, frozen=True):
+    phrase: str
+    score: float
+    pages: int
+    evidence: Evidence | None = None
+
+
+class Summary(Struct, frozen=True):
+    language: str
+    lists: dict[str, list[Phrase]]  # by method
+    sentences: list[str]
+    notes: list[str]  # such as that there was little prose, or that input was capped

@@ -1,0 +1,1 @@
+"""From paragraphs to arrays of tagged, stemmed tokens."""

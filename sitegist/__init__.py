@@ -1,0 +1,1 @@
+"""Say what a website or a document is about."""

@@ -1,0 +1,1 @@
+"""Tables, migrations, views and queries. No Scrapy and no text analysis."""
