@@ -1,0 +1,7 @@
+"""Site lists, in the formats people have them in, as one stream of entries."""
+
+from crawler.lists.entry import BadLine, Entry, ListError
+from crawler.lists.reader import is_list, read_list
+from crawler.lists.selection import Selection
+
+__all__ = ["BadLine", "Entry", "ListError", "Selection", "is_list", "read_list"]

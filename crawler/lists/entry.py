@@ -1,0 +1,50 @@
+"""What reading a list gives: entries, bad lines, or an error for the whole file."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from crawler.addresses import Seed
+
+
+class ListError(ValueError):
+    """A list that cannot be read at all, or a selection that makes no sense."""
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """One row of a list. It has either a `seed` to crawl or the `problem` with its address."""
+
+    list_name: str
+    id: str  # the list's own id, else the address
+    url: str  # the address as listed, without any password
+    seed: Seed | None
+    problem: str = ""
+    category: str = ""
+    columns: dict[str, str] = field(default_factory=dict)  # the user's other columns, in their order
+    line: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class BadLine:
+    """A line that the user should look at."""
+
+    list_name: str
+    line: int
+    reason: str
+
+    def __str__(self) -> str:
+        return f"{self.list_name}, line {self.line}: {self.reason}"
+
+
+@dataclass(slots=True)
+class Row:
+    """What a format's reader finds, before its address is checked."""
+
+    line: int
+    address: str
+    id: str = ""
+    category: str = ""
+    columns: dict[str, str] = field(default_factory=dict)
+
+
+Complain = Callable[[int, str], None]  # takes a line number and what is wrong there
