@@ -30,6 +30,17 @@ class Place(IntFlag):
     EMPHASIS = 8192  # most of the text is bold or italic
 
 
+class Layout(Struct):
+    """The shape of a page's markup. Only the classifier needs it, and drops it afterwards."""
+
+    # One entry a paragraph.
+    link_chars: list[int] = []
+    # One entry a block element that holds text, each after those inside it; the last is the whole page.
+    labels: list[str] = []  # tag, class, id and role
+    starts: list[int] = []  # its first paragraph
+    ends: list[int] = []  # one past its last
+
+
 class Page(Struct):
     """A page as parallel columns, which are cheap to send between processes and to store."""
 
@@ -38,6 +49,7 @@ class Page(Struct):
     description: str = ""
     keywords: str = ""
     declared_language: str = ""
+    robots: str = ""  # the robots meta tag, in lower case
     # What the site says of its owner, in og:site_name and schema.org data.
     owner_names: list[str] = []
     owner_facts: list[str] = []
@@ -46,6 +58,7 @@ class Page(Struct):
     texts: list[str] = []
     places: list[int] = []
     kinds: list[Kind] = []
+    layout: Layout | None = None
 
     # One entry a distinct link, as written but stripped and without its fragment; resolve against `base`.
     base: str = ""

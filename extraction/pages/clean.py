@@ -1,0 +1,48 @@
+"""Text and addresses as a page writes them, made fit to keep."""
+
+import re
+from unicodedata import category, normalize
+from urllib.parse import urlsplit
+
+MAX_ADDRESS_CHARS = 4096
+
+_INVISIBLE_CATEGORIES = frozenset({"Cc", "Cf", "Co", "Cs"})  # control, format, private use, surrogate
+# Invisible too, though Unicode files them as marks: the grapheme joiner and the variation selectors.
+_INVISIBLE_MARKS = re.compile("[\u034f\ufe00-\ufe0f]")
+_NOT_PLAIN = re.compile("[^ -~]")
+_SCHEME = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:")
+_CONTROLS = dict.fromkeys([*range(32), 127])
+
+
+def clean_text(raw: str) -> str:
+    """Return one line in NFC, with single spaces and no invisible characters."""
+    text = " ".join(raw.split())
+    if not text.isprintable():
+        text = " ".join(_NOT_PLAIN.sub(_keep_visible, text).split())
+    if text.isascii():
+        return text
+    if _INVISIBLE_MARKS.search(text):
+        text = " ".join(_INVISIBLE_MARKS.sub("", text).split())
+    return normalize("NFC", text)
+
+
+def _keep_visible(match: re.Match[str]) -> str:
+    return "" if category(match[0]) in _INVISIBLE_CATEGORIES else match[0]
+
+
+def clean_address(raw: str) -> str:
+    """Return a link's target without padding or fragment, or "" if it cannot lead to a web page."""
+    address = raw.partition("#")[0]
+    if not address.isprintable():
+        address = address.translate(_CONTROLS)
+    address = address.strip()
+    if len(address) > MAX_ADDRESS_CHARS:
+        return ""
+    if ":" in address and (scheme := _SCHEME.match(address)) and scheme[0].lower() not in ("http:", "https:"):
+        return ""
+    if "[" in address or "]" in address or not address.isascii():
+        try:
+            urlsplit(address)
+        except ValueError:
+            return ""
+    return address

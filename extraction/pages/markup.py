@@ -1,0 +1,85 @@
+"""What tags, classes and roles say about the text inside them."""
+
+import re
+from functools import lru_cache
+
+from extraction.pages.page import Place
+
+MAX_LABEL_CHARS = 200
+
+# Every other tag, custom ones aside, is inline: it neither adds nor removes a space.
+BLOCK_TAGS = frozenset(
+    """address article aside blockquote body button caption center dd details dialog dir div dl dt fieldset figcaption
+    figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li listing main marquee menu nav noscript ol p pre
+    search section summary table tbody td tfoot th thead tr ul xmp""".split()  # noqa: SIM905
+)
+EMPHASIS_TAGS = frozenset({"b", "strong", "i", "em"})
+# Their content is not text that a visitor reads.
+UNREAD_TAGS = frozenset(
+    """annotation annotation-xml audio canvas datalist iframe noembed noframes rp rt script select style svg template
+    textarea title video""".split()  # noqa: SIM905
+)
+
+_TAG_PLACES = {
+    **dict.fromkeys(("h2", "h3", "h4", "h5", "h6"), Place.HEADING),
+    **dict.fromkeys(("li", "dt", "dd"), Place.LIST),
+    **dict.fromkeys(("pre", "xmp", "listing"), Place.CODE),
+    **dict.fromkeys(("form", "button", "search"), Place.FORM),
+    "h1": Place.HEADING | Place.TOP_HEADING,
+    "nav": Place.MENU,
+    "menu": Place.MENU,
+    "header": Place.HEADER,
+    "footer": Place.FOOTER,
+    "aside": Place.ASIDE,
+    "main": Place.MAIN,
+    "article": Place.MAIN,
+    "table": Place.TABLE,
+    "blockquote": Place.QUOTE,
+}
+_NAME_PLACES = {
+    Place.MENU: re.compile(r"\b(?:(?:top|main|sub|side|site|mega)?(?:nav|menu)(?:bar|igation)?|breadcrumbs?)\b"),
+    Place.HEADER: re.compile(r"\b(?:(?:site)?header|masthead|topbar)\b"),
+    Place.FOOTER: re.compile(r"\b(?:(?:site)?footer|contentinfo|colophon)\b"),
+    Place.ASIDE: re.compile(r"\b(?:sidebar|aside|complementary)\b"),
+}
+_ROLE_PLACES = {"main": Place.MAIN, "banner": Place.HEADER, "heading": Place.HEADING}
+# Names that mention a part of the page without being it: "has-sidebar", "card-header", "food-menu".
+_MENTION = re.compile(
+    r"\b(?:has|no|not|with|without|and|after|below|content|layout|card|section|entry|post|article|panel|modal|"
+    r"accordion|table|food|drinks?|wine|restaurant|lunch|dinner)\b|[(\[:]"
+)
+_WORD_GAP = re.compile(r"(?<=[a-z])(?=[A-Z])|[_\d]+")
+_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+
+
+def label_of(tag: str, attributes: dict[str, str]) -> str:
+    """Name an element by its tag, then its role, whether it is hidden, and its id and classes."""
+    get = attributes.get
+    hidden = "hidden" in attributes or get("aria-hidden") == "true"
+    if not hidden and "style" in attributes:
+        hidden = _HIDING_STYLE.search(attributes["style"]) is not None
+    return f"{tag} {get('role', '')} {'hidden' if hidden else ''} {get('id', '')} {get('class', '')}"[:MAX_LABEL_CHARS]
+
+
+def split_name(name: str) -> str:
+    """Turn "mainNav_2" into "main-nav-"."""
+    return _WORD_GAP.sub("-", name).lower()
+
+
+@lru_cache(maxsize=1 << 14)
+def place_of(label: str) -> int:
+    """Return the `Place` bits that an element gives to all that it holds."""
+    tag, _, names = label.partition(" ")
+    place = int(_TAG_PLACES.get(tag, 0) | _ROLE_PLACES.get(names.partition(" ")[0], 0))
+    if tag not in ("body", "main", "article"):
+        for name in names.split():
+            place |= _place_of_name(name)
+    return place
+
+
+@lru_cache(maxsize=1 << 14)
+def _place_of_name(name: str) -> int:
+    words = split_name(name)
+    if _MENTION.search(words):
+        return 0
+    return sum(place.value for place, pattern in _NAME_PLACES.items() if pattern.search(words))
