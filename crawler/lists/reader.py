@@ -1,27 +1,30 @@
-"""From a list file to its entries."""
+"""From a list to its entries: read the rows, choose among them, check each address."""
 
-import csv
 import logging
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from crawler.addresses import AddressError, parse_seed
-from crawler.lists.entry import BadLine, Entry, ListError, Row
+from crawler.addresses import AddressError, parse_seed, without_password
+from crawler.lists.entry import BadLine, Complain, Entry, ListError, Row
+from crawler.lists.formats import read_rows
 from crawler.lists.selection import Selection
+from crawler.lists.source import STDIN
 
 logger = logging.getLogger(__name__)
 
-_FILE_ENDING = re.compile(r"\.(?:csv|tsv|tab|txt|lst|list|rdf|u8|xml|html?|gz|tgz|bz2|xz|zip|xlsx?|ods|jsonl?)$", re.I)
+_FILE_ENDING = re.compile(r"\.(?:csv|tsv|txt|lst|list|rdf|u8|xml|html?|gz|tgz|bz2|xz|zip|xlsx?|ods|jsonl?)$", re.I)
 _FILE_START = re.compile(r"\.{1,2}[/\\]|~|/(?!/)|[A-Za-z]:[/\\]")
 _HOST_AND_PATH = re.compile(r"(?:[^/\\]+[.:][^/\\]+|localhost)/")
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def is_list(target: str) -> bool:
-    """Whether a command-line target names a list rather than a site; a mistyped `sites.cvs` cannot be told."""
+    """Whether a command-line target names a list rather than a site. A missing `sites.csv` is still a list."""
     if "://" in target:
         return False
+    # Unlike Path, os.path does not raise for a name that no file could have.
     if target == "-" or (os.path.exists(target) and not os.path.isdir(target)):  # noqa: PTH110, PTH112
         return True
     return bool(_FILE_START.match(target) or (_FILE_ENDING.search(target) and not _HOST_AND_PATH.match(target)))
@@ -30,21 +33,62 @@ def is_list(target: str) -> bool:
 def read_list(
     path: str | Path, selection: Selection | None = None, on_bad_line: Callable[[BadLine], None] | None = None
 ) -> Iterator[Entry]:
-    name = Path(path).name
-    for row in (selection or Selection()).apply(_rows(Path(path))):
-        try:
-            seed = parse_seed(row.address)
-            yield Entry(name, row.id or seed.address, seed.address, seed, line=row.line)
-        except AddressError as error:
-            (on_bad_line or logger.warning)(BadLine(name, row.line, str(error)))
-            yield Entry(name, row.id or error.address, error.address, None, error.reason, line=row.line)
+    """Stream the chosen entries of a list in any known format; `-` is standard input.
 
+    Bad lines go to `on_bad_line`, or to the log. `ListError` is raised if the list cannot be read or gives no entry.
+    """
+    file = Path(os.path.expanduser(path))  # noqa: PTH111 (Path's raises for an unknown user)
+    name = "stdin" if file == STDIN else file.name.encode(errors="replace").decode()
+    selection = selection or Selection()
 
-def _rows(path: Path) -> Iterator[Row]:
+    def complain(line: int, reason: str) -> None:
+        (on_bad_line or logger.warning)(BadLine(name, line, reason))
+
     try:
-        with path.open(encoding="utf-8-sig", newline="") as file:
-            for line, cells in enumerate(csv.reader(file), 1):
-                if cells and cells[-1] != "url":
-                    yield Row(line, cells[-1], cells[0] if len(cells) > 1 else "")
-    except OSError as error:
-        raise ListError(f"cannot read {path}: {error.strerror}") from error
+        entry = None
+        for row in selection.apply(_cleaned(read_rows(file, complain), complain)):
+            entry = _entry(name, row, complain)
+            yield entry
+        if entry is None:
+            raise ListError("it lists no sites")
+    except ListError as error:
+        raise ListError(f"{name if file == STDIN else without_password(str(path))}: {error}") from error
+
+
+def _cleaned(rows: Iterable[Row], complain: Complain) -> Iterator[Row]:
+    """The rows that are meant as sites, with text that is fit to store."""
+    told_of_encoding = False
+    for row in rows:
+        if not row.id and not _meant_as_address(row.address):
+            try:
+                parse_seed(row.address)
+            except AddressError as error:
+                complain(row.line, f"skipped: {error}" if row.address else "skipped: it has no address")
+                continue
+        text = " ".join([row.id, row.category, *row.columns, *row.columns.values()])
+        if "@" in text or not text.isprintable():
+            row.id, row.category = _storable(row.id), _storable(row.category)
+            row.columns = {_storable(name): _storable(value) for name, value in row.columns.items()}
+        if not told_of_encoding and "\ufffd" in text + row.address:
+            told_of_encoding = True
+            complain(row.line, "the file is not UTF-8, so letters are lost from here on; save it as UTF-8")
+        yield row
+
+
+def _meant_as_address(text: str) -> bool:
+    """A broken address still gets a row in the results; a title or a remark does not."""
+    return "://" in text or ("." in text and " " not in text)
+
+
+def _storable(text: str) -> str:
+    return _CONTROL.sub(" ", without_password(text) if "//" in text or " " not in text else text)
+
+
+def _entry(name: str, row: Row, complain: Complain) -> Entry:
+    try:
+        seed = parse_seed(row.address)
+    except AddressError as error:
+        complain(row.line, str(error) if row.address else "it has no address")
+        problem = f"not a web address: {error.reason}"
+        return Entry(name, row.id or error.address, error.address, None, problem, row.category, row.columns, row.line)
+    return Entry(name, row.id or seed.address, seed.address, seed, "", row.category, row.columns, row.line)

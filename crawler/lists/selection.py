@@ -3,6 +3,7 @@
 import itertools
 import random
 import re
+import sys
 import tempfile
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -28,11 +29,24 @@ class Selection:
 
     def apply(self, rows: Iterable[Row]) -> Iterator[Row]:
         """The chosen rows, in the list's order."""
-        if wanted := _steps(self.category):
-            rows = (row for row in rows if _steps(row.category)[: len(wanted)] == wanted)
+        if _steps(self.category):
+            rows = _within(rows, self.category)
         if self.sample:
             rows = _sample(rows, self.sample, random.Random(self.seed))
-        return itertools.islice(rows, self.limit)
+        return itertools.islice(rows, self.limit and min(self.limit, sys.maxsize))
+
+
+def _within(rows: Iterable[Row], category: str) -> Iterator[Row]:
+    wanted = _steps(category)
+    found, example = False, ""
+    for row in rows:
+        example = example or row.category
+        if _steps(row.category)[: len(wanted)] == wanted:
+            found = True
+            yield row
+    if not found:
+        hint = f"its categories look like {example[:80]!r}" if example else "it has no categories"
+        raise ListError(f"no site is in the category {category!r}; {hint}")
 
 
 def _steps(category: str) -> list[str]:

@@ -1,0 +1,73 @@
+"""DMOZ RDF dumps (`content.rdf.u8`).
+
+Each `ExternalPage` record is parsed alone. So a broken one costs only itself, memory stays flat, and no
+document type is ever in force to expand or fetch an entity.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from xml.parsers import expat
+
+from crawler.lists.entry import Complain, Row
+from crawler.lists.source import MAX_LINE, split
+
+_START = "<ExternalPage"
+_END = re.compile(r"</ExternalPage\s*>")
+_ROOT = re.compile(rf"<(?:\w+:)?RDF[\s>]|{_START}")
+# Dumps and hand-made excerpts hold both of these, though XML forbids them.
+_BARE_AMPERSAND = re.compile(r"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!#?\w+;)", re.DOTALL)
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f]|&#(?:[0-8]|1[124-9]|2\d|3[01]);")
+
+
+def recognises(start: str) -> bool:
+    return bool(_ROOT.search(start))
+
+
+def rows(chunks: Iterable[str], complain: Complain) -> Iterator[Row]:
+    """A row for each record. The links under a `Topic` only repeat the records, and are passed over."""
+    pieces = split(chunks, _START, MAX_LINE)
+    line, piece = next(pieces)
+    commented = _ends_in_comment(piece, False)
+    for line, piece in pieces:
+        if not commented:
+            if end := _END.search(piece, 0, MAX_LINE):
+                try:
+                    yield _row(line, _START + piece[: end.end()])
+                except expat.ExpatError as error:
+                    complain(line + error.lineno - 1, f"record skipped: {expat.ErrorString(error.code)}")
+            else:
+                complain(line, f"record skipped: it does not end within {MAX_LINE:,} characters")
+        commented = _ends_in_comment(piece, commented)
+    if commented or not re.search(r"</(?:\w+:)?RDF", piece):
+        complain(line, "the dump is cut short after this record")
+
+
+def _ends_in_comment(text: str, began_in_one: bool) -> bool:
+    opened, closed = text.rfind("<!--"), text.rfind("-->")
+    return began_in_one if opened == closed else opened > closed
+
+
+def _row(line: int, record: str) -> Row:
+    fields: dict[str, str] = {}
+    text: list[str] = []
+
+    def start(name: str, attributes: dict[str, str]) -> None:
+        text.clear()
+        if name == "ExternalPage":
+            fields.update((_plain(key), value) for key, value in attributes.items())
+
+    def end(name: str) -> None:
+        if value := " ".join("".join(text).split()):
+            fields[_plain(name)] = value
+        text.clear()
+
+    parser = expat.ParserCreate()
+    parser.StartElementHandler, parser.EndElementHandler, parser.CharacterDataHandler = start, end, text.append
+    if "&" in record:
+        record = _BARE_AMPERSAND.sub(lambda found: found[1] or "&amp;", record)
+    parser.Parse(_CONTROL.sub(" ", record), True)
+    return Row(line, fields.pop("about", ""), category=fields.pop("topic", ""), columns=fields)
+
+
+def _plain(name: str) -> str:
+    return name.rpartition(":")[2].lower()

@@ -1,0 +1,78 @@
+"""A saved directory page: the listings of a DMOZ or Curlie category, or any page's links to other sites."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from lxml import etree, html
+
+from crawler.addresses import AddressError, parse_seed, without_www
+from crawler.lists.entry import ListError, Row
+
+MAX_PAGE = 10_000_000  # characters
+
+_LISTINGS = "//*[contains(concat(' ', @class, ' '), ' site-item ')] | //ul[contains(@class, 'directory-url')]/li"
+_OWN_ADDRESS = "//link[@rel='canonical']/@href | //meta[@property='og:url']/@content | //base/@href"
+_FURNITURE = "//nav | //footer | //body/header | //*[@role='navigation' or @role='banner' or @role='contentinfo']"
+_SAVED_FROM = re.compile(r"<!-- saved from url=\(\d+\)(\S+)")
+_DIRECTORY_TITLE = re.compile(r"(?:DMOZ|Curlie|Open Directory) - (.+)")
+_OUTWARD = re.compile(r"\s*(?:https?:|ftp:)?//", re.IGNORECASE)
+
+
+def rows(chunks: Iterable[str]) -> Iterator[Row]:
+    """A row for each site that the page lists."""
+    text = _whole(chunks)
+    parser = html.HTMLParser(encoding="utf-8", huge_tree=True)
+    root = etree.fromstring(text.encode(), parser)
+    if root is None:
+        return
+    if parser.error_log.filter_from_fatals():
+        raise ListError("the page is nested too deeply, or too broken, to be read whole")
+    own_hosts = {_host(address) for address in [*root.xpath(_OWN_ADDRESS), *_SAVED_FROM.findall(text)]} - {""}
+
+    def leads_out(link: etree._Element) -> bool:
+        address = link.get("href", "")
+        return bool(_OUTWARD.match(address)) and _host(address) not in own_hosts
+
+    if listings := root.xpath(_LISTINGS):
+        title = _DIRECTORY_TITLE.match(_text(root.find(".//title")))
+        category = title[1].replace(": ", "/") if title else ""
+        for listing in listings:
+            if (link := next((a for a in listing.iter("a") if _text(a) and leads_out(a)), None)) is not None:
+                description = _text(listing).partition(_text(link))[2].lstrip(" -")
+                yield _row(link, category, title=_text(link), description=description)
+        return
+
+    for furniture in root.xpath(_FURNITURE):
+        furniture.clear()
+    heading, seen = "", set()
+    for element in root.iter("h2", "h3", "h4", "a"):
+        if element.tag != "a":
+            if not any(map(leads_out, element.iter("a"))):
+                heading = _text(element)
+        elif leads_out(element) and (heading, element.get("href")) not in seen:
+            seen.add((heading, element.get("href")))
+            yield _row(element, heading, title=_text(element))
+
+
+def _whole(chunks: Iterable[str]) -> str:
+    text = ""
+    for chunk in chunks:
+        text += chunk
+        if len(text) > MAX_PAGE:
+            raise ListError(f"a saved page may hold at most {MAX_PAGE:,} characters")
+    return text
+
+
+def _row(link: etree._Element, category: str, **columns: str) -> Row:
+    return Row(link.sourceline or 0, link.get("href", "").strip(), category=category, columns=columns)
+
+
+def _text(element: etree._Element | None) -> str:
+    return "" if element is None else " ".join("".join(element.itertext()).split())
+
+
+def _host(address: str) -> str:
+    try:
+        return without_www(parse_seed(address).host)
+    except AddressError:
+        return ""
