@@ -61,6 +61,7 @@ def label_of(tag: str, attributes: dict[str, str]) -> str:
     return f"{tag} {get('role', '')} {'hidden' if hidden else ''} {get('id', '')} {get('class', '')}"[:MAX_LABEL_CHARS]
 
 
+@lru_cache(maxsize=1 << 14)
 def split_name(name: str) -> str:
     """Turn "mainNav_2" into "main-nav-"."""
     return _WORD_GAP.sub("-", name).lower()

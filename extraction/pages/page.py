@@ -35,10 +35,12 @@ class Layout(Struct):
 
     # One entry a paragraph.
     link_chars: list[int] = []
-    # One entry a block element that holds text, each after those inside it; the last is the whole page.
-    labels: list[str] = []  # tag, class, id and role
-    starts: list[int] = []  # its first paragraph
-    ends: list[int] = []  # one past its last
+    depths: list[int] = []  # how many boxes hold it
+    # One entry a box (a block element that holds text), each after those inside it; the last is the whole page.
+    box_labels: list[str] = []  # tag, role, id and classes
+    box_depths: list[int] = []  # counting the box itself
+    box_starts: list[int] = []  # its first paragraph
+    box_ends: list[int] = []  # one past its last
 
 
 class Page(Struct):

@@ -32,7 +32,7 @@ class PageReader:
         self.paragraph_start = 0  # this and the other starts count pieces
         self.depth = 0
         self.place = 0
-        self.blocks: list[tuple[str, int, int]] = []  # open blocks: label, first paragraph, the place outside
+        self.blocks = [("html", 0, 0)]  # the open ones: label, first paragraph, the place outside
         self.noscripts = 0
 
         self.unread_depth = 0  # of the open element whose content is not text, if any
@@ -87,8 +87,7 @@ class PageReader:
         elif tag in BLOCK_TAGS:
             if len(self.pieces) > self.paragraph_start:
                 self._end_paragraph()
-            if self.blocks:
-                self._end_block()
+            self._end_block()
             if tag == "noscript":
                 self.noscripts -= 1
         elif tag == "a":
@@ -104,7 +103,6 @@ class PageReader:
         self._end_link()
         if len(self.page.texts) < MAX_PARAGRAPHS:
             self._end_paragraph()
-        self.blocks.insert(0, ("html", 0, 0))
         while self.blocks:
             self._end_block()
 
@@ -149,9 +147,10 @@ class PageReader:
         count = len(self.page.texts)
         if count > first:
             layout = self.layout
-            layout.labels.append(label)
-            layout.starts.append(first)
-            layout.ends.append(count)
+            layout.box_labels.append(label)
+            layout.box_depths.append(len(self.blocks) + 1)
+            layout.box_starts.append(first)
+            layout.box_ends.append(count)
 
     def _break_line(self) -> None:
         pieces = self.pieces
@@ -187,6 +186,7 @@ class PageReader:
         page.texts.append(text)
         page.places.append(place)
         self.layout.link_chars.append(link_chars)
+        self.layout.depths.append(len(self.blocks))
 
     def _chars_since(self, start: int) -> int:
         """Count the characters of the present paragraph from a piece onwards."""
