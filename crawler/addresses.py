@@ -24,9 +24,9 @@ _PAGE = re.compile(r".\.(?:[sxp]?html?|php\d?|aspx?|jspx?|cfm|cgi|pl|do|action|p
 _INDEX_PAGE = re.compile(r"(?:index|default)\.", re.IGNORECASE)
 _TRACKING = re.compile(r"utm_\w+=|(?:gclid|fbclid|msclkid|srsltid|mc_[ce]id|ref|phpsessid|jsessionid)=", re.IGNORECASE)
 # A name and password, also where the password holds a `/`, `?` or `#` that should have been escaped.
-_LOGIN = r"(?:[^/?#:@\s\[]*:(?!\d+\W|[/\s])[^@\n]{0,256}@|[^/?#@\s]*@)(?:[^/?#@\s]*@)*"
+_LOGIN = r"(?:[^/?#:@\s\[]*+:(?!\d+[,.)]?[/?#\s]|[/\s])[^@\n]{0,2048}+@|[^/?#@\s]{0,2048}+@)(?:[^/?#@\s]*@)*"
 _LOGIN_AFTER_SCHEME = re.compile(rf"(://|\bhttps?(?::[/\\]*+|//)|^//)(?!https?:/){_LOGIN}", re.IGNORECASE)
-_LOGIN_AT_START = re.compile(r"^(?!mailto:)[^/?#:@\s]*:(?!\d*[/?#]|\s)\S*@", re.IGNORECASE)
+_LOGIN_AT_START = re.compile(r"^(?!mailto:)[^/?#:@\s]*:(?!\d*[/?#]|\s)[^@\n]*@(?:\S*@)?", re.IGNORECASE)
 
 
 class AddressError(ValueError):

@@ -81,7 +81,7 @@ def _meant_as_address(text: str) -> bool:
 
 
 def _storable(text: str) -> str:
-    return _CONTROL.sub(" ", without_password(text) if "//" in text or " " not in text else text)
+    return _CONTROL.sub(" ", without_password(text) if "//" in text or " " not in text else text).strip()
 
 
 def _entry(name: str, row: Row, complain: Complain) -> Entry:

@@ -22,7 +22,7 @@ def read_rows(path: Path, complain: Complain) -> Iterator[Row]:
         raise ListError("it is JSON; give the addresses as CSV, or one to a line")
     if not _MARKUP.match(start):
         lines = read_lines(chunks, complain)
-        return curlie.rows(lines, path, complain) if curlie.recognises(start) else table.rows(lines, complain)
+        return curlie.rows(lines, path, complain) if curlie.recognises(start, path) else table.rows(lines, complain)
     if "<!ENTITY" in start:
         raise ListError("it declares XML entities, which no list needs and none may use")
     if dmoz.recognises(start):

@@ -14,10 +14,10 @@ _SITE = re.compile(r"\w+://[^\t]+\t[^\t]*\t[^\t]*\t\d+\s*")
 _SITE_FILE = re.compile(r"(.*)-c\.tsv(\.\w+)?")
 
 
-def recognises(start: str) -> bool:
+def recognises(start: str, path: Path) -> bool:
     lines = [line for line in start.split("\n", 50)[:50] if line.strip()]
     sites = [bool(_SITE.fullmatch(line)) for line in lines]
-    return bool(lines) and sites[0] and sum(sites) > len(lines) / 2
+    return bool(lines) and (sites[0] or bool(_SITE_FILE.fullmatch(path.name))) and sum(sites) > len(lines) / 2
 
 
 def rows(lines: Iterable[tuple[int, str]], path: Path, complain: Complain) -> Iterator[Row]:

@@ -19,6 +19,7 @@ ID_NAMES = ("id", "siteid")
 CATEGORY_NAMES = ("category", "categorypath", "topic", "categorie")
 
 _ADDRESS_WORD = re.compile("url|web|site|domain|homepage")
+_NUMBER = re.compile(r"\d[\d.,\sE+]*")
 _NOT_OF_A_HEADER = re.compile(r"^[\d.,]+$|://")
 
 
@@ -136,14 +137,16 @@ def _without_header(delimiter: str, columns: list[list[str]]) -> Layout:
     if not any(scores):
         raise ListError("no web address was found at the start of it")
     address = scores.index(max(scores))
+    while len(columns) > address + 1 and not any(columns[-1]):
+        columns = columns[:-1]
     rows = [at for at, cell in enumerate(columns[address]) if is_address(cell)]
     first, listed, last = ([columns[column][at] for at in rows] for column in (0, address, -1))
     names = _distinct([""] * len(columns))
     id_column = category = None
-    numbered = address == 1 and all(map(str.isdigit, first))
+    numbered = address == 1 and sum(bool(_NUMBER.fullmatch(cell)) for cell in first) > len(first) / 2
     if numbered and not any("//" in cell for cell in listed):
         names[0] = "rank"
-    elif address == 1 and len(set(first)) == len(first) and not any(" " in cell for cell in first):
+    elif numbered or (address == 1 and len(set(first)) == len(first) and " " not in "".join(first)):
         id_column = 0
     one_label_follows = len(columns) == address + 2 and delimiter != " " and any(map(str.isalpha, "".join(last)))
     labels = [cell for cell in last if cell]

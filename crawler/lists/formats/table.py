@@ -46,7 +46,16 @@ def _only_addresses(cells: list[str]) -> bool:
     return len(cells) > 1 and all(is_address(cell) for cell in cells if cell)
 
 
+def _is_remark(cells: list[str], layout: Layout) -> bool:
+    """Whether a line's first cell stands outside the table, as a title or a total does, and so is no id."""
+    if any(cells[layout.address : layout.address + 1]):
+        return False
+    return len(cells) == 1 or cells[0].casefold() == "total" or not (layout.header or any(cells[1:]))
+
+
 def _row(number: int, cells: list[str], layout: Layout) -> Row:
+    if _is_remark(cells, layout):
+        return Row(number, cells[0])
     row = Row(number, "")
     for at, (cell, heading) in enumerate(itertools.zip_longest(cells, layout.header, fillvalue="")):
         if at == layout.address:

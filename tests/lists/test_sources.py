@@ -1,0 +1,147 @@
+import bz2
+import gzip
+import io
+import lzma
+import random
+import subprocess
+import sys
+import tarfile
+import zipfile
+
+import pytest
+
+from crawler.lists import ListError, is_list, read_list
+from tests.lists.test_directories import CURLIE, dump, record
+from tests.lists.test_tables import CLEAN
+
+TEXT = b"1,a.org\n2,b.org\n"
+
+# Reads standard input or a file with little memory and time to spare.
+CAPPED = """
+import resource, sys
+from crawler.lists import ListError, read_list
+resource.setrlimit(resource.RLIMIT_AS, (250 << 20,) * 2)
+resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
+try:
+    for entry in read_list(sys.argv[1], on_bad_line=print):
+        print(entry.list_name, entry.url)
+except ListError as error:
+    print(error)
+"""
+capped = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's limits on memory")
+
+
+def read_capped(path, **options):
+    return subprocess.check_output([sys.executable, "-c", CAPPED, path], **options).decode().splitlines()
+
+
+def zipped(data, names=("top.csv", "__MACOSX/._top.csv")):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name in names:
+            archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
+    return file.getvalue()
+
+
+def tarred():
+    file = io.BytesIO()
+    with tarfile.open(fileobj=file, mode="w:gz") as archive:
+        archive.addfile(tarfile.TarInfo("top.csv"))
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("pack", [gzip.compress, bz2.compress, lzma.compress, zipped])
+def test_packed_lists_are_known_by_content(read, pack):
+    assert read(pack(TEXT)).urls == ["a.org", "b.org"]
+
+
+UNREADABLE = {
+    "lists no sites": b"",
+    "no web address": b"Nothing but prose here.\n",
+    "UTF-16": TEXT.decode().encode("utf-16"),
+    "not a text file": bytes(500),
+    "cut short": gzip.compress(TEXT)[:-9],
+    "workbook": zipped(b"", ["[Content_Types].xml", "xl/workbook.xml"]),
+    "holds 2 files": zipped(TEXT, ["a.csv", "b.csv"]),
+    "tar archive": tarred(),
+    "JSON": b'[{"url": "a.org"}]',
+    "at most": b"<html>" + b"words " * 2_000_000,
+    "nested too deeply": b"<html>" + b"<div>" * 5000 + b'<a href="http://a.org/">a</a>',
+}
+
+
+@pytest.mark.parametrize("cause", UNREADABLE)
+def test_an_unreadable_list_names_itself_and_the_cause(read, cause):
+    with pytest.raises(ListError, match=rf"sites\.csv: .*{cause}"):
+        read(UNREADABLE[cause])
+
+
+def test_a_missing_file_is_named(tmp_path):
+    with pytest.raises(ListError, match=r"gone\.csv: No such file"):
+        next(read_list(tmp_path / "gone.csv"))
+
+
+def test_another_encoding_is_reported_once_and_no_host_is_guessed(read):
+    reading = read("url,name\na.org,Café\nb.org,Thé\nbücher.org,\n".encode("cp1252"))
+    assert [bool(entry.seed) for entry in reading.entries] == [True, True, False]
+    assert reading.bad_lines == [2, 4]
+    assert "save it as UTF-8" in reading.bad[0].reason
+
+
+@capped
+def test_standard_input_may_be_packed():
+    assert read_capped("-", input=gzip.compress(TEXT)) == ["stdin a.org", "stdin b.org"]
+
+
+@capped
+def test_a_line_larger_than_memory_allows_is_skipped():
+    packed = gzip.compress(b"a.org\n") + gzip.compress(b"x" * 10**6) * 240 + gzip.compress(b"\nb.org\n")
+    too_long = "stdin, line 2: skipped, as it is longer than 65,536 characters"
+    assert read_capped("-", input=packed) == [too_long, "stdin a.org", "stdin b.org"]
+
+
+@capped
+def test_a_compression_bomb_is_refused(tmp_path):
+    (tmp_path / "bomb.gz").write_bytes(gzip.compress(b"x" * 10**7) * 10)
+    assert "times its size" in read_capped(tmp_path / "bomb.gz")[-1]
+
+
+@capped
+def test_an_entity_bomb_is_refused():
+    entities = "".join(f'<!ENTITY e{level + 1} "{f"&e{level};" * 10}">' for level in range(12))
+    bomb = f'<!DOCTYPE RDF [<!ENTITY e0 "ha">{entities}]><RDF>{record("a.org", "&e12;")}</RDF>'
+    assert "XML entities" in read_capped("-", input=bomb.encode())[-1]
+
+
+SAMPLES = {
+    "table": CLEAN.encode(),
+    "dmoz": dump(record("a.org"), record("b.org")).encode(),
+    "curlie": CURLIE.encode(),
+    "page": b'<html><h2>Clubs</h2><a href="http://a.org/">Tarn</a></html>',
+    "gzip": gzip.compress(TEXT, mtime=0),
+    "zip": zipped(TEXT),
+}
+
+
+@pytest.mark.parametrize("kind", SAMPLES)
+def test_a_damaged_list_gives_sound_entries_or_a_list_error(read, kind):
+    chance = random.Random(kind)
+    for _ in range(200):
+        data = bytearray(SAMPLES[kind])
+        for _ in range(chance.randint(1, 4)):
+            at = chance.randrange(len(data))
+            data[at : at + chance.randint(0, 2)] = chance.choice([*b'"\n\t,;<>&@#\0\xff ']).to_bytes()
+        try:
+            entries = read(bytes(data)).entries
+        except ListError:
+            continue
+        assert all(bool(entry.seed) != bool(entry.problem) and "\0" not in entry.id + entry.url for entry in entries)
+
+
+def test_targets_are_told_apart(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "mine").touch()
+    (tmp_path / "example.org").mkdir()
+    lists = ["-", "mine", "gone.csv", "data/gone.tsv.gz", "./gone", "C:\\lists\\gone"]
+    sites = ["example.org", "example.org/a.html", "localhost:80/a.txt", "https://x.zip", "a" * 5000, "a\0.org"]
+    assert [target for target in lists + sites if is_list(target)] == lists

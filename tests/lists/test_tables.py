@@ -1,0 +1,132 @@
+import csv
+import io
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from crawler.lists import ListError
+
+CLEAN = 'id,name,website,category\n007,"Tarn, Ltd",https://a.example.org/,Food\n8,Müller,b.example.org,Tools\n'
+
+
+def facts(reading):
+    return [(entry.id, entry.url, entry.category, list(entry.columns.values())) for entry in reading.entries]
+
+
+def test_id_category_and_other_columns_are_kept(read):
+    first, second = read(CLEAN).entries
+    assert (first.list_name, first.id, first.category, first.line) == ("sites.csv", "007", "Food", 2)
+    assert first.columns == {"name": "Tarn, Ltd"}
+    assert second.seed.key == "b.example.org"
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        "\ufeff" + CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\r"),
+        CLEAN.replace("\n", ",,\n"),
+        CLEAN.replace("\n", "\n,,,\n\n"),
+        CLEAN.replace("id,name,website,category", " ID , Name , Web Site , CATEGORY "),
+        CLEAN.replace(",", ";").replace("Tarn;", "Tarn,"),
+        CLEAN.replace(",", "\t").replace("Tarn\t", "Tarn,"),
+        "sep=,\n" + CLEAN,
+        "Members of the guild,,,\nSource,guild.example.org,,\n\n" + CLEAN,
+        "# kept by hand\n" + CLEAN + "# 9,Gone,c.example.org,Tools\n",
+        CLEAN + "Total,2,,\n",
+        CLEAN.replace("\n8", "\n\ufeffid,name,website,category\n8"),
+    ],
+)
+def test_a_file_as_people_save_it_reads_like_the_clean_one(read, saved):
+    assert facts(read(saved)) == facts(read(CLEAN))
+
+
+def test_a_spreadsheet_export_gives_only_the_address(read):
+    reading = read('\ufeffurl;name\r\nexample.org;"Tarn; Daughters"\r\n')
+    assert facts(reading) == [("example.org", "example.org", "", ["Tarn; Daughters"])]
+    assert not reading.bad
+
+
+def test_a_bad_line_is_reported_by_number_and_fails_alone(read):
+    reading = read(" example.org \n\nhttp://[oops\nhttps://b.example.org/\n")
+    assert [entry.seed and entry.seed.key for entry in reading.entries] == ["example.org", None, "b.example.org"]
+    assert "brackets" in reading.entries[1].problem
+    assert [str(bad)[:18] for bad in reading.bad] == ["sites.csv, line 3:"]
+
+
+def test_plain_lines_keep_their_commas_and_lose_bullets_and_remarks(read):
+    reading = read("Sites to try\n- a.example.org\n2. http://b.example.org/0,,1.html\nc.example.org  # new\n")
+    assert reading.urls == ["a.example.org", "http://b.example.org/0,,1.html", "c.example.org"]
+    assert reading.bad_lines == [1]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("1,a.org\n2,b.org\n", [("a.org", "a.org", "", ["1"]), ("b.org", "b.org", "", ["2"])]),
+        ("1 a.org\n2 b.org\n", [("a.org", "a.org", "", ["1"]), ("b.org", "b.org", "", ["2"])]),
+        ("41,http://a.org/,Arts,\n", [("41", "http://a.org/", "Arts", [])]),
+        ("tarn,http://a.org/\n", [("tarn", "http://a.org/", "", [])]),
+        ("Tarn Ltd,a.org\n", [("a.org", "a.org", "", ["Tarn Ltd"])]),
+        ("a.org, b.org\n", [("a.org", "a.org", "", []), ("b.org", "b.org", "", [])]),
+        ("Firma;Netz\nTarn;a.org\n", [("a.org", "a.org", "", ["Tarn"])]),
+        ("#,URL\n1,a.org\n", [("a.org", "a.org", "", ["1"])]),
+        ("url\nhttp://a.org/x,y\n", [("http://a.org/x,y", "http://a.org/x,y", "", [])]),
+    ],
+)
+def test_common_shapes(read, text, expected):
+    assert facts(read(text)) == expected
+
+
+def test_the_address_column_is_told_from_its_lookalikes(read):
+    text = "Address,Town,E-mail,Profile,Website\n1 Quay St,St.Ives,ann@a.org,https://social.example/a,a.org\n"
+    assert read(text).urls == ["a.org"]
+
+
+def test_two_equally_likely_address_columns_are_not_guessed_between(read):
+    with pytest.raises(ListError, match="'old url' and 'new url' both hold addresses"):
+        read("old url,new url\na.org,b.org\n")
+
+
+def test_a_row_with_an_id_and_no_address_still_comes_back(read):
+    reading = read("id,url\n1,\n2,n/a\n3,a.org\n")
+    assert [(entry.id, bool(entry.problem)) for entry in reading.entries] == [("1", True), ("2", True), ("3", False)]
+    assert reading.bad_lines == [2, 3]
+
+
+def test_an_unclosed_quote_costs_no_other_row(read):
+    reading = read('url,name\na.org,"Tarn\nb.org,Fell\nc.org,"Beck,\nand Gill"\nd.org,"Open\ne.org,Last\n')
+    assert [(entry.url[0], entry.line) for entry in reading.entries] == list(zip("abcde", [2, 3, 4, 6, 7], strict=True))
+    assert reading.bad_lines == [2, 6]
+
+
+def test_extra_cells_are_kept_and_reported(read):
+    reading = read("url,name,name\na.org,x,y,z\n")
+    assert reading.entries[0].columns == {"name": "x", "name 3": "y", "column 4": "z"}
+    assert reading.bad_lines == [2]
+
+
+def test_no_cell_keeps_a_password_or_a_control_character(read):
+    url = "https://ann:hunter@a.org/"
+    reading = read(f"id,url,note\n{url},{url},see {url}\x00\x1b\n2,ftp://ann:hunter@a.org,\n")
+    assert "hunter" not in repr(reading)
+    assert reading.entries[0].columns == {"note": "see https://a.org/"}
+    assert reading.entries[0].seed.login == ("ann", "hunter")
+
+
+@settings(derandomize=True, max_examples=150, deadline=None)
+@given(
+    notes=st.lists(st.text("ab é,;|\"'\n#", max_size=12).map(str.strip), min_size=1, max_size=6),
+    order=st.permutations(range(3)),
+    delimiter=st.sampled_from(",;\t|"),
+    quoting=st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+)
+def test_whatever_a_csv_writer_writes_is_read_back(read, notes, order, delimiter, quoting):
+    rows = [(str(number), f"http://s{number}.example.org/", f"n{note}") for number, note in enumerate(notes)]
+    file = io.StringIO()
+    writer = csv.writer(file, delimiter=delimiter, quoting=quoting)
+    writer.writerows([row[at] for at in order] for row in [("id", "url", "note"), *rows])
+    reading = read(file.getvalue())
+    assert [(entry.id, entry.url, entry.columns["note"]) for entry in reading.entries] == rows
+    assert not reading.bad
