@@ -1,0 +1,77 @@
+"""Any stream of records in any format."""
+
+import csv
+import io
+import re
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime
+from itertools import chain
+from typing import Any, TextIO
+
+import msgspec
+
+from sitegist.cli.output.tables import write_table
+from sitegist.cli.terminal import plain
+
+Record = Mapping[str, Any]
+
+_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
+_NUMBER = re.compile(r"-\d+(\.\d+)?")
+_UNESCAPED_CONTROLS = re.compile("[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+
+
+def write_records(
+    records: Iterable[Record], format: str, columns: Sequence[str] | None = None, out: TextIO | None = None
+) -> None:
+    """Stream the records. JSON has all their keys; a table or CSV has `columns`, by default the first one's keys."""
+    out = out or sys.stdout
+    if format == "jsonl":
+        for record in records:
+            out.write(as_json(record) + "\n")
+            out.flush()
+    elif format == "json":
+        _write_array(records, out)
+    else:
+        rest = iter(records)
+        first = [record for record in [next(rest, None)] if record is not None]
+        columns = columns or [name for record in first for name in record]
+        rows = ([_cell(record.get(name)) for name in columns] for record in chain(first, rest))
+        (_write_csv if format == "csv" else write_table)(columns, rows, out)
+
+
+def as_json(value: Any) -> str:
+    return _UNESCAPED_CONTROLS.sub(lambda found: f"\\u{ord(found[0]):04x}", msgspec.json.encode(value).decode())
+
+
+def _write_array(records: Iterable[Record], out: TextIO) -> None:
+    opening = "[\n"
+    for record in records:
+        out.write(opening + as_json(record))
+        opening = ",\n"
+    out.write("[]\n" if opening == "[\n" else "\n]\n")
+
+
+def _write_csv(columns: Sequence[str], rows: Iterable[list[str | float]], out: TextIO) -> None:
+    if isinstance(out, io.TextIOWrapper):
+        out.reconfigure(newline="")  # the csv module ends its own lines
+    if not out.isatty():
+        out.write("\ufeff")  # without it, Excel does not read the file as UTF-8
+    csv.writer(out).writerows([_inert(cell) for cell in row] for row in chain([columns], rows))
+
+
+def _inert(cell: str | float) -> str | float:
+    """An apostrophe in front keeps a spreadsheet from running text as a formula."""
+    if isinstance(cell, str) and _FORMULA.match(cell := plain(cell)) and not _NUMBER.fullmatch(cell):
+        return "'" + cell
+    return cell
+
+
+def _cell(value: Any) -> str | float:
+    if isinstance(value, datetime):
+        return f"{value:%Y-%m-%d %H:%M:%S}"
+    if isinstance(value, list | tuple):
+        return "; ".join(str(_cell(item)) for item in value)
+    if isinstance(value, dict):
+        return "; ".join(f"{name}: {_cell(item)}" for name, item in value.items())
+    return value if isinstance(value, int | float) else str(value or "")

@@ -1,0 +1,79 @@
+"""Sites' rows in any format, as `run`, `summarize` and `export` print them."""
+
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+from typing import Any, TextIO
+
+from sitegist.cli.output.records import Record, write_records
+from sitegist.cli.output.site import write_brief, write_site
+from storage.records import Row
+
+_SITE_COLUMNS = ["id", "url", "list", "category", "status", "reason", "language", "pages", "crawled_at"]
+_SUMMARY_COLUMNS = [*_SITE_COLUMNS, "summary", "sentences", "notes", "final_url"]
+_PHRASE_COLUMNS = ["id", "url", "list", "category", "status", "rank", "phrase", "score", "pages"]
+_SAMPLE = 1000
+
+
+def write_rows(
+    rows: Iterable[Row],
+    format: str,
+    *,
+    by_phrase: bool = False,
+    user_columns: Sequence[str] | None = None,
+    out: TextIO | None = None,
+) -> None:
+    """Stream the rows. CSV gets the `user_columns` of the lists, by default those of the first thousand rows."""
+    out = out or sys.stdout
+    rows = iter(rows)
+    if format == "table" and not by_phrase:
+        _write_for_people(rows, out)
+    elif format == "csv":
+        if user_columns is None:
+            sample = list(islice(rows, _SAMPLE))
+            user_columns, rows = list({name: None for row in sample for name in row.columns}), chain(sample, rows)
+        ours = _PHRASE_COLUMNS if by_phrase else _SUMMARY_COLUMNS
+        headers = _headers(user_columns, ours)
+        records = (
+            record | {headers[name]: value for name, value in record["columns"].items() if name in headers}
+            for record in (_by_phrase(rows) if by_phrase else map(_flat, rows))
+        )
+        write_records(records, format, [*ours, *headers.values()], out)
+    else:
+        columns = ["id", "rank", "phrase", "score", "pages"]
+        write_records(_by_phrase(rows) if by_phrase else (row.as_dict() for row in rows), format, columns, out)
+
+
+def _write_for_people(rows: Iterator[Row], out: TextIO) -> None:
+    first = list(islice(rows, 2))
+    if len(first) == 1:
+        write_site(first[0], out)
+    else:
+        for row in chain(first, rows):
+            write_brief(row, out)
+
+
+def _flat(row: Row) -> dict[str, Any]:
+    texts = {"sentences": " ".join(row.sentences), "notes": " ".join(row.notes)}
+    return row.as_dict() | texts | {"summary": [item.phrase for item in row.phrases]}
+
+
+def _by_phrase(rows: Iterable[Row]) -> Iterator[dict[str, Any]]:
+    """A site with no phrases still has one record, so that none goes missing."""
+    for row in rows:
+        site: Record = {name: getattr(row, name) for name in ("id", "url", "list", "category", "status", "columns")}
+        for rank, item in enumerate(row.phrases, 1):
+            yield {**site, "rank": rank, "phrase": item.phrase, "score": item.score, "pages": item.pages}
+        if not row.phrases:
+            yield {**site, **dict.fromkeys(["rank", "phrase", "score", "pages"])}
+
+
+def _headers(user_columns: Sequence[str], ours: Sequence[str]) -> dict[str, str]:
+    """A user's column keeps its name, unless that is taken: `status` becomes `list_status`."""
+    headers: dict[str, str] = {}
+    for name in user_columns:
+        header = name
+        while header in ours or header in headers.values() or (header != name and header in user_columns):
+            header = f"list_{header}"
+        headers[name] = header
+    return headers

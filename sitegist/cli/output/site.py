@@ -1,0 +1,78 @@
+"""A site's summary, laid out for reading."""
+
+from collections.abc import Sequence
+from typing import TextIO
+
+import click
+from rich.cells import cell_len
+
+from sitegist.cli.output.tables import screen_width, wrap
+from sitegist.cli.terminal import count, plain
+from storage.records import OK, Phrase, Row
+
+WIDEST = 100
+BAR = 20
+_EIGHTHS = " ▏▎▍▌▋▊▉"
+
+
+def write_site(row: Row, out: TextIO) -> None:
+    """All of a summary: its sentences, and each phrase with its weight."""
+    _write_heading(row, out)
+    if row.final_url and row.final_url.rstrip("/") != row.url.rstrip("/"):
+        write_text(f"Found at {row.final_url}", out, dim=True)
+    if row.columns:
+        write_text(" · ".join(f"{name}: {value}" for name, value in row.columns.items() if value), out, dim=True)
+    if row.sentences:
+        click.echo(file=out)
+        for sentence in row.sentences:
+            write_text(sentence, out, lead="  • ")
+    if row.phrases:
+        click.echo(file=out)
+        write_phrases(row.phrases, out)
+    if row.notes:
+        click.echo(file=out)
+        for note in row.notes:
+            write_text(note, out, lead="  Note: ", dim=True)
+
+
+def write_brief(row: Row, out: TextIO) -> None:
+    """One site among many."""
+    _write_heading(row, out)
+    if row.phrases:
+        write_text("; ".join(item.phrase for item in row.phrases), out, lead="  ")
+    for note in row.notes:
+        write_text(note, out, lead="  Note: ", dim=True)
+    click.echo(file=out)
+
+
+def write_phrases(phrases: Sequence[Phrase], out: TextIO, counted: str = "page") -> None:
+    texts = [plain(item.phrase) for item in phrases]
+    width, best = max(map(cell_len, texts)), max(item.score for item in phrases)
+    for rank, (text, item) in enumerate(zip(texts, phrases, strict=True), 1):
+        whole, part = divmod(max(1, round(8 * BAR * item.score / best)) if best > 0 else 1, 8)
+        bar = click.style(("█" * whole + _EIGHTHS[part]).rstrip().ljust(BAR), fg="cyan")
+        number, where = click.style(f"{rank:>4}", dim=True), click.style(count(item.pages, counted), dim=True)
+        click.echo(f"{number}  {text}{' ' * (width - cell_len(text))}  {bar}  {where}", out)
+
+
+def write_text(text: str, out: TextIO, lead: str = "", *, dim: bool = False, colour: str | None = None) -> None:
+    """A paragraph, hanging from `lead`. It is wrapped on a screen and stays one line in a pipe."""
+    lines = wrap(plain(text), min(screen_width(), WIDEST) - len(lead)) if out.isatty() else [plain(text)]
+    click.secho(lead + ("\n" + " " * len(lead)).join(lines), out, dim=dim or None, fg=colour)
+
+
+def title(row: Row) -> str:
+    return plain(row.url if row.id == row.url else f"{row.id}  {row.url}")
+
+
+def _write_heading(row: Row, out: TextIO) -> None:
+    facts = [row.category, row.language]
+    if row.crawled_at:
+        facts += [count(row.pages, "page"), f"crawled {row.crawled_at:%Y-%m-%d %H:%M} UTC"]
+    details = plain(" · ".join(filter(None, facts)))
+    click.echo(click.style(title(row), bold=True) + (click.style(f"  {details}", dim=True) if details else ""), out)
+    if row.status != OK:
+        kept = " (the summary is from the last good crawl)" if row.crawled_at else ""
+        write_text(": ".join(filter(None, [row.status, row.reason])) + kept, out, lead="  ", colour="yellow")
+    elif row.reason:
+        write_text(row.reason, out, lead="  ", dim=True)

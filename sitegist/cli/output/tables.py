@@ -1,0 +1,76 @@
+"""Tables for people. They are streamed: the first rows set the widths, and later ones wrap to fit."""
+
+import shutil
+from collections.abc import Iterable, Sequence
+from itertools import chain, islice, zip_longest
+from typing import TextIO
+
+import click
+from rich.cells import cell_len, chop_cells
+
+from sitegist.cli.terminal import plain
+
+SAMPLE = 200
+GAP = "  "
+
+
+def write_table(columns: Sequence[str], rows: Iterable[Sequence[str | float]], out: TextIO) -> None:
+    rows = iter(rows)
+    if not (sample := list(islice(rows, SAMPLE))):
+        return
+    header = [name.replace("_", " ") for name in columns]
+    cells = list(zip(*sample, strict=True))
+    numeric = [any(not isinstance(cell, str) for cell in column) for column in cells]
+    widths = [
+        max(cell_len(_text(cell)) for cell in (name, *column)) for name, column in zip(header, cells, strict=True)
+    ]
+    # In a pipe a row stays on one line, for grep.
+    wraps = out.isatty()
+    if wraps:
+        widths = _fit(widths, screen_width() - len(GAP) * (len(widths) - 1))
+
+    def lines(row: Sequence[str | float]) -> str:
+        parts = [
+            wrap(_text(cell), width) if wraps and isinstance(cell, str) else [_text(cell)]
+            for cell, width in zip(row, widths, strict=True)
+        ]
+        return "\n".join(
+            GAP.join(map(_pad, line, widths, numeric)).rstrip() for line in zip_longest(*parts, fillvalue="")
+        )
+
+    click.secho(lines(header), out, bold=True)
+    click.secho(GAP.join("─" * min(width, screen_width()) for width in widths), out, dim=True)
+    for row in chain(sample, rows):
+        out.write(lines(row) + "\n")
+
+
+def screen_width() -> int:
+    return shutil.get_terminal_size((100, 24)).columns
+
+
+def wrap(text: str, width: int) -> list[str]:
+    """Break at spaces where possible, counting a wide character as two."""
+    lines: list[str] = []
+    for word in text.split():
+        if lines and cell_len(lines[-1]) + 1 + cell_len(word) <= width:
+            lines[-1] += " " + word
+        else:
+            lines += chop_cells(word, max(width, 2))
+    return lines or [""]
+
+
+def _text(cell: str | float) -> str:
+    if isinstance(cell, float):
+        return f"{cell:.3f}" if abs(cell) < 100 else f"{cell:.1f}"
+    return plain(str(cell))
+
+
+def _pad(text: str, width: int, to_the_right: bool) -> str:
+    space = " " * (width - cell_len(text))
+    return space + text if to_the_right else text + space
+
+
+def _fit(widths: list[int], room: int) -> list[int]:
+    """Narrow the widest columns until all fit."""
+    cap = next((cap for cap in range(room, 6, -1) if sum(min(width, cap) for width in widths) <= room), 6)
+    return [min(width, cap) for width in widths]

@@ -1,0 +1,139 @@
+"""A site's crawl: its fetches as they come, and its ending."""
+
+import hashlib
+from collections.abc import Iterable, Sequence
+from datetime import timedelta
+from typing import Any
+
+from msgspec.structs import asdict
+from sqlalchemy import Connection, Select, bindparam, delete, select, update
+
+from storage import paragraphs, phrase_lists, search_index
+from storage.database import Database
+from storage.packing import decompress
+from storage.records import GIST, NARRATIVE, OK, WAITING, Ending, Fetch
+from storage.schema.tables import bodies, crawls, fetches, page_texts, sites
+from storage.schema.types import now
+
+ABANDONED_AFTER = timedelta(days=1)
+
+# Built once: building a statement costs more than running it.
+_SITE, _RUN = bindparam("site"), bindparam("run")
+_FIELDS = [fetches.c[name] for name in Fetch.__struct_fields__ if name != "html"]
+_FETCHES = select(*_FIELDS).where(fetches.c.site_id == _SITE)
+_OF_RUN = _FETCHES.where(fetches.c.run_id == _RUN)
+_LAST_GOOD_RUN = select(sites.c.run_id).where(sites.c.id == _SITE, sites.c.crawled_at.is_not(None))
+_OF_LAST_GOOD_RUN = _FETCHES.where(fetches.c.run_id == _LAST_GOOD_RUN.scalar_subquery())
+_SITE_STATE = select(sites.c.crawled_at).where(sites.c.id == _SITE).with_for_update()
+_UPDATE_SITE = update(sites).where(sites.c.id == _SITE)
+_SHOW_FIRST_CRAWL = _UPDATE_SITE.where(sites.c.crawled_at.is_(None)).values(run_id=_RUN)
+_UPDATE_CRAWL = update(crawls).where(crawls.c.site_id == _SITE, crawls.c.run_id == _RUN)
+_UPDATE_FETCH = update(fetches).where(
+    fetches.c.site_id == _SITE, fetches.c.run_id == _RUN, fetches.c.url_digest == bindparam("page")
+)
+_DROP_OLD_FETCHES = delete(fetches).where(
+    fetches.c.site_id == _SITE,
+    fetches.c.run_id != select(sites.c.run_id).where(sites.c.id == _SITE).scalar_subquery(),
+    fetches.c.run_id.not_in(
+        select(crawls.c.run_id).where(
+            crawls.c.site_id == _SITE, crawls.c.status == WAITING, crawls.c.touched_at > bindparam("since")
+        )
+    ),
+)
+_DROP_UNUSED_BODIES = delete(bodies).where(
+    bodies.c.site_id == _SITE, bodies.c.digest.not_in(select(fetches.c.digest).where(fetches.c.site_id == _SITE))
+)
+
+
+class Crawls:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def save(self, run: int, batch: Iterable[tuple[int, Sequence[Fetch]]]) -> None:
+        """Store the fetches of any number of sites in one transaction. An address saved again is replaced."""
+        by_site = sorted(batch, key=lambda pair: pair[0])  # writers that lock in one order cannot deadlock
+        rows = [
+            asdict(fetch) | {"site_id": site, "run_id": run, "url_digest": _url_digest(fetch.url)}
+            for site, fetched in by_site
+            for fetch in fetched
+        ]
+        if not rows:
+            return
+        touched = [{"site": site, "run": run} for site, _ in by_site]
+        with self._database.write() as connection:
+            connection.execute(_SHOW_FIRST_CRAWL, touched)
+            connection.execute(_UPDATE_CRAWL, [crawl | {"touched_at": now()} for crawl in touched])
+            if with_body := [row for row in rows if row["html"] is not None]:
+                connection.execute(self._database.upsert(bodies, replace=False), with_body)
+            connection.execute(self._database.upsert(fetches, replace=True), rows)
+
+    def so_far(self, run: int, site: int) -> list[Fetch]:
+        """What this run has already fetched of the site, without bodies."""
+        return self._fetches(_OF_RUN, site=site, run=run)
+
+    def last_good(self, site: int) -> list[Fetch]:
+        """The fetches behind the site's summary, without bodies."""
+        return self._fetches(_OF_LAST_GOOD_RUN, site=site)
+
+    def pages(self, site: int, *, html: bool = False) -> list[Fetch]:
+        """The pages that the site was summarised from, home page first; with their compressed bodies if asked."""
+        with self._database.read() as connection:
+            urls = select(page_texts.c.url).where(page_texts.c.site_id == site).order_by(page_texts.c.position)
+            run = connection.scalar(select(sites.c.run_id).where(sites.c.id == site))
+            query = _OF_RUN
+            if html:
+                body = (bodies.c.site_id == fetches.c.site_id) & (bodies.c.digest == fetches.c.digest)
+                query = query.add_columns(bodies.c.html).outerjoin_from(fetches, bodies, body)
+            by_url = {row.url: Fetch(*row) for row in connection.execute(query, {"site": site, "run": run})}
+            return [by_url[url] for url in connection.scalars(urls) if url in by_url]
+
+    def body(self, site: int, digest: str) -> bytes | None:
+        """One stored body, decompressed."""
+        with self._database.read() as connection:
+            packed = connection.scalar(select(bodies.c.html).where(bodies.c.site_id == site, bodies.c.digest == digest))
+        return None if packed is None else decompress(packed)
+
+    def finish(self, run: int, site: int, ending: Ending) -> None:
+        """End the site's crawl in one transaction. A failure leaves the last good summary and its pages."""
+        this, moment = {"site": site, "run": run}, now()
+        state: dict[str, Any] = {"status": ending.status, "reason": ending.reason, "checked_at": moment}
+        with self._database.write() as connection:
+            before = connection.execute(_SITE_STATE, this).first()
+            if before is None:  # removed while it was being crawled
+                return
+            if ending.status == OK or before.crawled_at is None:
+                if before.crawled_at is not None:
+                    search_index.remove(connection, site)
+                state |= self._replace_content(connection, run, site, ending)
+            if ending.status == OK:
+                gist = ending.lists.get(GIST, ())
+                state |= {"crawled_at": moment, "summary": phrase_lists.as_text(gist)}
+                phrase_lists.replace_all(connection, site, {(m, NARRATIVE): found for m, found in ending.lists.items()})
+                phrase_lists.remember(self._database, connection, site, run, moment, gist)
+                search_index.add(connection, site, state["summary"], ending.paragraphs)
+            connection.execute(_UPDATE_SITE, {"site": site} | state)
+            connection.execute(_UPDATE_CRAWL, this | {"status": ending.status, "touched_at": moment})
+            connection.execute(_DROP_OLD_FETCHES, {"site": site, "since": moment - ABANDONED_AFTER})
+            connection.execute(_DROP_UNUSED_BODIES, {"site": site})
+
+    def _replace_content(self, connection: Connection, run: int, site: int, ending: Ending) -> dict[str, Any]:
+        """Store the paragraphs and last outcomes, and return the site's columns that go with them."""
+        paragraphs.replace(connection, site, ending.paragraphs)
+        if outcomes := [{"page": _url_digest(url), "outcome": outcome} for url, outcome in ending.outcomes.items()]:
+            connection.execute(_UPDATE_FETCH, [outcome | {"site": site, "run": run} for outcome in outcomes])
+        return {
+            "run_id": run,
+            "pages": len(ending.paragraphs.pages),
+            "language": ending.language,
+            "final_url": ending.final_url,
+            "notes": ending.notes,
+            "sentences": ending.sentences,
+        }
+
+    def _fetches(self, query: Select[Any], **values: int) -> list[Fetch]:
+        with self._database.read() as connection:
+            return [Fetch(*row) for row in connection.execute(query, values)]
+
+
+def _url_digest(url: str) -> bytes:
+    return hashlib.blake2b(url.encode(errors="replace"), digest_size=12).digest()

@@ -1,0 +1,62 @@
+"""Shrinking what is stored. These functions are pure, so that worker processes can share the work."""
+
+import hashlib
+import threading
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+
+import msgspec
+import zstandard
+
+from storage.records import Paragraphs
+
+# A stored paragraph is its text behind one letter for its kind.
+MARKS = {"narrative": "n", "content": "c", "boilerplate": "b"}
+KINDS = {mark: kind for kind, mark in MARKS.items()}
+
+
+class _Codecs(threading.local):
+    """Zstandard's contexts are worth reusing, but not safe to share between threads."""
+
+    def __init__(self) -> None:
+        self.compressor = zstandard.ZstdCompressor(level=3)
+        self.decompressor = zstandard.ZstdDecompressor()
+
+
+_codecs = _Codecs()
+
+
+def compress(content: bytes) -> bytes:
+    return _codecs.compressor.compress(content)
+
+
+def decompress(packed: bytes) -> bytes:
+    return _codecs.decompressor.decompress(packed)
+
+
+def digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:32]
+
+
+def pack_paragraphs(pages: Iterable[tuple[str, Sequence[str], Sequence[str]]]) -> Paragraphs:
+    """Pack each page's address, texts and kinds, keeping a paragraph that repeats only once."""
+    marked = {url: [MARKS[kind] + text for text, kind in zip(texts, kinds, strict=True)] for url, texts, kinds in pages}
+    counts = Counter(chain.from_iterable(marked.values()))
+    repeated = [item for item, count in counts.items() if count > 1 and count * len(item) > 32]
+    index = {item: number for number, item in enumerate(repeated)}
+    packed = [(url, msgspec.json.encode(list(map(index.get, items, items))).decode()) for url, items in marked.items()]
+    return Paragraphs(packed, repeated)
+
+
+def unpack_paragraphs(paragraphs: Paragraphs) -> Iterator[tuple[str, list[str]]]:
+    """Each page's address and marked texts."""
+    for url, packed in paragraphs.pages:
+        items = msgspec.json.decode(packed)
+        yield url, [paragraphs.repeated[item] if isinstance(item, int) else item for item in items]
+
+
+def narrative_texts(paragraphs: Paragraphs) -> list[str]:
+    """A site's distinct narrative paragraphs, in order."""
+    items = chain.from_iterable(items for _, items in unpack_paragraphs(paragraphs))
+    return [item[1:] for item in dict.fromkeys(items) if item[0] == MARKS["narrative"]]

@@ -1,0 +1,32 @@
+"""Writing and reading a site's packed paragraphs, inside the caller's transaction."""
+
+from sqlalchemy import Connection, bindparam, delete, select
+
+from storage.records import Paragraphs
+from storage.schema.tables import page_texts, repeated_texts
+
+_SITE = bindparam("site")
+_DELETES = [delete(table).where(table.c.site_id == _SITE) for table in (page_texts, repeated_texts)]
+_INSERT_PAGES, _INSERT_REPEATED = page_texts.insert(), repeated_texts.insert()
+_PAGES = select(page_texts.c.url, page_texts.c.paragraphs).where(page_texts.c.site_id == _SITE)
+_REPEATED = select(repeated_texts.c.paragraph).where(repeated_texts.c.site_id == _SITE)
+
+
+def replace(connection: Connection, site: int, paragraphs: Paragraphs) -> None:
+    for statement in _DELETES:
+        connection.execute(statement, {"site": site})
+    pages = [
+        {"site_id": site, "position": position, "url": url, "paragraphs": packed}
+        for position, (url, packed) in enumerate(paragraphs.pages)
+    ]
+    repeated = [{"site_id": site, "number": n, "paragraph": text} for n, text in enumerate(paragraphs.repeated)]
+    if pages:
+        connection.execute(_INSERT_PAGES, pages)
+    if repeated:
+        connection.execute(_INSERT_REPEATED, repeated)
+
+
+def read(connection: Connection, site: int) -> Paragraphs:
+    pages = connection.execute(_PAGES.order_by(page_texts.c.position), {"site": site})
+    repeated = connection.scalars(_REPEATED.order_by(repeated_texts.c.number), {"site": site})
+    return Paragraphs([(url, packed) for url, packed in pages], list(repeated))

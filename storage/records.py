@@ -1,0 +1,151 @@
+"""What goes into the store and comes out of it."""
+
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from typing import Any, Protocol
+
+from msgspec import Struct
+from msgspec.structs import asdict
+
+OK = "ok"
+WAITING = "waiting"
+BAD_ADDRESS = "bad_address"
+
+GIST = "gist"
+NARRATIVE = "narrative"
+
+
+class Run(Struct, frozen=True):
+    id: int
+    resumed: bool
+
+
+class Listing(Struct, frozen=True):
+    """One row of a site list, or one address from the command line."""
+
+    position: int  # counts from 0 through all the targets of a run
+    id: str
+    url: str
+    key: str | None  # the site's normalised address; None if `url` is unusable
+    list: str = ""
+    category: str = ""
+    columns: dict[str, str] = {}
+    problem: str = ""  # why `url` is unusable
+
+
+class WaitingSite(Struct, frozen=True):
+    site: int
+    position: int  # of the first row that lists it
+    key: str
+    url: str
+
+
+class Progress(Struct, frozen=True):
+    """How far a run is. Sites are counted once; `rows` also counts repeats and unusable addresses."""
+
+    sites: int
+    done: int
+    ok: int
+    rows: int
+    unusable: int
+
+
+class Fetch(Struct):
+    """What became of one requested address."""
+
+    url: str
+    outcome: str
+    reason: str = ""
+    http_status: int = 0
+    location: str = ""  # where the address led
+    title: str = ""
+    depth: int = 0
+    etag: str = ""
+    last_modified: str = ""
+    encoding: str = ""
+    digest: str = ""  # names the body
+    analysis: bytes | None = None  # the crawler's own, kept as given
+    html: bytes | None = None  # the compressed body; may be left out if the site already has this digest
+
+
+class Evidence(Struct, frozen=True):
+    page_urls: tuple[str, ...] = ()
+    sentence: str = ""
+    ranks: dict[str, int] = {}
+
+
+class RankedPhrase(Protocol):
+    """A phrase to store. Its evidence is None, or a record with the fields of `Evidence`."""
+
+    @property
+    def phrase(self) -> str: ...
+    @property
+    def score(self) -> float: ...
+    @property
+    def pages(self) -> int: ...
+    @property
+    def evidence(self) -> Any: ...
+
+
+class Phrase(Struct, frozen=True, omit_defaults=True):
+    phrase: str
+    score: float
+    pages: int
+    evidence: Evidence | None = None
+
+
+class Paragraphs(Struct, frozen=True):
+    """A site's paragraphs, as `storage.packing.pack_paragraphs` makes them."""
+
+    pages: list[tuple[str, str]] = []  # address, and a JSON array of marked texts and indexes into `repeated`
+    repeated: list[str] = []
+
+
+class Ending(Struct, frozen=True):
+    """How a site's crawl ended. Unless `status` is `OK`, an earlier summary stays."""
+
+    status: str
+    reason: str = ""
+    final_url: str = ""
+    language: str = ""
+    notes: Sequence[str] = ()
+    lists: Mapping[str, Sequence[RankedPhrase]] = {}  # by method, from narrative text
+    sentences: Sequence[str] = ()
+    paragraphs: Paragraphs = Paragraphs()
+    outcomes: Mapping[str, str] = {}  # by address, where the last word differs from the stored fetch
+
+
+class Filter(Struct, frozen=True):
+    """Which rows to read; an empty field lets all through."""
+
+    list: str = ""
+    category: str = ""  # with the categories below it
+    language: str = ""
+    status: str = ""
+
+
+class Row(Struct):
+    """A list's row with what is known of its site."""
+
+    id: str
+    url: str
+    status: str
+    reason: str
+    language: str
+    pages: int
+    phrases: list[Phrase]
+    sentences: list[str]
+    notes: list[str]
+    final_url: str
+    crawled_at: datetime | None  # of the summary
+    checked_at: datetime | None  # of the status
+    category: str
+    columns: dict[str, str]
+    site: int | None
+    list: str
+
+    def as_dict(self) -> dict[str, Any]:
+        """The row as it is written in JSON; `msgspec.to_builtins` makes plain data of it."""
+        fields = asdict(self)
+        del fields["site"]
+        return fields

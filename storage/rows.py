@@ -1,0 +1,110 @@
+"""Reading results: a row for each row of the user's lists."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Select, case, func, select
+
+from storage.database import Database
+from storage.errors import UnknownSiteError
+from storage.records import BAD_ADDRESS, GIST, NARRATIVE, WAITING, Filter, Phrase, Row
+from storage.schema.tables import crawls, entries, phrases, sites
+
+BATCH = 500
+EVERYTHING = Filter()
+
+LISTED_SITES = entries.outerjoin(sites, sites.c.id == entries.c.site_id)
+STATUS = func.coalesce(sites.c.status, BAD_ADDRESS)
+REASON = func.coalesce(sites.c.reason, entries.c.problem)
+LIST_ORDER = entries.c.run_id, entries.c.position
+
+
+class Rows:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def all(self, where: Filter = EVERYTHING, method: str = GIST, text: str = NARRATIVE) -> Iterator[Row]:
+        """Stream the rows in list order, each with its phrases by that method and text."""
+        return self._stream(_rows().where(*conditions(where)), method, text)
+
+    def of_run(self, run: int, site: int | None = None) -> Iterator[Row]:
+        """Stream a run's rows in list order, or only those of one site."""
+        waiting = crawls.c.status == WAITING
+        query = _rows(case((waiting, WAITING), else_=STATUS), case((waiting, ""), else_=REASON)).outerjoin(
+            crawls, (crawls.c.site_id == entries.c.site_id) & (crawls.c.run_id == entries.c.run_id)
+        )
+        if site is None:
+            return self._stream(query.where(entries.c.run_id == run))
+        return self._stream(query.where(entries.c.site_id == site, entries.c.run_id + 0 == run))
+
+    def of_sites(self, site_ids: Collection[int], where: Filter = EVERYTHING) -> dict[int, Row]:
+        """The first row that lists each of these sites."""
+        ids, found = list(site_ids), dict[int, Row]()
+        for start in range(0, len(ids), BATCH):
+            for row in self._stream(
+                _rows().where(entries.c.site_id.in_(ids[start : start + BATCH]), *conditions(where))
+            ):
+                found.setdefault(row.site or 0, row)
+        return found
+
+    def find(self, name: str, key: str | None = None, method: str = GIST, text: str = NARRATIVE) -> Row:
+        """The row with this id or, failing that, the latest one for the site with this normalised address."""
+        current = _rows().where(entries.c.is_current)
+        rows = list(self._stream(current.where(entries.c.id == name), method, text))
+        if not rows and key is not None:
+            site = select(sites.c.id).where(sites.c.key == key).correlate(None).scalar_subquery()
+            rows = list(self._stream(current.where(entries.c.site_id == site), method, text))
+        if not rows:
+            raise UnknownSiteError(f"No site in {self._database.name} has the id or address {name}.")
+        if len(distinct := {row.site: row for row in rows}) > 1:
+            choices = ", ".join(f"{row.url} ({row.list})" for row in list(distinct.values())[:5])
+            raise UnknownSiteError(f"{len(distinct)} sites have the id {name}. Give the address instead: {choices}")
+        return rows[-1]
+
+    def _stream(self, query: Select[Any], method: str = GIST, text: str = NARRATIVE) -> Iterator[Row]:
+        with self._database.read() as connection:
+            result = connection.execute(query.order_by(*LIST_ORDER), execution_options={"yield_per": BATCH})
+            for batch in result.partitions(BATCH):
+                ranked = _phrases(connection, {row.site for row in batch if row.crawled_at}, method, text)
+                for row in batch:
+                    lists = {"phrases": ranked[row.site], "sentences": row.sentences or [], "notes": row.notes or []}
+                    yield Row(**(row._asdict() | lists))
+
+
+def conditions(where: Filter) -> list[ColumnElement[bool]]:
+    """The filter as conditions on `LISTED_SITES`."""
+    found: list[ColumnElement[bool]] = [entries.c.is_current.is_(True)]
+    if where.list:
+        found.append(entries.c.list == where.list)
+    if category := where.category.strip("/"):
+        path = func.lower(func.ltrim(entries.c.category, "/") + "/")
+        found.append(func.substr(path, 1, len(category) + 1) == func.lower(category + "/"))
+    if where.language:
+        found.append(sites.c.language == where.language.lower())
+    if where.status:
+        found.append(where.status == STATUS)
+    return found
+
+
+def _rows(status: ColumnElement[Any] = STATUS, reason: ColumnElement[Any] = REASON) -> Select[Any]:
+    return select(
+        *entries.c["id", "url", "list", "category"],
+        entries.c.other_columns.label("columns"),
+        entries.c.site_id.label("site"),
+        status.label("status"),
+        reason.label("reason"),
+        func.coalesce(sites.c.language, "").label("language"),
+        func.coalesce(sites.c.pages, 0).label("pages"),
+        func.coalesce(sites.c.final_url, "").label("final_url"),
+        *sites.c["sentences", "notes", "crawled_at", "checked_at"],
+    ).select_from(LISTED_SITES)
+
+
+def _phrases(connection: Connection, site_ids: set[int], method: str, text: str) -> dict[int, list[Phrase]]:
+    query = select(*phrases.c["site_id", "phrase", "score", "pages"]).filter_by(method=method, text=text)
+    query = query.where(phrases.c.site_id.in_(site_ids)).order_by(phrases.c.site_id, phrases.c.rank)
+    found = defaultdict(list)
+    for site, phrase, score, pages in connection.execute(query).all():
+        found[site].append(Phrase(phrase, score, pages))
+    return found

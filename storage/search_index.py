@@ -1,0 +1,44 @@
+"""Keeping the full-text index in step with a site's summary and narrative text."""
+
+from sqlalchemy import Connection, bindparam, select, text
+
+from storage import paragraphs as stored_paragraphs
+from storage.packing import narrative_texts
+from storage.records import Paragraphs
+from storage.schema.tables import sites
+from storage.schema.types import Words
+
+_TSVECTOR_BYTES = 400_000  # of text: PostgreSQL refuses a tsvector above 1 MB
+_TEXTS = bindparam("phrases", type_=Words), bindparam("prose", type_=Words)
+
+_ADD_FTS5 = text("INSERT INTO search_index (rowid, phrases, prose) VALUES (:site, :phrases, :prose)").bindparams(
+    *_TEXTS
+)
+_REMOVE_FTS5 = text(
+    "INSERT INTO search_index (search_index, rowid, phrases, prose) VALUES ('delete', :site, :phrases, :prose)"
+).bindparams(*_TEXTS)
+_ADD_TSVECTOR = text(
+    "INSERT INTO search_index VALUES"
+    " (:site, setweight(to_tsvector('english', :phrases), 'A') || to_tsvector('english', :prose))"
+).bindparams(*_TEXTS)
+_REMOVE_TSVECTOR = text("DELETE FROM search_index WHERE site_id = :site")
+
+
+def add(connection: Connection, site: int, summary: str, paragraphs: Paragraphs) -> None:
+    prose = "\n".join(narrative_texts(paragraphs))
+    if connection.dialect.name == "sqlite":
+        connection.execute(_ADD_FTS5, {"site": site, "phrases": summary, "prose": prose})
+    else:
+        prose = prose.encode()[:_TSVECTOR_BYTES].decode(errors="ignore")
+        connection.execute(_ADD_TSVECTOR, {"site": site, "phrases": summary, "prose": prose})
+
+
+def remove(connection: Connection, site: int) -> None:
+    """Call this for a site that has a summary, before that or its paragraphs change."""
+    if connection.dialect.name != "sqlite":
+        connection.execute(_REMOVE_TSVECTOR, {"site": site})
+        return
+    # The index keeps no copy of the text, so it must be told what it was given.
+    summary = connection.scalar(select(sites.c.summary).where(sites.c.id == site))
+    prose = "\n".join(narrative_texts(stored_paragraphs.read(connection, site)))
+    connection.execute(_REMOVE_FTS5, {"site": site, "phrases": summary, "prose": prose})

@@ -1,0 +1,69 @@
+"""One stored site: its lists, paragraphs and earlier summaries."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import datetime
+
+import msgspec
+from sqlalchemy import delete, select, update
+
+from storage import paragraphs, phrase_lists, search_index
+from storage.database import Database
+from storage.packing import KINDS, decompress, unpack_paragraphs
+from storage.records import GIST, NARRATIVE, Evidence, Phrase, RankedPhrase
+from storage.schema.tables import evidence, history, metadata, phrases, sites
+
+
+class Sites:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def lists(self, site: int) -> dict[tuple[str, str], list[Phrase]]:
+        """Every stored list by method and text, with the evidence for its phrases."""
+        with self._database.read() as connection:
+            reasons = {
+                (row.method, row.text): msgspec.json.decode(decompress(row.packed), type=list[Evidence | None])
+                for row in connection.execute(select(evidence).filter_by(site_id=site))
+            }
+            found = defaultdict(list)
+            for row in connection.execute(select(phrases).filter_by(site_id=site).order_by(phrases.c.rank)):
+                key = row.method, row.text
+                why = reasons[key][row.rank - 1] if key in reasons else None
+                found[key].append(Phrase(row.phrase, row.score, row.pages, why))
+            return dict(sorted(found.items()))
+
+    def paragraphs(self, site: int) -> dict[str, list[tuple[str, str]]]:
+        """The kind and text of each paragraph, by page, home page first."""
+        with self._database.read() as connection:
+            pages = unpack_paragraphs(paragraphs.read(connection, site))
+        return {url: [(KINDS[item[0]], item[1:]) for item in items] for url, items in pages}
+
+    def history(self, site: int) -> list[tuple[datetime, list[str]]]:
+        """The time and phrases of each good crawl, newest first."""
+        query = select(history.c.crawled_at, history.c.phrases).filter_by(site_id=site)
+        with self._database.read() as connection:
+            return [(at, found) for at, found in connection.execute(query.order_by(history.c.crawled_at.desc()))]
+
+    def save_list(self, site: int, method: str, text: str, ranked: Sequence[RankedPhrase]) -> None:
+        """Replace one list. The gist of narrative text is the site's summary."""
+        with self._database.write() as connection:
+            state = connection.execute(select(sites).filter_by(id=site).with_for_update()).first()
+            if state is None:
+                return
+            phrase_lists.replace_one(connection, site, method, text, ranked)
+            summary = phrase_lists.as_text(ranked)
+            if (method, text) == (GIST, NARRATIVE) and state.crawled_at and summary != state.summary:
+                search_index.remove(connection, site)
+                connection.execute(update(sites).filter_by(id=site).values(summary=summary))
+                search_index.add(connection, site, summary, paragraphs.read(connection, site))
+                phrase_lists.remember(self._database, connection, site, state.run_id, state.crawled_at, ranked)
+
+    def remove(self, site: int) -> None:
+        """Delete all of a site, with every list's rows for it."""
+        with self._database.write() as connection:
+            if connection.scalar(select(sites.c.crawled_at).filter_by(id=site).with_for_update()):
+                search_index.remove(connection, site)
+            for table in metadata.tables.values():
+                if "site_id" in table.c:
+                    connection.execute(delete(table).filter_by(site_id=site))
+            connection.execute(delete(sites).filter_by(id=site))

@@ -1,0 +1,50 @@
+"""Small crawls, written as the crawler writes them."""
+
+from itertools import count
+
+from storage.packing import compress, digest, pack_paragraphs
+from storage.records import OK, Ending, Evidence, Fetch, Listing, Phrase
+
+_keys = count()
+
+
+def listing(position, host, id=None, **more):
+    return Listing(position, id or host, f"https://{host}/", host, **more)
+
+
+def page(url, text="A page."):
+    body = f"<p>{text}</p>".encode()
+    return Fetch(url, "stored", http_status=200, title="Title", digest=digest(body), html=compress(body), analysis=b"x")
+
+
+def ending(host, phrases=("rope ladders", "sail repair"), prose=("We splice rope for old boats.",), **more):
+    url = f"https://{host}/"
+    gist = [
+        Phrase(phrase, 1 / rank, 1, Evidence((url,), f"About {phrase}.", {"gist": rank, "kea": rank + 1}))
+        for rank, phrase in enumerate(phrases, 1)
+    ]
+    paragraphs = pack_paragraphs([(url, ["Menu", *prose], ["boilerplate"] + ["narrative"] * len(prose))])
+    lists = {"gist": gist, "kea": [Phrase(item.phrase, item.score, 1) for item in reversed(gist)]}
+    return Ending(OK, **{"language": "en", "lists": lists, "sentences": prose[:1], "paragraphs": paragraphs, **more})
+
+
+def begin(store, *listings, key=None):
+    """Start a run and return it with the numbers of its waiting sites."""
+    run = store.runs.begin(key or f"run {next(_keys)}", "sites.csv").id
+    store.runs.add(run, listings)
+    store.runs.trim(run, len(listings))
+    return run, [waiting.site for waiting in store.runs.waiting(run)]
+
+
+def crawl(store, host, result=None, body="A page.", **listed):
+    """One whole run of one site; returns the site's number."""
+    run, [site] = begin(store, listing(0, host, **listed))
+    store.crawls.save(run, [(site, [page(f"https://{host}/", body)])])
+    store.crawls.finish(run, site, result or ending(host))
+    store.runs.finish(run)
+    return site
+
+
+def sql(store, query):
+    with store.database.read() as connection:
+        return [tuple(row) for row in connection.exec_driver_sql(query)]
