@@ -1,0 +1,60 @@
+"""The post-crawl job: from a site's stored pages to its summary, or to the reason why it has none."""
+
+from extraction.summary import summarize_pages
+
+from crawler.analysis.packing import unpack_page
+from crawler.outcomes import Outcome
+from crawler.walk.route import Route
+from extraction.pages.notices import echoes
+from extraction.pages.page import Page
+from extraction.pages.repetition import demote_repeated
+from storage.packing import pack_paragraphs
+from storage.records import GIST, Ending, Fetch
+
+
+def conclude(route: Route, fetches: list[Fetch]) -> Ending:
+    by_url = {fetch.url: fetch for fetch in fetches}
+    pages = {url: page for url in route.pages if (page := _page(by_url.get(url)))}
+    outcomes = {url: Outcome.UNUSED for url in by_url if url not in pages} | route.others
+    if missing := _page(by_url.get(route.probe)):
+        for url in [url for url in list(pages)[1:] if echoes(pages[url], missing)]:
+            del pages[url]
+            outcomes[url] = Outcome.SOFT_404
+    outcomes = {url: outcome for url, outcome in outcomes.items() if _overrules(outcome, by_url.get(url))}
+
+    without_phrases: Outcome = Outcome.EMPTY if route.outcome is Outcome.OK else route.outcome
+    if not any(page.texts for page in pages.values()):
+        return Ending(without_phrases, route.reason or "its pages hold no text", route.home_url, outcomes=outcomes)
+    demoted = demote_repeated(list(pages.values()))
+    summary = summarize_pages(demoted)
+    if summary.lists.get(GIST):
+        status, reason = Outcome.OK, route.stop
+    else:
+        status = without_phrases
+        reason = route.reason or " ".join(summary.notes) or "its pages hold too little text for any phrase"
+    return Ending(
+        status=status,
+        reason=reason,
+        final_url=route.home_url,
+        language=summary.language,
+        notes=[*_notes(route, demoted), *summary.notes],
+        lists=summary.lists,
+        sentences=summary.sentences,
+        paragraphs=pack_paragraphs((url, page.texts, page.kinds) for url, page in zip(pages, demoted, strict=True)),
+        outcomes=outcomes,
+    )
+
+
+def _page(fetch: Fetch | None) -> Page | None:
+    return unpack_page(fetch.analysis) if fetch and fetch.analysis else None
+
+
+def _overrules(outcome: str, fetch: Fetch | None) -> bool:
+    return fetch is not None and (fetch.outcome == Outcome.OK or outcome == Outcome.PROBE)
+
+
+def _notes(route: Route, pages: list[Page]) -> list[str]:
+    notes = [f"The site has moved to {route.home_url}"] if route.moved else []
+    if cut := sum(page.cut_short for page in pages):
+        notes.append(f"{cut} of its pages went past a limit of size or nesting and were read only in part.")
+    return notes

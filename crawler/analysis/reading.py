@@ -1,0 +1,73 @@
+"""From the bytes of an answer to a parsed page, and to what the walk needs to know of it."""
+
+import hashlib
+
+from w3lib.encoding import html_to_unicode
+
+from crawler.analysis.content_types import is_html, media_type
+from crawler.analysis.doorways import chosen_edition, refresh_target
+from crawler.analysis.download import Download, Reading
+from crawler.analysis.packing import encode_page, unpack_page
+from crawler.outcomes import Outcome
+from crawler.walk.links import links_of
+from crawler.walk.visit import Visit
+from extraction.pages.notices import Notice, notice_of
+from extraction.pages.page import Page
+from extraction.pages.parse import parse_page
+from storage.packing import compress, digest
+
+_NOTICE_REASONS = {
+    Notice.PARKED: "the domain is parked, for sale or has no site yet",
+    Notice.BLOCKED: "it shows a browser check or a block page",
+    Notice.NEEDS_SCRIPTS: "it shows no text without JavaScript",
+    Notice.SOFT_404: "it says that the page was not found",
+}
+
+
+def read(download: Download) -> Reading:
+    fetch, body, earlier = download.fetch, download.body, download.earlier
+    html = ""
+    if body is not None:
+        if fetch.outcome == Outcome.OK and not is_html(download.content_type, body):
+            named = media_type(download.content_type)
+            kind = named if named and "html" not in named else "a binary or plain file"
+            return _without_page(download, Outcome.NOT_HTML, f"it is {kind}, not a web page")
+        fetch.encoding, html = html_to_unicode(download.content_type, body, url=fetch.location)
+        fetch.digest = digest(body)
+    elif earlier:
+        fetch.encoding, fetch.digest = earlier.encoding, earlier.digest
+
+    if earlier and earlier.analysis and (fetch.digest, fetch.encoding) == (earlier.digest, earlier.encoding):
+        fetch.analysis = earlier.analysis
+        page, parsed = unpack_page(earlier.analysis), None
+    else:
+        page = parse_page(html, fetch.location)
+        if fetch.outcome != Outcome.OK:  # an error page is read only to see whether it is a browser check
+            if notice_of(page) is Notice.BLOCKED:
+                return _without_page(download, Outcome.BLOCKED, _NOTICE_REASONS[Notice.BLOCKED])
+            return _without_page(download, Outcome(fetch.outcome), fetch.reason)
+        fetch.html, parsed = compress(body or b""), encode_page(page)
+    visit = _visit(page, download.is_home)
+    fetch.outcome, fetch.reason, fetch.title = visit.outcome, visit.reason, page.title
+    if page.cut_short and not visit.reason:
+        fetch.reason = "cut short at a limit of size or nesting"
+    return Reading(fetch, visit, parsed)
+
+
+def _visit(page: Page, is_home: bool) -> Visit:
+    visit = Visit(page.url, Outcome.OK, language=page.declared_language, links=links_of(page))
+    visit.refresh = refresh_target(page)
+    visit.choice = chosen_edition(page) if is_home and not visit.refresh else ""
+    notice = None if visit.refresh or visit.choice else notice_of(page)
+    if notice and (is_home or notice is not Notice.PARKED):
+        visit.outcome, visit.reason = Outcome(notice), _NOTICE_REASONS[notice]
+    # Pages without text, such as framesets, differ by where they lead.
+    content = page.texts or [page.url]
+    visit.fingerprint = hashlib.sha1("\n".join([page.title, *content]).encode(), usedforsecurity=False).digest()
+    return visit
+
+
+def _without_page(download: Download, outcome: Outcome, reason: str) -> Reading:
+    fetch = download.fetch
+    fetch.outcome, fetch.reason, fetch.digest = outcome, reason, ""
+    return Reading(fetch, Visit(fetch.location, outcome, reason))

@@ -1,0 +1,36 @@
+"""The functions that the crawl sends to its workers.
+
+Each imports what it needs when called, so that the crawl's own process can name them without loading NumPy or a model.
+"""
+
+from crawler.analysis.download import Download, Reading
+from crawler.analysis.packing import decode_page, encode_page, pack_page
+from crawler.walk.route import Route
+from storage.records import Ending, Fetch
+
+# Loaded by a worker as it starts, while the crawl's own process is still loading Scrapy.
+PRELOADED = ("crawler.analysis.reading", "extraction.pages.classify", "crawler.analysis.post_crawl")
+
+
+def read_downloads(downloads: list[Download]) -> list[Reading]:
+    from crawler.analysis.reading import read
+
+    return [read(download) for download in downloads]
+
+
+def class_by_length(pages: list[bytes]) -> list[bytes]:
+    from extraction.pages.classify import classify_length
+
+    return [encode_page(page) for page in classify_length([decode_page(page) for page in pages])]
+
+
+def class_narrative(pages: list[bytes]) -> list[bytes]:
+    from extraction.pages.classify import classify_narrative
+
+    return [pack_page(page) for page in classify_narrative([decode_page(page) for page in pages])]
+
+
+def conclude_site(route: Route, fetches: list[Fetch]) -> Ending:
+    from crawler.analysis.post_crawl import conclude
+
+    return conclude(route, fetches)

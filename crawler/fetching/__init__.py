@@ -1,0 +1,1 @@
+"""Getting pages through Scrapy, politely and safely."""

@@ -1,0 +1,97 @@
+"""Whole fetches for one site: through redirects, and within robots.txt."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Callable
+from typing import NamedTuple
+from urllib.parse import quote
+
+from scrapy.http import Response
+
+from crawler.fetching.failures import header
+from crawler.fetching.network import Session
+from crawler.fetching.robots import Rules
+from crawler.limits import MAX_REDIRECTS
+from crawler.outcomes import NoPage, Outcome
+from crawler.walk.urls import follow, split_origin
+
+_REDIRECTS = frozenset({301, 302, 303, 307, 308})
+_PRINTABLE = bytes(range(0x20, 0x7F))
+
+
+class Validators(NamedTuple):
+    """The headers that ask whether the page at `url` has changed."""
+
+    url: str
+    headers: dict[str, str]
+
+
+class Client:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._rules: dict[str, asyncio.Task[Rules | NoPage]] = {}
+
+    async def fetch(
+        self,
+        url: str,
+        may_follow: Callable[[str], bool] | None = None,
+        validators: Validators | None = None,
+        *,
+        html_only: bool = True,
+    ) -> Response:
+        """The answer at the end of a URL's redirects. Raises `NoPage` if there is none."""
+        times_asked: Counter[str] = Counter()
+        # A redirect may come back to an address once, after setting a cookie.
+        while times_asked[url] < 2 and times_asked.total() <= MAX_REDIRECTS:
+            times_asked[url] += 1
+            (await self.rules_for(url)).check(url)
+            headers = validators.headers if validators and validators.url == url else None
+            response = await self._session.get(url, headers, html_only=html_only, patient=may_follow is None)
+            if (target := _redirect_target(response)) is None:
+                return response
+            if may_follow and not may_follow(target):
+                raise NoPage(Outcome.OUT_OF_SCOPE, f"it redirects out of the site, to {target}")
+            url = target
+        raise NoPage(Outcome.REDIRECT_LOOP, "its redirects never end")
+
+    async def rules_for(self, url: str) -> Rules:
+        origin = split_origin(url)[0]
+        if origin not in self._rules:
+            self._rules[origin] = asyncio.create_task(self._fetch_rules(f"{origin}/robots.txt"))
+        task = self._rules[origin]
+        rules = task.result() if task.done() else await asyncio.shield(task)
+        if isinstance(rules, NoPage):
+            raise NoPage(rules.outcome, rules.reason)
+        return rules
+
+    def close(self) -> None:
+        for task in self._rules.values():
+            task.cancel()
+        self._session.close()
+
+    async def _fetch_rules(self, url: str) -> Rules | NoPage:
+        is_redirected = False
+        try:
+            response = await self._session.get(url, patient=True)
+            for _ in range(MAX_REDIRECTS):
+                if (target := _redirect_target(response)) is None:
+                    break
+                is_redirected = True
+                response = await self._session.get(target, patient=True)
+            rules = Rules.from_answer(response.status, response.body)
+            (await self._session.pace_of(url)).slow_down(rules.delay)
+        except NoPage as failure:
+            if failure.outcome in (Outcome.TOO_LARGE, Outcome.HTTP_ERROR) or (
+                is_redirected and failure.outcome in (Outcome.UNREACHABLE, Outcome.TIMEOUT)
+            ):
+                return NoPage(Outcome.ROBOTS_UNREACHABLE, f"robots.txt could not be read: {failure.reason}")
+            return failure
+        return rules
+
+
+def _redirect_target(response: Response) -> str | None:
+    if response.status not in _REDIRECTS or not (location := header(response, b"Location")):
+        return None
+    if target := follow(response.url, quote(location.encode("latin-1"), safe=_PRINTABLE)):
+        return target
+    raise NoPage(Outcome.HTTP_ERROR, "it redirects to something that is not a web address")

@@ -1,0 +1,79 @@
+"""The crawl's dealings with the database. These functions run in a helper process, which alone loads SQLAlchemy."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+from functools import cache
+from itertools import groupby, islice
+from operator import itemgetter
+
+import storage
+from storage.records import Ending, Fetch, Listing, Progress, Row, Run, WaitingSite
+
+PRELOADED = ("storage.store",)
+ROWS_AT_A_TIME = 200
+
+
+@cache
+def _store(db: str) -> "storage.Store":
+    return storage.Store.open(db)
+
+
+def begin_run(db: str, key: str, label: str) -> Run:
+    return _store(db).runs.begin(key, label)
+
+
+def add_listings(db: str, run: int, listings: list[Listing]) -> None:
+    _store(db).runs.add(run, listings)
+
+
+def close_listings(db: str, run: int, rows: int, max_age: float | None) -> Progress:
+    runs = _store(db).runs
+    runs.trim(run, rows)
+    if max_age is not None:
+        runs.skip_recent(run, timedelta(seconds=max_age))
+    return runs.progress(run)
+
+
+def waiting_sites(db: str, run: int, after: int) -> list[WaitingSite]:
+    return _store(db).runs.waiting(run, after)
+
+
+def earlier_fetches(db: str, run: int, site: int) -> tuple[list[Fetch], list[Fetch]]:
+    """What this run fetched of the site before it was interrupted, and what the site's last summary was made from."""
+    crawls = _store(db).crawls
+    return crawls.so_far(run, site), crawls.last_good(site)
+
+
+def save_fetches(db: str, run: int, fetches: list[tuple[int, Fetch]]) -> None:
+    by_site = groupby(sorted(fetches, key=itemgetter(0)), key=itemgetter(0))
+    _store(db).crawls.save(run, [(site, [fetch for _, fetch in pairs]) for site, pairs in by_site])
+
+
+def saved_fetches(db: str, run: int, site: int) -> list[Fetch]:
+    return _store(db).crawls.so_far(run, site)
+
+
+def finish_site(db: str, run: int, site: int, ending: Ending) -> None:
+    _store(db).crawls.finish(run, site, ending)
+
+
+def finish_run(db: str, run: int) -> None:
+    _store(db).runs.finish(run)
+
+
+def close(db: str) -> None:
+    """Close the database, which lets SQLite fold its log into the one file."""
+    _rows.cache_clear()
+    _store(db).close()
+
+
+def next_rows(db: str, run: int) -> list[Row]:
+    """The next few of a run's rows. After the last of them comes an empty list, and then the first again."""
+    if not (rows := list(islice(_rows(db, run), ROWS_AT_A_TIME))):
+        _rows.cache_clear()
+    return rows
+
+
+@cache
+def _rows(db: str, run: int) -> Iterator[Row]:
+    return _store(db).rows.of_run(run)

@@ -1,0 +1,19 @@
+"""The fixed limits of a crawl. Those that users may change are in `crawler.options`."""
+
+MAX_PAGE_BYTES = 16 * 2**20  # as sent, and again once decompressed
+MAX_ROBOTS_BYTES = 500 * 2**10  # the least that RFC 9309 asks for; the rest of the file is ignored
+MAX_REDIRECTS = 10
+MAX_RETRIES = 2
+MAX_WAIT_SECONDS = 60  # the longest Crawl-delay or Retry-After that is waited out
+MAX_FAILURES_IN_A_ROW = 12
+
+MAX_LINKS = 5_000  # the best of one page's links, or the first of one sitemap's
+MAX_SITEMAPS = 4
+MAX_PATH_SEGMENTS = 16
+MAX_SERIES = 20  # links in a row that only count a date or a query's number onward
+
+MAX_IN_FLIGHT = 400  # requests, over all sites
+MAX_BACKLOG_BYTES = 16 * 2**20  # requests wait while this much has been fetched and not yet stored
+
+PAGE_SECONDS = 30  # a worker's time for one step on a batch of pages
+SUMMARY_SECONDS = 900

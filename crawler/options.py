@@ -1,0 +1,138 @@
+"""The options of a crawl: one model for `sitegist run`, `scrapy crawl site -a` and Python."""
+
+import re
+from collections.abc import Mapping
+from typing import Annotated, Any, Self, get_args, get_origin
+
+import msgspec
+from msgspec import Meta, Struct
+
+from crawler.addresses import AddressError, parse_seed
+
+_UNIT_SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
+_DURATION = re.compile(r"(\d+(?:\.\d+)?) ?([smhdw]?)")
+_SWITCHES = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
+
+
+class OptionError(ValueError):
+    """An option that cannot be used. The message is one line for the user."""
+
+    exit_status = 2
+
+
+def _option(metavar: str, description: str, **bounds: Any) -> Meta:
+    return Meta(title=metavar, description=description, **bounds)
+
+
+class Options(Struct, frozen=True, kw_only=True):
+    # Which pages
+    max_pages: Annotated[int, _option("N", "Pages to keep for each site.", ge=1)] = 100
+    max_depth: Annotated[int, _option("N", "Links to follow in a row from the home page.", ge=0)] | None = None
+    max_requests: (
+        Annotated[int, _option("N", "Addresses to try for each site.  [default: 3 a page + 20]", ge=1)] | None
+    ) = None
+    max_time: (
+        Annotated[float, _option("TIME", "Time for each site.  [default: 6s a page, at least 10m]", gt=0)] | None
+    ) = None
+    include: Annotated[tuple[str, ...], _option("REGEX", "Follow only links whose path and query match.")] = ()
+    exclude: Annotated[tuple[str, ...], _option("REGEX", "Follow no link whose path and query match.")] = ()
+    subdomains: Annotated[bool, _option("", "Count subdomains as part of a site.")] = False
+
+    # Which sites
+    category: Annotated[str, _option("PREFIX", "Take only the rows of a list in this category.")] = ""
+    limit: Annotated[int, _option("N", "Take only the first rows of a list.", ge=1)] | None = None
+    sample: Annotated[int, _option("N", "Take a random sample of a list's rows.", ge=1)] | None = None
+    seed: Annotated[int, _option("N", "Seed of the random sample.")] = 0
+    max_age: (
+        Annotated[float, _option("TIME", "Skip sites with a summary this recent, such as 7d.", ge=0, le=1e11)] | None
+    ) = None
+
+    # Pace
+    delay: Annotated[float, _option("SECONDS", "Pause between requests to a host.", ge=0, le=3600)] = 0.25
+    per_host: Annotated[int, _option("N", "Requests in flight to a host.", ge=1, le=64)] = 2
+    per_server: Annotated[int, _option("N", "Requests in flight to hosts on one IP address.", ge=1, le=64)] = 8
+    timeout: Annotated[float, _option("TIME", "Seconds that one response may take.", gt=0, le=3600)] = 20
+    open_sites: Annotated[int, _option("N", "Sites to crawl at a time.", ge=1, le=5000)] = 150
+    workers: (
+        Annotated[int, _option("N", "Analysis processes.  [default: one a core, at most 3]", ge=1, le=64)] | None
+    ) = None
+
+    # Access
+    contact: Annotated[str, _option("TEXT", "Your e-mail address or web page, sent in the User-Agent.")] = ""
+    proxy: Annotated[str, _option("URL", "Send every request through this HTTP proxy.")] = ""
+    allow_private: Annotated[bool, _option("", "Also fetch private, loopback and link-local addresses.")] = False
+
+    @classmethod
+    def parse(cls, given: Mapping[str, object]) -> Self:
+        """Check options given as values or as typed text. `None` stands for the default."""
+        fields = {field.name: field for field in msgspec.structs.fields(cls)}
+        values = {}
+        for typed_name, value in given.items():
+            name = typed_name.replace("-", "_")
+            if name not in fields:
+                raise OptionError(f"there is no option {typed_name!r}; the options are {', '.join(fields)}")
+            if value is not None:
+                try:
+                    values[name] = msgspec.convert(_untyped(name, value), fields[name].type, strict=False)
+                except ValueError as error:
+                    raise OptionError(f"{name} cannot be {value!r}: {_plain(error)}") from None
+        return cls(**values)
+
+    def __post_init__(self) -> None:
+        for pattern in (*self.include, *self.exclude):
+            try:
+                re.compile(pattern)
+            except re.error as error:
+                raise OptionError(f"{pattern!r} is not a regular expression: {error}") from None
+        if not (self.contact.isascii() and self.contact.isprintable()):
+            raise OptionError("contact must be one line of ASCII text, as it is sent in a header")
+        if self.proxy:
+            try:
+                schemes = {url.partition(":")[0] for url in parse_seed(self.proxy).attempts}
+            except AddressError as error:
+                raise OptionError(f"the proxy {error}") from None
+            if len(schemes) > 1:
+                raise OptionError("the proxy's address must start with http:// or https://")
+
+    @property
+    def request_budget(self) -> int:
+        return self.max_requests or 3 * self.max_pages + 20
+
+    @property
+    def time_budget(self) -> float:
+        return self.max_time or max(600, self.max_pages * max(6, 2 * self.delay))
+
+    def choices(self) -> tuple[object, ...]:
+        """The options that decide which pages are chosen. An unfinished run resumes only under the same ones."""
+        return self.max_pages, self.max_depth, self.max_requests, self.include, self.exclude, self.subdomains
+
+
+def described_options() -> list[tuple[str, str, str, object]]:
+    """Each option's name, placeholder, description and default."""
+    described = []
+    for field in msgspec.structs.fields(Options):
+        annotated = field.type if get_origin(field.type) is Annotated else get_args(field.type)[0]
+        meta = get_args(annotated)[1]
+        described.append((field.name, meta.title, meta.description, field.default))
+    return described
+
+
+def _untyped(name: str, value: object) -> object:
+    """Read the forms that people type: `7d`, `yes`, one pattern."""
+    if not isinstance(value, str):
+        return value
+    if name in ("include", "exclude"):
+        return (value,)
+    if name in ("subdomains", "allow_private"):
+        return _SWITCHES.get(value.lower(), value)
+    if name in ("max_age", "max_time", "timeout", "delay"):
+        if not (duration := _DURATION.fullmatch(re.sub(r"^\.", "0.", value.strip().lower()))):
+            raise ValueError("expected a time such as 0.5, 90s, 10m, 12h or 7d")
+        return float(duration[1]) * _UNIT_SECONDS[duration[2]]
+    return value
+
+
+def _plain(error: ValueError) -> str:
+    words = {"int": "a whole number", "float": "a number", "bool": "true or false", "str": "text", "array": "a list"}
+    expected = str(error).partition(", got")[0].replace("Expected", "expected")
+    return re.sub(r"`(\w+)[^`]*`", lambda name: words.get(name[1], name[1]), expected)

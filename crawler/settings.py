@@ -1,0 +1,51 @@
+"""Scrapy's settings. Pace, robots.txt, redirects, retries and cookies are per site: see `crawler.fetching`."""
+
+from scrapy.settings import default_settings
+
+from crawler.limits import MAX_IN_FLIGHT, MAX_PAGE_BYTES
+
+BOT_NAME = "sitegist"
+SPIDER_MODULES = ["crawler.spider"]
+COMMANDS_MODULE = "crawler.commands"
+
+ITEM_PIPELINES = {
+    "crawler.pipelines.LengthPipeline": 100,
+    "crawler.pipelines.NarrativePipeline": 200,
+    "crawler.pipelines.StorePipeline": 300,
+}
+
+USER_AGENT = "sitegist/0.1 (a crawler that summarises websites)"
+DEFAULT_REQUEST_HEADERS = {"Accept": "text/html,application/xhtml+xml;q=0.9,*/*;q=0.8"}
+
+# Nothing listens, only the web is fetched, certificates are checked and sizes are capped.
+TELNETCONSOLE_ENABLED = False
+REMOTE_CONTROL_ENABLED = False
+DOWNLOAD_HANDLERS = dict.fromkeys(["data", "file", "ftp", "s3"])
+DOWNLOAD_VERIFY_CERTIFICATES = True
+DOWNLOAD_MAXSIZE = MAX_PAGE_BYTES
+DOWNLOAD_WARNSIZE = 0
+HTTPPROXY_ENABLED = False  # the spider turns it on for its `proxy` option; the environment is never consulted
+
+# A request reaches Scrapy only when its turn has come, so Scrapy holds none back.
+CONCURRENT_REQUESTS = MAX_IN_FLIGHT
+CONCURRENT_REQUESTS_PER_DOMAIN = MAX_IN_FLIGHT
+CONCURRENT_CONNECTIONS_PER_HANDLER = MAX_IN_FLIGHT + 100
+CONNECTION_KEEPALIVE_TIMEOUT = 15
+RESPONSE_MAX_ACTIVE_SIZE = 0
+
+
+def _all_but(components: dict[str, int], *kept: str) -> dict[str, None]:
+    return dict.fromkeys(path for path in components if not path.endswith(kept))
+
+
+DOWNLOADER_MIDDLEWARES = _all_but(
+    default_settings.DOWNLOADER_MIDDLEWARES_BASE, "HttpCompressionMiddleware", "HttpProxyMiddleware"
+)
+DOWNLOADER_MIDDLEWARE_RESPONSE_EXCEPTIONS = True
+SPIDER_MIDDLEWARES = _all_but(default_settings.SPIDER_MIDDLEWARES_BASE)
+EXTENSIONS = _all_but(default_settings.EXTENSIONS_BASE, "CoreStats", "CloseSpider", "FeedExporter")
+
+LOG_LEVEL = "INFO"
+LOG_LEVELS = {"scrapy": "ERROR"}  # what became of each page is in the database
+LOG_FORMATTER = "crawler.logs.QuietFormatter"
+FEED_EXPORT_ENCODING = "utf-8"

@@ -1,0 +1,91 @@
+"""Taking sites from their seeds to their stored endings, a bounded number at a time."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Awaitable, Callable
+from weakref import WeakValueDictionary
+
+from scrapy.crawler import Crawler
+
+from crawler import ledger
+from crawler.analysis import steps
+from crawler.fetching.client import Client
+from crawler.fetching.network import Network, Session
+from crawler.intake import Intake
+from crawler.items import PageBatch
+from crawler.job import Job
+from crawler.limits import SUMMARY_SECONDS
+from crawler.outcomes import Outcome
+from crawler.source import WebSource
+from crawler.walk.route import Route
+from crawler.walk.site import walk_site
+from crawler.workers.pool import analysis_failure
+from crawler.workers.process import HelperLost
+from storage.records import GIST, Ending, WaitingSite
+
+logger = logging.getLogger(__name__)
+
+LOOK_AHEAD = 2000  # sites that may queue for a busy host while those behind them in the list go ahead
+
+
+class SiteCrawler:
+    def __init__(self, crawler: Crawler, job: Job, process: Callable[[PageBatch], Awaitable[None]]) -> None:
+        self._job = job
+        self._network = Network(crawler, job.options)
+        self._intake = Intake(job.workers, self._network.paces.backlog, process)
+        self._window = asyncio.Semaphore(job.options.open_sites)
+        self._on_host: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
+
+    async def crawl_all(self, sites: AsyncIterator[WaitingSite]) -> None:
+        """Only a failure of the database ends this early."""
+        started = asyncio.Semaphore(self._job.options.open_sites + LOOK_AHEAD)
+        try:
+            async with asyncio.TaskGroup() as tasks:
+                async for site in sites:
+                    await started.acquire()
+                    async with self._window:  # read no further into the list while the window is full
+                        tasks.create_task(self.crawl(site)).add_done_callback(lambda _: started.release())
+                    await asyncio.sleep(0)
+        finally:
+            self._intake.close()
+
+    async def crawl(self, site: WaitingSite) -> None:
+        # Sites that share a host share its pace. Opening them all would fill the window and use up their time.
+        host = site.key.partition("/")[0]
+        async with self._on_host.setdefault(host, asyncio.Semaphore(self._job.options.per_host + 1)), self._window:
+            ending = await self._conclude(site, await self._walk(site))
+            await self._job.record(ledger.finish_site, site.site, ending)
+        self._job.tally.done += 1
+        self._job.tally.ok += ending.status == Outcome.OK
+        if ending.status == Outcome.OK:
+            logger.info("%s: %s", site.url, "; ".join(item.phrase for item in ending.lists[GIST]))
+        else:
+            logger.warning("%s has no summary (%s): %s", site.url, ending.status, ending.reason)
+
+    async def _walk(self, site: WaitingSite) -> Route:
+        job = self._job
+        seed = job.targets.seed_of(site)
+        client = Client(Session(self._network, seed, job.targets.permits_of(site)))
+        source = WebSource(site.site, client, self._intake, *await job.record(ledger.earlier_fetches, site.site))
+        try:
+            route = await walk_site(seed.attempts, source, job.options)
+        except Exception as error:
+            logger.debug("The crawl of %s failed", site.url, exc_info=True)
+            route = Route(Outcome.ERROR, analysis_failure(error).reason)
+        finally:
+            client.close()
+        await source.all_stored()
+        return route
+
+    async def _conclude(self, site: WaitingSite, route: Route) -> Ending:
+        if not route.pages:
+            return Ending(route.outcome, route.reason, outcomes=route.others)
+        fetches = await self._job.record(ledger.saved_fetches, site.site)
+        try:
+            try:
+                return await self._job.workers.run(steps.conclude_site, route, fetches, seconds=SUMMARY_SECONDS)
+            except HelperLost:  # it may have been killed from outside, through no fault of this site
+                return await self._job.workers.run(steps.conclude_site, route, fetches, seconds=SUMMARY_SECONDS)
+        except Exception as error:
+            logger.debug("The summary of %s failed", site.url, exc_info=True)
+            return Ending(Outcome.ERROR, analysis_failure(error).reason, route.home_url)

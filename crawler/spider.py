@@ -1,0 +1,118 @@
+"""The `site` spider: `scrapy crawl site -a url=https://example.org`, or `-a list=sites.csv`."""
+
+import asyncio
+from collections.abc import AsyncIterator, Mapping
+from pathlib import Path
+from typing import Any, Self
+
+import msgspec
+from scrapy import Spider, signals
+from scrapy.crawler import Crawler
+from scrapy.exceptions import CloseSpider
+from scrapy.settings import BaseSettings
+from twisted.python.failure import Failure
+
+from crawler import ledger
+from crawler.addresses import parse_seed
+from crawler.fetching.names import CheckedResolver
+from crawler.items import PageBatch
+from crawler.job import Job
+from crawler.options import OptionError, Options
+from crawler.sites import SiteCrawler
+from crawler.targets import Target
+
+
+def job_from_arguments(arguments: Mapping[str, Any]) -> Job:
+    """The job that `-a` arguments describe. Those that start with an underscore belong to Scrapyd."""
+    given = {name: value for name, value in arguments.items() if not name.startswith("_")}
+    url, list_path, db = given.pop("url", None), given.pop("list", None), given.pop("db", "")
+    targets: list[Target] = [] if url is None else [parse_seed(url)]
+    targets += [Path(list_path)] if list_path else []
+    if not targets:
+        raise OptionError("say what to crawl, with -a url=ADDRESS or -a list=FILE")
+    return Job(targets, Options.parse(given), str(db))
+
+
+class SiteSpider(Spider):
+    """Yields batches of pages while it crawls, and each site's row at the end."""
+
+    name = "site"
+
+    def __init__(self, job: Job | None = None, *, yield_rows: bool = True, **arguments: Any) -> None:
+        """Takes a job that has begun, or else the arguments from which to make one."""
+        super().__init__()
+        self._owns_job = job is None
+        self.job = job or job_from_arguments(arguments)
+        self._yield_rows = yield_rows
+        self._batches: asyncio.Queue[PageBatch | None] = asyncio.Queue()
+        self._in_pipelines: dict[PageBatch, asyncio.Future[None]] = {}
+
+    @classmethod
+    def update_settings(cls, settings: BaseSettings) -> None:
+        super().update_settings(settings)
+        feeds = {uri: {"item_classes": [dict]} | feed for uri, feed in settings.getdict("FEEDS").items()}
+        settings.set("FEEDS", feeds, priority=settings.getpriority("FEEDS") or "spider")
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
+        spider = super().from_crawler(crawler, *args, **kwargs)
+        crawler.settings.set("HTTPPROXY_ENABLED", bool(spider.job.options.proxy), priority="spider")
+        crawler.signals.connect(spider._item_done, signals.item_scraped)
+        crawler.signals.connect(spider._item_done, signals.item_dropped)
+        crawler.signals.connect(spider._item_failed, signals.item_error)
+        return spider
+
+    async def start(self) -> AsyncIterator[Any]:
+        from twisted.internet import reactor
+
+        CheckedResolver(reactor).install_on_reactor()
+        if self._owns_job:
+            self.job.begin()
+        self._crawling = crawling = asyncio.create_task(self._crawl())
+        # On Ctrl-C, Scrapy cancels the task that reads this generator.
+        if reader := asyncio.current_task():
+            reader.add_done_callback(lambda _: crawling.cancel())
+        while batch := await self._batches.get():
+            yield batch
+        if not self.job.tally.finished:
+            raise CloseSpider("failed", error=True)
+        for row in self.job.rows() if self._yield_rows else ():
+            yield msgspec.to_builtins(row.as_dict())
+        if not self.job.tally.ok:
+            raise CloseSpider("no_summary", error=True)
+
+    def closed(self, reason: str) -> None:
+        if self._owns_job:
+            self.job.close()
+
+    async def _crawl(self) -> None:
+        try:
+            await SiteCrawler(self.crawler, self.job, self._process).crawl_all(self.job.waiting_sites())
+            await self.job.record(ledger.finish_run)
+            self.job.tally.finished = True
+        except Exception as error:
+            self._fail(error.exceptions[0] if isinstance(error, ExceptionGroup) else error)
+        finally:
+            self._batches.put_nowait(None)
+
+    async def _process(self, batch: PageBatch) -> None:
+        """Send a batch through the item pipelines, and wait until it is through."""
+        self._in_pipelines[batch] = through = asyncio.get_running_loop().create_future()
+        self._batches.put_nowait(batch)
+        await through
+
+    def _item_done(self, item: object) -> None:
+        if isinstance(item, PageBatch) and not (through := self._in_pipelines.pop(item)).done():
+            through.set_result(None)
+
+    def _item_failed(self, failure: Failure) -> None:
+        """Pages that could not be stored end the run, which the same command will resume."""
+        if isinstance(failure.value, Exception):
+            self._fail(failure.value)
+        self._crawling.cancel()
+
+    def _fail(self, error: Exception) -> None:
+        if self.job.failure is None:
+            self.job.failure = error
+            if self._owns_job:
+                self.logger.error("%s", error)

@@ -1,0 +1,1 @@
+"""Which pages of a site to visit: plain logic, whose choices depend only on what the pages hold."""

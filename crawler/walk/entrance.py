@@ -1,0 +1,59 @@
+"""From a seed to the site's real home page."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from crawler.options import Options
+from crawler.outcomes import Outcome
+from crawler.walk.scope import Scope
+from crawler.walk.urls import follow
+from crawler.walk.visit import Source, Visit
+
+MAX_DOORWAYS = 5
+
+# Another scheme or host name may do better after these. Any other answer is the site's own word.
+_WORTH_ANOTHER_TRY = (
+    Outcome.HTTP_ERROR,
+    Outcome.NOT_FOUND,
+    Outcome.REDIRECT_LOOP,
+    Outcome.ROBOTS_UNREACHABLE,
+    Outcome.TLS_ERROR,
+    Outcome.TIMEOUT,
+    Outcome.UNREACHABLE,
+)
+
+
+class Entrance(NamedTuple):
+    url: str  # as requested
+    home: Visit
+    scope: Scope
+    doorways: dict[str, Visit]  # the pages passed on the way, by requested address
+
+
+async def enter(attempts: Sequence[str], source: Source, options: Options) -> Entrance:
+    """Try a seed's addresses in turn, then pass through refreshes and choices of language."""
+    url, home = await _first_answer(attempts, source)
+    scope = Scope(url, options).after_move(home.url)
+    doorways: dict[str, Visit] = {}
+    while (onward := home.refresh or home.choice) and onward not in (url, *doorways) and len(doorways) < MAX_DOORWAYS:
+        behind = await source.visit(onward, None)
+        if home.choice and behind.outcome is not Outcome.OK:
+            break
+        doorways[url] = home
+        url, home, scope = onward, behind, scope.after_move(behind.url)
+    if home.refresh:
+        home = Visit(home.url, Outcome.REDIRECT_LOOP, "its pages refresh to one another for ever")
+    return Entrance(url, home, scope, doorways)
+
+
+async def _first_answer(attempts: Sequence[str], source: Source) -> tuple[str, Visit]:
+    failures = []
+    for attempt in attempts:
+        url = follow(attempt, attempt)
+        if url is None:
+            return attempt, Visit(attempt, Outcome.BAD_ADDRESS, "a browser would not accept this address")
+        visit = await source.visit(url, None)
+        if visit.outcome not in _WORTH_ANOTHER_TRY:
+            return url, visit
+        failures.append((url, visit))
+    return min(failures, key=lambda failure: _WORTH_ANOTHER_TRY.index(failure[1].outcome))  # the most telling

@@ -1,0 +1,120 @@
+"""The addresses of a site that wait to be visited, best first."""
+
+import heapq
+import re
+from collections import Counter
+from collections.abc import Iterable
+from itertools import count
+from typing import NamedTuple
+
+from crawler.limits import MAX_SERIES
+from crawler.options import Options
+from crawler.walk.languages import edition
+from crawler.walk.links import FIRST, LAST, Link
+from crawler.walk.scope import Scope
+from crawler.walk.urls import page_key, split_key, split_origin
+
+DEPTH_COST = 2.0
+CROWDING_COST = 1.0  # each time the pages taken from a section double
+
+_TAKEN = float("-inf")
+_NUMBERS = re.compile(r"\d+")
+_COUNTING = re.compile(r"\?.*\d|(?<!\d)(?:19|20)\d\d[/-]\d|/page/\d")
+
+
+class Candidate(NamedTuple):
+    url: str
+    key: str
+    depth: int = 0
+    series: int = 0  # how many links in a row have only counted onward to get here
+
+
+class Frontier:
+    def __init__(self, scope: Scope, home_url: str, language: str, options: Options) -> None:
+        self._scope = scope
+        self._origin = split_origin(home_url)[0]
+        self._host = page_key(f"{self._origin}/")
+        self._root = page_key(self._origin + scope.folder).removeprefix(self._host)
+        own_edition = self._edition(page_key(home_url))
+        self._editions = {"", own_edition or language.lower().partition("-")[0]}
+        self._max_depth = options.max_depth
+        self._capacity = max(500, options.request_budget * 2)
+        self._costs: dict[str, float] = {}  # the lowest offered for each key
+        self._heap: list[tuple[float, int, float, Candidate]] = []
+        self._order = count()
+        self._taken_from: Counter[str] = Counter()
+
+    def offer(self, links: Iterable[Link], source: Candidate) -> None:
+        """Consider the links that were found on one page."""
+        depth, costs = source.depth + 1, self._costs
+        too_deep = self._max_depth is not None and depth > self._max_depth
+        for url, key, link_cost in links:
+            cost = link_cost + DEPTH_COST * depth
+            if cost >= costs.get(key, float("inf")) or not self._scope.admits(url, key):
+                continue
+            is_part = link_cost == FIRST
+            series = source.series + 1 if _counts_on(source.key, key) else 0
+            if (too_deep and not is_part) or series > MAX_SERIES:
+                continue
+            costs[key] = cost
+            if split_key(key)[0] == self._host:  # ask where the home page answered, and save a redirect
+                url = self._origin + split_origin(url)[1]
+            candidate = Candidate(url, key, source.depth if is_part else depth, series)
+            heapq.heappush(self._heap, (self._rank(cost, key), next(self._order), cost, candidate))
+        if len(self._heap) > 2 * self._capacity:
+            self._forget_the_worst()
+
+    def take(self, most: int, *, last_too: bool = True) -> list[Candidate]:
+        """Remove and return the best candidates. Without `last_too`, those that come last are left waiting."""
+        taken: list[Candidate] = []
+        while len(taken) < most and self._settle() and (last_too or self._heap[0][0] < LAST - 10):
+            candidate = heapq.heappop(self._heap)[-1]
+            self.close(candidate.key)
+            self._taken_from.update(self._sections(candidate.key))
+            taken.append(candidate)
+        return taken
+
+    def close(self, key: str) -> None:
+        """Never offer this page again."""
+        self._costs[key] = _TAKEN
+
+    def __bool__(self) -> bool:
+        return self._settle()
+
+    def _settle(self) -> bool:
+        """Bring the best candidate, if any, to the top. Ranks rise as sections fill, so they are checked here."""
+        while self._heap:
+            rank, order, cost, candidate = self._heap[0]
+            if self._costs.get(candidate.key) != cost:
+                heapq.heappop(self._heap)
+            elif (current := self._rank(cost, candidate.key)) > rank:
+                heapq.heapreplace(self._heap, (current, order, cost, candidate))
+            else:
+                return True
+        return False
+
+    def _rank(self, cost: float, key: str) -> float:
+        crowding = sum(self._taken_from[section].bit_length() for section in self._sections(key))
+        return cost + CROWDING_COST * crowding + (0 if self._edition(key) in self._editions else 2 * LAST)
+
+    def _sections(self, key: str) -> tuple[str, str]:
+        """The top folder of a page, and the folder or script that it comes from."""
+        host, path, query = split_key(key)
+        path = path[len(self._root) :]
+        return host + "/".join(path.split("/", 2)[:2]), f"{host} {path if query else path.rpartition('/')[0] or path}"
+
+    def _edition(self, key: str) -> str:
+        host, path, query = split_key(key)
+        return edition(host if host != self._host else "", path[len(self._root) :], query)
+
+    def _forget_the_worst(self) -> None:
+        self._heap.sort()
+        for _, _, cost, candidate in self._heap[self._capacity :]:
+            if self._costs.get(candidate.key) == cost:
+                del self._costs[candidate.key]
+        del self._heap[self._capacity :]
+
+
+def _counts_on(source: str, key: str) -> bool:
+    """Whether a link only steps a calendar or a counter, which could go on for ever."""
+    return bool(_COUNTING.search(key)) and _NUMBERS.sub("", source) == _NUMBERS.sub("", key)

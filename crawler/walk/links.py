@@ -1,0 +1,105 @@
+"""What a link is likely to tell about its site, as a cost: the cheapest links are followed first."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from crawler.limits import MAX_LINKS, MAX_PATH_SEGMENTS
+from crawler.walk.urls import page_key, resolve, split_key, split_origin
+from extraction.pages.page import Page, Place
+
+FIRST = -20.0  # frames and refreshes, which are part of the page that names them
+LAST = 50.0
+
+_NOT_A_PAGE = re.compile(
+    r"\.(?:jpe?g|png|gif|webp|avif|svg|ico|bmp|tiff?|psd|eps|ps|pdf|docx?|xlsx?|pptx?|od[tsp]|rtf|epub|txt|csv|tsv|ics"
+    r"|vcf|bib|zip|gz|tgz|bz2|xz|7z|rar|tar|exe|msi|dmg|pkg|deb|rpm|apk|iso|jar|bin|mp[34g]|m4[av]|wav|og[gv]|flac|avi"
+    r"|mov|wmv|webm|mkv|flv|swf|css|json|xml|rss|atom|woff2?|ttf|kmz|kml|gpx)$|/(?:js|assets|static)/.*\.js$"
+    r"|/cdn-cgi/|/wp-json(?:/|$)|/(?:feed|rss|trackback)$",
+    re.IGNORECASE,
+)
+
+
+def _words(alternatives: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<![^\W_])(?:{alternatives.replace(' ', '[-_ ]?')})(?![^\W_])")
+
+
+_ABOUT = _words(
+    "about|about us|who we are|what we do|our story|mission|overview|company|profile|introduction|history"
+    "|[uü]e?ber uns|unternehmen|[aà] propos|qui sommes nous|pr[eé]sentation|qui[eé]nes somos|nosotros|sobre|chi siamo"
+    "|over ons"
+)
+_OFFER = _words(
+    "services?|products?|solutions?|features|research|programs?|programmes?|projects|practice areas|expertise|faqs?"
+    "|leistungen|produkte|servicios|productos|servi[cç]os|servizi|prodotti|produits|diensten"
+)
+_SERVICE_PAGE = _words(
+    "privacy|terms (?:of|and) \\w+|terms conditions|cookie (?:policy|notice|settings)|disclaimer|imprint|impressum"
+    "|datenschutz\\w*|agb|mentions l[eé]gales|aviso legal|privacidade?|gdpr|accessibility statement|code of conduct"
+    "|log in|log out|sign in|sign up|sign out|my account|(?:lost|forgot|reset) password|checkout|wishlist|unsubscribe"
+)
+_SERVICE_PATH = re.compile(
+    r"/(?:legal|terms|tos|cookies|copyright|licen[cs]e|register|account|cart|basket|search|sitemap|wp-admin|print)"
+    r"(?:\.\w+)?$|/(?:tags?|authors?|archives?)(?:/[^/]*)?$|/(?:page|seite|pagina)[/-]?\d+$|/(?:19|20)\d\d(?:/\d\d?){0,2}$"
+)
+_SERVICE_QUERY = re.compile(
+    r"(?:^|&)(?:(?:page|paged|start|offset)=\d|(?:sort\w*|order\w*|filter\w*|tag|month|year|date|day|week|print|share"
+    r"|replytocom|q|s|search|redirect\w*|return\w*|add-to-cart|oldid|diff)=|action=(?:edit|history|login))"
+)
+_DATED = re.compile(r"(?<!\d)(?:19|20)\d\d[/-]\d\d?(?!\d)")
+_NAVIGATION = int(Place.MENU | Place.HEADER)
+
+
+class Link(NamedTuple):
+    url: str
+    key: str
+    cost: float
+
+
+def links_of(page: Page) -> list[Link]:
+    """The links and frames of a page that may lead to pages, in reading order."""
+    if not (base := resolve(page.url, page.base) or resolve(page.url, page.url)):
+        return []
+    origin, target = split_origin(base)
+    root, folder = f"{origin}/", origin + target[: target.partition("?")[0].rindex("/") + 1]
+    found = [link._replace(cost=FIRST) for frame in page.frames if (link := link_to(base, frame))]
+    for href, text, place in zip(page.link_targets, page.link_texts, page.link_places, strict=True):
+        # Most links are the same on many pages. Resolving against no more than they need lets the cache find them.
+        against = root if href.startswith(("/", "http://", "https://")) else base if href[:1] in "?" else folder
+        if link := link_to(against, href, text, bool(place & _NAVIGATION)):
+            found.append(link)
+    if len(found) > MAX_LINKS:
+        host = page_key(root)
+        found = sorted(found, key=lambda link: (not link.key.startswith(host), link.cost))[:MAX_LINKS]
+    return found
+
+
+@lru_cache(maxsize=10_000)
+def link_to(base: str, target: str, text: str = "", in_menu: bool = False) -> Link | None:
+    """One link with its cost, or None if it is unusable, names a file or leads into a trap."""
+    if not (url := resolve(base, target)):
+        return None
+    key = page_key(url)
+    _, path, query = split_key(key.lower())
+    segments = path.split("/")[1:]
+    if _NOT_A_PAGE.search(path) or _is_endless(segments):
+        return None
+    label = text.lower() if len(text) <= 30 else ""
+    name = segments[-1] if segments and len(segments[-1]) <= 30 else ""
+    cost = len(segments) + 2.0 * bool(query) + 2.0 * bool(_DATED.search(path)) - 2.0 * in_menu
+    if _SERVICE_PAGE.search(f"{name} | {label}") or _SERVICE_PATH.search(path) or _SERVICE_QUERY.search(query):
+        cost += LAST
+    elif _ABOUT.match(name) or _ABOUT.match(label):
+        cost -= 5
+    elif _OFFER.search(f"{path} | {label}"):
+        cost -= 2
+    return Link(url, key, cost)
+
+
+def _is_endless(segments: list[str]) -> bool:
+    """Whether a path grows by a relative link that every page repeats, as in `/x/x/x/`."""
+    if len(segments) < 3:
+        return False
+    return len(segments) > MAX_PATH_SEGMENTS or any(
+        segments.count(segment) > 2 and not segment.isdigit() for segment in segments
+    )

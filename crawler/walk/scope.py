@@ -1,0 +1,62 @@
+"""Which addresses belong to a site."""
+
+import re
+
+from crawler.addresses import folder_of
+from crawler.options import Options
+from crawler.walk.languages import edition
+from crawler.walk.urls import page_key, resolve, split_key, split_origin
+
+_FRONT_PAGE = re.compile(r"(?:index|default|home|homepage|start|main|welcome|portal)(?:\.\w+)?", re.IGNORECASE)
+
+
+class Scope:
+    """A host and its `www` twin over http and https, from one folder down."""
+
+    def __init__(self, url: str, options: Options) -> None:
+        self._options = options
+        origin, target = split_origin(resolve(url, url) or url)
+        path, _, query = target.partition("?")
+        page = path.rpartition("/")[2]
+        # In `/profile.php?id=7` the query picks the site out of many.
+        is_picked = bool(query and "." in page and not _FRONT_PAGE.fullmatch(page) and not edition("", "", query))
+        self._parameters = set(query.split("&")) if is_picked else set()
+        self.folder = folder_of(path)
+        self._root = page_key(origin + (path if is_picked else self.folder))
+        self.host, self._path, _ = split_key(self._root)
+        self._beneath = (f"{self._root}/", f"{self._root}?")
+
+    def holds(self, key: str) -> bool:
+        """Whether the page with this key is part of the site."""
+        if self._options.subdomains:
+            host = split_key(key)[0]
+            if host.endswith(f".{self.host}"):
+                key = self.host + key[len(host) :]
+        if not (key.startswith(self._beneath) or key == self._root):
+            return False
+        return not self._parameters or self._parameters.issubset(split_key(key)[2].split("&"))
+
+    def admits(self, url: str, key: str) -> bool:
+        """Whether a link is within the site and passes the user's patterns."""
+        if not self.holds(key):
+            return False
+        include, exclude = self._options.include, self._options.exclude
+        if not (include or exclude):
+            return True
+        spellings = (split_origin(url)[1], key[len(split_key(key)[0]) :])  # with and without percent escapes
+
+        def matches(patterns: tuple[str, ...]) -> bool:
+            return any(re.search(pattern, spelling) for pattern in patterns for spelling in spellings)
+
+        return (not include or matches(include)) and not matches(exclude)
+
+    def after_move(self, url: str) -> "Scope":
+        """The scope of a site whose home page turned out to be at `url`."""
+        if self.holds(page_key(url)):
+            return self
+        origin, target = split_origin(url)
+        segments = target.partition("?")[0].strip("/").split("/")
+        # `/en/home` is the front door of a whole host, where `/people/ada` is one part of it.
+        if all(_FRONT_PAGE.fullmatch(segment) or edition("", f"/{segment}", "") for segment in segments):
+            return Scope(f"{origin}/", self._options)
+        return Scope(url, self._options)

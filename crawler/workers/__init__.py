@@ -1,0 +1,1 @@
+"""Helper processes, which keep analysis and database writes off the event loop."""

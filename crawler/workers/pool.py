@@ -1,0 +1,80 @@
+"""Helper processes as the event loop uses them."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from queue import SimpleQueue
+from typing import TypeVar
+
+from crawler.limits import PAGE_SECONDS
+from crawler.outcomes import NoPage, Outcome
+from crawler.workers.process import Arguments, Helper, HelperLost, Result
+
+logger = logging.getLogger(__name__)
+
+Work = TypeVar("Work")
+
+
+class Pool:
+    """Starts with one helper, so that a small job pays for no more. A lost helper is replaced."""
+
+    def __init__(self, size: int, *modules: str) -> None:
+        self.size = size
+        self._modules = modules
+        self._helpers: list[Helper] = []
+        self._idle: SimpleQueue[Helper] = SimpleQueue()
+        self._threads = ThreadPoolExecutor(size)  # each waits on one helper's pipe
+        self._closed = False
+        self._idle.put(self._start())
+
+    def grow(self) -> None:
+        while len(self._helpers) < self.size:
+            self._idle.put(self._start())
+
+    def call(self, function: Callable[[*Arguments], Result], *arguments: *Arguments, seconds: float = 0) -> Result:
+        helper = self._idle.get()
+        try:
+            return helper.call(function, *arguments, seconds=seconds)
+        except HelperLost:
+            if not self._closed:
+                lost, helper = helper, self._start()
+                self._helpers.remove(lost)
+            raise
+        finally:
+            self._idle.put(helper)
+
+    async def run(self, function: Callable[[*Arguments], Result], *arguments: *Arguments, seconds: float = 0) -> Result:
+        """As `call`, without blocking the event loop."""
+        call = partial(self.call, function, *arguments, seconds=seconds)
+        return await asyncio.get_running_loop().run_in_executor(self._threads, call)
+
+    async def map(self, step: Callable[[list[Work]], list[Result]], batch: list[Work]) -> Sequence[Result | NoPage]:
+        """Run a step on a batch. If that fails each member is tried alone, so that only the culprit has no result."""
+        try:
+            return await self.run(step, batch, seconds=PAGE_SECONDS) if batch else []
+        except Exception:
+            logger.debug("A batch failed; trying its members one by one", exc_info=True)
+        results: list[Result | NoPage] = []
+        for work in batch:
+            try:
+                results += await self.run(step, [work], seconds=PAGE_SECONDS)
+            except Exception as error:
+                results.append(analysis_failure(error))
+        return results
+
+    def close(self) -> None:
+        self._closed = True
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        for helper in list(self._helpers):
+            helper.stop()
+
+    def _start(self) -> Helper:
+        self._helpers.append(helper := Helper(*self._modules))
+        return helper
+
+
+def analysis_failure(error: Exception) -> NoPage:
+    cause = str(error) if isinstance(error, HelperLost) else f"{type(error).__name__}: {error}"
+    return NoPage(Outcome.ERROR, f"the analysis failed: {cause.splitlines()[0][:200]}")

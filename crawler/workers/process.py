@@ -1,0 +1,115 @@
+"""A helper process that calls the functions it is sent. Run as a module, this is the helper's side.
+
+`multiprocessing` would import the caller's main script again, and its pools lose every task when one worker dies.
+"""
+
+import faulthandler
+import gc
+import importlib
+import os
+import pickle
+import subprocess
+import sys
+import threading
+import time
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from typing import IO, Any, TypeVar, TypeVarTuple, cast
+
+Result = TypeVar("Result")
+Arguments = TypeVarTuple("Arguments")
+
+_ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+
+
+class HelperLost(Exception):
+    """A helper process crashed, was killed or ran out of time."""
+
+
+class Helper:
+    def __init__(self, *modules: str) -> None:
+        """Start a process that imports `modules` at once, while the caller goes on."""
+        # Its own session keeps Ctrl-C from it: the parent decides when it ends.
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-m", __name__, str(os.getpid()), *modules],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=os.environ | _ONE_THREAD | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+            start_new_session=True,
+            pipesize=2**18,
+        )
+        self._requests = cast(IO[bytes], self._process.stdin)
+        self._replies = cast(IO[bytes], self._process.stdout)
+
+    def call(self, function: Callable[[*Arguments], Result], *arguments: *Arguments, seconds: float = 0) -> Result:
+        """Return what the function returns in the helper, or raise what it raises. `seconds` limits its time."""
+        request = pickle.dumps((function, arguments, seconds), pickle.HIGHEST_PROTOCOL)
+        try:
+            _send(self._requests, request)
+            reply = _receive(self._replies)
+        except (EOFError, OSError, ValueError):
+            self.stop()
+            raise HelperLost("its process crashed or ran out of time") from None
+        succeeded, result = pickle.loads(reply)
+        if not succeeded:
+            raise result
+        return cast(Result, result)
+
+    def stop(self) -> None:
+        self._process.kill()
+        self._process.wait()
+        for pipe in (self._requests, self._replies):
+            with suppress(OSError):
+                pipe.close()
+
+
+def _send(pipe: IO[bytes], message: bytes) -> None:
+    pipe.write(len(message).to_bytes(8) + message)
+    pipe.flush()
+
+
+def _receive(pipe: IO[bytes]) -> bytes:
+    size = int.from_bytes(pipe.read(8))
+    message = pipe.read(size)
+    if not size or len(message) < size:
+        raise EOFError
+    return message
+
+
+def _serve(parent: int, modules: list[str]) -> None:
+    replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # a stray print must not reach the parent as a reply
+    threading.Thread(target=_die_with, args=(parent,), daemon=True).start()
+    gc.set_threshold(50_000, 20, 20)
+    for module in modules:
+        importlib.import_module(module)
+    gc.freeze()
+    nowhere = os.open(os.devnull, os.O_WRONLY)
+    with suppress(EOFError, BrokenPipeError):
+        while True:
+            _send(replies, _answer(_receive(sys.stdin.buffer), nowhere))
+    os._exit(0)
+
+
+def _answer(request: bytes, nowhere: int) -> bytes:
+    try:
+        function, arguments, seconds = pickle.loads(request)
+        if seconds:  # this watchdog also fires inside C code, which a Python signal handler would wait for
+            faulthandler.dump_traceback_later(seconds, exit=True, file=nowhere)
+        reply: tuple[bool, Any] = True, function(*arguments)
+    except Exception as error:
+        error.add_note(traceback.format_exc())
+        reply = False, error
+    faulthandler.cancel_dump_traceback_later()
+    return pickle.dumps(reply, pickle.HIGHEST_PROTOCOL)
+
+
+def _die_with(parent: int) -> None:
+    while os.getppid() == parent:
+        time.sleep(0.2)
+    os._exit(1)
+
+
+if __name__ == "__main__":
+    _serve(int(sys.argv[1]), sys.argv[2:])
