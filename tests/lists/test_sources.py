@@ -65,6 +65,7 @@ UNREADABLE = {
     "holds 2 files": zipped(TEXT, ["a.csv", "b.csv"]),
     "tar archive": tarred(),
     "JSON": b'[{"url": "a.org"}]',
+    "1,000 columns": b"url" + b",n" * 1000 + b"\na.org",
     "at most": b"<html>" + b"words " * 2_000_000,
     "nested too deeply": b"<html>" + b"<div>" * 5000 + b'<a href="http://a.org/">a</a>',
 }
@@ -111,6 +112,12 @@ def test_an_entity_bomb_is_refused():
     entities = "".join(f'<!ENTITY e{level + 1} "{f"&e{level};" * 10}">' for level in range(12))
     bomb = f'<!DOCTYPE RDF [<!ENTITY e0 "ha">{entities}]><RDF>{record("a.org", "&e12;")}</RDF>'
     assert "XML entities" in read_capped("-", input=bomb.encode())[-1]
+
+
+@capped
+def test_headings_left_open_do_not_slow_a_page():
+    page = "<html>" + "<h2>" * 1500 + "<a href='/x'>x</a>" * 50_000 + "<a href='http://a.org'>x</a>"
+    assert read_capped("-", input=page.encode()) == ["stdin http://a.org"]
 
 
 SAMPLES = {

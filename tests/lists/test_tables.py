@@ -71,6 +71,7 @@ def test_plain_lines_keep_their_commas_and_lose_bullets_and_remarks(read):
         ("Tarn Ltd,a.org\n", [("a.org", "a.org", "", ["Tarn Ltd"])]),
         ("a.org, b.org\n", [("a.org", "a.org", "", []), ("b.org", "b.org", "", [])]),
         ("Firma;Netz\nTarn;a.org\n", [("a.org", "a.org", "", ["Tarn"])]),
+        ("```\n| id | url |\n|---|---|\n| 1 | a.org |\n```", [("1", "a.org", "", [])]),
         ("#,URL\n1,a.org\n", [("a.org", "a.org", "", ["1"])]),
         ("url\nhttp://a.org/x,y\n", [("http://a.org/x,y", "http://a.org/x,y", "", [])]),
     ],
@@ -87,6 +88,15 @@ def test_the_address_column_is_told_from_its_lookalikes(read):
 def test_two_equally_likely_address_columns_are_not_guessed_between(read):
     with pytest.raises(ListError, match="'old url' and 'new url' both hold addresses"):
         read("old url,new url\na.org,b.org\n")
+
+
+def test_a_name_with_a_dot_is_not_crawled(read):
+    assert read("tarn.co,http://a.org/\nfell.co,http://b.org/\n").urls == ["http://a.org/", "http://b.org/"]
+
+
+def test_an_address_above_the_header_is_not_dropped_in_silence(read):
+    reading = read("a.org\nurl,name\nb.org,Fell\n")
+    assert (reading.urls, reading.bad_lines) == (["b.org"], [1])
 
 
 def test_a_row_with_an_id_and_no_address_still_comes_back(read):

@@ -13,8 +13,13 @@ MAX_ROW_LINES = 200  # that quoted cells may spread one row over
 Line = tuple[int, str]
 Record = tuple[int, list[str]]
 
-_COMMENT = re.compile(r"\s*#(?![\d,;\t|])")  # but `#,url` is a header, and `#12` an id
+# A comment, a ruled line or a code fence. But `#,url` is a header, and `#12` an id.
+_DECORATION = re.compile(r"\s*+(?:#(?![\d,;\t|])|[-=|:+\s]*+$|```)")
 _BULLET_OR_REMARK = re.compile(r"^(?:[-*•]|\d+[.)])\s+|\s#(?:\s.*)?$")
+
+
+def is_decoration(line: str) -> bool:
+    return bool(_DECORATION.match(line))
 
 
 def records(lines: Iterable[Line], delimiter: str, complain: Complain) -> Iterator[Record]:
@@ -23,7 +28,7 @@ def records(lines: Iterable[Line], delimiter: str, complain: Complain) -> Iterat
     ahead: deque[Line] = deque()
     while current := (ahead.popleft() if ahead else next(source, None)):
         number, line = current
-        if not line or _COMMENT.match(line):
+        if is_decoration(line):
             continue
         if delimiter == PLAIN:
             cells = [_BULLET_OR_REMARK.sub("", line.strip())]

@@ -18,6 +18,8 @@ ADDRESS_NAMES = (
 ID_NAMES = ("id", "siteid")
 CATEGORY_NAMES = ("category", "categorypath", "topic", "categorie")
 
+MAX_COLUMNS = 1000
+
 _ADDRESS_WORD = re.compile("url|web|site|domain|homepage")
 _NUMBER = re.compile(r"\d[\d.,\sE+]*")
 _NOT_OF_A_HEADER = re.compile(r"^[\d.,]+$|://")
@@ -34,6 +36,7 @@ class Layout:
     category: int | None
     header: list[str]  # as written; empty if there is none
     header_line: int
+    only_addresses: bool = False  # not a table, but addresses side by side: `a.org, b.org`
 
 
 def find_layout(head: Sequence[Line]) -> Layout:
@@ -43,6 +46,8 @@ def find_layout(head: Sequence[Line]) -> Layout:
     table = tables[delimiter]
     start = _header_position(table)
     header_line, header = table[start] if start >= 0 else (0, [])
+    if _filled(header) > MAX_COLUMNS:
+        raise ListError(f"its header, on line {header_line}, has more than {MAX_COLUMNS:,} columns")
     body = [cells for _, cells in table[start + 1 :]]
     columns = [list(column[1:]) for column in zip_longest(header, *body, fillvalue="")]
     if header:
@@ -152,7 +157,10 @@ def _without_header(delimiter: str, columns: list[list[str]]) -> Layout:
     labels = [cell for cell in last if cell]
     if one_label_follows and (len(set(labels)) < len(labels) or (numbered and " " not in "".join(labels))):
         category = address + 1
-    return Layout(delimiter, names, address, id_column, category, [], 0)
+    cells = [cell for column in columns for cell in column]
+    is_grid = len(columns[0]) > 1 and all(cells)
+    only_addresses = len(columns) > 1 and not is_grid and all(is_address(cell) for cell in cells if cell)
+    return Layout(delimiter, names, address, id_column, category, [], 0, only_addresses)
 
 
 def _distinct(header: list[str]) -> list[str]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from lxml import etree, html
 
@@ -9,6 +10,10 @@ from crawler.addresses import AddressError, parse_seed, without_www
 from crawler.lists.entry import ListError, Row
 
 MAX_PAGE = 10_000_000  # characters
+
+# Tags left open put the whole page inside each heading or listing, so only the start of one is read.
+_LOOK_AHEAD = 60
+_LONGEST_TEXT = 2000
 
 _LISTINGS = "//*[contains(concat(' ', @class, ' '), ' site-item ')] | //ul[contains(@class, 'directory-url')]/li"
 _OWN_ADDRESS = "//link[@rel='canonical']/@href | //meta[@property='og:url']/@content | //base/@href"
@@ -37,7 +42,7 @@ def rows(chunks: Iterable[str]) -> Iterator[Row]:
         title = _DIRECTORY_TITLE.match(_text(root.find(".//title")))
         category = title[1].replace(": ", "/") if title else ""
         for listing in listings:
-            if (link := next((a for a in listing.iter("a") if _text(a) and leads_out(a)), None)) is not None:
+            if (link := next((a for a in _links(listing) if _text(a) and leads_out(a)), None)) is not None:
                 description = _text(listing).partition(_text(link))[2].lstrip(" -")
                 yield _row(link, category, title=_text(link), description=description)
         return
@@ -47,7 +52,7 @@ def rows(chunks: Iterable[str]) -> Iterator[Row]:
     heading, seen = "", set()
     for element in root.iter("h2", "h3", "h4", "a"):
         if element.tag != "a":
-            if not any(map(leads_out, element.iter("a"))):
+            if not any(map(leads_out, _links(element))):
                 heading = _text(element)
         elif leads_out(element) and (heading, element.get("href")) not in seen:
             seen.add((heading, element.get("href")))
@@ -67,8 +72,15 @@ def _row(link: etree._Element, category: str, **columns: str) -> Row:
     return Row(link.sourceline or 0, link.get("href", "").strip(), category=category, columns=columns)
 
 
+def _links(element: etree._Element) -> Iterator[etree._Element]:
+    return (inner for inner in islice(element.iter(), _LOOK_AHEAD) if inner.tag == "a")
+
+
 def _text(element: etree._Element | None) -> str:
-    return "" if element is None else " ".join("".join(element.itertext()).split())
+    if element is None:
+        return ""
+    pieces = islice(element.itertext(), _LOOK_AHEAD)
+    return " ".join("".join(piece[:_LONGEST_TEXT] for piece in pieces).split())
 
 
 def _host(address: str) -> str:

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterator
 
 from crawler.lists.entry import Complain, Row
-from crawler.lists.formats.cells import Line, records
+from crawler.lists.formats.cells import Line, is_decoration, records
 from crawler.lists.formats.layout import Layout, find_layout, is_address
 
 HEAD_LINES = 500  # the layout is judged from this much of the start
@@ -17,9 +17,11 @@ def rows(lines: Iterator[Line], complain: Complain) -> Iterator[Row]:
         return
     layout = find_layout(head)
     for number, cells in records(itertools.chain(head, lines), layout.delimiter, complain):
+        if number < layout.header_line and any(map(is_address, cells)):
+            complain(number, f"skipped: it is above the header on line {layout.header_line}")
         if number <= layout.header_line or cells == layout.header:
             continue
-        if not layout.header and _only_addresses(cells):
+        if layout.only_addresses:
             yield from (Row(number, cell) for cell in cells if cell)
             continue
         if layout.header and any(cells[len(layout.header) :]):
@@ -31,7 +33,7 @@ def _head(lines: Iterator[Line]) -> list[Line]:
     head: list[Line] = []
     filled = size = 0
     for number, line in lines:
-        is_filled = bool(line.strip()) and not line.startswith("# ")
+        is_filled = not is_decoration(line)
         if head or is_filled:
             head.append((number, line))
             filled += is_filled
@@ -39,11 +41,6 @@ def _head(lines: Iterator[Line]) -> list[Line]:
         if filled >= HEAD_LINES or size >= HEAD_CHARACTERS:
             break
     return head
-
-
-def _only_addresses(cells: list[str]) -> bool:
-    """Whether a line is several addresses side by side, as in `a.org, b.org`."""
-    return len(cells) > 1 and all(is_address(cell) for cell in cells if cell)
 
 
 def _is_remark(cells: list[str], layout: Layout) -> bool:
