@@ -8,17 +8,18 @@ from typing import Any
 from msgspec.structs import asdict
 from sqlalchemy import Connection, Select, bindparam, delete, select, update
 
-from storage import paragraphs, phrase_lists, search_index
+from storage import paragraphs, phrase_lists
 from storage.database import Database
 from storage.packing import decompress
 from storage.records import GIST, NARRATIVE, OK, WAITING, Ending, Fetch
 from storage.schema.tables import bodies, crawls, fetches, page_texts, sites
-from storage.schema.types import now
+from storage.schema.types import Serial, now
+from storage.search import index as search_index
 
 ABANDONED_AFTER = timedelta(days=1)
 
 # Built once: building a statement costs more than running it.
-_SITE, _RUN = bindparam("site"), bindparam("run")
+_SITE, _RUN = bindparam("site", type_=Serial), bindparam("run", type_=Serial)
 _FIELDS = [fetches.c[name] for name in Fetch.__struct_fields__ if name != "html"]
 _FETCHES = select(*_FIELDS).where(fetches.c.site_id == _SITE)
 _OF_RUN = _FETCHES.where(fetches.c.run_id == _RUN)
@@ -130,7 +131,7 @@ class Crawls:
             "sentences": ending.sentences,
         }
 
-    def _fetches(self, query: Select[Any], **values: int) -> list[Fetch]:
+    def _fetches(self, query: Select[*tuple[Any, ...]], **values: int) -> list[Fetch]:
         with self._database.read() as connection:
             return [Fetch(*row) for row in connection.execute(query, values)]
 

@@ -4,8 +4,9 @@ from sqlalchemy import Connection, bindparam, delete, select
 
 from storage.records import Paragraphs
 from storage.schema.tables import page_texts, repeated_texts
+from storage.schema.types import Serial
 
-_SITE = bindparam("site")
+_SITE = bindparam("site", type_=Serial)
 _DELETES = [delete(table).where(table.c.site_id == _SITE) for table in (page_texts, repeated_texts)]
 _INSERT_PAGES, _INSERT_REPEATED = page_texts.insert(), repeated_texts.insert()
 _PAGES = select(page_texts.c.url, page_texts.c.paragraphs).where(page_texts.c.site_id == _SITE)

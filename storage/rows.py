@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Select, case, func, select
+from sqlalchemy import ColumnElement, Connection, Select, case, delete, func, select
 
 from storage.database import Database
 from storage.errors import UnknownSiteError
@@ -62,13 +62,22 @@ class Rows:
             raise UnknownSiteError(f"{len(distinct)} sites have the id {name}. Give the address instead: {choices}")
         return rows[-1]
 
-    def _stream(self, query: Select[Any], method: str = GIST, text: str = NARRATIVE) -> Iterator[Row]:
+    def remove_unusable(self, row: Row) -> None:
+        """Delete a row whose address is unusable, and which therefore has no site to remove."""
+        with self._database.write() as connection:
+            connection.execute(delete(entries).filter_by(id=row.id, list=row.list, url=row.url, site_id=None))
+
+    def _stream(self, query: Select[*tuple[Any, ...]], method: str = GIST, text: str = NARRATIVE) -> Iterator[Row]:
         with self._database.read() as connection:
             result = connection.execute(query.order_by(*LIST_ORDER), execution_options={"yield_per": BATCH})
             for batch in result.partitions(BATCH):
                 ranked = _phrases(connection, {row.site for row in batch if row.crawled_at}, method, text)
                 for row in batch:
-                    lists = {"phrases": ranked[row.site], "sentences": row.sentences or [], "notes": row.notes or []}
+                    lists: dict[str, Any] = {
+                        "phrases": ranked[row.site],
+                        "sentences": row.sentences or [],
+                        "notes": row.notes or [],
+                    }
                     yield Row(**(row._asdict() | lists))
 
 
@@ -83,11 +92,11 @@ def conditions(where: Filter) -> list[ColumnElement[bool]]:
     if where.language:
         found.append(sites.c.language == where.language.lower())
     if where.status:
-        found.append(where.status == STATUS)
+        found.append(STATUS.in_([where.status]))
     return found
 
 
-def _rows(status: ColumnElement[Any] = STATUS, reason: ColumnElement[Any] = REASON) -> Select[Any]:
+def _rows(status: ColumnElement[Any] = STATUS, reason: ColumnElement[Any] = REASON) -> Select[*tuple[Any, ...]]:
     return select(
         *entries.c["id", "url", "list", "category"],
         entries.c.other_columns.label("columns"),

@@ -7,11 +7,12 @@ from datetime import datetime
 import msgspec
 from sqlalchemy import delete, select, update
 
-from storage import paragraphs, phrase_lists, search_index
+from storage import paragraphs, phrase_lists
 from storage.database import Database
 from storage.packing import KINDS, decompress, unpack_paragraphs
 from storage.records import GIST, NARRATIVE, Evidence, Phrase, RankedPhrase
 from storage.schema.tables import evidence, history, metadata, phrases, sites
+from storage.search import index as search_index
 
 
 class Sites:

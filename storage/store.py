@@ -5,6 +5,7 @@ from typing import Self
 
 from storage.crawls import Crawls
 from storage.database import Database
+from storage.overview import Overview
 from storage.rows import Rows
 from storage.runs import Runs
 from storage.schema.version import prepare
@@ -22,6 +23,7 @@ class Store:
         self.crawls = Crawls(database)
         self.rows = Rows(database)
         self.sites = Sites(database)
+        self.overview = Overview(database)
 
     @classmethod
     def open(cls, db: str | os.PathLike[str] | None = None, *, create: bool = True) -> Self:

@@ -64,7 +64,7 @@ def _one_line(message: object, exit_status: int) -> click.ClickException:
 
 def _discard_output() -> None:
     """Python flushes standard output once more as it exits, which would fail again."""
-    if sys.stdout is sys.__stdout__:
+    if sys.__stdout__ and sys.stdout is sys.__stdout__:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 

@@ -34,6 +34,11 @@ text_option = click.option(
 )
 
 
+def limit_option(default: int) -> Callable[[Command], Command]:
+    sizes = click.IntRange(min=1, max=10**9)
+    return click.option("--limit", type=sizes, default=default, metavar="N", help="How many sites to show at most.")
+
+
 def filter_options(command: Command) -> Command:
     """Adds the fields of `storage.records.Filter` as keyword arguments."""
     for option in (

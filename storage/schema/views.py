@@ -4,6 +4,7 @@ from sqlalchemy import Connection
 
 from storage.packing import MARKS
 from storage.records import BAD_ADDRESS
+from storage.search.terms import TOKENIZER
 
 _SITE_SUMMARIES = f"""
 SELECT e.id, e.list, e.url, e.category,
@@ -57,10 +58,7 @@ _JSON_ARRAY = {
 }
 
 _SEARCH_INDEX = {
-    "sqlite": [
-        "CREATE VIRTUAL TABLE search_index USING fts5"
-        "(phrases, prose, content='', tokenize='porter unicode61 remove_diacritics 2')"
-    ],
+    "sqlite": [f"CREATE VIRTUAL TABLE search_index USING fts5(phrases, prose, content='', tokenize='{TOKENIZER}')"],
     "postgresql": [
         "CREATE TABLE search_index (site_id bigint PRIMARY KEY, words tsvector NOT NULL)",
         "CREATE INDEX search_index_words ON search_index USING gin (words)",

@@ -40,6 +40,11 @@ def write_records(
         (_write_csv if format == "csv" else write_table)(columns, rows, out)
 
 
+def write_object(record: Record, out: TextIO | None = None) -> None:
+    """An answer that is one thing, not a list, as JSON."""
+    write_records([record], "jsonl", out=out)
+
+
 def as_json(value: Any) -> str:
     return _UNESCAPED_CONTROLS.sub(lambda found: f"\\u{ord(found[0]):04x}", msgspec.json.encode(value).decode())
 

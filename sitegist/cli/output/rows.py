@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any, TextIO
 
-from sitegist.cli.output.records import Record, write_records
-from sitegist.cli.output.site import write_brief, write_site
+from sitegist.cli.output.records import write_records
+from sitegist.cli.output.site import identity, write_brief, write_site
 from storage.records import Row
 
 _SITE_COLUMNS = ["id", "url", "list", "category", "status", "reason", "language", "pages", "crawled_at"]
@@ -61,7 +61,7 @@ def _flat(row: Row) -> dict[str, Any]:
 def _by_phrase(rows: Iterable[Row]) -> Iterator[dict[str, Any]]:
     """A site with no phrases still has one record, so that none goes missing."""
     for row in rows:
-        site: Record = {name: getattr(row, name) for name in ("id", "url", "list", "category", "status", "columns")}
+        site = identity(row) | {"status": row.status, "columns": row.columns}
         for rank, item in enumerate(row.phrases, 1):
             yield {**site, "rank": rank, "phrase": item.phrase, "score": item.score, "pages": item.pages}
         if not row.phrases:

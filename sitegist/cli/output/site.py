@@ -1,7 +1,8 @@
 """A site's summary, laid out for reading."""
 
+import re
 from collections.abc import Sequence
-from typing import TextIO
+from typing import Any, TextIO
 
 import click
 from rich.cells import cell_len
@@ -49,28 +50,50 @@ def write_phrases(phrases: Sequence[Phrase], out: TextIO, counted: str = "page")
     texts = [plain(item.phrase) for item in phrases]
     width, best = max(map(cell_len, texts)), max(item.score for item in phrases)
     for rank, (text, item) in enumerate(zip(texts, phrases, strict=True), 1):
-        whole, part = divmod(max(1, round(8 * BAR * item.score / best)) if best > 0 else 1, 8)
-        bar = click.style(("█" * whole + _EIGHTHS[part]).rstrip().ljust(BAR), fg="cyan")
+        weight = bar(item.score / best if best > 0 else 0)
         number, where = click.style(f"{rank:>4}", dim=True), click.style(count(item.pages, counted), dim=True)
-        click.echo(f"{number}  {text}{' ' * (width - cell_len(text))}  {bar}  {where}", out)
+        click.echo(f"{number}  {text}{' ' * (width - cell_len(text))}  {weight}  {where}", out)
 
 
-def write_text(text: str, out: TextIO, lead: str = "", *, dim: bool = False, colour: str | None = None) -> None:
+def write_text(
+    text: str, out: TextIO, lead: str = "", *, dim: bool = False, colour: str | None = None, marked: Sequence[str] = ()
+) -> None:
     """A paragraph, hanging from `lead`. It is wrapped on a screen and stays one line in a pipe."""
     lines = wrap(plain(text), min(screen_width(), WIDEST) - len(lead)) if out.isatty() else [plain(text)]
-    click.secho(lead + ("\n" + " " * len(lead)).join(lines), out, dim=dim or None, fg=colour)
+    text = ("\n" + " " * len(lead)).join(lines)
+    if marked:
+        words = "|".join(r"\s+".join(map(re.escape, word.split())) for word in sorted(marked, key=len, reverse=True))
+        text = re.sub(
+            f"(?<![A-Za-z])({words})(?![A-Za-z])", lambda found: click.style(found[0], "cyan", bold=True), text
+        )
+    click.secho(lead + text, out, dim=dim or None, fg=colour)
+
+
+def write_title(row: Row, out: TextIO, details: str = "") -> None:
+    click.echo(
+        click.style(title(row), bold=True) + (click.style(f"  {plain(details)}", dim=True) if details else ""), out
+    )
 
 
 def title(row: Row) -> str:
     return plain(row.url if row.id == row.url else f"{row.id}  {row.url}")
 
 
+def identity(row: Row) -> dict[str, Any]:
+    """The keys that name a site in any record about it."""
+    return {"id": row.id, "url": row.url, "list": row.list, "category": row.category}
+
+
+def bar(share: float, rest: str = " ") -> str:
+    whole, part = divmod(round(8 * BAR * max(share, 0)), 8)
+    return click.style(("█" * whole + _EIGHTHS[part]).rstrip().ljust(BAR, rest), fg="cyan")
+
+
 def _write_heading(row: Row, out: TextIO) -> None:
     facts = [row.category, row.language]
     if row.crawled_at:
         facts += [count(row.pages, "page"), f"crawled {row.crawled_at:%Y-%m-%d %H:%M} UTC"]
-    details = plain(" · ".join(filter(None, facts)))
-    click.echo(click.style(title(row), bold=True) + (click.style(f"  {details}", dim=True) if details else ""), out)
+    write_title(row, out, " · ".join(filter(None, facts)))
     if row.status != OK:
         kept = " (the summary is from the last good crawl)" if row.crawled_at else ""
         write_text(": ".join(filter(None, [row.status, row.reason])) + kept, out, lead="  ", colour="yellow")

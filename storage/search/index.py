@@ -7,6 +7,7 @@ from storage.packing import narrative_texts
 from storage.records import Paragraphs
 from storage.schema.tables import sites
 from storage.schema.types import Words
+from storage.search.terms import bare_words, searchable
 
 _TSVECTOR_BYTES = 400_000  # of text: PostgreSQL refuses a tsvector above 1 MB
 _TEXTS = bindparam("phrases", type_=Words), bindparam("prose", type_=Words)
@@ -25,12 +26,12 @@ _REMOVE_TSVECTOR = text("DELETE FROM search_index WHERE site_id = :site")
 
 
 def add(connection: Connection, site: int, summary: str, paragraphs: Paragraphs) -> None:
-    prose = "\n".join(narrative_texts(paragraphs))
     if connection.dialect.name == "sqlite":
-        connection.execute(_ADD_FTS5, {"site": site, "phrases": summary, "prose": prose})
-    else:
-        prose = prose.encode()[:_TSVECTOR_BYTES].decode(errors="ignore")
-        connection.execute(_ADD_TSVECTOR, {"site": site, "phrases": summary, "prose": prose})
+        connection.execute(_ADD_FTS5, _document(site, summary, paragraphs))
+        return
+    prose = "\n".join(narrative_texts(paragraphs))[:_TSVECTOR_BYTES]
+    prose = bare_words(prose).encode()[:_TSVECTOR_BYTES].decode(errors="ignore")
+    connection.execute(_ADD_TSVECTOR, {"site": site, "phrases": bare_words(summary), "prose": prose})
 
 
 def remove(connection: Connection, site: int) -> None:
@@ -39,6 +40,9 @@ def remove(connection: Connection, site: int) -> None:
         connection.execute(_REMOVE_TSVECTOR, {"site": site})
         return
     # The index keeps no copy of the text, so it must be told what it was given.
-    summary = connection.scalar(select(sites.c.summary).where(sites.c.id == site))
-    prose = "\n".join(narrative_texts(stored_paragraphs.read(connection, site)))
-    connection.execute(_REMOVE_FTS5, {"site": site, "phrases": summary, "prose": prose})
+    summary = connection.execute(select(sites.c.summary).where(sites.c.id == site)).scalar_one()
+    connection.execute(_REMOVE_FTS5, _document(site, summary, stored_paragraphs.read(connection, site)))
+
+
+def _document(site: int, summary: str, paragraphs: Paragraphs) -> dict[str, object]:
+    return {"site": site, "phrases": searchable(summary), "prose": searchable("\n".join(narrative_texts(paragraphs)))}

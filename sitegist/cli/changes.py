@@ -1,0 +1,35 @@
+"""`sitegist changes`: what the last crawl changed."""
+
+import click
+
+from sitegist.cli.options import db_option, filter_options, format_option, limit_option
+from sitegist.cli.terminal import say
+
+
+@click.command("changes")
+@click.argument("site", required=False)
+@limit_option(20)
+@filter_options
+@db_option
+@format_option
+def changes(site: str | None, limit: int, db: str, format: str, **where: str) -> None:
+    """Show the phrases that came, went or moved since the crawl before.
+
+    With no SITE, list the sites that changed most.
+
+    \b
+    Examples:
+      sitegist changes example.org
+      sitegist changes --category Top/News --format csv
+    """
+    from sitegist.cli.output.changes import write_changes, write_most_changed
+    from sitegist.queries import Library
+
+    with Library(db) as library:
+        if site is not None:
+            write_changes(library.site(site), library.changes(site), format)
+            return
+        most = library.most_changed(limit, **where)
+    if not most:
+        say("No summary has changed since the crawl before it.")
+    write_most_changed(most, format)

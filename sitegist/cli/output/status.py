@@ -1,0 +1,68 @@
+"""The state of a database."""
+
+import sys
+from collections.abc import Iterator
+from datetime import UTC, datetime, timedelta
+
+import click
+from msgspec import to_builtins
+
+from sitegist.cli.output.records import Record, write_object, write_records
+from sitegist.cli.output.site import bar
+from sitegist.cli.terminal import count, plain
+from storage.overview import RunState, Status
+
+QUIET_FOR = timedelta(minutes=2)  # a run that stores nothing for this long has probably been stopped
+
+
+def write_status(status: Status, format: str) -> None:
+    if format in ("json", "jsonl"):
+        write_object(to_builtins(status))
+    elif format == "csv":
+        write_records(_by_reason(status), format, ["status", "sites", "reason", "example"])
+    else:
+        for run in status.runs:
+            _write_run(run)
+        click.secho(f"{count(status.sites, 'site')}, {count(status.pages, 'page')}\n", bold=True)
+        write_records(_by_status(status), format, out=sys.stdout)
+
+
+def _write_run(run: RunState) -> None:
+    active = run.last_active_at or run.started_at
+    if run.finished_at:
+        state = f"finished {run.finished_at:%Y-%m-%d %H:%M} UTC after {_span(run.finished_at - run.started_at)}"
+    elif (quiet := datetime.now(UTC) - active) > QUIET_FOR:
+        state = f"unfinished, and quiet for {_span(quiet)}; the same command resumes it"
+    else:
+        state = f"unfinished; started {_span(datetime.now(UTC) - run.started_at)} ago, last active {_span(quiet)} ago"
+    click.echo(click.style(plain(f"Run {run.targets}"[:100]), bold=True) + click.style(f"  {state}", dim=True))
+    done = f"{run.done:,} of {count(run.sites, 'site')} done: {run.ok:,} summarised, {run.done - run.ok:,} failed"
+    click.echo(f"  {bar(run.done / (run.sites or 1), rest='·')}  {done}\n")
+
+
+def _by_reason(status: Status) -> Iterator[Record]:
+    """The commonest reasons under each status, then the rest as one record, so that the counts add up."""
+    for name, sites in status.statuses.items():
+        reasons = [reason for reason in status.reasons if reason.status == name]
+        yield from (to_builtins(reason) for reason in reasons)
+        if rest := sites - sum(reason.sites for reason in reasons):
+            yield {"status": name, "sites": rest}
+
+
+def _by_status(status: Status) -> Iterator[Record]:
+    for name, sites in status.statuses.items():
+        head = {"status": name, "sites": sites, "share": f"{sites / status.sites:4.0%}"}
+        reasons = [reason for reason in status.reasons if reason.status == name]
+        for reason in reasons:
+            yield head | {"reasons": f"{reason.sites:,} × {reason.reason}", "example": reason.example}
+            head = {}
+        if not reasons:
+            yield head | {"reasons": "", "example": ""}
+
+
+def _span(time: timedelta) -> str:
+    seconds = max(0, time.total_seconds())
+    for unit, size in (("days", 86400), ("hours", 3600), ("min", 60)):
+        if seconds >= 2 * size:
+            return f"{seconds / size:.0f} {unit}"
+    return f"{seconds:.0f} s"

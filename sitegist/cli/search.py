@@ -1,0 +1,42 @@
+"""`sitegist search`: find sites by their phrases and narrative text."""
+
+import sys
+
+import click
+
+from sitegist.cli.options import db_option, filter_options, format_option, limit_option
+from sitegist.cli.terminal import say
+
+
+@click.command("search")
+@click.argument("query", nargs=-1, required=True)
+@limit_option(20)
+@filter_options
+@db_option
+@format_option
+def search(query: tuple[str, ...], limit: int, db: str, format: str, **where: str) -> None:
+    """Find sites by their phrases and narrative text.
+
+    A site must have every word of QUERY, in any of its forms. Words in double quotes must stand together.
+
+    \b
+    Examples:
+      sitegist search heat pumps
+      sitegist search '"family law" mediation' --category Top/Society --format csv
+    """
+    from sitegist.cli.output import write_records
+    from sitegist.cli.output.site import identity, write_text, write_title
+    from sitegist.queries import Library
+
+    with Library(db) as library:
+        matches = library.search(" ".join(query), limit, **where)
+    if not matches:
+        say("No site matches.")
+    if format == "table":
+        for match in matches:
+            write_title(match.row, sys.stdout, match.row.category)
+            write_text(match.snippet, sys.stdout, lead="  ", marked=match.words)
+            click.echo()
+    else:
+        records = (identity(match.row) | {"score": match.score, "snippet": match.snippet} for match in matches)
+        write_records(records, format, ["id", "url", "list", "category", "score", "snippet"])

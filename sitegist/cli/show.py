@@ -1,0 +1,47 @@
+"""`sitegist show`: one site's summary, or the evidence for one phrase."""
+
+import sys
+
+import click
+
+from sitegist.cli.options import db_option, exit_status, format_option, method_option, text_option
+from sitegist.cli.terminal import say
+
+
+@click.command("show")
+@click.argument("site")
+@click.option("--why", metavar="PHRASE", help="Show the pages, sentences and ranks behind a phrase.")
+@method_option
+@text_option
+@db_option
+@format_option
+def show(site: str, why: str | None, method: str, text: str, db: str, format: str) -> None:
+    """Show a site's summary.
+
+    SITE is an id or an address.
+
+    \b
+    Examples:
+      sitegist show example.org
+      sitegist show example.org --method kea
+      sitegist show example.org --why "heat pumps"
+    """
+    from sitegist.cli.output import write_object, write_rows
+    from sitegist.cli.output.why import write_explanation
+    from sitegist.queries import Library
+
+    with Library(db) as library:
+        row = library.site(site, method, text)
+        if why is not None:
+            explanation = library.why(site, why)
+            if not explanation.pages and not explanation.ranks:
+                raise click.ClickException(f"The stored text of {row.url} does not have that phrase.")
+            write_explanation(row, explanation, format, sys.stdout)
+            return
+    if format == "json":
+        write_object(row.as_dict())
+    else:
+        write_rows([row], format)
+    if row.crawled_at and not row.phrases:
+        say(f"That list is not stored. `sitegist summarize --method {method} --text {text}` makes it.")
+    click.get_current_context().exit(exit_status(bool(row.phrases), 1))

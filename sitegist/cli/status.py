@@ -1,0 +1,27 @@
+"""`sitegist status`: how far the crawls are, and how they ended."""
+
+import click
+
+from sitegist.cli.options import db_option, filter_options, format_option
+
+
+@click.command("status")
+@filter_options
+@db_option
+@format_option
+def status(db: str, format: str, **where: str) -> None:
+    """Show progress, and counts by status and reason.
+
+    It can be used while a crawl runs.
+
+    \b
+    Examples:
+      sitegist status
+      sitegist status --list sites.csv --format json
+    """
+    from sitegist.cli.output.status import write_status
+    from storage.records import Filter
+    from storage.store import Store
+
+    with Store.open(db, create=False) as store:
+        write_status(store.overview.status(Filter(**where)), format)

@@ -1,0 +1,114 @@
+"""The crawled sites of one database, as Python sees them."""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from heapq import nlargest
+from typing import Self
+
+from msgspec import Struct
+
+from crawler.addresses import AddressError, parse_seed, without_password
+from sitegist.queries.category import CommonPhrase, common_phrases
+from sitegist.queries.changes import Changes, changes_in
+from sitegist.queries.compare import Comparison, compare
+from sitegist.queries.why import Explanation, explain
+from storage.overview import Status
+from storage.records import GIST, NARRATIVE, Filter, Row
+from storage.search.query import Match, search
+from storage.store import Store
+
+
+class NoSummaryError(LookupError):
+    """The question needs a summary that is not there."""
+
+
+class SimilarSite(Struct, frozen=True):
+    row: Row
+    score: float  # from 0 to 1
+    shared: list[str]
+
+
+class Library:
+    """Opens an existing database. A site is named by its id or address.
+
+    `where` stands for any of the filters `list`, `category`, `language` and `status`.
+    """
+
+    def __init__(self, db: str | os.PathLike[str] | None = None) -> None:
+        self.store = Store.open(db, create=False)
+
+    def site(self, name: str, method: str = GIST, text: str = NARRATIVE) -> Row:
+        key = None
+        with suppress(AddressError):
+            key = parse_seed(name).key
+        return self.store.rows.find(without_password(name), key, method, text)
+
+    def sites(self, method: str = GIST, text: str = NARRATIVE, **where: str) -> Iterator[Row]:
+        return self.store.rows.all(Filter(**where), method, text)
+
+    def status(self, **where: str) -> Status:
+        return self.store.overview.status(Filter(**where))
+
+    def search(self, query: str, limit: int = 20, **where: str) -> list[Match]:
+        return search(self.store.database, query, Filter(**where), limit)
+
+    def similar(self, name: str, limit: int = 10, **where: str) -> list[SimilarSite]:
+        from sitegist.queries.similar import Neighbours  # scikit-learn is slow to import
+
+        site, row = self._summarised(name)
+        summaries = dict(self.store.overview.summaries(Filter(**where)))
+        nearest = Neighbours((summaries | {site: [item.phrase for item in row.phrases]}).items()).of(site, limit)
+        rows = self.store.rows.of_sites([near.site for near in nearest], Filter(**where))
+        return [SimilarSite(rows[near.site], near.score, near.shared) for near in nearest if near.site in rows]
+
+    def compare(self, a: str, b: str) -> Comparison:
+        return compare(self._summarised(a)[1], self._summarised(b)[1])
+
+    def why(self, name: str, phrase: str) -> Explanation:
+        site, _ = self._summarised(name)
+        return explain(phrase, self.store.sites.lists(site), self.store.sites.paragraphs(site))
+
+    def categories(self, **where: str) -> dict[str, int]:
+        return self.store.overview.categories(Filter(**where))
+
+    def category(self, path: str, top: int = 25, **where: str) -> list[CommonPhrase]:
+        """The summary of a category and those below it."""
+        summaries = self.store.overview.summaries(Filter(category=path, **where))
+        return common_phrases((phrases for _, phrases in summaries), top)
+
+    def changes(self, name: str) -> Changes | None:
+        """What the site's last good crawl changed; None if it was the first."""
+        return changes_in(self.store.sites.history(self._summarised(name)[0]))
+
+    def most_changed(self, limit: int = 20, **where: str) -> list[tuple[Row, Changes]]:
+        histories = self.store.overview.last_two_summaries(Filter(**where))
+        changed = ((site, found) for site, history in histories if (found := changes_in(history)) and found.amount)
+        most = dict(nlargest(limit, changed, key=lambda pair: pair[1].amount))
+        rows = self.store.rows.of_sites(most, Filter(**where))
+        return [(rows[site], found) for site, found in most.items() if site in rows]
+
+    def remove(self, *names: str) -> list[Row]:
+        """Delete all of these sites. If any name is unknown, nothing is deleted."""
+        rows = [self.site(name) for name in names]
+        for row in rows:
+            if row.site is None:
+                self.store.rows.remove_unusable(row)
+            else:
+                self.store.sites.remove(row.site)
+        return rows
+
+    def close(self) -> None:
+        self.store.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def _summarised(self, name: str) -> tuple[int, Row]:
+        row = self.site(name)
+        if row.site is None or not row.phrases:
+            raise NoSummaryError(f"{row.url} has no summary ({': '.join(filter(None, [row.status, row.reason]))}).")
+        return row.site, row

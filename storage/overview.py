@@ -1,0 +1,117 @@
+"""Questions about the database as a whole."""
+
+from collections import Counter
+from collections.abc import Iterator
+from datetime import datetime
+from itertools import groupby
+
+from msgspec import Struct
+from sqlalchemy import ColumnElement, Text, cast, exists, func, select
+
+from storage.database import Database
+from storage.phrase_lists import SEPARATOR
+from storage.records import OK, WAITING, Filter
+from storage.rows import EVERYTHING, LIST_ORDER, LISTED_SITES, REASON, STATUS, conditions
+from storage.schema.tables import crawls, entries, history, runs, sites
+
+REASONS_A_STATUS = 5
+RUNS_SHOWN = 5
+
+
+class Reason(Struct, frozen=True):
+    status: str
+    reason: str
+    sites: int
+    example: str  # an id
+
+
+class RunState(Struct, frozen=True):
+    targets: str
+    started_at: datetime
+    finished_at: datetime | None
+    last_active_at: datetime | None
+    sites: int
+    done: int
+    ok: int
+
+
+class Status(Struct, frozen=True):
+    """Counts of the lists' rows, the commonest reasons under each status, and the latest and unfinished runs."""
+
+    sites: int
+    pages: int
+    statuses: dict[str, int]
+    reasons: list[Reason]
+    runs: list[RunState]
+
+
+class Overview:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def status(self, where: Filter = EVERYTHING) -> Status:
+        status, reason, count = STATUS.label("state"), REASON.label("cause"), func.count().label("number")
+        query = select(status, reason, count, func.min(entries.c.id), func.sum(sites.c.pages))
+        query = query.select_from(LISTED_SITES).where(*conditions(where)).group_by(status, reason)
+        statuses, shown, reasons, pages = Counter[str](), Counter[str](), [], 0
+        with self._database.read() as connection:
+            for state, cause, number, example, their_pages in connection.execute(query.order_by(count.desc(), reason)):
+                statuses[state] += number
+                pages += their_pages or 0
+                if cause and shown[state] < REASONS_A_STATUS:
+                    shown[state] += 1
+                    reasons.append(Reason(state, cause, number, example))
+        return Status(statuses.total(), pages, dict(statuses.most_common()), reasons, self._runs())
+
+    def categories(self, where: Filter = EVERYTHING) -> dict[str, int]:
+        """How many rows each category has, not counting the categories below it."""
+        query = select(entries.c.category, func.count()).select_from(LISTED_SITES).where(*conditions(where))
+        with self._database.read() as connection:
+            return dict(sorted((name, rows) for name, rows in connection.execute(query.group_by(entries.c.category))))
+
+    def user_columns(self, where: Filter = EVERYTHING) -> list[str]:
+        """The names of the lists' own columns, in the order in which they first appear."""
+        query = select(entries.c.other_columns).select_from(LISTED_SITES).where(*conditions(where))
+        query = query.where(cast(entries.c.other_columns, Text) != "{}").order_by(*LIST_ORDER)
+        with self._database.read() as connection:
+            found = connection.scalars(query, execution_options={"yield_per": 1000})
+            return list({name: None for columns in found for name in columns})
+
+    def summaries(self, where: Filter = EVERYTHING) -> Iterator[tuple[int, list[str]]]:
+        """The number and phrases of each site that has a summary; much quicker than whole rows."""
+        query = select(sites.c.id, sites.c.summary).where(sites.c.summary != "", _is_listed(where)).order_by(sites.c.id)
+        with self._database.read() as connection:
+            for site, summary in connection.execute(query, execution_options={"yield_per": 1000}):
+                yield site, summary.split(SEPARATOR)
+
+    def last_two_summaries(self, where: Filter = EVERYTHING) -> Iterator[tuple[int, list[tuple[datetime, list[str]]]]]:
+        """For each site with more than one good crawl, the times and phrases of the last two, newest first."""
+        place = func.row_number().over(partition_by=history.c.site_id, order_by=history.c.crawled_at.desc())
+        listed = select(sites.c.id).where(_is_listed(where))
+        numbered = select(history, place.label("place")).where(history.c.site_id.in_(listed)).subquery()
+        query = select(numbered).where(numbered.c.place <= 2).order_by(numbered.c.site_id, numbered.c.place)
+        with self._database.read() as connection:
+            rows = connection.execute(query, execution_options={"yield_per": 1000})
+            for site, group in groupby(rows, lambda row: row.site_id):
+                if len(both := [(row.crawled_at, row.phrases) for row in group]) == 2:
+                    yield site, both
+
+    def _runs(self) -> list[RunState]:
+        latest = select(func.max(runs.c.id)).correlate(None).scalar_subquery()
+        chosen = select(runs).where(runs.c.finished_at.is_(None) | (runs.c.id == latest))
+        count, status = func.count(), crawls.c.status
+        work = select(func.max(crawls.c.touched_at), count, count.filter(status != WAITING), count.filter(status == OK))
+        with self._database.read() as connection:
+            return [
+                RunState(
+                    run.label,
+                    run.started_at,
+                    run.finished_at,
+                    *connection.execute(work.where(crawls.c.run_id == run.id)).one(),
+                )
+                for run in connection.execute(chosen.order_by(runs.c.id.desc()).limit(RUNS_SHOWN)).all()
+            ]
+
+
+def _is_listed(where: Filter) -> ColumnElement[bool]:
+    return exists().where(entries.c.site_id == sites.c.id, *conditions(where)).correlate(sites)

@@ -1,0 +1,1 @@
+"""Full-text search over the sites' phrases and narrative text."""

@@ -1,0 +1,62 @@
+"""Ranking sites for a typed query."""
+
+from functools import reduce
+from typing import Any
+
+from msgspec import Struct
+from sqlalchemy import ColumnElement, Select, column, exists, func, literal_column, select, table
+
+from storage import paragraphs
+from storage.database import Database
+from storage.packing import narrative_texts
+from storage.phrase_lists import as_text
+from storage.records import Filter, Row
+from storage.rows import EVERYTHING, LISTED_SITES, Rows, conditions
+from storage.schema.tables import entries
+from storage.search.snippets import snippet
+from storage.search.terms import bare_words, fts5_query, terms_of
+
+PHRASE_WEIGHT = 25.0  # a word of the summary counts as this many in the text
+
+_index = table("search_index", column("rowid"), column("site_id"), column("words"))
+
+
+class Match(Struct, frozen=True):
+    row: Row
+    score: float  # 1 for the best match
+    snippet: str
+    words: list[str]  # those of the snippet that matched
+
+
+def search(database: Database, query: str, where: Filter = EVERYTHING, limit: int = 20) -> list[Match]:
+    """The sites that have every word and quoted phrase of the query, best first."""
+    if not (terms := terms_of(query)):
+        return []
+    ranking = _by_fts5(terms) if database.is_sqlite else _by_tsvector(terms)
+    site, score = ranking.selected_columns
+    if where != EVERYTHING:
+        ranking = ranking.where(exists().select_from(LISTED_SITES).where(entries.c.site_id == site, *conditions(where)))
+    with database.read() as connection:
+        best = connection.execute(ranking.order_by(score.desc(), site).limit(limit)).all()
+        rows = Rows(database).of_sites([site for site, _ in best], where)
+        matches = []
+        for number, points in best:
+            if row := rows.get(number):
+                shown = snippet(narrative_texts(paragraphs.read(connection, number)), terms)
+                shown = shown if shown[0] else snippet([as_text(row.phrases)], terms)
+                matches.append(Match(row, round(points / best[0][1], 4), *shown))
+    return matches
+
+
+def _by_fts5(terms: list[str]) -> Select[Any, Any]:
+    whole: ColumnElement[str] = literal_column(_index.name)
+    score = -func.bm25(whole, PHRASE_WEIGHT, 1.0)
+    return select(_index.c.rowid, score).where(whole.op("MATCH")(fts5_query(terms, "AND")))
+
+
+def _by_tsvector(terms: list[str]) -> Select[Any, Any]:
+    parts: list[ColumnElement[Any]] = [func.phraseto_tsquery("english", bare_words(term)) for term in terms]
+    query = reduce(func.tsquery_and, parts)
+    by_log_of_length = 1
+    score = func.ts_rank(_index.c.words, query, by_log_of_length)
+    return select(_index.c.site_id, score).where(_index.c.words.op("@@")(query))
