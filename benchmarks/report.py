@@ -1,0 +1,86 @@
+"""Time to write, open and filter a report of many made-up sites, and of a tenth as many.
+
+python -m benchmarks.report [--sites 10000]      (needs Chromium on the PATH)
+"""
+
+import argparse
+import random
+import shutil
+import string
+import tempfile
+import time
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+from sitegist.report import write_report
+from storage import Store
+from storage.packing import pack_paragraphs
+from storage.records import OK, Ending, Evidence, Listing, Phrase
+
+QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+TYPE_AND_LAY_OUT = """text => {
+  const field = document.querySelector("[name=q]"), start = performance.now();
+  field.value = text;
+  field.dispatchEvent(new Event("input", {bubbles: true}));
+  document.body.offsetHeight;
+  return performance.now() - start;
+}"""
+
+
+def fill(store: Store, count: int) -> None:
+    """Sites of 10 pages and four lists of 25 phrases, in 500 trades that each have words of their own."""
+    chance = random.Random(0)
+    words = ["".join(chance.choices(string.ascii_lowercase, k=chance.randint(4, 9))) for _ in range(20_000)]
+    run = store.runs.begin("benchmark").id
+    hosts = [f"site{number}.example.org" for number in range(count)]
+    store.runs.add(
+        run, [Listing(n, host, host, host, category=f"T{n % 20}/K{n % 500}") for n, host in enumerate(hosts)]
+    )
+    for waiting in store.runs.waiting(run, limit=count):
+        trade = words[waiting.position % 500 * 40 :][:40]
+        urls = tuple(f"https://{waiting.key}/{page}" for page in range(10))
+        prose = [" ".join(chance.choices(trade, k=30)) for _ in range(5)]
+        why = Evidence(urls[:3], prose[0], {"tfidf": 1, "kea": 2, "cvalue": 3})
+        gist = [Phrase(" ".join(chance.sample(trade, 2)), 1 / rank, 3, why) for rank in range(1, 26)]
+        plain = [Phrase(item.phrase, item.score, 3) for item in gist]
+        kinds = ["narrative"] * 5 + ["boilerplate"] * 20
+        ending = Ending(
+            OK,
+            language="en",
+            lists={"gist": gist, "tfidf": plain, "kea": plain, "cvalue": plain},
+            sentences=prose[:3],
+            paragraphs=pack_paragraphs((url, prose + trade[:20], kinds) for url in urls),
+        )
+        store.crawls.finish(run, waiting.site, ending)
+
+
+def browse(index: Path) -> tuple[float, float]:
+    """Seconds until the directory is ready, and the milliseconds of its slowest keystroke."""
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET).new_page()
+        start = time.perf_counter()
+        page.goto(index.as_uri())
+        opening = time.perf_counter() - start
+        return opening, max(page.evaluate(TYPE_AND_LAY_OUT, "k49 abc"[:length]) for length in range(1, 8))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--sites", type=int, default=10_000)
+    most = parser.parse_args().sites
+    print(f"{'sites':>7}{'write, CPU s':>14}{'on disk, MB':>13}{'open, s':>9}{'keystroke, ms':>15}")
+    for count in (most // 10, most):
+        with tempfile.TemporaryDirectory() as folder, Store.open(Path(folder, "sites.db")) as store:
+            fill(store, count)
+            out = Path(folder, "report")
+            start = time.process_time()
+            write_report(store, out)
+            writing = time.process_time() - start
+            size = sum(path.stat().st_size for path in out.rglob("*")) / 1e6
+            opening, keystroke = browse(out / "index.html")
+            print(f"{count:>7,}{writing:>14.1f}{size:>13.0f}{opening:>9.2f}{keystroke:>15.0f}", flush=True)
+
+
+if __name__ == "__main__":
+    main()

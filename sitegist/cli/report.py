@@ -1,0 +1,34 @@
+"""`sitegist report`."""
+
+from pathlib import Path
+
+import click
+
+from sitegist.cli.options import db_option, filter_options
+from sitegist.cli.terminal import count, say
+
+
+@click.command()
+@click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
+@filter_options
+@db_option
+def report(folder: Path, db: str, **filters: str) -> None:
+    """Write the results as web pages that need no server.
+
+    Start at DIR/index.html. Running it again renews the report, and leaves other files in DIR alone.
+    """
+    from rich.console import Console
+    from rich.progress import Progress
+
+    from sitegist.report import write_report
+    from storage import Store
+    from storage.records import Filter
+
+    console = Console(stderr=True)
+    progress = Progress(console=console, transient=True, disable=not console.is_terminal)
+    with Store.open(db, create=False) as store, progress:
+        task = progress.add_task("Writing pages", total=None)
+        sites = write_report(
+            store, folder, Filter(**filters), lambda done, due: progress.update(task, completed=done, total=due)
+        )
+    say(f"Wrote a report of {count(sites, 'site')}. Open {(folder / 'index.html').resolve().as_uri()}")

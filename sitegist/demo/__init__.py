@@ -1,0 +1,1 @@
+"""The small website that `sitegist demo` crawls, and its server."""

@@ -1,0 +1,62 @@
+"""Writes into the user's folder without harming anything else in it.
+
+Each file ends in a seal: a digest of its name and content. Only a file whose seal holds is ever replaced or
+removed, so the user's own files are safe, and so are report pages that they have copied or edited.
+"""
+
+import hashlib
+import secrets
+from collections.abc import Collection
+from pathlib import Path
+
+SITES = "sites"
+
+
+class ReportError(Exception):
+    """The report cannot be written."""
+
+
+class ReportFolder:
+    """A folder that is to hold the files `names`, and no other file of an earlier report."""
+
+    def __init__(self, root: Path, names: Collection[str]) -> None:
+        self.root = root
+        self.names = names
+        for name in names:
+            path = root / name
+            if (path.is_symlink() or path.exists()) and not self._is_ours(name):
+                raise ReportError(f"{path} is not a report's file, or was edited; move it, or choose another folder")
+        (root / SITES).mkdir(parents=True, exist_ok=True)
+
+    def write(self, name: str, text: str) -> None:
+        """Put a file in place whole or not at all."""
+        content = text.encode(errors="replace") + b"\n"
+        path = self.root / name
+        draft = path.with_name(f".{secrets.token_hex(8)}.part")
+        try:
+            draft.write_bytes(content + _seal(name, content))
+            draft.replace(path)
+        except BaseException:
+            draft.unlink(missing_ok=True)
+            raise
+
+    def remove_outdated(self) -> None:
+        """Remove the pages of sites that are no longer in the report."""
+        for path in (self.root / SITES).glob("*.html"):
+            name = f"{SITES}/{path.name}"
+            if name not in self.names and self._is_ours(name):
+                path.unlink()
+
+    def _is_ours(self, name: str) -> bool:
+        path = self.root / name
+        if path.is_symlink() or not path.is_file():
+            return False
+        whole = path.read_bytes()
+        content = whole[: -len(_seal(name, b""))]
+        return whole == content + _seal(name, content)
+
+
+def _seal(name: str, content: bytes) -> bytes:
+    digest = hashlib.sha256(name.encode(errors="replace") + content).hexdigest()[:16]
+    comment = "<!-- {} -->" if name.endswith(".html") else "/* {} */"
+    return comment.format(f"sitegist report {digest}").encode()

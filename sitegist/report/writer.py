@@ -1,0 +1,50 @@
+"""From the store to the report's files."""
+
+from collections.abc import Callable, Mapping
+from importlib.resources import files
+from pathlib import Path
+
+from sitegist.report.directory import directory_page, page_names
+from sitegist.report.folder import ReportError, ReportFolder
+from sitegist.report.site_page import Neighbour, site_page
+from storage import Store
+from storage.records import Filter, Row
+
+INDEX = "index.html"
+ASSETS = ("report.css", "report.js")
+SIMILAR_SITES = 5
+
+
+def write_report(
+    store: Store, root: Path, where: Filter | None = None, on_page: Callable[[int, int], None] | None = None
+) -> int:
+    """Write or renew the report in `root`, and return its number of sites. `on_page` hears pages done and due."""
+    rows = page_names(store.rows.all(where or Filter()))
+    if not rows:
+        raise ReportError("No site matches the filters." if where and where != Filter() else "There are no sites yet.")
+    folder = ReportFolder(root, {INDEX, *ASSETS, *rows})
+    for asset in ASSETS:
+        folder.write(asset, (files("sitegist.report") / "assets" / asset).read_text(encoding="utf-8"))
+    similar = _similar(rows)
+    for done, (name, row) in enumerate(rows.items(), 1):
+        folder.write(name, site_page(store, row, similar.get(row.site, [])))
+        if on_page:
+            on_page(done, len(rows))
+    # In this order, a report that is stopped half way still has no broken link on its front page.
+    folder.write(INDEX, directory_page(rows))
+    folder.remove_outdated()
+    return len(rows)
+
+
+def _similar(rows: Mapping[str, Row]) -> dict[int | None, list[Neighbour]]:
+    """The neighbours of each site, among the sites of this report only."""
+    summarised = {row.site: (name, row) for name, row in reversed([*rows.items()]) if row.site and row.phrases}
+    if len(summarised) < 2:
+        return {}
+    from sitegist.queries.similar import Neighbours  # scikit-learn is slow to import
+
+    summaries = ((site, [item.phrase for item in row.phrases]) for site, (_, row) in sorted(summarised.items()))
+    return {
+        site: [Neighbour(*summarised[near.site], near.shared) for near in nearest]
+        for site, nearest in Neighbours(summaries).of_all(SIMILAR_SITES).items()
+    }
