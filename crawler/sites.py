@@ -88,4 +88,4 @@ class SiteCrawler:
                 return await self._job.workers.run(steps.conclude_site, route, fetches, seconds=SUMMARY_SECONDS)
         except Exception as error:
             logger.debug("The summary of %s failed", site.url, exc_info=True)
-            return Ending(Outcome.ERROR, analysis_failure(error).reason, route.home_url)
+            return Ending(Outcome.ERROR, analysis_failure(error).reason, route.home_url, outcomes=route.others)

@@ -50,7 +50,7 @@ class SiteSpider(Spider):
     @classmethod
     def update_settings(cls, settings: BaseSettings) -> None:
         super().update_settings(settings)
-        feeds = {uri: {"item_classes": [dict]} | feed for uri, feed in settings.getdict("FEEDS").items()}
+        feeds = {uri: feed | {"item_classes": [dict]} for uri, feed in settings.getdict("FEEDS").items()}
         settings.set("FEEDS", feeds, priority=settings.getpriority("FEEDS") or "spider")
 
     @classmethod

@@ -8,8 +8,6 @@ from itertools import islice
 from crawler.limits import MAX_LINKS, MAX_PAGE_BYTES
 from crawler.walk.links import Link, link_to
 
-UNLINKED_COST = 3.0  # a page that only the sitemap knows is seldom a main one
-
 # Only addresses are wanted, so no XML parser runs and no entity is ever expanded.
 _ADDRESS = re.compile(r"<loc>\s*(?:<!\[CDATA\[\s*)?([^<\]\s]+)|^(https?://[^<\s]+)\s*$", re.MULTILINE)
 
@@ -26,5 +24,4 @@ def read_sitemap(url: str, body: bytes) -> tuple[list[Link], list[str]]:
     addresses = [re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), each[1] or each[2]) for each in found]
     if "<sitemapindex" in text[:2048]:
         return [], addresses
-    links = filter(None, (link_to(url, address) for address in addresses))
-    return [link._replace(cost=link.cost + UNLINKED_COST) for link in links], []
+    return [link for address in addresses if (link := link_to(url, address))], []

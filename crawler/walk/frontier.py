@@ -15,6 +15,7 @@ from crawler.walk.scope import Scope
 from crawler.walk.urls import page_key, split_key, split_origin
 
 DEPTH_COST = 2.0
+UNLINKED_COST = 8.0  # a page that only a sitemap knows is seldom a main one
 CROWDING_COST = 1.0  # each time the pages taken from a section double
 
 _TAKEN = float("-inf")
@@ -27,6 +28,10 @@ class Candidate(NamedTuple):
     key: str
     depth: int = 0
     series: int = 0  # how many links in a row have only counted onward to get here
+    is_unlinked: bool = False  # known only from a sitemap
+
+
+_Entry = tuple[float, int, float, Candidate]  # rank when last checked, order of arrival, cost
 
 
 class Frontier:
@@ -40,16 +45,17 @@ class Frontier:
         self._max_depth = options.max_depth
         self._capacity = max(500, options.request_budget * 2)
         self._costs: dict[str, float] = {}  # the lowest offered for each key
-        self._heap: list[tuple[float, int, float, Candidate]] = []
+        self._heap: list[_Entry] = []
         self._order = count()
         self._taken_from: Counter[str] = Counter()
 
-    def offer(self, links: Iterable[Link], source: Candidate) -> None:
-        """Consider the links that were found on one page."""
+    def offer(self, links: Iterable[Link], source: Candidate, *, are_unlinked: bool = False) -> None:
+        """Consider the links that were found on one page, or in the sitemaps."""
         depth, costs = source.depth + 1, self._costs
+        added_cost = DEPTH_COST * depth + UNLINKED_COST * are_unlinked
         too_deep = self._max_depth is not None and depth > self._max_depth
         for url, key, link_cost in links:
-            cost = link_cost + DEPTH_COST * depth
+            cost = link_cost + added_cost
             if cost >= costs.get(key, float("inf")) or not self._scope.admits(url, key):
                 continue
             is_part = link_cost == FIRST
@@ -59,10 +65,11 @@ class Frontier:
             costs[key] = cost
             if split_key(key)[0] == self._host:  # ask where the home page answered, and save a redirect
                 url = self._origin + split_origin(url)[1]
-            candidate = Candidate(url, key, source.depth if is_part else depth, series)
+            candidate = Candidate(url, key, source.depth if is_part else depth, series, are_unlinked)
             heapq.heappush(self._heap, (self._rank(cost, key), next(self._order), cost, candidate))
         if len(self._heap) > 2 * self._capacity:
-            self._forget_the_worst()
+            self._heap.sort()
+            self._forget(self._heap[self._capacity :])
 
     def take(self, most: int, *, last_too: bool = True) -> list[Candidate]:
         """Remove and return the best candidates. Without `last_too`, those that come last are left waiting."""
@@ -77,6 +84,9 @@ class Frontier:
     def close(self, key: str) -> None:
         """Never offer this page again."""
         self._costs[key] = _TAKEN
+
+    def drop_unlinked(self) -> None:
+        self._forget([entry for entry in self._heap if entry[-1].is_unlinked])
 
     def __bool__(self) -> bool:
         return self._settle()
@@ -107,12 +117,11 @@ class Frontier:
         host, path, query = split_key(key)
         return edition(host if host != self._host else "", path[len(self._root) :], query)
 
-    def _forget_the_worst(self) -> None:
-        self._heap.sort()
-        for _, _, cost, candidate in self._heap[self._capacity :]:
+    def _forget(self, entries: list[_Entry]) -> None:
+        for _, _, cost, candidate in entries:
             if self._costs.get(candidate.key) == cost:
                 del self._costs[candidate.key]
-        del self._heap[self._capacity :]
+        self._heap = sorted(entry for entry in self._heap if self._costs.get(entry[-1].key) == entry[-2])
 
 
 def _counts_on(source: str, key: str) -> bool:

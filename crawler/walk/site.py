@@ -22,6 +22,7 @@ from crawler.walk.visit import Source, Visit
 PROBE_PAGE = "sitegist-check-for-missing-pages"
 ROUND_SIZES = range(6, 33)  # small at first, while each page still changes what is best
 ROUNDS_AHEAD = 2
+TRUST_IN_SITEMAP = 10  # a sitemap is given up as stale once it has led to this many more misses than pages
 
 
 async def walk_site(attempts: Sequence[str], source: Source, options: Options) -> Route:
@@ -55,6 +56,7 @@ class _Walk:
         self._fingerprints: set[bytes] = set()
         self._requests = len(entrance.doorways)
         self._failures_in_a_row = 0
+        self._trust_in_sitemap = TRUST_IN_SITEMAP
 
     async def run(self) -> None:
         for url in self._entrance.doorways:
@@ -66,7 +68,8 @@ class _Walk:
         try:
             await self._follow_links(last_too=False)
             if self._room() and self._options.max_depth != 0:
-                self._frontier.offer(await self._source.sitemap_links(self._folder_url), self._start)
+                listed = await self._source.sitemap_links(self._folder_url)
+                self._frontier.offer(listed, self._start, are_unlinked=True)
                 await self._follow_links(last_too=False)
                 await self._follow_links(last_too=True)
         finally:
@@ -124,13 +127,19 @@ class _Walk:
             self._route.others[candidate.url] = outcome
         if outcome in (Outcome.OK, Outcome.NEEDS_SCRIPTS):
             self._frontier.offer(visit.links, candidate)
+        self._count(candidate, outcome, visit.reason)
 
+    def _count(self, candidate: Candidate, outcome: Outcome, reason: str) -> None:
+        if candidate.is_unlinked:
+            self._trust_in_sitemap += 1 if outcome is Outcome.OK else -1
+            if self._trust_in_sitemap == 0:
+                self._frontier.drop_unlinked()
         self._requests += outcome is not Outcome.DISALLOWED
         self._failures_in_a_row = self._failures_in_a_row + 1 if outcome in PASSING else 0
         if outcome is Outcome.RATE_LIMITED:
-            self._route.stop = f"stopped early: {visit.reason}"
+            self._route.stop = f"stopped early: {reason}"
         elif self._failures_in_a_row >= MAX_FAILURES_IN_A_ROW:
-            self._route.stop = f"stopped after {MAX_FAILURES_IN_A_ROW} failures in a row: {visit.reason}"
+            self._route.stop = f"stopped after {MAX_FAILURES_IN_A_ROW} failures in a row: {reason}"
 
     async def _probe(self) -> None:
         """Learn what the site says of a missing page, unless it has shown that it answers 404."""

@@ -8,6 +8,7 @@ from ada_url import join_url
 from crawler.addresses import MAX_ADDRESS_LENGTH, without_www
 
 _WEB_URL = re.compile(r"(https?://)(?:[^/]*@)?([a-z0-9_.-]+?|\[[0-9a-f:]+\])\.?(:\d+)?(/[^?#]*)(?:\?([^#]*))?")
+_ESCAPED_DELIMITER = re.compile("%([23]F)", re.IGNORECASE)  # an escaped / or ? is neither
 _SESSION_IN_PATH = re.compile(r";(?:jsessionid|phpsessid|sid)=[^/]*|/\([A-Z]\([a-z0-9]{20,}\)\)", re.IGNORECASE)
 _VISITOR_PARAMETER = re.compile(
     r"(?:utm_\w+|gclid|fbclid|msclkid|srsltid|mc_[ce]id|_ga|_gl|cfid|cftoken|oscsid|zenid"
@@ -48,7 +49,9 @@ def page_key(url: str) -> str:
     """What the addresses of one page share: no scheme, `www`, last slash or `index.html`, and a sorted query."""
     address, _, query = url.partition("://")[2].partition("?")
     host, slash, path = address.partition("/")
-    key = without_www(host) + unquote(slash + path.replace("%3F", "%253F")).removesuffix("/index.html").rstrip("/")
+    if "%" in path:
+        path = unquote(_ESCAPED_DELIMITER.sub(r"%25\1", path), errors="backslashreplace")
+    key = without_www(host) + (slash + path).removesuffix("/index.html").rstrip("/")
     return f"{key}?{'&'.join(sorted(query.split('&')))}" if query else key
 
 

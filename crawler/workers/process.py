@@ -24,7 +24,7 @@ _ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM
 
 
 class HelperLost(Exception):
-    """A helper process crashed, was killed or ran out of time."""
+    """A helper process ended without an answer."""
 
 
 class Helper:
@@ -50,7 +50,7 @@ class Helper:
             reply = _receive(self._replies)
         except (EOFError, OSError, ValueError):
             self.stop()
-            raise HelperLost("its process crashed or ran out of time") from None
+            raise HelperLost("a helper process crashed, was killed or ran out of time") from None
         succeeded, result = pickle.loads(reply)
         if not succeeded:
             raise result

@@ -1,0 +1,121 @@
+"""Servers that answer oddly, slowly or not at all."""
+
+import asyncio
+import gzip
+
+from tests.crawl.running import serving
+from tests.crawl.web import answer, in_turn, linked_pages, page, prose, redirect
+
+OPTIONS = ("--timeout", "4")
+PNG = b"\x89PNG\r\n\x1a\n" + bytes(range(256))
+OPEN_ENDED = b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\nConnection: close\r\n\r\n"
+
+
+def beside_home(route):
+    return {"/": page("home", "/odd", "/fine"), "/odd": route, "/fine": page("fine")}
+
+
+def assert_costs_one_page(site, outcome):
+    assert site.status == "ok"
+    assert [each for _, each in site.outcomes if each != "ok"] == [outcome]
+    assert site.kept == ["/", "/fine"]
+
+
+@serving(
+    beside_home(redirect("/leaflet.pdf")) | {"/leaflet.pdf": answer(b"%PDF-1.4 x", content_type="application/pdf")},
+    beside_home(answer(PNG, content_type=None)),
+    beside_home(answer(PNG)),
+    beside_home(answer(bytes(range(32)) * 50)),
+    beside_home(answer('{"a": 1}', content_type="application/json")),
+)
+def test_files_are_recorded_as_not_html(site):
+    assert_costs_one_page(site, "not_html")
+
+
+async def drip(request):
+    request.writer.write(OPEN_ENDED)
+    while not request.writer.is_closing():
+        request.writer.write(b".")
+        await asyncio.sleep(0.2)
+
+
+async def silence(request):
+    await asyncio.sleep(600)
+
+
+@serving(beside_home(drip), beside_home(silence))
+def test_a_slow_page_meets_the_time_cap(site):
+    assert_costs_one_page(site, "timeout")
+
+
+async def flood(request):
+    request.writer.write(OPEN_ENDED)
+    while True:
+        request.writer.write(b"<p>more</p>" * 100_000)
+        await request.writer.drain()
+
+
+@serving(
+    beside_home(flood),
+    beside_home(b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\nContent-Length: 99999999999\r\n\r\n"),
+    beside_home(answer(gzip.compress(bytes(40 * 2**20), 1), Content_Encoding="gzip")),
+)
+def test_a_huge_page_meets_the_size_cap(site):
+    assert_costs_one_page(site, "too_large")
+
+
+def cut_off(request):
+    request.writer.write(answer(page("odd"))[:-50])
+
+
+@serving(beside_home(lambda request: None), beside_home(b"SSH-2.0 hello\r\n\r\n"), beside_home(cut_off))
+def test_a_broken_connection_has_a_reason(site):
+    assert_costs_one_page(site, "unreachable")
+
+
+@serving(
+    beside_home(answer(status=500)),
+    beside_home(answer(status=304)),
+    beside_home(answer(status=302)),
+    beside_home(redirect("http://[oops")),
+    beside_home(redirect("file:///etc/hosts")),
+    beside_home(answer("not gzip", Content_Encoding="gzip")),
+)
+def test_a_useless_answer_has_a_reason(site):
+    assert_costs_one_page(site, "http_error")
+
+
+@serving(
+    beside_home(answer(page("odd")).replace(b"\r\n", b"\r\nno colon here\r\n", 1)),
+    beside_home(answer(page("odd"), content_type=None)),
+    beside_home(answer(gzip.compress(page("odd").encode()), Content_Encoding="gzip")),
+    beside_home(answer(page("odd"), ETag="\u00e9\x01", Set_Cookie="=;;\u00e9; Expires=never")),
+    beside_home(in_turn(answer(status=503), None, page("odd"))),
+    beside_home(redirect("/caf\u00e9")) | {"/caf%C3%A9": page("odd")},
+)
+def test_a_page_survives_sloppy_headers_and_passing_trouble(site):
+    assert prose("odd") in site.text
+
+
+@serving(linked_pages(200) | {f"/p{n}": answer(status=501) for n in range(4, 200)})
+def test_a_site_that_keeps_failing_is_left_alone(site):
+    assert (site.status, site.pages) == ("ok", 4)
+    assert "failures in a row" in site.reason
+    assert len(site.server.requests) < 40
+
+
+ACCENTED = "The crème brûlée at Renée’s café"
+HTML = f"<html><body><p>{ACCENTED}</p><p>{prose('home')}</p>"
+
+
+@serving(
+    {"/": answer(HTML.encode("cp1252"), content_type="text/html")},
+    {"/": answer(HTML.encode(), content_type="text/html")},
+    {"/": answer(HTML.encode("utf-8-sig"), content_type="text/html; charset=iso-8859-1")},
+    {"/": answer(HTML.encode("utf-16"), content_type="text/html")},
+    {"/": answer(HTML.encode(), content_type="text/html; charset=uft-8")},
+    {"/": answer(HTML.encode("cp1252"), content_type="text/html; charset=windoze-1252")},
+    {"/": answer(("<meta charset=latin1>" + HTML).encode("cp1252"), content_type="text/html")},
+)
+def test_text_is_decoded_as_a_browser_would(site):
+    assert ACCENTED in site.text
