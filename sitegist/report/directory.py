@@ -5,12 +5,14 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 
+from sitegist.queries.category import common_phrases
 from sitegist.report.folder import SITES
 from sitegist.report.rendering import render
 from storage.records import OK, Row
 
 ROWS_AT_ONCE = 100  # more are in the page, hidden until asked for or matched
 MAX_CATEGORY_CHOICES = 300
+THEMES = 6
 
 
 def page_names(rows: Iterable[Row]) -> dict[str, Row]:
@@ -34,6 +36,7 @@ def directory_page(rows: Mapping[str, Row]) -> str:
     return render(
         "index.html",
         groups=sorted(groups.items(), key=lambda group: (not group[0], group[0].casefold().split("/"))),
+        themes={category: _themes(row for _, row in members) for category, members in groups.items()},
         total=len(rows),
         pages=sum({row.site: row.pages for row in rows.values()}.values()),
         last_crawl=max((row.checked_at for row in rows.values() if row.checked_at), default=None),
@@ -43,6 +46,12 @@ def directory_page(rows: Mapping[str, Row]) -> str:
         lists=sorted(Counter(row.list for row in rows.values() if row.list).items()),
         step=ROWS_AT_ONCE,
     )
+
+
+def _themes(rows: Iterable[Row]) -> list[str]:
+    """The top of a category's own summary, as far as several sites agree on it."""
+    summaries = {row.site: [item.phrase for item in row.phrases] for row in rows}
+    return [common.phrase for common in common_phrases(summaries.values()) if common.sites > 1][:THEMES]
 
 
 def _category_choices(sizes: Mapping[str, int]) -> list[tuple[str, int]]:

@@ -2,6 +2,7 @@
 
 import re
 from datetime import datetime
+from functools import lru_cache
 
 import jinja2
 from markupsafe import Markup
@@ -17,6 +18,7 @@ def render(template: str, **values: object) -> str:
     return _UNSHOWABLE.sub(" ", _templates.get_template(template).render(values))
 
 
+@lru_cache(maxsize=256)  # a site's phrases cite the same few pages
 def web_link(address: str) -> str:
     """An http(s) URL that is safe as a link's target, or nothing."""
     try:
@@ -42,7 +44,7 @@ def _short(address: str) -> str:
 
 
 def _day(moment: datetime) -> str:
-    return f"{moment.day} {moment:%b %Y}"
+    return f"{moment.day}\N{NO-BREAK SPACE}{moment:%b}\N{NO-BREAK SPACE}{moment.year}"
 
 
 _templates = jinja2.Environment(
@@ -58,6 +60,7 @@ _templates.filters |= {
     "marked": marked,
     "short": _short,
     "day": _day,
+    "category_name": lambda path: path.strip("/").replace("_", " ").replace("/", " › "),
     "counted": lambda number, noun: f"{number:,} {noun}{'' if number == 1 else 's'}",
     "percent_of": lambda part, whole: round(max(1, min(100, 100 * part / whole)), 1) if whole > 0 else 1,
     "status_name": lambda status: _STATUS_NAMES.get(status) or status.replace("_", " ").capitalize(),

@@ -21,6 +21,7 @@ class Neighbour(NamedTuple):
 
     page_name: str
     row: Row
+    score: float
     shared: Sequence[str]
 
 

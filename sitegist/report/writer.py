@@ -45,6 +45,6 @@ def _similar(rows: Mapping[str, Row]) -> dict[int | None, list[Neighbour]]:
 
     summaries = ((site, [item.phrase for item in row.phrases]) for site, (_, row) in sorted(summarised.items()))
     return {
-        site: [Neighbour(*summarised[near.site], near.shared) for near in nearest]
+        site: [Neighbour(*summarised[near.site], near.score, near.shared) for near in nearest]
         for site, nearest in Neighbours(summaries).of_all(SIMILAR_SITES).items()
     }

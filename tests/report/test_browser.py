@@ -38,6 +38,17 @@ def test_typing_filters_every_row_by_phrase_or_column_whatever_the_accents(visit
     assert len(shown(page)) == 100
 
 
+def test_the_typed_word_is_highlighted(visit, index):
+    page = visit(index)
+    page.get_by_label("Filter").fill("cafe")
+    marked = "[...CSS.highlights.get('typed')].map(r => r.startContainer.data.slice(r.startOffset, r.endOffset))"
+    assert page.evaluate(marked) == ["café"]
+
+
+def test_a_category_shows_what_its_sites_share(visit, index):
+    assert visit(index).get_by_text("Often here").all_inner_texts() == ["Often here: goat cheese"]
+
+
 def test_menus_and_the_chart_filter_together(visit, index):
     page = visit(index)
     page.select_option("[name=category]", "Boats")

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -53,7 +55,8 @@ def test_similar_sites_are_linked_with_what_they_share(store, page_of, tmp_path)
     crawl(store, "b.example.org", ending("b.example.org", ["sail repair", "mast steps"]))
     crawl(store, "c.example.org", ending("c.example.org", ["goat cheese"]))
     page = page_of("a")
-    assert texts(page, "#similar p") == ["b.example.org sail repair"]
+    (similar,) = texts(page, "#similar p")
+    assert re.fullmatch(r"b\.example\.org \d\d% alike ?sail repair", similar)
     assert (tmp_path / "out" / "sites" / page.cssselect("#similar a")[0].get("href")).is_file()
 
 

@@ -19,8 +19,9 @@ let limit = step;
 
 function show() {
   const { q, category, ...exact } = Object.fromEntries(new FormData(form));
-  const words = fold(q).split(/\s+/);
+  const words = fold(q).split(/\s+/).filter(Boolean);
   const chosen = Object.entries(exact).filter(([, value]) => value);
+  const onScreen = [];
   let found = 0;
   for (const group of groups) {
     const inCategory = !category || `${group.category}/`.startsWith(`${category}/`);
@@ -32,6 +33,7 @@ function show() {
         chosen.every(([name, value]) => element.dataset[name] === value);
       const shown = matches && ++found <= limit;
       if (element.hidden === shown) element.hidden = !shown;
+      if (shown) onScreen.push(element);
       visible ||= shown;
     }
     if (group.element.hidden === visible) group.element.hidden = !visible;
@@ -41,6 +43,26 @@ function show() {
   document.querySelector("#nothing").hidden = found > 0;
   more.hidden = found <= limit;
   for (const button of outcomes) button.setAttribute("aria-pressed", button.dataset.status === exact.status);
+  document.body.classList.toggle("searching", words.length > 0);
+  highlight(onScreen, words.filter((word) => word.length > 1));
+}
+
+function highlight(elements, words) {
+  if (!CSS.highlights) return;
+  const ranges = new Highlight();
+  for (const element of words.length ? elements : []) {
+    const nodes = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+    for (let node; (node = nodes.nextNode()); ) {
+      const text = fold(node.data);
+      for (const word of text.length === node.length ? words : []) {
+        for (let at = text.indexOf(word); at >= 0; at = text.indexOf(word, at + word.length)) {
+          const [startOffset, endOffset] = [at, at + word.length];
+          ranges.add(new StaticRange({ startContainer: node, endContainer: node, startOffset, endOffset }));
+        }
+      }
+    }
+  }
+  CSS.highlights.set("typed", ranges);
 }
 
 // The filters live in the address, so that Back, reloading and bookmarks keep them.
