@@ -1,0 +1,1 @@
+"""The phrase methods. Each module has `rank(corpus, options) -> Ranking`."""

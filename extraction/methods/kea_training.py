@@ -1,0 +1,53 @@
+"""Fit a KEA model to documents with known key phrases."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from sklearn.naive_bayes import CategoricalNB
+from sklearn.tree import DecisionTreeClassifier
+
+from extraction.arrays import Flags, Floats, Ints
+from extraction.methods import kea
+from extraction.methods.kea_model import KeaModel
+from extraction.methods.pages import PageCounts
+from extraction.text.corpus import Corpus
+from extraction.text.language import Language
+
+RANGES = 8
+
+
+def phrase_keys(phrases: Sequence[str], language: Language) -> Ints:
+    corpus = Corpus.of([phrases], language)
+    return corpus.keys(corpus.paragraph_starts, corpus.paragraph_starts + corpus.paragraph_sizes - 1)
+
+
+def _cuts(values: Floats, is_key: Flags) -> Floats:
+    """Entropy-based discretisation: the thresholds of a small tree on the one feature."""
+    tree = DecisionTreeClassifier(criterion="entropy", max_leaf_nodes=RANGES, min_samples_leaf=10, random_state=0)
+    nodes = tree.fit(values[:, None], is_key).tree_
+    return np.sort(nodes.threshold[nodes.feature >= 0])
+
+
+def train_kea(documents: Sequence[Sequence[str]], keyphrases: Sequence[Sequence[str]], language: Language) -> KeaModel:
+    """Documents are sequences of paragraphs, each with its own key phrases."""
+    counts = PageCounts(kea.candidates(Corpus.of(documents, language)))
+    tfidf, position = kea.features(counts, np.log2(counts.page_count / counts.pages_with_phrase))
+    gold_pages = np.repeat(np.arange(len(keyphrases), dtype=np.uint64), list(map(len, keyphrases)))
+    gold = phrase_keys([phrase for phrases in keyphrases for phrase in phrases], language) + gold_pages
+    is_key = np.isin(counts.spans.keys[counts.phrases] + counts.pages.astype(np.uint64), gold)
+
+    tfidf_cuts, position_cuts = _cuts(tfidf, is_key), _cuts(position, is_key)
+    ranges = np.column_stack([tfidf_cuts.searchsorted(tfidf), position_cuts.searchsorted(position)])
+    bayes = CategoricalNB().fit(ranges, is_key)
+    tfidf_odds, position_odds = (logs[1] - logs[0] for logs in bayes.feature_log_prob_)
+    shared = counts.pages_with_phrase > 1 + counts.page_count // 250
+    return KeaModel(
+        tfidf_cuts=tfidf_cuts,
+        tfidf_odds=tfidf_odds,
+        position_cuts=position_cuts,
+        position_odds=position_odds,
+        prior_odds=bayes.class_log_prior_[1] - bayes.class_log_prior_[0],
+        document_count=np.array(counts.page_count),
+        keys=counts.spans.keys[shared],
+        frequencies=counts.pages_with_phrase[shared].astype(np.uint32),
+    )

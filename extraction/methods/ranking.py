@@ -1,0 +1,37 @@
+"""What every method returns."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from extraction.arrays import Floats, Ints
+from extraction.results import Phrase
+from extraction.text.spans import Spans
+
+
+@dataclass(frozen=True)
+class Ranking:
+    spans: Spans
+    scores: Floats  # one a phrase; a phrase that scores zero or less is not listed
+    tie_scores: Floats | None = None
+
+    def best(self, count: int) -> Ints:
+        """The best phrases in order. Remaining ties go to the phrase that comes first in the text."""
+        listed = np.flatnonzero(self.scores > 0)
+        if len(listed) > count:
+            listed = listed[self.scores[listed] >= np.partition(self.scores[listed], -count)[-count]]
+        ties = self.scores if self.tie_scores is None else self.tie_scores
+        criteria = (self.spans.first_starts[listed], -ties[listed], -self.scores[listed])
+        return listed[np.lexsort(criteria)[:count]]
+
+    def top(self, count: int) -> list[Phrase]:
+        best = self.best(count)
+        shown = self.spans.only(best)
+        rows = zip(shown.written(), self.scores[best].tolist(), shown.document_counts.tolist(), strict=True)
+        return [Phrase(text, float(f"{score:.6g}"), int(pages)) for text, score, pages in rows]
+
+    @cached_property
+    def ranks(self) -> dict[int, int]:
+        """The ranks of the best thousand, from 1, by phrase key."""
+        return {key: rank for rank, key in enumerate(self.spans.keys[self.best(1000)].tolist(), 1)}

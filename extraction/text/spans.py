@@ -1,0 +1,99 @@
+"""Stretches of a corpus, grouped into phrases by their stems."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+
+from extraction.arrays import Flags, Floats, Ints, distinct, firsts, group, maxima, ranges, totals
+from extraction.text.corpus import Corpus
+from extraction.text.vocabulary import KEY_BASE, Trait
+
+# How much an occurrence says of a phrase's spelling, where its capitals may be for show.
+_OPENING_SENTENCE, _IN_TITLE_CASE, _SHOUTED = 1e-2, 1e-4, 1e-6
+
+
+class Spans:
+    """`starts`, `ends` and `phrases` have one entry an occurrence; everything else has one a phrase."""
+
+    def __init__(self, corpus: Corpus, starts: Ints, ends: Ints, grouped: tuple[Ints, Ints] | None = None) -> None:
+        self.corpus, self.starts, self.ends = corpus, starts, ends
+        self.keys, self.phrases = grouped or group(corpus.keys(starts, ends))
+
+    def __len__(self) -> int:
+        return len(self.keys)
+
+    def only(self, phrases: Ints) -> "Spans":
+        """The occurrences of these phrases, which are numbered anew in the order given."""
+        numbers = np.full(len(self), -1)
+        numbers[phrases] = np.arange(len(phrases))
+        renumbered = numbers[self.phrases]
+        kept = np.flatnonzero(renumbered >= 0)
+        return Spans(self.corpus, self.starts[kept], self.ends[kept], (self.keys[phrases], renumbered[kept]))
+
+    def total(self, weights: Floats | Ints | Flags | None = None) -> Floats:
+        return totals(self.phrases, len(self), weights)
+
+    def most(self, values: Floats | Ints) -> Floats:
+        return maxima(self.phrases, len(self), values)
+
+    def count_distinct(self, values: Ints) -> Floats:
+        """How many different values each phrase's occurrences have."""
+        return totals(distinct(self.phrases << 32 | values) >> 32, len(self))
+
+    @cached_property
+    def counts(self) -> Floats:
+        return self.total()
+
+    @cached_property
+    def document_counts(self) -> Floats:
+        return self.count_distinct(self.corpus.documents[self.starts])
+
+    @cached_property
+    def first_starts(self) -> Ints:
+        result = np.full(len(self), len(self.corpus))
+        np.minimum.at(result, self.phrases, self.starts)
+        return result
+
+    @cached_property
+    def typical(self) -> Ints:
+        """An occurrence of each phrase in its commonest written form, trusting running prose over headings."""
+        corpus, starts = self.corpus, self.starts
+        if not len(starts):
+            return starts
+        lengths = self.ends - starts
+        tokens = ranges(starts, lengths)
+        mixed = (corpus.ids[tokens].astype(np.uint64) + 1) * np.uint64(KEY_BASE)
+        forms, form_of = group(
+            np.add.reduceat(mixed ^ mixed >> 29, lengths.cumsum() - lengths) + self.keys[self.phrases]
+        )
+
+        trust = np.where(
+            corpus.opens_sentence[starts] & (corpus.traits[starts] & Trait.CAPITAL != 0), _OPENING_SENTENCE, 1
+        )
+        shouted = corpus.traits[starts] & corpus.traits[self.ends - 1] & Trait.UPPER != 0
+        trust = np.where(corpus.in_title_case[starts], np.where(shouted, _SHOUTED, _IN_TITLE_CASE), trust)
+        votes = totals(form_of, len(forms), trust)[form_of]
+        winners = np.flatnonzero(votes == self.most(votes)[self.phrases])
+        return winners[firsts(self.phrases[winners], len(self))]
+
+    def written(self) -> list[str]:
+        spans = zip(self.starts[self.typical].tolist(), self.ends[self.typical].tolist(), strict=True)
+        return [self.corpus.text(start, end) for start, end in spans]
+
+
+def stretches(first: Flags, inside: Flags, last: Flags, longest: int) -> Iterator[tuple[Ints, Ints]]:
+    """Starts and ends of the spans with such a first and last token and only such tokens between, by length."""
+    starts = np.flatnonzero(first)
+    for length in range(1, longest + 1):
+        if length > 1:
+            starts = starts[inside[starts + length - 1] | last[starts + length - 1]]
+        whole = starts[last[starts + length - 1]]
+        yield whole, whole + length
+        if length > 1:
+            starts = starts[inside[starts + length - 1]]
+
+
+def find_spans(corpus: Corpus, first: Flags, inside: Flags, last: Flags, shortest: int, longest: int) -> Spans:
+    starts, ends = zip(*list(stretches(first, inside, last, longest))[shortest - 1 :], strict=True)
+    return Spans(corpus, np.concatenate(starts), np.concatenate(ends))

@@ -1,0 +1,73 @@
+"""Cut text into tokens, as numbers into a list of distinct words."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import chain, count
+from typing import NamedTuple
+
+import numpy as np
+
+from extraction.arrays import Flags, Ints, ranges
+
+# Two tokens that text cannot hold. They are always words 0 and 1.
+PARAGRAPH_END = "\x00"
+LINE_END = "\x01"
+LONGEST_WORD = 80
+
+# Python's \w lacks the combining marks that many scripts write vowels with.
+_LETTER = r"[\w\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff\u0e31-\u0e4e]"
+_TOKEN = re.compile(
+    rf"""
+    (?:https?://|www\.)\S*[\w/] | [\w.+-]+@[\w.-]+\w      # addresses
+    | (?:[^\W\d_]\.){{2,}}(?!\w)                          # U.S., e.V.
+    | (?:Dra?|Prof|Mrs?|Ms|St|Mt|Rev|Fr|Jr|Sra?|Pvt|vs|Fig|Vol)\.(?!\w)
+    | (?<![\w.])\.[A-Z]{{3,}}\b                           # .NET
+    | (?i:[cdjlmnst]|qu|un|(?:d[ae]|a|ne|su)ll)['’](?=[^\W\d_]{{2}})(?!ll\b)  # l'eau
+    | (?i:(?:ca|wo|ai|sha)n['’]t\b | [^\W\d_]+?(?=n['’]t\b) | n['’]t\b | (?<=\w)['’](?:s|ll|re|ve|d|m)\b)
+    | {_LETTER}+
+      (?: (?: [-‐‑&] | \.(?=[a-z\d]) | (?<=\d)[,:](?=\d) | (?<=[A-Z\d])/(?=[A-Z\d]+\b)
+            | ['’](?!(?i:s|ll|re|ve|d|m)\b) ) {_LETTER}+ )*
+      (?:\+\+|[+\#](?!\w))?                               # C++, C#
+    | ([^\w\s])\1*
+    """,
+    re.VERBOSE,
+)
+
+
+class Tokens(NamedTuple):
+    words: list[str]
+    ids: Ints  # each paragraph ends with PARAGRAPH_END
+    spaced: Flags  # whether a space comes before the token
+
+
+@lru_cache(maxsize=1 << 17)
+def split_chunk(chunk: str) -> Sequence[str]:
+    """The tokens of a stretch of text that has no white space."""
+    if chunk.isalpha() or len(chunk) > LONGEST_WORD:
+        return (chunk,)
+    return tuple(match[0] for match in _TOKEN.finditer(chunk))
+
+
+def tokenize(paragraphs: Sequence[str]) -> Tokens:
+    """Tokenise paragraphs. The pattern runs once for each distinct chunk, not once for each occurrence."""
+    cleaned = [text.replace(PARAGRAPH_END, " ").replace(LINE_END, " ") for text in paragraphs]
+    text = f" {PARAGRAPH_END} ".join([*cleaned, ""]).replace("\n", f" {LINE_END} ")
+    chunks, chunk_ids = number(text.split())
+    pieces = list(map(split_chunk, chunks))
+    words, piece_ids = number(list(chain.from_iterable(pieces)))
+
+    sizes = np.fromiter(map(len, pieces), np.intp, len(pieces))
+    offsets = sizes.cumsum() - sizes
+    opens_chunk = np.zeros(len(piece_ids), dtype=bool)
+    opens_chunk[offsets] = True
+    piece_of_token = ranges(offsets[chunk_ids], sizes[chunk_ids])
+    return Tokens(words, piece_ids[piece_of_token], opens_chunk[piece_of_token])
+
+
+def number(items: Sequence[str]) -> tuple[list[str], Ints]:
+    """The distinct items in order of appearance, after the two end marks, and each item's index among them."""
+    numbers = defaultdict(count(2).__next__, {PARAGRAPH_END: 0, LINE_END: 1})
+    ids = np.fromiter(map(numbers.__getitem__, items), np.intp, len(items))
+    return list(numbers), ids

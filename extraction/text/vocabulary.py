@@ -1,0 +1,128 @@
+"""The distinct words of a corpus, with what is known of each: shape, stem and hash."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from enum import IntEnum
+from functools import cached_property, lru_cache, partial
+from struct import Struct
+
+import numpy as np
+from xxhash import xxh3_64_intdigest
+
+from extraction.arrays import Flags, Ints, group
+from extraction.text.language import Language
+from extraction.text.tokens import LONGEST_WORD
+
+# A phrase's key is the sum of its stems' hashes, each times a further power of this, modulo 2**64.
+KEY_BASE = 0x9E3779B97F4A7C15
+
+
+class Trait(IntEnum):
+    WORD = 1  # has a letter, and is no address or contraction
+    NUMBER = 2
+    STOP = 4
+    CAPITAL = 8  # begins with a capital
+    UPPER = 16  # all of its letters are capitals
+    MIXED = 32  # a capital after the first letter, as in "iPhone"
+    DIGIT = 64
+    POSSESSIVE = 128
+    LINKING = 256
+    CONJUNCTION = 512
+    FULL_STOP = 1024  # may end a sentence
+    CODE = 2048  # an identifier or file name
+    HYPHEN = 4096
+    INITIAL = 8192
+    DOT = 16384
+
+
+_RECORD = Struct("<QHH")
+_FIELDS = np.dtype([("hash", "<u8"), ("stem_count", "<u2"), ("traits", "<u2")])
+_HYPHENS = re.compile(r"[-‐‑]")
+_NOT_A_WORD = re.compile(r"://|@|^www\.|^'|n't$")
+_CODE = re.compile(r"_|\.(?!js$)[a-z]{2,}$")
+_NUMBER = re.compile(r"\d[\d.,:/-]*\+?")
+_MARKS = {"'s": Trait.POSSESSIVE, ".": Trait.FULL_STOP | Trait.DOT} | dict.fromkeys("!?。！？।؟", Trait.FULL_STOP)
+
+
+def fold(word: str) -> str:
+    """The word without differences of case, apostrophe or Unicode form."""
+    if word.isascii():
+        return word.lower()
+    return unicodedata.normalize("NFKC", word).lower().replace("’", "'")
+
+
+def stems_of(word: str, language: Language) -> list[str]:
+    """One stem for each part, so that "open-source" counts with "open source"."""
+    folded = language.conjunction if word == "&" else fold(word)
+    if folded.isalpha():
+        return [language.stem(folded)]
+    if folded in ("'s", "."):
+        return []
+    return [language.stem(part.rstrip(".")) for part in _HYPHENS.split(folded)]
+
+
+def _traits(word: str, language: Language) -> int:
+    folded = fold(word)
+    traits = 0
+    if word == "&" or folded == language.conjunction:
+        return Trait.WORD | Trait.STOP | Trait.CONJUNCTION
+    if len(word) > LONGEST_WORD:
+        return 0
+    if not word.isalpha():
+        if _NUMBER.fullmatch(word):
+            return Trait.NUMBER
+        if _NOT_A_WORD.search(folded) or not any(map(str.isalpha, word)):
+            return _MARKS.get(folded, 0)
+        traits |= Trait.DIGIT * any(map(str.isdigit, word))
+        traits |= Trait.CODE * bool(_CODE.search(word)) | Trait.HYPHEN * ("-" in word)
+    if not word.islower():
+        traits |= Trait.CAPITAL * word[0].isupper()
+        if word.isupper():
+            traits |= Trait.INITIAL if len(word) == 1 else Trait.UPPER
+        elif not word.istitle():
+            traits |= Trait.MIXED
+    if folded in language.stop_words:
+        traits |= Trait.STOP
+    if folded in language.linking_words:
+        traits |= Trait.LINKING
+    return traits | Trait.WORD
+
+
+def _describe(language: Language, word: str) -> bytes:
+    stems = stems_of(word[:LONGEST_WORD], language)
+    key = 0
+    for stem in reversed(stems):
+        key = (key * KEY_BASE + xxh3_64_intdigest(stem.encode(errors="replace"))) % 2**64
+    return _RECORD.pack(key, len(stems), _traits(word, language))
+
+
+@lru_cache(maxsize=8)
+def _describer(language: Language) -> Callable[[str], bytes]:
+    return lru_cache(maxsize=1 << 17)(partial(_describe, language))
+
+
+class Vocabulary:
+    def __init__(self, words: list[str], language: Language) -> None:
+        self.words = words
+        self.language = language
+        records = np.frombuffer(b"".join(map(_describer(language), words)), _FIELDS)
+        self.hashes: Ints = records["hash"].copy()
+        self.stem_counts: Ints = records["stem_count"].astype(np.intp)
+        self.traits: Ints = records["traits"].copy()
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def has(self, trait: int) -> Flags:
+        found: Flags = self.traits & int(trait) != 0
+        return found
+
+    @cached_property
+    def folded(self) -> list[str]:
+        return list(map(fold, self.words))
+
+    @cached_property
+    def stem_numbers(self) -> Ints:
+        """For each word, a number that it shares with the words of the same stem."""
+        return group(self.hashes)[1]

@@ -1,0 +1,136 @@
+"""Train a language's part-of-speech tagger and list of function words.
+
+python -m training.tagger DATA/pos en
+"""
+
+import argparse
+from collections import Counter, defaultdict
+from pathlib import Path
+
+import numpy as np
+from scipy import sparse
+from sklearn.svm import LinearSVC
+
+from extraction.models import MODELS
+from extraction.text.tagger import FEATURES_A_WORD, WINDOW, Tagger, pack, word_features
+from extraction.text.tokens import PARAGRAPH_END
+from training.treebanks import Word, read_treebank
+
+Sentences = list[list[Word]]
+END = Word(PARAGRAPH_END, "", "", True)
+CLOSED_CLASSES = {"ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ"}
+# Adverbs are an open class, but the commonest ("also", "very", "how") work as function words.
+COMMON_ADVERB = 1e-4
+FEATURES_BY_DISTANCE = {0: FEATURES_A_WORD, 1: 5, 2: 3}
+FOLDS = 10
+
+
+def usual_tags(sentences: Sentences) -> dict[str, str]:
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    for words in sentences:
+        for word in words:
+            counts[word.form.lower()][word.tag] += 1
+    return {
+        form: " ".join(sorted(tag for tag, n in tags.most_common(3) if n >= 0.1 * tags.total()))
+        for form, tags in counts.items()
+    }
+
+
+def function_words(sentences: Sentences) -> list[str]:
+    classes: dict[str, Counter[str]] = defaultdict(Counter)
+    for words in sentences:
+        for word, following in zip(words, [*words[1:], END], strict=True):
+            if following.form.lower() not in ("n't", "n’t", "nt"):  # the "ai" of "ain't" is no word
+                classes[word.form.lower()][word.universal_tag] += 1
+    common = max(5, COMMON_ADVERB * sum(map(len, sentences)))
+
+    def is_function_word(tags: Counter[str]) -> bool:
+        closed = sum(tags[tag] for tag in CLOSED_CLASSES)
+        adverbial = closed + tags["ADV"] >= max(common, 0.45 * tags.total()) and tags["NOUN"] < 2
+        return closed >= max(3, 0.3 * tags.total()) or adverbial
+
+    return sorted(form for form, tags in classes.items() if any(map(str.isalpha, form)) and is_function_word(tags))
+
+
+def with_hyphens_joined(words: list[Word]) -> list[Word]:
+    """The sentence with "well - known" as the one token that our tokeniser makes of it."""
+    joined: list[Word] = []
+    for word in words:
+        if len(joined) > 1 and joined[-1].form == "-" and not (joined[-1].space_after or joined[-2].space_after):
+            tag = "JJ" if word.tag in ("VBN", "RP", "IN", "RB") else word.tag
+            joined[-2:] = [word._replace(form=f"{joined[-2].form}-{word.form}", tag=tag)]
+        else:
+            joined.append(word)
+    return joined
+
+
+def examples(sentences: Sentences) -> tuple[list[tuple[str, ...]], list[str]]:
+    """Features and tags of running text. Usual tags come from other folds, so that unknown words are practised."""
+    features, tags = [], []
+    size = len(sentences) // FOLDS + 1
+    for start in range(0, len(sentences), size):
+        known = usual_tags(sentences[:start] + sentences[start + size :])
+        fold = sentences[start : start + size]
+        fold += [joined for words in fold if len(joined := with_hyphens_joined(words)) < len(words)]
+        for index, words in enumerate(fold):
+            runs_on = index % 2 and words[-1].form in ".!?"
+            for word in words if runs_on else [*words, END]:
+                features.append(word_features(word.form, known))
+                tags.append(word.tag)
+    return features, tags
+
+
+def train(sentences: Sentences, path: Path) -> None:
+    features, tags = examples(sentences)
+    names = sorted(name for name, n in Counter(name for row in features for name in row).items() if n > 1)
+    row_of = {name: row for row, name in enumerate(names, 1)}
+    rows = np.array([[row_of.get(name, 0) for name in row] for row in features])
+    columns = np.hstack(
+        [
+            np.roll(rows[:, : FEATURES_BY_DISTANCE[abs(offset)]], -offset, axis=0) * len(WINDOW) + position
+            for position, offset in enumerate(WINDOW)
+        ]
+    )[np.array(tags) != END.tag]
+    matrix = sparse.csr_matrix(
+        ((columns >= len(WINDOW)).ravel(), columns.ravel(), np.arange(0, columns.size + 1, columns.shape[1])),
+        shape=(len(columns), (len(names) + 1) * len(WINDOW)),
+        dtype=float,
+    )
+    model = LinearSVC(C=0.04, multi_class="crammer_singer", tol=0.05, random_state=0)
+    model.fit(matrix, [tag for tag in tags if tag != END.tag])
+
+    scale = 127 / np.abs(model.coef_).max()
+    known = usual_tags(sentences)
+    np.savez_compressed(
+        path,
+        tags=pack(model.classes_),
+        features=pack(names),
+        weights=np.ascontiguousarray((model.coef_.T * scale).round().astype(np.int8).reshape(len(names) + 1, -1)),
+        bias=(model.intercept_ * scale).round().astype(np.int16),
+        words=pack(list(known)),
+        usual_tags=pack(list(known.values())),
+        function_words=pack(function_words(sentences)),
+    )
+
+
+def accuracy(tagger: Tagger, sentences: Sentences) -> float:
+    tagged = tagger.tag_sentences([[word.form for word in words] for words in sentences])
+    pairs = (zip(words, tags, strict=True) for words, tags in zip(sentences, tagged, strict=True))
+    return float(np.mean([word.tag == tag for sentence in pairs for word, tag in sentence]))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("treebanks", type=Path, help="a folder of LANGUAGE_NAME.SPLIT.conllu.gz")
+    parser.add_argument("language")
+    args = parser.parse_args()
+
+    training, development = (read_treebank(args.treebanks, args.language, split) for split in ("train", "dev"))
+    path = MODELS / f"tagger-{args.language}.npz"
+    train(training or development, path)
+    if training:
+        print(f"accuracy on the development split: {accuracy(Tagger(path), development):.4f}")
+
+
+if __name__ == "__main__":
+    main()
