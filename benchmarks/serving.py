@@ -1,0 +1,40 @@
+"""Serve the saved sites on loopback, and crawl them."""
+
+import socket
+import subprocess
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+SITEGIST = str(Path(sys.executable).with_name("sitegist"))
+FULL_PACE = ("--allow-private", "--delay", "0", "--per-host", "8")
+
+
+@contextmanager
+def served_sites(shared: Path, names: Sequence[str] = ("*",), options: Sequence[str] = ()) -> Iterator[Path]:
+    """Yield the path of an `id,url` list, in a scratch folder. `options` go to the server."""
+    archives = sorted(path for name in names for path in (shared / "sites").glob(f"{name}.tar.xz"))
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    with TemporaryDirectory() as folder:
+        listing = Path(folder, "sites.csv")
+        command = [sys.executable, shared / "tools/serve_sites.py", *archives, "--list", listing, "--port", str(port)]
+        with subprocess.Popen([*map(str, command), *options], stdout=subprocess.PIPE, text=True) as server:
+            try:
+                if not (server.stdout and server.stdout.readline().startswith("ready")):
+                    raise RuntimeError("the site server did not start")
+                yield listing
+            finally:
+                server.terminate()
+
+
+def crawl(listing: Path, db: Path, max_pages: int = 200) -> str:
+    """Crawl a list at full pace, and return its rows as JSON Lines."""
+    command = [SITEGIST, "run", str(listing), *FULL_PACE, "--max-pages", str(max_pages), "--db", str(db)]
+    result = subprocess.run([*command, "--format", "jsonl"], capture_output=True, encoding="utf-8", check=False)
+    if result.returncode not in (0, 3):
+        raise RuntimeError(result.stderr)
+    return result.stdout
