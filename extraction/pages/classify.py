@@ -4,19 +4,16 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from extraction.pages.length import find_long
 from extraction.pages.page import Kind, Page, Place
 
-LONG_WORDS = 20
 _FURNITURE = (Place.MENU | Place.HEADER | Place.FOOTER | Place.ASIDE | Place.LINK).value
 
 
 def classify_length(pages: Sequence[Page]) -> list[Page]:
     """Class long paragraphs as narrative, until the next step has judged them, and short ones as content."""
     return [
-        replace(
-            page, kinds=[Kind.NARRATIVE if text.count(" ") + 1 >= LONG_WORDS else Kind.CONTENT for text in page.texts]
-        )
-        for page in pages
+        replace(page, kinds=[Kind.NARRATIVE if long else Kind.CONTENT for long in find_long(page)]) for page in pages
     ]
 
 

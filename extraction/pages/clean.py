@@ -1,6 +1,7 @@
 """Text and addresses as a page writes them, made fit to keep."""
 
 import re
+from collections.abc import Iterable
 from unicodedata import category, normalize
 from urllib.parse import urlsplit
 
@@ -9,7 +10,7 @@ MAX_ADDRESS_CHARS = 4096
 _INVISIBLE_CATEGORIES = frozenset({"Cc", "Cf", "Co", "Cs"})  # control, format, private use, surrogate
 # Invisible too, though Unicode files them as marks: the grapheme joiner and the variation selectors.
 _INVISIBLE_MARKS = re.compile("[\u034f\ufe00-\ufe0f]")
-_NOT_PLAIN = re.compile("[^ -~]")
+_NOT_PLAIN = re.compile("[^ -~\\n\\t]")
 _SCHEME = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:")
 _CONTROLS = dict.fromkeys([*range(32), 127])
 
@@ -18,12 +19,21 @@ def clean_text(raw: str) -> str:
     """Return one line in NFC, with single spaces and no invisible characters."""
     text = " ".join(raw.split())
     if not text.isprintable():
-        text = " ".join(_NOT_PLAIN.sub(_keep_visible, text).split())
+        text = " ".join(drop_invisible(text).split())
     if text.isascii():
         return text
     if _INVISIBLE_MARKS.search(text):
         text = " ".join(_INVISIBLE_MARKS.sub("", text).split())
     return normalize("NFC", text)
+
+
+def clean_lines(lines: Iterable[str]) -> str:
+    return "\n".join(filter(None, map(clean_text, lines)))
+
+
+def drop_invisible(text: str) -> str:
+    """Remove control and format characters, but not tabs or line ends."""
+    return _NOT_PLAIN.sub(_keep_visible, text)
 
 
 def _keep_visible(match: re.Match[str]) -> str:

@@ -16,7 +16,7 @@ BLOCK_TAGS = frozenset(
 EMPHASIS_TAGS = frozenset({"b", "strong", "i", "em"})
 # Their content is not text that a visitor reads.
 UNREAD_TAGS = frozenset(
-    """annotation annotation-xml audio canvas datalist iframe noembed noframes rp rt script select style svg template
+    """annotation annotation-xml audio canvas datalist iframe noembed rp rt script select style svg template
     textarea title video""".split()  # noqa: SIM905
 )
 

@@ -1,6 +1,6 @@
 """Builds a `Page` from the parser's events. No tree is built, so nesting costs no recursion."""
 
-from extraction.pages.clean import clean_address, clean_text
+from extraction.pages.clean import clean_address, clean_lines, clean_text
 from extraction.pages.markup import BLOCK_TAGS, EMPHASIS_TAGS, UNREAD_TAGS, label_of, place_of
 from extraction.pages.metadata import clean_field, read_link, read_linked_data, read_meta
 from extraction.pages.page import Layout, Page, Place
@@ -114,7 +114,7 @@ class PageReader:
             self.pieces.append(" ")
             if self.link and not self.link_alt:
                 self.link_alt = attributes.get("alt", "")
-        elif tag in UNREAD_TAGS:
+        elif tag in UNREAD_TAGS and "shadowrootmode" not in attributes:  # such a template is shown
             self.unread_depth, self.unread_start = self.depth, len(self.pieces)
             self.unread_type = attributes.get("type", "").lower()
             if tag == "iframe":
@@ -167,7 +167,7 @@ class PageReader:
             place = self.place
             if place & _CODE:
                 raw = raw.replace("\n", _BREAK)
-            text = "\n".join(filter(None, map(clean_text, raw.split(_BREAK)))) if _BREAK in raw else clean_text(raw)
+            text = clean_lines(raw.split(_BREAK)) if _BREAK in raw else clean_text(raw)
             if text:
                 self._add_paragraph(text, place)
         self.paragraph_start = len(self.pieces)

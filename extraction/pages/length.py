@@ -1,0 +1,39 @@
+"""How long a paragraph is, in any script."""
+
+import re
+from itertools import groupby
+
+from extraction.pages.page import Page, Place
+
+LONG_WORDS = 20
+MIN_ITEM_WORDS = 5
+
+# Scripts written without spaces: their characters, and how many make a word.
+UNSPACED_SCRIPTS = (
+    ("\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\uff66-\uff9f", 2),  # Chinese, Japanese
+    ("\u0e00-\u0eff\u0f40-\u0fbc\u1000-\u109f\u1780-\u17d3", 5),  # Thai, Lao, Tibetan, Burmese, Khmer
+)
+_RUNS = [(re.compile(f"[{characters}]+"), word_chars) for characters, word_chars in UNSPACED_SCRIPTS]
+_ANY_UNSPACED = re.compile(f"[{''.join(characters for characters, _ in UNSPACED_SCRIPTS)}]")
+_LIST = Place.LIST.value
+_ITEM_MASK = (Place.LIST | Place.LINK | Place.HEADING | Place.MENU | Place.CODE).value
+
+
+def count_words(text: str) -> int:
+    """Count the words of a clean paragraph."""
+    words = text.count(" ") + text.count("\n") + 1
+    if text.isascii() or not _ANY_UNSPACED.search(text):
+        return words
+    return max(words, words - 1 + sum(sum(map(len, run.findall(text))) // word_chars for run, word_chars in _RUNS))
+
+
+def find_long(page: Page) -> list[bool]:
+    """Say which paragraphs are long. The items of a list are read as one passage, so they are measured together."""
+    sizes = list(map(count_words, page.texts))
+    long = [size >= LONG_WORDS for size in sizes]
+    items = [i for i, place in enumerate(page.places) if place & _ITEM_MASK == _LIST and sizes[i] >= MIN_ITEM_WORDS]
+    for _, pairs in groupby(enumerate(items), key=lambda pair: pair[1] - pair[0]):
+        run = [i for _, i in pairs]
+        if sum(sizes[i] for i in run) >= LONG_WORDS:
+            long[run[0] : run[-1] + 1] = [True] * len(run)
+    return long

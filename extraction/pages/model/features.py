@@ -1,0 +1,154 @@
+"""What the networks are told of each paragraph, in named groups. Each feature is a row of an array."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from extraction.arrays import Floats, Ints, run_starts, totals
+from extraction.pages.length import LONG_WORDS
+from extraction.pages.model.batch import Batch, running_sums
+from extraction.pages.model.spelling import Char
+from extraction.pages.page import Place
+
+_PLACE_BITS = np.array([place.value for place in Place])[:, None]
+_SENTENCE_MARKS = [Char.STOP, Char.COMMA, Char.COLON, Char.DIGIT]
+_OTHER_MARKS = [char for char in Char if char > Char.SPACE and char not in _SENTENCE_MARKS] + [Char.UPPER]
+_OTHER_ENDINGS = np.array([Char.QUESTION, Char.COLON, Char.ELLIPSIS, Char.DIGIT, Char.QUOTE, Char.BRACKET])[:, None]
+_TOPIC_SLOTS = 4096
+_BOX_SHARES = (0.03, 0.15, 0.5)
+_WINDOWS = (1, 4, 15)
+
+
+class Wording(NamedTuple):
+    """What the lexicons make of a batch."""
+
+    main: Floats  # for each paragraph: its words suggest main text
+    narrative: Floats
+    service: Floats
+    known: Floats  # the share of its words that the lexicon has
+    box_main: Floats  # for each box: its tag, id and classes suggest main text
+
+
+def describe(batch: Batch, wording: Wording) -> dict[str, Floats]:
+    shape, style = _shape(batch), _style(batch)
+    names = batch.inherit(wording.box_main * name_weights(batch))
+    is_prose = (batch.words >= LONG_WORDS) * (1 - batch.link_shares)
+    # The traits that are also averaged over the paragraph's surroundings.
+    traits = np.array([batch.link_shares, is_prose, shape[0], wording.main, wording.service, names])
+    running = running_sums(np.vstack([traits * batch.words, batch.words]))
+    page_means = _means(running, batch.page_starts, batch.page_ends)
+    return {
+        "shape": np.vstack([shape, style]),
+        "words": np.array([wording.main, wording.narrative, wording.service, wording.known, *_topic(batch)]),
+        "place": np.vstack([batch.places & _PLACE_BITS != 0, batch.link_shares, batch.copies == 1, batch.copies == 2]),
+        "names": np.array([names, names - page_means[-1], wording.box_main[batch.boxes]]),
+        "position": np.vstack([_position(batch, is_prose), page_means]),
+        "passage": _passage(batch, np.vstack([wording.narrative, style])),
+        "boxes": _boxes(batch, running),
+        "neighbours": _neighbours(batch, running),
+    }
+
+
+def name_weights(batch: Batch) -> Floats:
+    """A box that holds nearly all of a page says little about any part of it, whatever its name."""
+    return np.minimum(1, 4 * (1 - batch.box_shares))
+
+
+def _shape(batch: Batch) -> Floats:
+    """Length, script, rarer punctuation, and how the paragraph starts and ends."""
+    text, words = batch.text, batch.words
+    first, last = text.chars[text.starts], text.starts + text.sizes - 1
+    return np.vstack(
+        [
+            np.log(words),
+            words >= LONG_WORDS,
+            np.log(text.sizes / words),
+            text.char_counts[[Char.CASELESS, Char.UNSPACED]].sum(axis=0) / text.sizes,
+            _rates(batch, _OTHER_MARKS),
+            text.chars[last] == _OTHER_ENDINGS,
+            text.chars[last - 1] == Char.STOP.value,
+            first == Char.LOWER.value,
+            first > Char.UNSPACED.value,
+        ]
+    )
+
+
+def _style(batch: Batch) -> Floats:
+    """What best tells sentences from fragments, in any language."""
+    text = batch.text
+    runs = np.maximum(text.word_counts, 1)
+    return np.vstack(
+        [
+            totals(text.word_texts, batch.size, text.chars[text.word_starts] == Char.UPPER.value) / runs,
+            totals(text.word_texts, batch.size, text.word_sizes <= 3) / runs,
+            np.minimum(text.word_counts / batch.words, 2),
+            _rates(batch, _SENTENCE_MARKS),
+            text.chars[text.starts + text.sizes - 1] == Char.STOP.value,
+        ]
+    )
+
+
+def _rates(batch: Batch, chars: list[Char]) -> Floats:
+    rates: Floats = np.sqrt(np.minimum(batch.text.char_counts[chars] / batch.words, 4))
+    return rates
+
+
+def _topic(batch: Batch) -> list[Floats]:
+    """How much of a paragraph's vocabulary is in the page's title, and in the rest of the page."""
+    text, titles = batch.text, batch.titles
+    telling = text.word_sizes > 3
+    paragraphs = text.word_texts[telling]
+    slots = batch.pages[paragraphs] * _TOPIC_SLOTS + text.words[telling] % _TOPIC_SLOTS
+    in_title = np.zeros(batch.page_count * _TOPIC_SLOTS, np.bool_)
+    in_title[titles.word_texts * _TOPIC_SLOTS + titles.words % _TOPIC_SLOTS] = True
+    sizes = np.bincount(paragraphs, minlength=batch.size) + 1
+    return [totals(paragraphs, batch.size, found) / sizes for found in (in_title[slots], np.bincount(slots)[slots] > 2)]
+
+
+def _position(batch: Batch, is_prose: Floats) -> Floats:
+    """How much of the page, and which of its landmarks, come before and after."""
+    places = batch.places
+    landmarks = [places & place.value != 0 for place in (Place.TOP_HEADING, Place.MAIN, Place.FOOTER, Place.HEADING)]
+    running = running_sums(np.array([batch.words, batch.words * is_prose, *landmarks]))
+    before = running[:, 1:] - running[:, batch.page_starts]
+    whole = running[:, batch.page_ends] - running[:, batch.page_starts]
+    return np.vstack(
+        [before / (whole + 1e-3), np.log1p(whole), np.log1p(before[:2]), np.log1p(np.abs(whole - before)[:2])]
+    )
+
+
+def _passage(batch: Batch, traits: Floats) -> Floats:
+    """The traits of the whole list, for a long item of a list; of the paragraph itself, for any other."""
+    is_item = batch.long & (batch.places & Place.LIST.value != 0)
+    opens = ~is_item | run_starts(is_item) | run_starts(batch.pages)
+    bounds = np.append(np.flatnonzero(opens), batch.size)
+    running = running_sums(np.vstack([traits * batch.words, batch.words]))
+    passages = np.vstack([_means(running, bounds[:-1], bounds[1:]), np.log(np.diff(bounds))])
+    return passages.take(opens.cumsum() - 1, axis=1)
+
+
+def _boxes(batch: Batch, running: Floats) -> Floats:
+    """The traits of ever larger boxes around the paragraph."""
+    sizes = batch.box_ends - batch.box_starts
+    boxes = np.vstack([_means(running, batch.box_starts, batch.box_ends), np.sqrt(batch.box_shares), np.log(sizes)])
+    levels = [sizes > 1, *((sizes > 2) & (batch.box_shares >= share) for share in _BOX_SHARES)]
+    chosen = [batch.innermost(level) for level in levels]
+    depths = batch.depths - (totals(batch.pages, 0, batch.depths * batch.words)[batch.pages] / batch.page_words)
+    return np.vstack([*(boxes[:, box] for box in chosen), np.arcsinh(depths)])
+
+
+def _neighbours(batch: Batch, running: Floats) -> Floats:
+    """The traits of ever more paragraphs before and after."""
+    here = np.arange(batch.size)
+    rows = []
+    for width in _WINDOWS:
+        rows.append(_means(running, np.maximum(here - width, batch.page_starts), here))
+        rows.append(_means(running, here + 1, np.minimum(here + 1 + width, batch.page_ends)))
+    return np.vstack(rows)
+
+
+def _means(running: Floats, starts: Ints, ends: Ints) -> Floats:
+    """Average each trait over ranges of paragraphs, by their words. An empty range gives zeros."""
+    sums = running.take(ends, axis=1) - running.take(starts, axis=1)
+    means: Floats = sums[:-1] / np.maximum(sums[-1], 1)
+    return means

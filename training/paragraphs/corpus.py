@@ -1,0 +1,125 @@
+"""The labelled pages: WCXB's main text, and the paragraphs labelled narrative, service text or not prose."""
+
+import csv
+import gzip
+import json
+import lzma
+import re
+import tarfile
+import zlib
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from w3lib.encoding import html_to_unicode
+
+FOLDS = 5
+WCXB = "wcxb"
+# More paragraphs, drawn where an early model was unsure and model-labelled from their first 180 characters by the
+# same rubric. They are named by digest, and are used for training only.
+EXTRA_LABELS = Path(__file__).with_name("labels.tsv")
+
+
+@dataclass
+class Document:
+    source: str  # a site's name, or WCXB
+    name: str  # a path in the site, or an id in WCXB
+    site: str
+    html: str
+    main_text: str | None = None
+    labelled: list[tuple[str, str]] = field(default_factory=list)  # N, S or X, and the paragraph
+    extra: list[tuple[str, list[str]]] = field(default_factory=list)  # a label, and its paragraphs' digests
+
+    @property
+    def fold(self) -> int:
+        """All pages of a site fall in one fold."""
+        return zlib.crc32(self.site.encode()) % FOLDS
+
+
+def read_documents(shared: Path) -> list[Document]:
+    """Read WCXB, and every page of each site that has labelled paragraphs."""
+    labels: defaultdict[tuple[str, str], list[tuple[str, str]]] = defaultdict(list)
+    with gzip.open(shared / "data/narrative/paragraphs.jsonl.gz", "rt", encoding="utf-8") as lines:
+        for row in map(json.loads, lines):
+            labels[row["source"], row["page"]].append((row["label"], row["text"]))
+    extra: defaultdict[tuple[str, str], list[tuple[str, list[str]]]] = defaultdict(list)
+    for row in csv.DictReader(EXTRA_LABELS.read_text(encoding="utf-8").splitlines(), delimiter="\t"):
+        extra[row["source"], row["page"]].append((row["label"], row["digests"].split()))
+    documents = list(_read_wcxb(shared))
+    for site in sorted({source for source, _ in [*labels, *extra]} - {WCXB}):
+        documents += read_site(shared / "sites" / f"{site}.tar.xz")
+    for document in documents:
+        document.labelled = labels.get((document.source, document.name), [])
+        document.extra = extra.get((document.source, document.name), [])
+    return documents
+
+
+def read_site(archive: Path) -> list[Document]:
+    """Read a site's pages, the home page first."""
+    site = archive.name.removesuffix(".tar.xz")
+    documents = []
+    with tarfile.open(archive) as members:
+        for member in members:
+            if member.name.endswith((".html", ".htm")) and (content := members.extractfile(member)):
+                documents.append(Document(site, member.name, site, html_to_unicode(None, content.read())[1]))
+    return sorted(documents, key=lambda document: (not document.name.startswith("index."), document.name))
+
+
+def _read_wcxb(shared: Path) -> Iterator[Document]:
+    for path in sorted((shared / "data/maintext").glob("*.jsonl.xz")):
+        with lzma.open(path, "rt", encoding="utf-8") as lines:
+            for row in map(json.loads, lines):
+                host = urlsplit(row["url"] or "").hostname or row["id"]
+                yield Document(WCXB, row["id"], ".".join(host.split(".")[-2:]), row["html"], row["text"] or "")
+
+
+def words_of(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", text.casefold())
+
+
+def digest_of(text: str) -> str:
+    return f"{zlib.crc32(' '.join(words_of(text)).encode()):08x}"
+
+
+def triples_of(text: str) -> set[tuple[str, ...]]:
+    words = words_of(text)
+    return set(zip(words, words[1:], words[2:], strict=False))
+
+
+def main_shares(texts: list[str], main_text: str) -> list[float]:
+    """Say how far each paragraph belongs to the main text, from 0 to 1."""
+    triples = triples_of(main_text)
+    lines = {" ".join(words_of(line)) for line in main_text.splitlines()}
+    whole = f" {' '.join(words_of(main_text))} "
+    keys = [" ".join(words_of(text)) for text in texts]
+    copies = Counter(keys)
+    shares = []
+    for text, key in zip(texts, keys, strict=True):
+        own = triples_of(text)
+        if len(own) >= 2:
+            share = len(own & triples) / len(own)
+        else:  # a few words may be anywhere by chance, unless they make a line
+            share = 1.0 if key in lines else 0.5 * (f" {key} " in whole)
+        if share and copies[key] > 1:
+            share *= min(1, max(1, whole.count(f" {key} ")) / copies[key])
+        shares.append(share)
+    return shares
+
+
+def match_labels(texts: list[str], document: Document) -> Iterator[tuple[int, str, float]]:
+    """Find labelled paragraphs among ours, which are cut differently: position, label and the share it makes up."""
+    positions = {digest_of(text): position for position, text in enumerate(texts)} if document.extra else {}
+    for label, digests in document.extra:
+        yield from ((positions[digest], label, 1 / len(digests)) for digest in digests if digest in positions)
+    ours = list(map(triples_of, texts)) if document.labelled else []
+    for label, text in document.labelled:
+        theirs = triples_of(text)
+        found = {
+            position: shared
+            for position, own in enumerate(ours)
+            if (shared := len(own & theirs)) and 2 * shared >= min(len(own), len(theirs))
+        }
+        for position, shared in found.items():
+            yield position, label, shared / max(len(theirs), sum(found.values()))

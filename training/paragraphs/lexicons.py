@@ -1,0 +1,53 @@
+"""Fit the weights of words and of class names by logistic regression."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from scipy.sparse import csr_array, diags_array, vstack
+from sklearn.linear_model import LogisticRegression
+
+from extraction.arrays import Floats, Ints
+from extraction.pages.model.judge import Lexicon, Lexicons
+from training.paragraphs.examples import LABELS, Examples, Targets
+
+MIN_WORD_SITES = 6  # a term must occur on so many sites, so that none stands for one site
+MIN_NAME_SITES = 4
+TYPICAL_RARITY = 8
+
+
+def fit_lexicons(parts: Sequence[Examples]) -> Lexicons:
+    main, prose = [part.main for part in parts], [part.prose for part in parts]
+
+    terms, matrices = _common_terms(parts, lambda part: part.word_terms, MIN_WORD_SITES)
+    # With few labels, common words would drown the rare ones that mark service text.
+    counts = np.sum([(matrix > 0).sum(axis=0) for matrix in matrices], axis=0)
+    rarity = (np.log(sum(part.batch.size for part in parts) / counts) / TYPICAL_RARITY) ** 2
+    by_rarity = [matrix @ diags_array(rarity) for matrix in matrices]
+    weights = [
+        _fit(matrices, main, answer=1, freedom=0.1),
+        *(_fit(by_rarity, prose, LABELS.index(label), freedom=20) * rarity for label in "NS"),
+    ]
+    words = Lexicon(terms, np.array(weights))
+
+    terms, matrices = _common_terms(parts, lambda part: part.name_terms, MIN_NAME_SITES)
+    return Lexicons(words, Lexicon(terms, np.array([_fit(matrices, main, answer=1, freedom=0.01)])))
+
+
+def _common_terms(
+    parts: Sequence[Examples], terms_of: Callable[[Examples], csr_array], min_sites: int
+) -> tuple[Ints, list[csr_array]]:
+    site_counts = 0
+    for part in parts:
+        by_site = csr_array((np.ones(len(part.sites)), (part.sites, np.arange(len(part.sites))))) @ terms_of(part)
+        site_counts += (by_site > 0).sum(axis=0)
+    terms = np.flatnonzero(site_counts >= min_sites)
+    return terms, [terms_of(part)[:, terms] for part in parts]
+
+
+def _fit(matrices: list[csr_array], targets: list[Targets], answer: int, freedom: float) -> Floats:
+    model = LogisticRegression(C=freedom, max_iter=500).fit(
+        vstack([matrix[part.rows] for matrix, part in zip(matrices, targets, strict=True)]),
+        np.concatenate([part.answers == answer for part in targets]),
+        np.concatenate([part.weights for part in targets]),
+    )
+    return np.asarray(model.coef_[0])
