@@ -9,7 +9,6 @@ import msgspec
 from scrapy import Spider, signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import CloseSpider
-from scrapy.settings import BaseSettings
 from twisted.python.failure import Failure
 
 from crawler import ledger
@@ -48,15 +47,12 @@ class SiteSpider(Spider):
         self._in_pipelines: dict[PageBatch, asyncio.Future[None]] = {}
 
     @classmethod
-    def update_settings(cls, settings: BaseSettings) -> None:
-        super().update_settings(settings)
-        feeds = {uri: feed | {"item_classes": [dict]} for uri, feed in settings.getdict("FEEDS").items()}
-        settings.set("FEEDS", feeds, priority=settings.getpriority("FEEDS") or "spider")
-
-    @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
         spider = super().from_crawler(crawler, *args, **kwargs)
-        crawler.settings.set("HTTPPROXY_ENABLED", bool(spider.job.options.proxy), priority="spider")
+        settings = crawler.settings
+        settings.set("HTTPPROXY_ENABLED", bool(spider.job.options.proxy), priority="spider")
+        feeds = {uri: {"item_classes": [dict]} | feed for uri, feed in settings.getdict("FEEDS").items()}
+        settings.set("FEEDS", feeds, priority="cmdline")
         crawler.signals.connect(spider._item_done, signals.item_scraped)
         crawler.signals.connect(spider._item_done, signals.item_dropped)
         crawler.signals.connect(spider._item_failed, signals.item_error)

@@ -1,13 +1,12 @@
 """The post-crawl job: from a site's stored pages to its summary, or to the reason why it has none."""
 
-from extraction.summary import summarize_pages
-
 from crawler.analysis.packing import unpack_page
 from crawler.outcomes import Outcome
 from crawler.walk.route import Route
 from extraction.pages.notices import echoes
 from extraction.pages.page import Page
 from extraction.pages.repetition import demote_repeated
+from extraction.summary import summarize_pages
 from storage.packing import pack_paragraphs
 from storage.records import GIST, Ending, Fetch
 

@@ -19,7 +19,7 @@ class Command(crawl.Command):
     def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
         super().process_options(args, opts)
         if opts.loglevel and self.settings:
-            self.settings.set("LOG_LEVELS", {"scrapy": opts.loglevel}, priority="command")
+            self.settings.set("LOG_LEVELS", {"scrapy": opts.loglevel}, priority="cmdline")
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
         if args != [SiteSpider.name]:

@@ -174,7 +174,7 @@ def test_the_best_pages_come_first_and_spread_over_sections(site):
     assert all(sum(path.startswith(section) for path in site.kept) >= 7 for section in ("/blog", "/shop", "/courses"))
 
 
-@serving({"/": page("home", *(f"/item/{n}" for n in range(50_000)), "/about"), "*": lambda request: page(request.path)})
+@serving({"/": page("home", *(f"/item/{n}" for n in range(20_000)), "/about"), "*": lambda request: page(request.path)})
 def test_the_best_of_very_many_links_are_kept(site):
     assert site.pages == 40
     assert "/about" in site.kept

@@ -57,11 +57,17 @@ def test_a_moved_site_is_crawled_at_its_new_host_and_no_further(site):
 @serving(
     moving(
         "makers/osier",
-        lambda _: {"/makers/osier": page("us", "/makers/osier/work", "/makers/rival", "/"), "*": page("work")},
+        lambda _: {
+            "/makers/osier": page("us", "/makers/osier/work", "/makers/rival", "/"),
+            "*": lambda request: page(request.path),
+        },
     ),
     moving(
         "profile.php?id=7",
-        lambda _: {"/profile.php?id=7": page("us", "?id=7&tab=work", "?id=rival", "/"), "*": page("work")},
+        lambda _: {
+            "/profile.php?id=7": page("us", "?id=7&tab=work", "?id=rival", "/"),
+            "*": lambda request: page(request.path),
+        },
     ),
 )
 def test_a_move_deep_into_another_host_has_that_path_as_scope(site):
