@@ -8,11 +8,11 @@ from typing import Any
 from msgspec.structs import asdict
 from sqlalchemy import Connection, Select, bindparam, delete, select, update
 
-from storage import paragraphs, phrase_lists
+from storage import bodies, paragraphs, phrase_lists
 from storage.database import Database
-from storage.packing import decompress
+from storage.packing import pack_body
 from storage.records import GIST, NARRATIVE, OK, WAITING, Ending, Fetch
-from storage.schema.tables import bodies, crawls, fetches, page_texts, sites
+from storage.schema.tables import crawls, fetches, page_texts, sites
 from storage.schema.types import Serial, now
 from storage.search import index as search_index
 
@@ -41,9 +41,6 @@ _DROP_OLD_FETCHES = delete(fetches).where(
         )
     ),
 )
-_DROP_UNUSED_BODIES = delete(bodies).where(
-    bodies.c.site_id == _SITE, bodies.c.digest.not_in(select(fetches.c.digest).where(fetches.c.site_id == _SITE))
-)
 
 
 class Crawls:
@@ -52,21 +49,14 @@ class Crawls:
 
     def save(self, run: int, batch: Iterable[tuple[int, Sequence[Fetch]]]) -> None:
         """Store the fetches of any number of sites in one transaction. An address saved again is replaced."""
-        by_site = sorted(batch, key=lambda pair: pair[0])  # writers that lock in one order cannot deadlock
-        rows = [
-            asdict(fetch) | {"site_id": site, "run_id": run, "url_digest": _url_digest(fetch.url)}
-            for site, fetched in by_site
-            for fetch in fetched
-        ]
-        if not rows:
-            return
-        touched = [{"site": site, "run": run} for site, _ in by_site]
         with self._database.write() as connection:
-            connection.execute(_SHOW_FIRST_CRAWL, touched)
-            connection.execute(_UPDATE_CRAWL, [crawl | {"touched_at": now()} for crawl in touched])
-            if with_body := [row for row in rows if row["html"] is not None]:
-                connection.execute(self._database.upsert(bodies, replace=False), with_body)
-            connection.execute(self._database.upsert(fetches, replace=True), rows)
+            # Writers that lock sites in one order cannot deadlock.
+            for site, fetched in sorted(batch, key=lambda pair: pair[0]):
+                this = {"site": site, "run": run}
+                connection.execute(_SHOW_FIRST_CRAWL, this)
+                is_wanted = connection.execute(_UPDATE_CRAWL, this | {"touched_at": now()}).rowcount  # not removed
+                if fetched and is_wanted:
+                    self._save(connection, run, site, fetched)
 
     def so_far(self, run: int, site: int) -> list[Fetch]:
         """What this run has already fetched of the site, without bodies."""
@@ -81,18 +71,19 @@ class Crawls:
         with self._database.read() as connection:
             urls = select(page_texts.c.url).where(page_texts.c.site_id == site).order_by(page_texts.c.position)
             run = connection.scalar(select(sites.c.run_id).where(sites.c.id == site))
-            query = _OF_RUN
+            by_url = {row.url: Fetch(*row) for row in connection.execute(_OF_RUN, {"site": site, "run": run})}
+            pages = [by_url[url] for url in connection.scalars(urls) if url in by_url]
             if html:
-                body = (bodies.c.site_id == fetches.c.site_id) & (bodies.c.digest == fetches.c.digest)
-                query = query.add_columns(bodies.c.html).outerjoin_from(fetches, bodies, body)
-            by_url = {row.url: Fetch(*row) for row in connection.execute(query, {"site": site, "run": run})}
-            return [by_url[url] for url in connection.scalars(urls) if url in by_url]
+                for page, body in zip(
+                    pages, bodies.read(connection, site, (page.digest for page in pages)), strict=True
+                ):
+                    page.html = None if body is None else pack_body(body)
+            return pages
 
     def body(self, site: int, digest: str) -> bytes | None:
-        """One stored body, decompressed."""
+        """One stored body, as it was fetched."""
         with self._database.read() as connection:
-            packed = connection.scalar(select(bodies.c.html).where(bodies.c.site_id == site, bodies.c.digest == digest))
-        return None if packed is None else decompress(packed)
+            return next(bodies.read(connection, site, [digest]))
 
     def finish(self, run: int, site: int, ending: Ending) -> None:
         """End the site's crawl in one transaction. A failure leaves the last good summary and its pages."""
@@ -115,7 +106,14 @@ class Crawls:
             connection.execute(_UPDATE_SITE, {"site": site} | state)
             connection.execute(_UPDATE_CRAWL, this | {"status": ending.status, "touched_at": moment})
             connection.execute(_DROP_OLD_FETCHES, {"site": site, "since": moment - ABANDONED_AFTER})
-            connection.execute(_DROP_UNUSED_BODIES, {"site": site})
+            bodies.drop_unused(connection, site)
+
+    def _save(self, connection: Connection, run: int, site: int, fetched: Sequence[Fetch]) -> None:
+        if new := {fetch.digest: fetch.html for fetch in fetched if fetch.html is not None}:
+            bodies.save(self._database, connection, site, new)
+        crawl = {"site_id": site, "run_id": run}
+        rows = [asdict(fetch) | crawl | {"url_digest": _url_digest(fetch.url)} for fetch in fetched]
+        connection.execute(self._database.upsert(fetches, replace=True), rows)
 
     def _replace_content(self, connection: Connection, run: int, site: int, ending: Ending) -> dict[str, Any]:
         """Store the paragraphs and last outcomes, and return the site's columns that go with them."""

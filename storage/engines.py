@@ -16,6 +16,7 @@ from storage.errors import StoreError
 
 LOCK_WAIT_SECONDS = 120
 _URL = re.compile(r"[A-Za-z][\w+]+://")
+_MISTYPED_URL = re.compile(r"\s*postgres[\w+]*:|\s*(host|dbname|user|password)\s*=", re.IGNORECASE)
 _JSON: dict[str, Any] = {
     "json_serializer": lambda value: msgspec.json.encode(value).decode(),
     "json_deserializer": msgspec.json.decode,
@@ -32,7 +33,7 @@ def display_name(db: str) -> str:
 
 def make_engine(db: str, *, create: bool) -> Engine:
     if not _URL.match(db):
-        if display_name(db) != db and not Path(db).parent.is_dir():
+        if _MISTYPED_URL.match(db):
             raise StoreError(f"{display_name(db)} is neither a file nor a URL such as postgresql://host/name.")
         return _sqlite_engine(Path(db).expanduser(), create)
     try:
@@ -60,7 +61,7 @@ def _sqlite_engine(path: Path, create: bool) -> Engine:
     if not path.parent.is_dir():
         raise StoreError(f"Cannot create the database {path}: there is no folder {path.parent}.")
     real = path.resolve()
-    writable = os.access(real.parent, os.W_OK) and (not real.exists() or os.access(real, os.W_OK))
+    writable = _may_write(real.parent) and (not real.exists() or _may_write(real))
     if create and not writable:
         raise StoreError(f"Cannot write to the database {path}: the file or its folder is read-only.")
     if writable:
@@ -72,10 +73,15 @@ def _sqlite_engine(path: Path, create: bool) -> Engine:
     return create_engine("sqlite://", creator=connect, poolclass=QueuePool, hide_parameters=True, **_JSON)
 
 
+def _may_write(path: Path) -> bool:
+    return os.access(path, os.W_OK, effective_ids=os.access in os.supports_effective_ids)
+
+
 def _connect(uri: str, create: bool) -> sqlite3.Connection:
     # `Database` begins transactions itself, so the driver's own handling is off.
     connection = sqlite3.connect(uri, LOCK_WAIT_SECONDS, uri=True, isolation_level=None, check_same_thread=False)
     if create and not connection.execute("SELECT 1 FROM sqlite_master").fetchall():
+        connection.execute("PRAGMA page_size = 2048")  # most rows are a few kilobytes, and fill larger pages badly
         _switch_to_wal(connection)
     connection.execute("PRAGMA synchronous = NORMAL")
     connection.execute(f"PRAGMA journal_size_limit = {16 << 20}")

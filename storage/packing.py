@@ -21,6 +21,7 @@ class _Codecs(threading.local):
 
     def __init__(self) -> None:
         self.compressor = zstandard.ZstdCompressor(level=3)
+        self.quick_compressor = zstandard.ZstdCompressor(level=-5)
         self.decompressor = zstandard.ZstdDecompressor()
 
 
@@ -29,6 +30,11 @@ _codecs = _Codecs()
 
 def compress(content: bytes) -> bytes:
     return _codecs.compressor.compress(content)
+
+
+def pack_body(body: bytes) -> bytes:
+    """For `Fetch.html`. Only lightly compressed, for the journey: the store does better against the site's template."""
+    return _codecs.quick_compressor.compress(body)
 
 
 def decompress(packed: bytes) -> bytes:
@@ -41,7 +47,10 @@ def digest(content: bytes) -> str:
 
 def pack_paragraphs(pages: Iterable[tuple[str, Sequence[str], Sequence[str]]]) -> Paragraphs:
     """Pack each page's address, texts and kinds, keeping a paragraph that repeats only once."""
-    marked = {url: [MARKS[kind] + text for text, kind in zip(texts, kinds, strict=True)] for url, texts, kinds in pages}
+    marked = {
+        url: [MARKS[kind] + text.replace("\0", "") for text, kind in zip(texts, kinds, strict=True)]
+        for url, texts, kinds in pages
+    }
     counts = Counter(chain.from_iterable(marked.values()))
     repeated = [item for item, count in counts.items() if count > 1 and count * len(item) > 32]
     index = {item: number for number, item in enumerate(repeated)}

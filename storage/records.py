@@ -65,7 +65,7 @@ class Fetch(Struct):
     encoding: str = ""
     digest: str = ""  # names the body
     analysis: bytes | None = None  # the crawler's own, kept as given
-    html: bytes | None = None  # the compressed body; may be left out if the site already has this digest
+    html: bytes | None = None  # from `pack_body`; may be left out if the site already has this digest
 
 
 class Evidence(Struct, frozen=True):

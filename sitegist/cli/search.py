@@ -8,7 +8,7 @@ from sitegist.cli.options import db_option, filter_options, format_option, limit
 from sitegist.cli.terminal import say
 
 
-@click.command("search")
+@click.command("search", context_settings={"ignore_unknown_options": True})  # a word may start with a dash
 @click.argument("query", nargs=-1, required=True)
 @limit_option(20)
 @filter_options

@@ -57,9 +57,10 @@ entries = Table(
     Column("position", Serial, primary_key=True, autoincrement=False),
     Column("site_id", Serial, index=True),  # null if the address is unusable
     Column("is_current", Boolean, nullable=False),
-    Column("id", Words, nullable=False, index=True),
+    Column("id", Words, nullable=False),
     *_words("list", "url", "category", "problem"),
     Column("other_columns", JSON, nullable=False),
+    Index("entries_by_id", "id", postgresql_using="hash"),  # a B-tree there refuses long values
 )
 
 # A run's work, a row for each distinct site.
@@ -86,6 +87,8 @@ fetches = Table(
     Column("depth", Integer, nullable=False),
     Column("analysis", LargeBinary),
 )
+
+templates = Table("templates", metadata, _site(), Column("html", LargeBinary, nullable=False))
 
 bodies = Table(
     "bodies",

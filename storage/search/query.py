@@ -1,6 +1,5 @@
 """Ranking sites for a typed query."""
 
-from functools import reduce
 from typing import Any
 
 from msgspec import Struct
@@ -55,8 +54,7 @@ def _by_fts5(terms: list[str]) -> Select[Any, Any]:
 
 
 def _by_tsvector(terms: list[str]) -> Select[Any, Any]:
-    parts: list[ColumnElement[Any]] = [func.phraseto_tsquery("english", bare_words(term)) for term in terms]
-    query = reduce(func.tsquery_and, parts)
+    query = func.websearch_to_tsquery("english", " ".join(f'"{bare_words(term)}"' for term in terms))
     by_log_of_length = 1
     score = func.ts_rank(_index.c.words, query, by_log_of_length)
     return select(_index.c.site_id, score).where(_index.c.words.op("@@")(query))

@@ -1,11 +1,9 @@
 """Small crawls, written as the crawler writes them."""
 
-from itertools import count
+from uuid import uuid4
 
-from storage.packing import compress, digest, pack_paragraphs
+from storage.packing import digest, pack_body, pack_paragraphs
 from storage.records import OK, Ending, Evidence, Fetch, Listing, Phrase
-
-_keys = count()
 
 
 def listing(position, host, id=None, **more):
@@ -14,7 +12,9 @@ def listing(position, host, id=None, **more):
 
 def page(url, text="A page."):
     body = f"<p>{text}</p>".encode()
-    return Fetch(url, "stored", http_status=200, title="Title", digest=digest(body), html=compress(body), analysis=b"x")
+    return Fetch(
+        url, "stored", http_status=200, title="Title", digest=digest(body), html=pack_body(body), analysis=b"x"
+    )
 
 
 def ending(host, phrases=("rope ladders", "sail repair"), prose=("We splice rope for old boats.",), **more):
@@ -30,7 +30,7 @@ def ending(host, phrases=("rope ladders", "sail repair"), prose=("We splice rope
 
 def begin(store, *listings, key=None):
     """Start a run and return it with the numbers of its waiting sites."""
-    run = store.runs.begin(key or f"run {next(_keys)}", "sites.csv").id
+    run = store.runs.begin(key or uuid4().hex, "sites.csv").id
     store.runs.add(run, listings)
     store.runs.trim(run, len(listings))
     return run, [waiting.site for waiting in store.runs.waiting(run)]

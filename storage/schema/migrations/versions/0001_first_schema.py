@@ -45,7 +45,7 @@ def upgrade() -> None:
         _required("other_columns", sa.JSON),
         sa.PrimaryKeyConstraint("run_id", "position"),
     )
-    op.create_index("ix_entries_id", "entries", ["id"])
+    op.create_index("entries_by_id", "entries", ["id"], postgresql_using="hash")
     op.create_index("ix_entries_site_id", "entries", ["site_id"])
     op.create_table(
         "evidence",
@@ -145,6 +145,9 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id"),
         sa.UniqueConstraint("key"),
         sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "templates", _required("site_id", Serial), _required("html", sa.LargeBinary), sa.PrimaryKeyConstraint("site_id")
     )
     create_search_index(op.get_bind())
 

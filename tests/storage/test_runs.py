@@ -1,0 +1,99 @@
+from datetime import timedelta
+from secrets import token_hex
+
+import pytest
+
+from storage.errors import UnknownSiteError
+from storage.records import Ending, Filter, Listing, Progress
+from tests.storage.sample import begin, crawl, ending, listing, sql
+
+
+def test_the_same_key_resumes_until_the_run_has_finished(store):
+    first = store.runs.begin("key")
+    again = store.runs.begin("key")
+    assert (first.resumed, again.resumed, again.id) == (False, True, first.id)
+    assert store.runs.begin("other").id != first.id
+    store.runs.finish(first.id)
+    assert not store.runs.begin("key").resumed
+
+
+def test_a_resumed_run_has_each_row_once_and_only_unfinished_sites_wait(store):
+    rows = [listing(n, f"s{n}.example") for n in range(3)]
+    run, sites = begin(store, *rows, key="key")
+    store.crawls.finish(run, sites[1], ending("s1.example"))
+    assert begin(store, *rows, key="key") == (run, [sites[0], sites[2]])
+    assert [row.status for row in store.rows.of_run(run)] == ["waiting", "ok", "waiting"]
+
+
+def test_a_list_edited_before_resuming_is_taken_as_it_is_now(store):
+    begin(store, *(listing(n, host) for n, host in enumerate(["a.example", "b.example", "c.example"])), key="key")
+    run, _ = begin(store, listing(0, "c.example"), listing(1, "a.example"), key="key")
+    assert [(site.key, site.url) for site in store.runs.waiting(run)] == [
+        ("c.example", "https://c.example/"),
+        ("a.example", "https://a.example/"),
+    ]
+    assert [row.id for row in store.rows.all()] == ["c.example", "a.example"]
+
+
+def test_rows_for_one_site_share_a_crawl_and_all_get_its_result(store):
+    run, [site] = begin(store, listing(0, "a.example", "1"), listing(1, "a.example", "2"), listing(2, "a.example", "2"))
+    store.crawls.finish(run, site, ending("a.example"))
+    assert [(row.id, len(row.phrases)) for row in store.rows.of_run(run, site)] == [("1", 2), ("2", 2), ("2", 2)]
+    assert sql(store, "SELECT count(*) FROM site_phrases WHERE id = '2' AND method = 'gist'") == [(2,)]
+
+
+def test_two_lists_numbered_from_one_do_not_collide_even_under_one_name(store):
+    crawl(store, "a.example", id="1", list="sites.csv")
+    crawl(store, "b.example", id="1", list="sites.csv")
+    assert [row.url for row in store.rows.all()] == ["https://a.example/", "https://b.example/"]
+    with pytest.raises(UnknownSiteError, match=r"2 sites have the id 1.*a\.example.*b\.example"):
+        store.rows.find("1")
+    assert store.rows.find("b.example", "b.example").id == "1"
+
+
+def test_listing_a_row_again_renews_it(store):
+    crawl(store, "a.example", id="1", category="Old")
+    crawl(store, "a.example", id="1", category="New", columns={"owner": "Ås"})
+    assert [(row.category, row.columns) for row in store.rows.all()] == [("New", {"owner": "Ås"})]
+
+
+def test_an_unusable_address_has_a_row_and_no_crawl(store):
+    bad = Listing(0, "7", "http://[", None, problem="it has no host")
+    for _ in range(2):
+        run, sites = begin(store, bad, listing(1, "a.example"))
+    assert len(sites) == 1
+    assert store.runs.progress(run) == Progress(sites=1, done=0, ok=0, rows=2, unusable=1)
+    assert sql(store, "SELECT status, reason FROM site_summaries WHERE id = '7'") == [("bad_address", "it has no host")]
+
+
+def test_max_age_leaves_failures_and_old_summaries_waiting(store):
+    crawl(store, "good.example")
+    crawl(store, "bad.example", Ending("unreachable"))
+    run, _ = begin(store, listing(0, "good.example"), listing(1, "bad.example"))
+    assert store.runs.skip_recent(run, timedelta(0)) == 0
+    assert store.runs.skip_recent(run, timedelta(days=7)) == 1
+    assert [site.key for site in store.runs.waiting(run)] == ["bad.example"]
+
+
+def test_waiting_sites_come_in_pages_in_list_order(store):
+    run, _ = begin(store, *(listing(n, f"s{n}.example") for n in range(1200)))
+    keys, after = [], -1
+    while found := store.runs.waiting(run, after):
+        keys += [site.key for site in found]
+        after = found[-1].position
+    assert keys == [f"s{n}.example" for n in range(1200)] == [row.id for row in store.rows.of_run(run)]
+
+
+def test_odd_text_in_a_list_is_stored(store):
+    long = token_hex(4000)
+    begin(store, listing(0, "a.example", long, category="nul\0 and \udce9", columns={"note": "a\0b"}))
+    assert store.rows.find(long).category == "nul and ?"
+
+
+@pytest.mark.parametrize(
+    ("category", "ids"), [("Top/Art", ["a", "b"]), ("top/art/", ["a", "b"]), ("Top/Ar", []), ("Top/A_t", []), ("%", [])]
+)
+def test_a_category_is_matched_by_whole_levels(store, category, ids):
+    paths = {"a": "Top/Art", "b": "Top/Art/Clay", "c": "Top/Artillery"}
+    begin(store, *(listing(n, id, category=path) for n, (id, path) in enumerate(paths.items())))
+    assert [row.id for row in store.rows.all(Filter(category=category))] == ids
