@@ -2,10 +2,14 @@
 
 import gc
 import logging
+import signal
+import sys
 from collections.abc import Callable
 
 from crawler.job import Job
 from crawler.lists import BadLine
+
+OPEN_FILES = 4096
 
 
 def crawl(job: Job, on_bad_line: Callable[[BadLine], None], on_begin: Callable[[], None] = lambda: None) -> None:
@@ -22,20 +26,29 @@ def crawl(job: Job, on_bad_line: Callable[[BadLine], None], on_begin: Callable[[
     settings["LOG_INSTALL_ROOT_HANDLER"] = False
     process = AsyncCrawlerProcess(settings)
     logging.getLogger("crawler").addHandler(logging.NullHandler())  # callers read the rows instead
-    tune_collector()
+    tune_process()
 
     job.begin(on_bad_line)
     on_begin()
     crawling = process.crawl(SiteSpider, job, yield_rows=False)
+    handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
     process.start()
+    for number, handler in handlers.items():  # Scrapy leaves its own in place
+        signal.signal(number, handler)
     if job.failure:
         raise job.failure
     if crawling.done() and not crawling.cancelled():
         crawling.result()
 
 
-def tune_collector() -> None:
-    """Collect cycles less often than Python does by default, and never look through the loaded libraries."""
+def tune_process() -> None:
+    """Allow enough sockets, collect cycles less often, and never look for them in the loaded libraries."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 <= soft < OPEN_FILES:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (min(OPEN_FILES, hard) if hard > 0 else OPEN_FILES, hard))
     gc.freeze()
     gc.set_threshold(20_000, 10, 10)
     gc.enable()

@@ -1,6 +1,7 @@
 """The fixed limits of a crawl. Those that users may change are in `crawler.options`."""
 
 MAX_PAGE_BYTES = 16 * 2**20  # as sent, and again once decompressed
+MAX_HEADER_BYTES = 256 * 2**10
 MAX_ROBOTS_BYTES = 500 * 2**10  # the least that RFC 9309 asks for; the rest of the file is ignored
 MAX_REDIRECTS = 10
 MAX_RETRIES = 2

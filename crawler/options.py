@@ -104,7 +104,8 @@ class Options(Struct, frozen=True, kw_only=True):
 
     def choices(self) -> tuple[object, ...]:
         """The options that decide which pages are chosen. An unfinished run resumes only under the same ones."""
-        return self.max_pages, self.max_depth, self.max_requests, self.include, self.exclude, self.subdomains
+        budgets = self.max_pages, self.max_depth, self.max_requests
+        return *budgets, self.include, self.exclude, self.subdomains, self.allow_private
 
 
 def described_options() -> list[tuple[str, str, str, object]]:

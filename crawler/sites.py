@@ -65,10 +65,13 @@ class SiteCrawler:
     async def _walk(self, site: WaitingSite) -> Route:
         job = self._job
         seed = job.targets.seed_of(site)
-        client = Client(Session(self._network, seed, job.targets.permits_of(site)))
-        source = WebSource(site.site, client, self._intake, *await job.record(ledger.earlier_fetches, site.site))
+        so_far, last_good = await job.record(ledger.earlier_fetches, site.site)
+        deadline = asyncio.timeout(job.options.time_budget)
+        client = Client(Session(self._network, seed, job.targets.permits_of(site), deadline))
+        source = WebSource(site.site, client, self._intake, so_far, last_good)
+        del so_far, last_good  # the source lets go of each record as it is used
         try:
-            route = await walk_site(seed.attempts, source, job.options)
+            route = await walk_site(seed.attempts, source, job.options, deadline)
         except Exception as error:
             logger.debug("The crawl of %s failed", site.url, exc_info=True)
             route = Route(Outcome.ERROR, analysis_failure(error).reason)

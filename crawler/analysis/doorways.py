@@ -1,10 +1,19 @@
 """Pages that only lead elsewhere: by a refresh, or by a choice of language or region."""
 
+from typing import NamedTuple
+
 from crawler.walk.languages import edition, names_a_choice, names_english
+from crawler.walk.links import LAST, link_to
 from crawler.walk.urls import page_key, resolve, split_key
 from extraction.pages.page import Page, Place
 
 MAX_WORDS = 80  # outside links
+
+
+class _Choice(NamedTuple):
+    url: str
+    edition: str
+    is_english: bool
 
 
 def refresh_target(page: Page) -> str:
@@ -25,18 +34,21 @@ def chosen_edition(page: Page) -> str:
         return ""
     choices, other_links = [], 0
     for target, text in zip(page.link_targets, page.link_texts, strict=True):
-        if not (url := resolve(page.base, target)) or (key := page_key(url)) == own_key:
+        if not (link := link_to(page.base, target, text)) or link.key == own_key:
             continue
-        host, path, query = split_key(key)
+        host, path, query = split_key(link.key)
         tag = edition(host if host != own_host else "", path, query)
         if (tag or names_a_choice(text)) and _is_kin(host, own_host):
-            choices.append((url, tag, text))
+            choices.append(_Choice(link.url, tag or text, tag[:2] == "en" or names_english(text)))
         else:
-            other_links += host == own_host
-    if len({(tag or url) for url, tag, _ in choices}) < 2 or other_links > len(choices):
+            other_links += host == own_host and link.cost < LAST
+    if len({choice.edition for choice in choices}) < 2 or other_links > len(choices) // 4:
         return ""
     own = page.declared_language.lower()[:2] or "en"
-    return min(choices, key=lambda c: (c[1][:2] != own, not (c[1][:2] == "en" or names_english(c[2]))))[0]
+    best = min(choices, key=lambda choice: (choice.edition[:2] != own, not choice.is_english))
+    # A page with prose that offers only other languages is itself an edition.
+    is_an_edition = best.edition[:2] != own and not best.is_english and max(map(len, page.texts), default=0) > 100
+    return "" if is_an_edition else best.url
 
 
 def _says_little(page: Page) -> bool:

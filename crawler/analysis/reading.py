@@ -14,7 +14,7 @@ from crawler.walk.visit import Visit
 from extraction.pages.notices import Notice, notice_of
 from extraction.pages.page import Page
 from extraction.pages.parse import parse_page
-from storage.packing import compress, digest
+from storage.packing import digest, pack_body
 
 _NOTICE_REASONS = {
     Notice.PARKED: "the domain is parked, for sale or has no site yet",
@@ -46,7 +46,7 @@ def read(download: Download) -> Reading:
             if notice_of(page) is Notice.BLOCKED:
                 return _without_page(download, Outcome.BLOCKED, _NOTICE_REASONS[Notice.BLOCKED])
             return _without_page(download, Outcome(fetch.outcome), fetch.reason)
-        fetch.html, parsed = compress(body or b""), encode_page(page)
+        fetch.html, parsed = pack_body(body or b""), encode_page(page)
     visit = _visit(page, download.is_home)
     fetch.outcome, fetch.reason, fetch.title = visit.outcome, visit.reason, page.title
     if page.cut_short and not visit.reason:

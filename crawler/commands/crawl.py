@@ -7,7 +7,7 @@ from scrapy.commands import crawl
 
 from crawler.addresses import AddressError
 from crawler.job import INTERRUPTED
-from crawler.launch import tune_collector
+from crawler.launch import tune_process
 from crawler.lists import ListError
 from crawler.options import OptionError
 from crawler.spider import SiteSpider, job_from_arguments
@@ -35,7 +35,7 @@ class Command(crawl.Command):
 
     def _crawl(self, args: list[str], opts: argparse.Namespace) -> int:
         with job_from_arguments(opts.spargs) as job:
-            tune_collector()
+            tune_process()
             job.begin()
             opts.spargs = {"job": job}
             super().run(args, opts)

@@ -12,7 +12,8 @@ from service_identity import VerificationError
 from twisted.internet.error import ConnectError
 
 from crawler.addresses import without_password
-from crawler.limits import MAX_PAGE_BYTES
+from crawler.fetching.header_cap import HeadersTooLarge
+from crawler.limits import MAX_HEADER_BYTES, MAX_PAGE_BYTES
 from crawler.outcomes import NoPage, Outcome
 
 RETRY_STATUSES = frozenset({408, 429, 500, 502, 503, 504, 520, 521, 522, 523, 524})
@@ -32,6 +33,8 @@ def download_failure(error: Exception, timeout: float) -> NoPage:
         if "certificate verify failed" in str(tls):
             return NoPage(Outcome.TLS_ERROR, "the TLS certificate is expired or not trusted")
         return NoPage(Outcome.TLS_ERROR, "the TLS handshake failed")
+    if any(isinstance(cause, HeadersTooLarge) for cause in causes):
+        return NoPage(Outcome.TOO_LARGE, f"its headers are larger than the limit of {MAX_HEADER_BYTES // 2**10} kB")
     match error:
         case exceptions.DownloadTimeoutError():
             return NoPage(Outcome.TIMEOUT, f"no complete answer within {timeout:g} seconds (--timeout)")

@@ -13,7 +13,7 @@ from scrapy.http.cookies import CookieJar
 
 from crawler.addresses import Seed, parse_seed
 from crawler.analysis.content_types import may_be_html
-from crawler.fetching import names
+from crawler.fetching import header_cap, names
 from crawler.fetching.failures import RETRY_STATUSES, Interrupted, download_failure, retry_after
 from crawler.fetching.guard import host_and_port
 from crawler.fetching.pace import HostPace, Paces
@@ -23,6 +23,7 @@ from crawler.outcomes import NoPage, Outcome
 from crawler.walk.urls import split_origin
 
 FIRST_BACKOFF_SECONDS = 0.5
+NOTICEABLE_SECONDS = 0.02
 
 
 class Network:
@@ -38,6 +39,7 @@ class Network:
         if self.proxy:
             login = ":".join(quote(part, safe="") for part in self.proxy.login) + "@" if self.proxy.login else ""
             self.meta["proxy"] = split_origin(self.proxy.url)[0].replace("://", f"://{login}")
+        header_cap.install()
         crawler.signals.connect(_stop_unless_html, signals.headers_received)
 
 
@@ -56,8 +58,10 @@ class _Origin(NamedTuple):
 class Session:
     """One site's use of the network, with its own cookies, login and leave to reach a private address."""
 
-    def __init__(self, network: Network, seed: Seed, permits: frozenset[tuple[str, int]]) -> None:
-        self._network, self._permits = network, permits
+    def __init__(
+        self, network: Network, seed: Seed, permits: frozenset[tuple[str, int]], deadline: asyncio.Timeout
+    ) -> None:
+        self._network, self._permits, self._deadline = network, permits, deadline
         self._origins: dict[str, _Origin] = {}
         self._cookies: CookieJar | None = None
         self._turned_away: NoPage | None = None
@@ -107,7 +111,8 @@ class Session:
             self._network.paces.remember(origin.pace)
 
     async def _download(self, pace: HostPace, url: str, headers: dict[str, str] | None, html_only: bool) -> Response:
-        async with pace.turn():
+        async with pace.turn() as held_up:
+            self._extend_deadline(held_up)
             if self._turned_away:
                 raise self._turned_away
             request = self._request(url, headers or {}, html_only)
@@ -124,6 +129,11 @@ class Session:
             self._cookies = CookieJar() if self._cookies is None else self._cookies
             self._cookies.extract_cookies(response, request)
         return response
+
+    def _extend_deadline(self, seconds: float) -> None:
+        """Time spent behind other sites does not count against this one."""
+        if seconds > NOTICEABLE_SECONDS and (when := self._deadline.when()) and not self._deadline.expired():
+            self._deadline.reschedule(when + seconds)
 
     def _request(self, url: str, headers: dict[str, str], html_only: bool) -> Request:
         network = self._network

@@ -47,13 +47,15 @@ class HostPace:
         return max(self._last_start + self._delay, self._paused_until) - monotonic()
 
     @asynccontextmanager
-    async def turn(self) -> AsyncIterator[None]:
+    async def turn(self) -> AsyncIterator[float]:
+        """Wait until a request may go out. Gives the seconds that it was held up by requests to other hosts."""
         async with self._places:
             async with self._head_of_queue:
+                ready = monotonic() + max(0, self.seconds_to_wait())
                 await self._take_shared_places()
                 self._last_start = monotonic()
             try:
-                yield
+                yield self._last_start - ready
             finally:
                 self._release_shared_places()
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from crawler.limits import MAX_SERIES
 from crawler.options import Options
 from crawler.walk.languages import edition
-from crawler.walk.links import FIRST, LAST, Link
+from crawler.walk.links import FIRST, LAST, TRANSLATED, Link
 from crawler.walk.scope import Scope
 from crawler.walk.urls import page_key, split_key, split_origin
 
@@ -40,8 +40,8 @@ class Frontier:
         self._origin = split_origin(home_url)[0]
         self._host = page_key(f"{self._origin}/")
         self._root = page_key(self._origin + scope.folder).removeprefix(self._host)
-        own_edition = self._edition(page_key(home_url))
-        self._editions = {"", own_edition or language.lower().partition("-")[0]}
+        self._own_edition = self._edition(page_key(home_url))
+        self._language = language.lower()[:2] or "en"
         self._max_depth = options.max_depth
         self._capacity = max(500, options.request_budget * 2)
         self._costs: dict[str, float] = {}  # the lowest offered for each key
@@ -105,13 +105,18 @@ class Frontier:
 
     def _rank(self, cost: float, key: str) -> float:
         crowding = sum(self._taken_from[section].bit_length() for section in self._sections(key))
-        return cost + CROWDING_COST * crowding + (0 if self._edition(key) in self._editions else 2 * LAST)
+        return cost + CROWDING_COST * crowding + TRANSLATED * self._is_translated(key)
 
     def _sections(self, key: str) -> tuple[str, str]:
         """The top folder of a page, and the folder or script that it comes from."""
         host, path, query = split_key(key)
         path = path[len(self._root) :]
         return host + "/".join(path.split("/", 2)[:2]), f"{host} {path if query else path.rpartition('/')[0] or path}"
+
+    def _is_translated(self, key: str) -> bool:
+        if not (tag := self._edition(key)):
+            return False
+        return tag != self._own_edition if self._own_edition else tag[:2] != self._language
 
     def _edition(self, key: str) -> str:
         host, path, query = split_key(key)

@@ -9,7 +9,8 @@ from crawler.walk.urls import page_key, resolve, split_key, split_origin
 from extraction.pages.page import Page, Place
 
 FIRST = -20.0  # frames and refreshes, which are part of the page that names them
-LAST = 50.0
+LAST = 50.0  # legal, log-in, tag and paging links
+TRANSLATED = 100.0
 
 _NOT_A_PAGE = re.compile(
     r"\.(?:jpe?g|png|gif|webp|avif|svg|ico|bmp|tiff?|psd|eps|ps|pdf|docx?|xlsx?|pptx?|od[tsp]|rtf|epub|txt|csv|tsv|ics"
@@ -68,6 +69,8 @@ def links_of(page: Page) -> list[Link]:
         against = root if href.startswith(("/", "http://", "https://")) else base if href[:1] in "?" else folder
         if link := link_to(against, href, text, bool(place & _NAVIGATION)):
             found.append(link)
+    if translated := _translations(page, base):
+        found = [link._replace(cost=TRANSLATED) if link.key in translated else link for link in found]
     if len(found) > MAX_LINKS:
         host = page_key(root)
         found = sorted(found, key=lambda link: (not link.key.startswith(host), link.cost))[:MAX_LINKS]
@@ -94,6 +97,13 @@ def link_to(base: str, target: str, text: str = "", in_menu: bool = False) -> Li
     elif _OFFER.search(f"{path} | {label}"):
         cost -= 2
     return Link(url, key, cost)
+
+
+def _translations(page: Page, base: str) -> set[str]:
+    """The keys of the copies in other languages that a page declares."""
+    own = (page.declared_language.lower()[:2] or "en", "x-default")
+    others = (link_to(base, href) for tag, href in page.translations.items() if not tag.lower().startswith(own))
+    return {link.key for link in others if link}
 
 
 def _is_endless(segments: list[str]) -> bool:

@@ -25,11 +25,11 @@ ROUNDS_AHEAD = 2
 TRUST_IN_SITEMAP = 10  # a sitemap is given up as stale once it has led to this many more misses than pages
 
 
-async def walk_site(attempts: Sequence[str], source: Source, options: Options) -> Route:
+async def walk_site(attempts: Sequence[str], source: Source, options: Options, deadline: asyncio.Timeout) -> Route:
     """Find a site's home page and visit its best pages, within the budgets of pages, requests and time."""
     route = Route()
     try:
-        async with asyncio.timeout(options.time_budget):
+        async with deadline:
             entrance = await enter(attempts, source, options)
             route.others = dict.fromkeys(entrance.doorways, Outcome.REDIRECT)
             route.outcome, route.reason, route.home_url = entrance.home.outcome, entrance.home.reason, entrance.home.url

@@ -35,7 +35,7 @@ class Helper:
             [sys.executable, "-P", "-m", __name__, str(os.getpid()), *modules],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=os.environ | _ONE_THREAD | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+            env=os.environ | _ONE_THREAD | {"PYTHONPATH": os.pathsep.join(path or os.curdir for path in sys.path)},
             start_new_session=True,
             pipesize=2**18,
         )
@@ -80,7 +80,8 @@ def _receive(pipe: IO[bytes]) -> bytes:
 def _serve(parent: int, modules: list[str]) -> None:
     replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # a stray print must not reach the parent as a reply
-    threading.Thread(target=_die_with, args=(parent,), daemon=True).start()
+    if os.name == "posix":
+        threading.Thread(target=_die_with, args=(parent,), daemon=True).start()
     gc.set_threshold(50_000, 20, 20)
     for module in modules:
         importlib.import_module(module)

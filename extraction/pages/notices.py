@@ -10,6 +10,7 @@ from extraction.pages.page import Page, Place
 MAX_NOTICE = 1500
 MAX_BESIDE_SCRIPT_NOTICE = 80
 MAX_NOT_FOUND = 400
+MAX_NO_SITE_YET = 150
 
 _FURNITURE = (Place.MENU | Place.HEADER | Place.FOOTER | Place.ASIDE | Place.LINK).value
 
@@ -40,8 +41,9 @@ _PARKED = _any_of(
     r"dom[ií]nio (?:\S+ )?(?:est[aá]|è) (?:en venta|[aà] (?:la )?v[ea]n[td]a|in vendita)",
     r"domein(?:naam)? (?:\S+ )?is (?:te koop|gereserveerd|geregistreerd)",
 )
+_NO_SITE_YET = re.compile(r"\b(?:coming soon|under construction|future home of|im aufbau|en construc(?:tion|ción))\b")
 _BLOCKED = _any_of(
-    r"\b(?:checking|verifying) (?:your browser|(?:if|that|whether) (?:the site connection|your connection|you))",
+    r"\b(?:checking|verifying) (?:your browser|(?:if|that|whether) (?:the site connection|your connection))",
     r"\b(?:verify|verifying|confirm|prove|make sure|making sure) (?:that )?you(?: are|'re)"
     r" (?:a )?(?:human|not a (?:ro)?bot)",
     r"^are you (?:a )?(?:human|robot)\?|\bcomplete the (?:security check|captcha) to (?:access|continue|proceed)",
@@ -79,6 +81,8 @@ def notice_of(page: Page) -> Notice | None:
     if not has_menu and _BLOCKED.search(everything):
         return Notice.BLOCKED
     if not has_menu and _PARKED.search("\n".join([everything, *map(_plain, page.link_texts[:20])])):
+        return Notice.PARKED
+    if len(everything) <= MAX_NO_SITE_YET and len(page.link_targets) <= 1 and _NO_SITE_YET.search(everything):
         return Notice.PARKED
     headings = [
         _plain(text) for text, place in zip(page.texts, page.places, strict=True) if place & Place.HEADING.value

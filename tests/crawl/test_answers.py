@@ -48,15 +48,21 @@ def test_a_slow_page_meets_the_time_cap(site):
     assert_costs_one_page(site, "timeout")
 
 
-async def flood(request):
-    request.writer.write(OPEN_ENDED)
-    while True:
-        request.writer.write(b"<p>more</p>" * 100_000)
-        await request.writer.drain()
+def endless(start, piece):
+    async def flood(request):
+        request.writer.write(start)
+        while True:
+            request.writer.write(piece * 10_000)
+            await request.writer.drain()
+            await asyncio.sleep(0)
+
+    return flood
 
 
 @serving(
-    beside_home(flood),
+    beside_home(endless(OPEN_ENDED, b"<p>more and more and more and more and more</p>")),
+    beside_home(endless(b"HTTP/1.1 200 OK\r\n", b"X-Padding: more and more and more and more\r\n")),
+    beside_home(endless(b"", b"HTTP/1.1 100 Continue\r\n\r\n")),
     beside_home(b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\nContent-Length: 99999999999\r\n\r\n"),
     beside_home(answer(gzip.compress(bytes(40 * 2**20), 1), Content_Encoding="gzip")),
 )

@@ -163,11 +163,14 @@ def test_requests_have_a_budget_too(site):
     assert "--max-requests" in site.reason
 
 
-LAST = ["/privacy-policy", "/login", "/tag/willow", "/blog/page/2", "/de/", "/?lang=fr", "/list?sort=price"]
+LAST = ["/privacy-policy", "/login", "/tag/willow", "/blog/page/2", "/de/", "/?lang=fr", "/list?sort=price", "/anfang"]
+GERMAN = '<link rel="alternate" hreflang="de" href="/anfang">'
 SECTIONS = [f"/{section}/item-{n}" for section in ("blog", "shop", "courses") for n in range(60)]
 
 
-@serving({"/": page("home", *LAST, *SECTIONS, "/company/about-us"), "*": lambda request: page(request.path)})
+@serving(
+    {"/": page("home", *LAST, *SECTIONS, "/company/about-us", head=GERMAN), "*": lambda request: page(request.path)}
+)
 def test_the_best_pages_come_first_and_spread_over_sections(site):
     assert "/company/about-us" in site.server.paths[:4]
     assert not set(LAST) & set(site.server.paths)

@@ -116,6 +116,13 @@ def test_hosts_on_one_server_share_a_cap(web, tmp_path):
     assert server.most_in_flight == 3
 
 
+def test_time_spent_behind_other_sites_is_not_counted(web, tmp_path):
+    server = web.site(linked_pages(3), latency=0.1)
+    seeds = write_list(tmp_path, {n: f"http://shop{n}.test:{server.port}/" for n in range(12)})
+    finished = run(tmp_path, seeds, *QUICK, "--per-server", "1", "--per-host", "1", "--max-time", "4")
+    assert {(row["pages"], row["reason"]) for row in finished.rows} == {(3, "")}
+
+
 def test_a_stalled_or_slow_site_holds_up_no_other(web, tmp_path):
     quick = [web.site(linked_pages(5)) for _ in range(6)]
 

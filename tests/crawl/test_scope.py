@@ -135,6 +135,14 @@ def test_a_choice_of_language_or_region_is_passed_through(site):
     assert "Choose" not in site.text
 
 
+@serving(
+    chooser(("/de/", "DE"), ("/fr/", "FR"), ("/shop", "Shop"), ("/visit", "Visit")),
+    {"/": page("home", "/de/", "/fr/"), "*": lambda request: page(request.path)},
+)
+def test_a_brief_home_page_with_a_language_switch_is_no_mere_choice(site):
+    assert site.final_url == site.server.url
+
+
 def test_subdomains_patterns_and_depth_on_request(web, tmp_path):
     server = web.site({"*": lambda request: page(request.path), "/robots.txt": answer(status=404)})
     others = [f"http://{host}:{server.port}/work/{host}" for host in ("news.osier.test", "notosier.test")]

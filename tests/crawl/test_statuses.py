@@ -37,6 +37,7 @@ def test_a_home_page_that_answers_for_unknown_paths_is_kept_once(site):
 @serving(
     {"/": "<title>osier.test</title><h1>osier.test may be for sale</h1><p>Ask our brokers for a price today."},
     {"/": "<h1>Premium names</h1><p>Short, memorable and brandable.</p><a href='/buy'>Buy this domain</a>"},
+    {"/": "<title>osier.test</title><h1>Our new website is under construction</h1>"},
     {"/": "<title>Welcome to nginx!</title><p>If you see this page, the web server is installed and working."},
 )
 def test_a_parked_domain(site):

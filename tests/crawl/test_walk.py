@@ -53,7 +53,11 @@ class MadeUpSite:
 @given(shape=st.integers(), budget=st.integers(1, 70))
 def test_the_pages_chosen_do_not_depend_on_the_order_of_replies(shape, budget):
     sites = [MadeUpSite(shape, timing) for timing in range(2)]
-    first, second = (asyncio.run(walk_site([HOME], site, Options(max_pages=budget))) for site in sites)
+
+    async def walk(site):
+        return await walk_site([HOME], site, Options(max_pages=budget), asyncio.timeout(None))
+
+    first, second = (asyncio.run(walk(site)) for site in sites)
     assert first == second
     assert 1 <= len(first.pages) <= budget
     assert len(set(sites[0].asked)) == len(sites[0].asked)
