@@ -1,8 +1,16 @@
-"""A site's pages as one corpus, in which a paragraph that many pages repeat is analysed once."""
+"""A site's pages as one corpus, in which a text that many pages repeat is analysed once."""
 
-from collections.abc import Sequence
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from enum import IntEnum
+from functools import cached_property
+from itertools import chain, count, repeat
 from typing import Literal
 
+import numpy as np
+
+from extraction.arrays import Flags, Ints, firsts
 from extraction.pages.page import Kind, Page
 from extraction.text.corpus import Corpus
 from extraction.text.language import Language
@@ -10,17 +18,71 @@ from extraction.text.language import Language
 TextChoice = Literal["narrative", "all"]
 
 
+class Source(IntEnum):
+    """What a text is to its page: a paragraph of some kind, or what the page says of itself."""
+
+    NARRATIVE = 0
+    CONTENT = 1
+    BOILERPLATE = 2
+    TITLE = 3
+    DESCRIPTION = 4
+    KEYWORDS = 5
+    OWNER_NAME = 6
+    OWNER_FACT = 7
+
+
+_SOURCE_OF_KIND = {kind: int(Source[kind.name]) for kind in Kind}
+
+
 def in_fixed_order(pages: Sequence[Page]) -> list[Page]:
     """The home page, then the others from the shallowest, so that the order of arrival changes nothing."""
     return [*pages[:1], *sorted(pages[1:], key=lambda page: (page.url.rstrip("/").count("/"), page.url))]
 
 
+def _self_descriptions(page: Page) -> list[tuple[str, Source]]:
+    said = [(page.title, Source.TITLE), (page.description, Source.DESCRIPTION), (page.keywords, Source.KEYWORDS)]
+    said += [(name, Source.OWNER_NAME) for name in page.owner_names]
+    said += [(fact, Source.OWNER_FACT) for fact in page.owner_facts]
+    return [pair for pair in said if pair[0]]
+
+
+class SiteText:
+    """`texts` are distinct, and are the paragraphs of `corpus`. The `use_` arrays have an entry each time one is used."""
+
+    def __init__(self, pages: Sequence[Page], language: Language) -> None:
+        self.pages = in_fixed_order(pages)
+        numbers: dict[str, int] = defaultdict(count().__next__)
+        texts: list[int] = []
+        sources: list[int] = []
+        places: list[int] = []
+        sizes = []
+        for page in self.pages:
+            said = _self_descriptions(page)
+            texts += map(numbers.__getitem__, chain((text for text, _ in said), page.texts))
+            sources += chain((source for _, source in said), map(_SOURCE_OF_KIND.__getitem__, page.kinds))
+            places += chain(repeat(0, len(said)), page.places)
+            sizes.append(len(said) + len(page.texts))
+        self.texts = list(numbers)
+        self.use_texts: Ints = np.array(texts, dtype=np.intp)
+        self.use_sources: Ints = np.array(sources, dtype=np.intp)
+        self.use_places: Ints = np.array(places, dtype=np.intp)
+        self.use_pages: Ints = np.repeat(np.arange(len(sizes)), sizes)
+        self.language = language
+
+    @cached_property
+    def corpus(self) -> Corpus:
+        """Each text once, in the document of the first page that uses it."""
+        first_pages = self.use_pages[firsts(self.use_texts, len(self.texts))]
+        return Corpus.of_paragraphs(self.texts, first_pages, self.language)
+
+    def paragraphs(self, text: TextChoice) -> Corpus:
+        """The narrative paragraphs, or all of them, repeats included, with each page as a document."""
+        uses = self.use_sources <= (Source.NARRATIVE if text == "narrative" else Source.BOILERPLATE)
+        if "corpus" in vars(self):
+            return self.corpus.take(self.use_texts[uses], self.use_pages[uses])
+        chosen = [self.texts[number] for number in self.use_texts[uses].tolist()]
+        return Corpus.of_paragraphs(chosen, self.use_pages[uses], self.language)
+
+
 def corpus_of(pages: Sequence[Page], text: TextChoice, language: Language) -> Corpus:
-    """The pages' narrative paragraphs, or all of them, with each page as a document."""
-    chosen = [
-        [paragraph for paragraph, kind in zip(page.texts, page.kinds, strict=True) if kind is Kind.NARRATIVE]
-        if text == "narrative"
-        else page.texts
-        for page in pages
-    ]
-    return Corpus.of(chosen, language)
+    return SiteText(pages, language).paragraphs(text)

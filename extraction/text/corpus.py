@@ -26,9 +26,13 @@ class Corpus:
     @classmethod
     def of(cls, documents: Sequence[Sequence[str]], language: Language) -> "Corpus":
         """Analyse documents, each a sequence of paragraphs."""
-        words, ids, spaced = tokenize([paragraph for document in documents for paragraph in document])
         numbers = np.repeat(np.arange(len(documents)), list(map(len, documents)))
-        return cls(Vocabulary(words, language), ids, spaced, numbers)
+        return cls.of_paragraphs([paragraph for document in documents for paragraph in document], numbers, language)
+
+    @classmethod
+    def of_paragraphs(cls, paragraphs: Sequence[str], documents: Ints, language: Language) -> "Corpus":
+        words, ids, spaced = tokenize(paragraphs)
+        return cls(Vocabulary(words, language), ids, spaced, documents)
 
     def take(self, paragraphs: Ints, documents: Ints) -> "Corpus":
         """A corpus of these paragraphs, repeats allowed, as parts of these documents. Tags are kept if known."""

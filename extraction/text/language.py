@@ -1,7 +1,7 @@
 """What the analysis needs to know of a language. What differs by language is data, in languages.toml."""
 
 import tomllib
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -23,6 +23,7 @@ class Language:
     tagger: Tagger
     linking_words: frozenset[str]  # may stand inside a phrase, between its nouns
     conjunction: str  # what "&" stands for
+    cues: Mapping[str, frozenset[str]]  # short lists of words by what they signal; see languages.toml
 
 
 @cache
@@ -41,4 +42,5 @@ def load_language(code: str = "en") -> Language:
         tagger=tagger,
         linking_words=frozenset(facts["linking_words"].split()),
         conjunction=facts["conjunction"],
+        cues={name: frozenset(words.split()) for name, words in facts["cues"].items()},
     )
