@@ -148,3 +148,24 @@ history = Table(
     Column("crawled_at", Moment, nullable=False),
     Column("phrases", JSON, nullable=False),
 )
+
+schedules = Table(
+    "schedules",
+    metadata,
+    Column("name", Words, primary_key=True),
+    *_words("cron", "timezone", "command"),
+    Column("crawl", JSON, nullable=False),  # the targets and options, without passwords
+    Column("next_at", Moment, nullable=False),
+)
+
+schedule_runs = Table(
+    "schedule_runs",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("name", Words, nullable=False, index=True),
+    Column("due_at", Moment, nullable=False),
+    Column("started_at", Moment, nullable=False),
+    Column("finished_at", Moment),
+    *_words("outcome", "message"),
+    sqlite_autoincrement=True,
+)

@@ -128,6 +128,29 @@ def upgrade() -> None:
         postgresql_where=sa.text("finished_at IS NULL"),
     )
     op.create_table(
+        "schedule_runs",
+        _required("id", sa.Integer),
+        _required("name", sa.Text),
+        sa.Column("due_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("started_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("finished_at", sa.DateTime(timezone=True)),
+        _text("outcome"),
+        _text("message"),
+        sa.PrimaryKeyConstraint("id"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("ix_schedule_runs_name", "schedule_runs", ["name"])
+    op.create_table(
+        "schedules",
+        _required("name", sa.Text),
+        _text("cron"),
+        _text("timezone"),
+        _text("command"),
+        _required("crawl", sa.JSON),
+        sa.Column("next_at", sa.DateTime(timezone=True), nullable=False),
+        sa.PrimaryKeyConstraint("name"),
+    )
+    op.create_table(
         "sites",
         _required("id", Serial),
         _required("key", sa.Text),
