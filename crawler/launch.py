@@ -22,7 +22,7 @@ def crawl(job: Job, on_bad_line: Callable[[BadLine], None], on_begin: Callable[[
 
     settings = Settings()
     settings.setmodule("crawler.settings", priority="project")
-    settings["EXTENSIONS"].update(dict.fromkeys(settings["EXTENSIONS_BASE"]), priority="cmdline")
+    settings["EXTENSIONS_BASE"] = {}
     settings["LOG_INSTALL_ROOT_HANDLER"] = False
     process = AsyncCrawlerProcess(settings)
     logging.getLogger("crawler").addHandler(logging.NullHandler())  # callers read the rows instead

@@ -1,7 +1,5 @@
 """Scrapy's settings. Pace, robots.txt, redirects, retries and cookies are per site: see `crawler.fetching`."""
 
-from scrapy.settings import default_settings
-
 from crawler.limits import MAX_IN_FLIGHT, MAX_PAGE_BYTES
 
 BOT_NAME = "sitegist"
@@ -30,20 +28,22 @@ HTTPPROXY_ENABLED = False  # the spider turns it on for its `proxy` option; the 
 CONCURRENT_REQUESTS = MAX_IN_FLIGHT
 CONCURRENT_REQUESTS_PER_DOMAIN = MAX_IN_FLIGHT
 CONCURRENT_CONNECTIONS_PER_HANDLER = MAX_IN_FLIGHT + 100
-CONNECTION_KEEPALIVE_TIMEOUT = 15
+CONNECTION_KEEPALIVE_TIMEOUT = 5  # an idle TLS connection holds half a megabyte
 RESPONSE_MAX_ACTIVE_SIZE = 0
 
-
-def _all_but(components: dict[str, int], *kept: str) -> dict[str, None]:
-    return dict.fromkeys(path for path in components if not path.endswith(kept))
-
-
-DOWNLOADER_MIDDLEWARES = _all_but(
-    default_settings.DOWNLOADER_MIDDLEWARES_BASE, "HttpCompressionMiddleware", "HttpProxyMiddleware"
-)
+# Only the components that the crawl uses. Switching the others off one by one would still import them, which takes
+# as long as a small site's crawl. Your own go in DOWNLOADER_MIDDLEWARES and the like, as ever.
+DOWNLOADER_MIDDLEWARES_BASE = {
+    "scrapy.downloadermiddlewares.httpcompression.HttpCompressionMiddleware": 590,
+    "scrapy.downloadermiddlewares.httpproxy.HttpProxyMiddleware": 750,
+}
 DOWNLOADER_MIDDLEWARE_RESPONSE_EXCEPTIONS = True
-SPIDER_MIDDLEWARES = _all_but(default_settings.SPIDER_MIDDLEWARES_BASE)
-EXTENSIONS = _all_but(default_settings.EXTENSIONS_BASE, "CoreStats", "CloseSpider", "FeedExporter")
+SPIDER_MIDDLEWARES_BASE: dict[str, int] = {}
+EXTENSIONS_BASE = {
+    "scrapy.extensions.corestats.CoreStats": 0,
+    "scrapy.extensions.closespider.CloseSpider": 0,
+    "scrapy.extensions.feedexport.FeedExporter": 0,
+}
 
 LOG_LEVEL = "INFO"
 LOG_LEVELS = {"scrapy": "ERROR"}  # what became of each page is in the database

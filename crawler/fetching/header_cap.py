@@ -27,4 +27,4 @@ def install() -> None:
             if parser.header_bytes > MAX_HEADER_BYTES and parser.state != "DONE":
                 raise HeadersTooLarge
 
-    HTTPClientParser.dataReceived = receive_within_cap  # type: ignore[assignment]
+    HTTPClientParser.dataReceived = receive_within_cap  # type: ignore[method-assign]
