@@ -1,5 +1,6 @@
 """Reading results: a row for each row of the user's lists."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from typing import Any
@@ -86,14 +87,21 @@ def conditions(where: Filter) -> list[ColumnElement[bool]]:
     found: list[ColumnElement[bool]] = [entries.c.is_current.is_(True)]
     if where.list:
         found.append(entries.c.list == where.list)
-    if category := where.category.strip("/"):
-        path = func.lower(func.ltrim(entries.c.category, "/") + "/")
-        found.append(func.substr(path, 1, len(category) + 1) == func.lower(category + "/"))
+    if category := where.category.strip("/ "):
+        found.append(_is_below(category) | _is_below(f"Top/{category}") | _is_below(re.sub("(?i)^top/", "", category)))
     if where.language:
         found.append(sites.c.language == where.language.lower())
     if where.status:
         found.append(STATUS.in_([where.status]))
     return found
+
+
+def _is_below(category: str) -> ColumnElement[bool]:
+    """By whole levels. As when sites are chosen for a run, case does not count, `_` is a space and `>` a slash."""
+    path: ColumnElement[str] = func.ltrim(entries.c.category, "/")
+    for written, meant in (("_", " "), (" > ", "/"), (">", "/")):
+        path, category = func.replace(path, written, meant), category.replace(written, meant)
+    return func.lower(func.substr(path.concat("/"), 1, len(category) + 1)) == func.lower(category + "/")
 
 
 def _rows(status: ColumnElement[Any] = STATUS, reason: ColumnElement[Any] = REASON) -> Select[*tuple[Any, ...]]:

@@ -10,6 +10,7 @@ from storage.records import OK, WAITING, Listing, Progress, Run, WaitingSite
 from storage.schema.tables import crawls, entries, fetches, runs, sites
 from storage.schema.types import now
 
+KEPT_FOR = timedelta(minutes=10)  # a run that has only just finished may still be printing its rows
 BATCH = 500  # values bound in one statement
 
 # Here and below, `+ 0` keeps a planner from reading a whole run where a site's few rows will do.
@@ -88,15 +89,16 @@ class Runs:
 
     def finish(self, run: int) -> None:
         """Close the run, so that the same command crawls again, and drop what earlier runs no longer need."""
-        earlier = select(runs.c.id).where(runs.c.finished_at < now() - timedelta(minutes=10))
+        earlier = select(runs.c.id).where(runs.c.finished_at < now() - KEPT_FOR)
         listed = exists().where(entries.c.site_id == crawls.c.site_id, entries.c.run_id + 0 == crawls.c.run_id)
         fetched = exists().where(fetches.c.site_id == crawls.c.site_id, fetches.c.run_id == crawls.c.run_id)
         again = select(crawls.c.site_id).where(crawls.c.run_id == run).correlate(None)
         with self._database.write(lock="entries") as connection:
-            # A run that has only just finished may still be printing its rows.
             connection.execute(
                 delete(entries).where(
-                    entries.c.site_id.in_(again), ~entries.c.is_current, (entries.c.run_id + 0).in_(earlier)
+                    entries.c.site_id.in_(again) | entries.c.site_id.is_(None),
+                    ~entries.c.is_current,
+                    (entries.c.run_id + 0).in_(earlier),
                 )
             )
             connection.execute(

@@ -1,5 +1,6 @@
 """`sitegist search`: find sites by their phrases and narrative text."""
 
+import re
 import sys
 
 import click
@@ -8,7 +9,14 @@ from sitegist.cli.options import db_option, filter_options, format_option, limit
 from sitegist.cli.terminal import say
 
 
-@click.command("search", context_settings={"ignore_unknown_options": True})  # a word may start with a dash
+class SearchCommand(click.Command):
+    """Takes a word such as -foo as part of the query; a mistyped --option is still an error."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        return super().parse_args(ctx, [re.sub(r"^-(?!h$|-[a-z]|-$)", " -", arg) for arg in args])
+
+
+@click.command("search", cls=SearchCommand)
 @click.argument("query", nargs=-1, required=True)
 @limit_option(20)
 @filter_options

@@ -4,10 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from heapq import nlargest
 from math import sqrt
+from statistics import fmean
 
 from msgspec import Struct
 
-from sitegist.queries.wording import stems, weight
+from sitegist.queries.wording import stems, topics, weight
 
 
 class CommonPhrase(Struct, frozen=True):
@@ -25,11 +26,14 @@ def common_phrases(summaries: Iterable[list[str]], top: int = 25) -> list[Common
         own = {key: phrase for phrase in phrases if (key := stems(phrase))}
         for rank, (key, phrase) in enumerate(own.items(), 1):
             points[key] += weight(rank)
-            # The form with fewest capitals is the one from running text.
+            # A form in lower case is the one from running text.
             spelling[key] = max(spelling.get(key, phrase), phrase, key=str.islower)
         sites.update(own.keys())
-        sites_by_word.update({word for key in own for word in key})
+        sites_by_word.update(set(topics(" ".join(phrases))))
 
-    scores = {key: value * sqrt(sum(sites_by_word[word] for word in key) / len(key)) for key, value in points.items()}
+    def spread(phrase: str) -> float:
+        return fmean([sites_by_word[word] for word in topics(phrase)] or [1])
+
+    scores = {key: value * sqrt(spread(spelling[key])) for key, value in points.items()}
     best = nlargest(top, scores, key=scores.__getitem__)
     return [CommonPhrase(spelling[key], round(scores[key] / scores[best[0]], 4), sites[key]) for key in best]

@@ -54,7 +54,7 @@ class Library:
         return search(self.store.database, query, Filter(**where), limit)
 
     def similar(self, name: str, limit: int = 10, **where: str) -> list[SimilarSite]:
-        from sitegist.queries.similar import Neighbours  # scikit-learn is slow to import
+        from sitegist.queries.similar import Neighbours  # SciPy is slow to import
 
         site, row = self._summarised(name)
         summaries = dict(self.store.overview.summaries(Filter(**where)))

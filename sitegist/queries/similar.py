@@ -1,13 +1,17 @@
 """The sites whose summaries are nearest to each other, by the cosine of their words and phrases."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import count
 
 import numpy as np
 from msgspec import Struct
-from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, TfidfVectorizer
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
-from sitegist.queries.wording import stem, stems, words
+from sitegist.queries.wording import stems, topic, topics, words
 
+SHARED_WORDS = 8
 _CELLS = 4_000_000  # similarities held at a time
 
 
@@ -17,6 +21,16 @@ class Neighbour(Struct, frozen=True):
     shared: list[str]  # whole phrases first, then the telling words of other phrases
 
 
+def tfidf(counts: csr_array) -> tuple[csr_array, NDArray[np.float64]]:
+    """Unit vectors and each term's rarity, as scikit-learn has them; importing that takes longer than the query."""
+    rarity = np.log((1 + counts.shape[0]) / (1 + np.bincount(counts.indices, minlength=counts.shape[1]))) + 1
+    vectors = csr_array(
+        ((1 + np.log(counts.data)) * rarity[counts.indices], counts.indices, counts.indptr), counts.shape
+    )
+    vectors.data /= np.repeat(np.sqrt(vectors.power(2).sum(axis=1)), np.diff(vectors.indptr))
+    return vectors, rarity
+
+
 class Neighbours:
     """Built once from `Overview.summaries`, then asked about any number of sites."""
 
@@ -24,16 +38,27 @@ class Neighbours:
         self._phrases = dict(summaries)
         self._sites = np.array(list(self._phrases))
         self._rows = {site: row for row, site in enumerate(self._phrases)}
-        self._vectorizer = TfidfVectorizer(analyzer=_terms, sublinear_tf=True, dtype=np.float32)
+        self._columns: dict[str, int] = defaultdict(count().__next__)
         if self._phrases:
-            self._vectors = self._vectorizer.fit_transform(self._phrases.values())
-            self._rarity = self._vectorizer.idf_
+            self._vectors, self._rarity = tfidf(self._count_terms())
 
     def of(self, site: int, top: int = 10) -> list[Neighbour]:
         return next(self._of_each([site], top))[1] if site in self._rows else []
 
     def of_all(self, top: int = 5) -> dict[int, list[Neighbour]]:
         return dict(self._of_each(list(self._rows), top)) if self._rows else {}
+
+    def _count_terms(self) -> csr_array:
+        """A row for each site."""
+        columns, ends = list[int](), [0]
+        for phrases in self._phrases.values():
+            text = "\n".join(phrases)
+            whole_phrases = f"{text.casefold()}\n".replace("s\n", "\n").splitlines(keepends=True)
+            columns += map(self._columns.__getitem__, topics(text) + whole_phrases)
+            ends.append(len(columns))
+        counts = csr_array((np.ones(len(columns)), columns, ends))
+        counts.sum_duplicates()
+        return counts
 
     def _of_each(self, sites: Sequence[int], top: int) -> Iterator[tuple[int, list[Neighbour]]]:
         by_term = self._vectors.T.tocsr()
@@ -50,28 +75,10 @@ class Neighbours:
                 yield site, [Neighbour(other, round(score, 4), self._shared(site, other)) for other, score in others]
 
     def _shared(self, site: int, other: int) -> list[str]:
-        theirs = set(map(stems, self._phrases[other]))
-        phrases = [phrase for phrase in self._phrases[site] if stems(phrase) in theirs]
-        left = {term for key in theirs for term in key} - {term for phrase in phrases for term in stems(phrase)}
-        spelling = {
-            stem(word): word
-            for phrase in reversed(self._phrases[site])
-            for word in words(phrase)
-            if stem(word) in left and _tells(word)
-        }
-        rarest = sorted(spelling, key=lambda term: -self._rarity[self._vectorizer.vocabulary_[term]])
-        return phrases + [spelling[term] for term in rarest[:8]]
-
-
-def _terms(phrases: list[str]) -> list[str]:
-    terms = []
-    for phrase in phrases:
-        own = words(phrase)
-        terms += [stem(word) for word in own if _tells(word)]
-        terms.append("=" + " ".join(map(stem, own)))
-    return terms
-
-
-def _tells(word: str) -> bool:
-    """Leaves out the joints of a phrase, such as "for" and "de"."""
-    return not word.isdigit() and not (word.islower() and (len(word) < 3 or word in ENGLISH_STOP_WORDS))
+        ours, theirs = self._phrases[site], self._phrases[other]
+        their_keys = set(map(stems, theirs))
+        phrases = [phrase for phrase in ours if stems(phrase) in their_keys]
+        left = set(topics(" ".join(theirs))) - set(topics(" ".join(phrases)))
+        spelling = {topic(word): word for word in reversed(words(" ".join(ours))) if topic(word) in left}
+        rarest = sorted(spelling, key=lambda term: -self._rarity[self._columns[term]])
+        return phrases + [spelling[term] for term in rarest[:SHARED_WORDS]]

@@ -5,17 +5,26 @@ from functools import lru_cache
 
 import Stemmer
 
-_WORD = re.compile(r"\w[\w+#&]*")
+_JOINTS = frozenset({"and", "for", "the", "with", "und", "für", "der", "des", "les", "del", "van", "voor", "para"})
 _stemmer = Stemmer.Stemmer("english", 0)
 
 
-def words(phrase: str) -> list[str]:
-    return _WORD.findall(phrase)
+words = re.compile(r"\w[\w+#&]*").findall
 
 
 @lru_cache(maxsize=1 << 16)
 def stem(word: str) -> str:
     return str(_stemmer.stemWord(word.casefold()))
+
+
+@lru_cache(maxsize=1 << 17)
+def topic(word: str) -> str:
+    """The stem, or nothing for a number or for a joint of a phrase, such as "for" and "de"."""
+    return "" if word.isdigit() or word in _JOINTS or (word.islower() and len(word) < 3) else stem(word)
+
+
+def topics(text: str) -> list[str]:
+    return list(filter(None, map(topic, words(text))))
 
 
 def stems(phrase: str) -> tuple[str, ...]:

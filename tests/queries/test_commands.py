@@ -90,7 +90,8 @@ def test_search_prints_ranked_sites_with_snippets(sitegist):
     assert "mill.example" in sitegist("search", "spoon").stdout
     assert len(sitegist.csv("search", "wooden", "--limit", "2")) == 2
     assert sitegist.json("search", '"(') == []
-    assert sitegist.json("search", "-NOT*") == []
+    assert [row["id"] for row in sitegist.json("search", "-wheel*")] == ["mill"]
+    sitegist("search", "wheel", "--limt", "5", status=2)
 
 
 def test_similar_sites_come_nearest_first_with_what_they_share(sitegist, store):

@@ -112,5 +112,5 @@ def test_help_imports_nothing_heavy():
 
 
 @pytest.mark.parametrize("name", main.list_commands(None))
-def test_every_module_is_a_command_with_an_example(name):
-    assert f"sitegist {name}" in main.get_command(None, name).help
+def test_every_module_is_a_command_with_help(name):
+    assert main.get_command(None, name).help

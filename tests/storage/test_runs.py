@@ -91,9 +91,26 @@ def test_odd_text_in_a_list_is_stored(store):
 
 
 @pytest.mark.parametrize(
-    ("category", "ids"), [("Top/Art", ["a", "b"]), ("top/art/", ["a", "b"]), ("Top/Ar", []), ("Top/A_t", []), ("%", [])]
+    ("category", "ids"),
+    [
+        ("Top/Art", ["a", "b"]),
+        ("art/", ["a", "b"]),
+        ("Art/wet clay", ["b"]),
+        ("Top/Ar", []),
+        ("Top/A_t", []),
+        ("%", []),
+    ],
 )
 def test_a_category_is_matched_by_whole_levels(store, category, ids):
-    paths = {"a": "Top/Art", "b": "Top/Art/Clay", "c": "Top/Artillery"}
+    paths = {"a": "Top/Art", "b": "Top/Art/Wet_Clay", "c": "Top/Artillery"}
     begin(store, *(listing(n, id, category=path) for n, (id, path) in enumerate(paths.items())))
     assert [row.id for row in store.rows.all(Filter(category=category))] == ids
+
+
+def test_repeated_runs_do_not_pile_up_rows(store, monkeypatch):
+    monkeypatch.setattr("storage.runs.KEPT_FOR", timedelta(0))
+    for _ in range(4):
+        run, [site] = begin(store, listing(0, "a.example"), Listing(1, "x", "http://[", None))
+        store.crawls.finish(run, site, ending("a.example"))
+        store.runs.finish(run)
+    assert sql(store, "SELECT (SELECT count(*) FROM entries), (SELECT count(*) FROM crawls)") == [(2, 1)]

@@ -51,7 +51,7 @@ def _by_reason(status: Status) -> Iterator[Record]:
 
 def _by_status(status: Status) -> Iterator[Record]:
     for name, sites in status.statuses.items():
-        head = {"status": name, "sites": sites, "share": f"{sites / status.sites:4.0%}"}
+        head = {"status": name, "sites": sites, "share": f"{sites / status.sites:.0%}"}
         reasons = [reason for reason in status.reasons if reason.status == name]
         for reason in reasons:
             yield head | {"reasons": f"{reason.sites:,} × {reason.reason}", "example": reason.example}
