@@ -5,7 +5,7 @@ import os
 from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
-from typing import Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 from crawler import ledger
 from crawler.analysis import steps
@@ -15,6 +15,9 @@ from crawler.targets import Target, Targets
 from crawler.workers.pool import Pool
 from crawler.workers.process import Arguments, Result
 from storage.records import Listing, Row, WaitingSite
+
+if TYPE_CHECKING:
+    from crawler.sites import SiteCrawler
 
 logger = logging.getLogger(__name__)
 
@@ -42,18 +45,29 @@ class Tally:
         return 1 if not self.ok else 0 if self.ok == self.sites else 3
 
 
+class Helpers(NamedTuple):
+    """The processes that write to the database, and those that analyse."""
+
+    database: Pool
+    workers: Pool
+
+    @classmethod
+    def start(cls, workers: int | None, writers: int = 1) -> Self:
+        analysts = workers or min(_cores(), MOST_WORKERS)
+        return cls(Pool(writers, *ledger.PRELOADED), Pool(analysts, *steps.PRELOADED))
+
+
 class Job:
     """Create it as early as possible: its helpers load their libraries while the caller goes on."""
 
-    def __init__(self, targets: Sequence[Target], options: Options, db: str = "") -> None:
+    def __init__(self, targets: Sequence[Target], options: Options, db: str = "", shared: Helpers | None = None) -> None:
         self.options = options
         self.targets = Targets(targets, options)
         self.tally = Tally()
         self.failure: Exception | None = None  # what ended the run early
         self._db = db
         self._run = 0
-        self._database = Pool(1, *ledger.PRELOADED)
-        self.workers = Pool(options.workers or min(_cores(), MOST_WORKERS), *steps.PRELOADED)
+        self._database, self.workers = shared or Helpers.start(options.workers)
 
     def begin(self, on_bad_line: Callable[[BadLine], None] = logger.warning) -> None:
         """Store the rows of all targets, as a new run or as the unfinished run of the same command."""
@@ -69,6 +83,11 @@ class Job:
         self.tally = Tally(progress.sites + unusable, progress.done + unusable, progress.ok, resumed=run.resumed)
         if progress.sites - progress.done > 1:
             self.workers.grow()
+
+    async def perform(self, sites: "SiteCrawler") -> None:
+        """What the spider does for this job. A queue's worker replaces it, to take sites as they come."""
+        await sites.crawl_all(self.waiting_sites())
+        await self.record(ledger.finish_run)
 
     async def record(self, function: Callable[[str, int, *Arguments], Result], *arguments: *Arguments) -> Result:
         """Call one of the `ledger` functions for this run."""

@@ -5,28 +5,21 @@ import logging
 import signal
 import sys
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from crawler.job import Job
 from crawler.lists import BadLine
+
+if TYPE_CHECKING:
+    from scrapy.crawler import AsyncCrawlerProcess
 
 OPEN_FILES = 4096
 
 
 def crawl(job: Job, on_bad_line: Callable[[BadLine], None], on_begin: Callable[[], None] = lambda: None) -> None:
     """Crawl until the job is finished or interrupted; `job.tally` tells which. Raises what ended it early."""
-    gc.disable()
-    from scrapy.crawler import AsyncCrawlerProcess
-    from scrapy.settings import Settings
-
+    process = new_process()
     from crawler.spider import SiteSpider
-
-    settings = Settings()
-    settings.setmodule("crawler.settings", priority="project")
-    settings["EXTENSIONS_BASE"] = {}
-    settings["LOG_INSTALL_ROOT_HANDLER"] = False
-    process = AsyncCrawlerProcess(settings)
-    logging.getLogger("crawler").addHandler(logging.NullHandler())  # callers read the rows instead
-    tune_process()
 
     job.begin(on_bad_line)
     on_begin()
@@ -39,6 +32,24 @@ def crawl(job: Job, on_bad_line: Callable[[BadLine], None], on_begin: Callable[[
         raise job.failure
     if crawling.done() and not crawling.cancelled():
         crawling.result()
+
+
+def new_process() -> "AsyncCrawlerProcess":
+    """Scrapy with the project's settings, and silent."""
+    gc.disable()
+    from scrapy.crawler import AsyncCrawlerProcess
+    from scrapy.settings import Settings
+
+    import crawler.spider  # noqa: F401  (loaded while the collector is off)
+
+    settings = Settings()
+    settings.setmodule("crawler.settings", priority="project")
+    settings["EXTENSIONS_BASE"] = {}
+    settings["LOG_INSTALL_ROOT_HANDLER"] = False
+    process = AsyncCrawlerProcess(settings)
+    logging.getLogger("crawler").addHandler(logging.NullHandler())  # callers read the rows instead
+    tune_process()
+    return process
 
 
 def tune_process() -> None:

@@ -47,7 +47,10 @@ class SiteCrawler:
                         tasks.create_task(self.crawl(site)).add_done_callback(lambda _: started.release())
                     await asyncio.sleep(0)
         finally:
-            self._intake.close()
+            self.close()
+
+    def close(self) -> None:
+        self._intake.close()
 
     async def crawl(self, site: WaitingSite) -> None:
         # Sites that share a host share its pace. Opening them all would fill the window and use up their time.

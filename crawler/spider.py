@@ -11,7 +11,6 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import CloseSpider
 from twisted.python.failure import Failure
 
-from crawler import ledger
 from crawler.addresses import parse_seed
 from crawler.fetching.names import CheckedResolver
 from crawler.items import PageBatch
@@ -83,8 +82,7 @@ class SiteSpider(Spider):
 
     async def _crawl(self) -> None:
         try:
-            await SiteCrawler(self.crawler, self.job, self._process).crawl_all(self.job.waiting_sites())
-            await self.job.record(ledger.finish_run)
+            await self.job.perform(SiteCrawler(self.crawler, self.job, self._process))
             self.job.tally.finished = True
         except Exception as error:
             self._fail(error.exceptions[0] if isinstance(error, ExceptionGroup) else error)

@@ -40,6 +40,11 @@ class Targets:
         names = [target.address if isinstance(target, Seed) else str(target.absolute()) for target in self._targets]
         return hashlib.sha256(repr((names, self._selection, self._choices)).encode()).hexdigest()
 
+    @property
+    def logins(self) -> dict[str, tuple[str, str]]:
+        """By site key, of the rows listed so far."""
+        return {key: seed.login for key, seed in self._with_login.items() if seed.login}
+
     def listings(self, on_bad_line: Callable[[BadLine], None]) -> Iterator[Listing]:
         for position, entry in enumerate(self._entries(on_bad_line)):
             key = entry.seed.key if entry.seed else None

@@ -35,7 +35,7 @@ class Database:
     @contextmanager
     def read(self) -> Iterator[Connection]:
         """One unchanging view of the database. It blocks no writer."""
-        with self._connect() as connection:
+        with self.connect() as connection:
             if self.is_sqlite:
                 connection.exec_driver_sql("BEGIN")
             else:
@@ -45,7 +45,7 @@ class Database:
     @contextmanager
     def write(self, lock: str = "") -> Iterator[Connection]:
         """All or nothing. On SQLite all writers take turns; on PostgreSQL, those that name the same lock."""
-        with self._connect() as connection:
+        with self.connect() as connection:
             if self.is_sqlite:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             elif lock:
@@ -70,7 +70,7 @@ class Database:
         return self._upserts[table.name, replace]
 
     @contextmanager
-    def _connect(self) -> Iterator[Connection]:
+    def connect(self) -> Iterator[Connection]:
         try:
             with self.engine.connect() as connection:
                 yield connection
