@@ -60,7 +60,9 @@ class Helpers(NamedTuple):
 class Job:
     """Create it as early as possible: its helpers load their libraries while the caller goes on."""
 
-    def __init__(self, targets: Sequence[Target], options: Options, db: str = "", shared: Helpers | None = None) -> None:
+    def __init__(
+        self, targets: Sequence[Target], options: Options, db: str = "", shared: Helpers | None = None
+    ) -> None:
         self.options = options
         self.targets = Targets(targets, options)
         self.tally = Tally()
