@@ -47,7 +47,9 @@ def make_engine(db: str, *, create: bool) -> Engine:
     if "@" in f"{url.host}{url.database}":
         raise StoreError(f"The database URL {display_name(db)} is malformed: write an @ in its password as %40.")
     try:
-        url = url.set(drivername="postgresql+psycopg", query={"connect_timeout": "10", **url.query})
+        url = url.set(
+            drivername="postgresql+psycopg", query={"connect_timeout": "10", "client_encoding": "utf8", **url.query}
+        )
         return create_engine(url, pool_pre_ping=True, hide_parameters=True, **_JSON)
     except ImportError:
         raise StoreError("PostgreSQL needs an extra: pip install 'sitegist[postgres]'") from None

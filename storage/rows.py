@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
+from pathlib import PurePath
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Select, case, delete, func, select
@@ -86,7 +87,7 @@ def conditions(where: Filter) -> list[ColumnElement[bool]]:
     """The filter as conditions on `LISTED_SITES`."""
     found: list[ColumnElement[bool]] = [entries.c.is_current.is_(True)]
     if where.list:
-        found.append(entries.c.list == where.list)
+        found.append(entries.c.list == PurePath(where.list).name)
     if category := where.category.strip("/ "):
         found.append(_is_below(category) | _is_below(f"Top/{category}") | _is_below(re.sub("(?i)^top/", "", category)))
     if where.language:

@@ -20,6 +20,19 @@ _SUPERSEDE = text("""
         WHERE new.run_id = :run AND new.position BETWEEN :first AND :last AND old.run_id <> :run AND old.is_current
           AND old.list = new.list AND coalesce(old.site_id, new.site_id, 0) = coalesce(new.site_id, 0))""")
 
+# A run may be resumed with other rows in its list. Those with a result are first set aside under the negative of the
+# run's number, where each stays current unless it is listed again.
+_SET_ASIDE = (
+    text("""
+    INSERT INTO entries (run_id, position, site_id, is_current, id, list, url, category, problem, other_columns)
+    SELECT :aside, position + (SELECT coalesce(max(position), -1) + 1 FROM entries WHERE run_id = :aside),
+           site_id, true, e.id, list, url, category, problem, other_columns
+    FROM entries e JOIN sites s ON s.id = e.site_id WHERE e.run_id = :run AND is_current AND checked_at IS NOT NULL"""),
+    text("""
+    UPDATE entries SET is_current = false
+    WHERE run_id = :run AND (SELECT checked_at FROM sites s WHERE s.id = site_id) IS NOT NULL"""),
+)
+
 _QUEUE = text("""
     INSERT INTO crawls (site_id, run_id, position)
     SELECT site_id, run_id, min(position) FROM entries
@@ -39,6 +52,8 @@ class Runs:
         with self._database.write(lock="entries") as connection:
             unfinished = connection.scalar(select(runs.c.id).where(runs.c.key == key, runs.c.finished_at.is_(None)))
             if unfinished is not None:
+                for statement in _SET_ASIDE:
+                    connection.execute(statement, {"run": unfinished, "aside": -unfinished})
                 return Run(unfinished, resumed=True)
             insert = runs.insert().values(key=key, label=label, started_at=now()).returning(runs.c.id)
             return Run(connection.execute(insert).scalar_one(), resumed=False)
@@ -54,6 +69,7 @@ class Runs:
         listed = exists().where(entries.c.site_id == crawls.c.site_id, entries.c.run_id + 0 == run)
         with self._database.write(lock="entries") as connection:
             connection.execute(delete(entries).where(entries.c.run_id == run, entries.c.position >= rows))
+            connection.execute(delete(entries).where(entries.c.run_id == -run, ~entries.c.is_current))
             connection.execute(delete(crawls).where(crawls.c.run_id == run, crawls.c.status == WAITING, ~listed))
 
     def skip_recent(self, run: int, max_age: timedelta) -> int:

@@ -114,3 +114,13 @@ def test_repeated_runs_do_not_pile_up_rows(store, monkeypatch):
         store.crawls.finish(run, site, ending("a.example"))
         store.runs.finish(run)
     assert sql(store, "SELECT (SELECT count(*) FROM entries), (SELECT count(*) FROM crawls)") == [(2, 1)]
+
+
+def test_resuming_with_another_list_loses_no_result_and_doubles_none(store):
+    run, sites = begin(store, *(listing(n, host) for n, host in enumerate("abc")), key="standard input")
+    for site in sites[:2]:
+        store.crawls.finish(run, site, ending("host"))
+    for _ in range(2):
+        begin(store, listing(0, "b"), listing(1, "d"), key="standard input")
+        assert [(row.id, row.status) for row in store.rows.all()] == [("a", "ok"), ("b", "ok"), ("d", "waiting")]
+    assert [row.id for row in store.rows.of_run(run)] == ["b", "d"]
