@@ -13,9 +13,9 @@ from sitegist.cli.terminal import say
 @db_option
 @format_option
 def changes(site: str | None, limit: int, db: str, format: str, **where: str) -> None:
-    """Show the phrases that came, went or moved since the crawl before.
+    """Show the phrases that came, went or moved.
 
-    With no SITE, list the sites that changed most.
+    It compares the last two good crawls. With no SITE, it lists the sites that changed most.
 
     \b
     Examples:

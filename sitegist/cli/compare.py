@@ -13,7 +13,7 @@ from sitegist.cli.options import db_option, format_option
 @db_option
 @format_option
 def compare(a: str, b: str, db: str, format: str) -> None:
-    """Show the phrases that two sites share, and those that set each apart.
+    """Show two sites' shared and distinctive phrases.
 
     \b
     Example:
