@@ -15,6 +15,7 @@ from crawler.outcomes import PASSING, NoPage, Outcome
 from crawler.walk.links import Link
 from crawler.walk.urls import follow, page_key, resolve, split_key
 from crawler.walk.visit import Visit
+from crawler.workers.pool import analysis_failure
 from storage.records import Fetch
 
 _MAY_HIDE_A_BROWSER_CHECK = (403, 429, 503)
@@ -33,7 +34,8 @@ class WebSource:
             if done := self._so_far.pop(url, None):
                 return await self._replay(done, is_home)
             reading = await self._intake.read(await self._download(url, may_follow))
-        except NoPage as failure:
+        except Exception as error:  # whatever a page sets off, it costs that page only
+            failure = error if isinstance(error, NoPage) else analysis_failure(error)
             fetch = Fetch(url, failure.outcome, failure.reason, failure.http_status)
             reading = Reading(fetch, Visit(url, failure.outcome, failure.reason))
         stored = self._intake.store(FetchedPage(self._site, reading.fetch, reading.parsed))

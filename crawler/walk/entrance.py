@@ -13,6 +13,7 @@ MAX_DOORWAYS = 5
 
 # Another scheme or host name may do better after these. Any other answer is the site's own word.
 _WORTH_ANOTHER_TRY = (
+    Outcome.PARKED,
     Outcome.HTTP_ERROR,
     Outcome.NOT_FOUND,
     Outcome.REDIRECT_LOOP,

@@ -36,11 +36,12 @@ _OFFER = _words(
 )
 _SERVICE_PAGE = _words(
     "privacy|terms (?:of|and) \\w+|terms conditions|cookie (?:policy|notice|settings)|disclaimer|imprint|impressum"
+    "|legal notices?|(?:refund|returns?|shipping) policy"
     "|datenschutz\\w*|agb|mentions l[eé]gales|aviso legal|privacidade?|gdpr|accessibility statement|code of conduct"
     "|log in|log out|sign in|sign up|sign out|my account|(?:lost|forgot|reset) password|checkout|wishlist|unsubscribe"
 )
 _SERVICE_PATH = re.compile(
-    r"/(?:legal|terms|tos|cookies|copyright|licen[cs]e|register|account|cart|basket|search|sitemap|wp-admin|print)"
+    r"/(?:legal|terms|tos|cookies|copyright|licen[cs]e|register|account|cart|basket|(?:site-?)?search|site-?map|wp-admin|print)"
     r"(?:\.\w+)?$|/(?:tags?|authors?|archives?)(?:/[^/]*)?$|/(?:page|seite|pagina)[/-]?\d+$|/(?:19|20)\d\d(?:/\d\d?){0,2}$"
 )
 _SERVICE_QUERY = re.compile(

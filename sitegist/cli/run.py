@@ -11,9 +11,11 @@ from sitegist.cli.options import db_option, format_option
 from sitegist.cli.terminal import count, say
 
 
-def crawl_options(command: Callable[..., Any]) -> Callable[..., Any]:
+def crawl_options(command: Callable[..., Any], only: tuple[str, ...] = ()) -> Callable[..., Any]:
     """Adds each field of `Options` as a keyword argument, for `Options.parse`."""
     for name, metavar, description, default in reversed(described_options()):
+        if only and name not in only:
+            continue
         flag = f"--{name.replace('_', '-')}"
         if isinstance(default, bool):
             command = click.option(flag, is_flag=True, help=description)(command)

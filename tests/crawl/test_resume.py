@@ -91,3 +91,12 @@ def test_a_full_disk_ends_the_run_with_one_line_and_loses_nothing(web, tmp_path)
     assert "disk" in full.err
     assert query(tmp_path, "SELECT count(*) FROM site_pages")[0][0] > 0
     assert results(run(tmp_path, *arguments)) == expected
+
+
+def test_the_same_command_started_twice_on_a_new_database_gives_both_the_same_results(web, tmp_path):
+    seeds = write_list(tmp_path, {n: branching_site(web, str(n), latency=0.02).url for n in range(4)})
+    both = [start("sitegist", "run", seeds, *QUICK, "--max-pages=30", "--format=jsonl", folder=tmp_path) for _ in "ab"]
+    first, second = (Finished(process, tmp_path) for process in both)
+    assert (first.exit_status, second.exit_status) == (0, 0)
+    assert results(first) == results(second)
+    assert query(tmp_path, "SELECT pages FROM site_summaries") == [(30,)] * 4

@@ -103,9 +103,13 @@ def test_a_bare_domain_falls_back_to_http(site):
     assert site.final_url.startswith("http://osier.test")
 
 
-@serving(seeded("missing.osier.test:{port}", {"/": page("home")}))
+def only_www_is_set_up(request):
+    return page("home") if request.headers["host"].startswith("www.") else "<h1>It works!</h1>"
+
+
+@serving(*(seeded(host + ":{port}", {"/": only_www_is_set_up}) for host in ("missing.osier.test", "osier.test")))
 def test_a_bare_domain_is_also_tried_with_www(site):
-    assert site.final_url.startswith("http://www.missing.osier.test")
+    assert (site.status, site.final_url[:11]) == ("ok", "http://www.")
 
 
 @serving(
