@@ -12,7 +12,7 @@ from sitegist.cli.options import db_option, filter_options, format_option
 def status(db: str, format: str, **where: str) -> None:
     """Show progress, and counts by status and reason.
 
-    It can be used while a crawl runs.
+    It can be used while a crawl runs. On PostgreSQL it also shows the queue, its workers and their rate.
 
     \b
     Examples:
@@ -20,8 +20,9 @@ def status(db: str, format: str, **where: str) -> None:
       sitegist status --list sites.csv --format json
     """
     from sitegist.cli.output.status import write_status
+    from storage.queue import Queue
     from storage.records import Filter
     from storage.store import Store
 
     with Store.open(db, create=False) as store:
-        write_status(store.overview.status(Filter(**where)), format)
+        write_status(store.overview.status(Filter(**where)), format, Queue(store.database).state())

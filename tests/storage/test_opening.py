@@ -11,13 +11,13 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import event
 
+from benchmarks.postgres import LOGIN
 from storage import Store, StoreError, engines
 from storage.database import Database
 from storage.engines import display_name
 from storage.records import Fetch
 from storage.schema import version
 from storage.schema.tables import metadata
-from tests.storage.databases import LOGIN
 from tests.storage.sample import begin, crawl, listing, sql
 
 
@@ -138,6 +138,7 @@ def test_any_file_name_will_do(tmp_path, name):
 def test_a_read_only_database_is_read_but_not_written():
     script = """
 import os, sys, tempfile
+from benchmarks.postgres import LOGIN
 from storage import Store, StoreError
 from tests.storage.sample import crawl
 with tempfile.TemporaryDirectory() as folder:

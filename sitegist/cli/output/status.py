@@ -11,18 +11,21 @@ from sitegist.cli.output.records import Record, write_object, write_records
 from sitegist.cli.output.site import bar
 from sitegist.cli.terminal import count, plain
 from storage.overview import RunState, Status
+from storage.queue import QueueState
 
 QUIET_FOR = timedelta(minutes=2)  # a run that stores nothing for this long has probably been stopped
 
 
-def write_status(status: Status, format: str) -> None:
+def write_status(status: Status, format: str, queue: QueueState | None = None) -> None:
     if format in ("json", "jsonl"):
-        write_object(to_builtins(status))
+        write_object(to_builtins(status) | ({"queue": to_builtins(queue)} if queue else {}))
     elif format == "csv":
         write_records(_by_reason(status), format, ["status", "sites", "reason", "example"])
     else:
         for run in status.runs:
             _write_run(run)
+        if queue:
+            _write_queue(queue)
         click.secho(f"{count(status.sites, 'site')}, {count(status.pages, 'page')}\n", bold=True)
         write_records(_by_status(status), format, out=sys.stdout)
 
@@ -38,6 +41,22 @@ def _write_run(run: RunState) -> None:
     click.echo(click.style(plain(f"Run {run.targets}"[:100]), bold=True) + click.style(f"  {state}", dim=True))
     done = f"{run.done:,} of {count(run.sites, 'site')} done: {run.ok:,} summarised, {run.done - run.ok:,} failed"
     click.echo(f"  {bar(run.done / (run.sites or 1), rest='·')}  {done}\n")
+
+
+def _write_queue(queue: QueueState) -> None:
+    left, alive = queue.waiting + queue.crawling, sum(worker.alive for worker in queue.workers)
+    counts = f"{queue.waiting:,} waiting, {queue.crawling:,} being crawled"
+    click.echo(click.style("Queue", bold=True) + f"  {counts}" + (f", {queue.retried:,} retried" * bool(queue.retried)))
+    pace = f"{count(alive, 'worker')}, {queue.sites_per_minute:,g} sites a minute"
+    if left and not alive:
+        pace += "; `sitegist worker` starts one"
+    elif left and queue.sites_per_minute:
+        pace += f"; about {_span(timedelta(minutes=left / queue.sites_per_minute))} to go"
+    click.echo(f"  {pace}")
+    for worker in queue.workers:
+        seen = f"{'seen' if worker.alive else 'lost; last seen'} {_span(datetime.now(UTC) - worker.last_seen_at)} ago"
+        click.secho(f"  worker {worker.id}: {count(worker.open_sites, 'site')} open, {seen}", dim=True)
+    click.echo()
 
 
 def _by_reason(status: Status) -> Iterator[Record]:

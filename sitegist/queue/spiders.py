@@ -1,0 +1,122 @@
+"""The spiders of a worker: the same as that of `run`, one for each run whose sites are open."""
+
+import asyncio
+import logging
+
+import msgspec
+from scrapy.crawler import AsyncCrawlerProcess
+
+from crawler import ledger
+from crawler.addresses import Seed
+from crawler.job import Helpers, Job
+from crawler.options import Options
+from crawler.outcomes import Outcome
+from crawler.sites import SiteCrawler
+from crawler.spider import SiteSpider
+from crawler.targets import Targets
+from sitegist.logins import LoginsMissingError
+from sitegist.queue.ticket import Ticket
+from storage.records import Ending, WaitingSite
+
+logger = logging.getLogger(__name__)
+
+
+class TicketTargets(Targets):
+    """Knows the open sites from their tickets."""
+
+    def __init__(self, options: Options) -> None:
+        super().__init__([], options)
+        self.open: dict[int, tuple[Seed, Ticket]] = {}
+
+    def seed_of(self, site: WaitingSite) -> Seed:
+        return self.open[site.site][0]
+
+    def permits_of(self, site: WaitingSite) -> frozenset[tuple[str, int]]:
+        return self.open[site.site][1].permits
+
+
+class QueuedJob(Job):
+    """A worker's share of a run. Its spider stays open, and crawls the sites that it is handed."""
+
+    targets: TicketTargets
+
+    def __init__(self, run: int, options: Options, db: str, helpers: Helpers) -> None:
+        super().__init__([], options, db, helpers)
+        self._run, self.targets = run, TicketTargets(options)
+        self._sites: SiteCrawler | None = None
+        self._settled = asyncio.Event()  # the spider has begun, or never will
+        self.ended = asyncio.Event()
+        self.crawls: set[asyncio.Task[object]] = set()
+
+    async def perform(self, sites: SiteCrawler) -> None:
+        self._sites = sites
+        self._settled.set()
+        try:
+            await self.ended.wait()
+        finally:
+            self.end()
+            sites.close()
+
+    def end(self) -> None:
+        self.ended.set()
+        self._settled.set()
+        for task in self.crawls:
+            task.cancel()
+
+    async def crawl(self, ticket: Ticket, seed: Seed) -> None:
+        """Raises what ended the spider, if it ends first."""
+        self.targets.open[ticket.site] = seed, ticket
+        task = asyncio.create_task(self._crawl(ticket.waiting_site()))
+        self.crawls.add(task)
+        try:
+            await asyncio.wait([task])
+        finally:
+            task.cancel()
+            self.crawls.discard(task)
+            self.targets.open.pop(ticket.site, None)
+        if task.cancelled() or not task.result():
+            raise self.failure or RuntimeError("the spider ended early")
+
+    async def _crawl(self, site: WaitingSite) -> bool:
+        await self._settled.wait()
+        if self._sites is None:
+            return False
+        await self._sites.crawl(site)
+        return True
+
+
+class Spiders:
+    def __init__(self, process: AsyncCrawlerProcess, db: str, helpers: Helpers, open_sites: int) -> None:
+        self._process, self._db, self._helpers, self._open_sites = process, db, helpers, open_sites
+        self._jobs: dict[bytes, QueuedJob] = {}
+
+    @property
+    def are_idle(self) -> bool:
+        return not any(job.crawls for job in self._jobs.values())
+
+    async def crawl(self, ticket: Ticket, *, alone: bool) -> None:
+        """Take a site to its stored ending. One that is `alone` shares no spider, nor so the failure of one."""
+        options = ticket.crawl_options(self._open_sites)
+        try:
+            seed = ticket.seed()
+        except LoginsMissingError as error:
+            await self.give_up(ticket, str(error))
+            return
+        key = msgspec.json.encode((ticket.run, options, alone))
+        if (job := self._jobs.get(key)) is None or job.ended.is_set():
+            job = self._jobs[key] = self._open(ticket.run, options)
+        await job.crawl(ticket, seed)
+
+    async def give_up(self, ticket: Ticket, reason: str) -> None:
+        ending = Ending(Outcome.ERROR, reason)
+        await self._helpers.database.run(ledger.finish_site, self._db, ticket.run, ticket.site, ending)
+        logger.warning("%s has no summary (%s): %s", ticket.url, ending.status, reason)
+
+    def close_idle(self) -> None:
+        for key in [key for key, job in self._jobs.items() if not job.crawls]:
+            self._jobs.pop(key).end()
+
+    def _open(self, run: int, options: Options) -> QueuedJob:
+        job = QueuedJob(run, options, self._db, self._helpers)
+        self._process.crawl(SiteSpider, job, yield_rows=False).add_done_callback(lambda _: job.end())
+        return job

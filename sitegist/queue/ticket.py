@@ -1,0 +1,38 @@
+"""What a job holds: all that a worker on another machine needs to crawl one site, except passwords."""
+
+from dataclasses import replace
+from typing import Any
+
+from msgspec import Struct
+
+from crawler.addresses import Seed, parse_seed
+from crawler.options import Options
+from sitegist import logins
+from storage.records import WaitingSite
+
+PROXY = "the proxy"  # its key in a file of passwords, which no site can have
+
+
+class Ticket(Struct, frozen=True, omit_defaults=True):
+    run: int
+    site: int
+    key: str
+    url: str
+    options: dict[str, Any] = {}  # those that differ from the defaults
+    permits: frozenset[tuple[str, int]] = frozenset()  # the private hosts and ports that the user typed
+    site_login: str = ""  # these two name a file of passwords
+    proxy_login: str = ""
+
+    def waiting_site(self) -> WaitingSite:
+        return WaitingSite(self.site, 0, self.key, self.url)
+
+    def seed(self) -> Seed:
+        seed = parse_seed(self.url)
+        if not self.site_login:
+            return seed
+        name, _, password = logins.recall(self.site_login, self.key).partition(":")
+        return replace(seed, login=(name, password))
+
+    def crawl_options(self, open_sites: int) -> Options:
+        proxy = {"proxy": logins.recall(self.proxy_login, PROXY)} if self.proxy_login else {}
+        return Options.parse(self.options | proxy | {"open_sites": open_sites})

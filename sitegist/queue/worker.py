@@ -1,0 +1,75 @@
+"""A worker's process: shift after shift, through any outage of the database, until it is stopped."""
+
+import asyncio
+import logging
+import signal
+from typing import TYPE_CHECKING, Any, cast
+
+from crawler.job import Helpers
+from crawler.launch import new_process
+from sitegist.queue.opening import database_error, open_queue
+from sitegist.queue.settings import Settings
+from storage import Store, StoreError
+from storage.queue import Queue
+
+if TYPE_CHECKING:
+    from sitegist.queue.spiders import Spiders
+
+logger = logging.getLogger(__name__)
+
+WRITERS = 2  # a server across a network keeps each one waiting
+
+
+def work(db: str, settings: Settings) -> None:
+    """Works once in a process, as Twisted's reactor does."""
+    helpers = Helpers.start(settings.workers, WRITERS)
+    try:
+        for pool in helpers:
+            pool.grow()
+        with open_queue(db) as (store, queue):
+            _run_reactor(store, queue, db, helpers, settings)
+    finally:
+        for pool in helpers:
+            pool.close()
+
+
+def _run_reactor(store: Store, queue: Queue, db: str, helpers: Helpers, settings: Settings) -> None:
+    process = new_process()
+    from twisted.internet import reactor
+
+    from sitegist.queue.spiders import Spiders
+
+    for name in ("procrastinate", "psycopg", "asyncio"):  # an outage is reported once, by us
+        logging.getLogger(name).setLevel(logging.CRITICAL)
+    loop = asyncio.get_event_loop()
+    working = loop.create_task(_shifts(store, queue, Spiders(process, db, helpers, settings.open_sites), settings))
+    working.add_done_callback(lambda _: cast(Any, reactor).stop())
+    for number in (signal.SIGINT, signal.SIGTERM):
+        loop.add_signal_handler(number, lambda: working.cancelling() or working.cancel())
+    logger.info("Working on %s, with up to %d sites open.", store.database.name, settings.open_sites)
+    process.start(stop_after_crawl=False, install_signal_handlers=False)
+    if working.cancelled():
+        logger.info("Stopped. Other workers carry on with any sites that were open.")
+    else:
+        working.result()
+        logger.info("The queue is empty.")
+
+
+async def _shifts(store: Store, queue: Queue, spiders: "Spiders", settings: Settings) -> None:
+    import psycopg
+    from procrastinate.exceptions import ProcrastinateException
+
+    from sitegist.queue.shift import Shift
+
+    reported, task = "", cast(asyncio.Task[None], asyncio.current_task())
+    while True:
+        try:
+            await Shift(store, queue, spiders, settings).run()
+            return
+        except (StoreError, ProcrastinateException, psycopg.Error) as error:
+            if task.cancelling():
+                raise asyncio.CancelledError from None
+            trouble = str(error if isinstance(error, StoreError) else database_error(store, error))
+            if trouble != reported:
+                logger.error("%s Trying again.", reported := trouble)
+        await asyncio.sleep(settings.heartbeat)

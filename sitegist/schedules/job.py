@@ -1,0 +1,109 @@
+"""One run of a schedule, in a process of its own: `python -m sitegist.schedules.job NAME`.
+
+This process holds the schedule's lock, so no second run can start even if its scheduler has been killed.
+"""
+
+import logging
+import os
+import signal
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from crawler.addresses import without_password
+from crawler.job import Job
+from crawler.launch import crawl
+from sitegist.cli.terminal import count, log_to_stderr
+from sitegist.schedules.plan import Plan
+from sitegist.schedules.scheduler import EXIT_STATUSES, lock_name, note_kill
+from sitegist.schedules.timetable import Timetable
+from storage import Store, StoreError
+from storage.locks import try_lock
+from storage.schedules import RunOutcome, Schedule, Schedules
+from storage.schema.types import now
+
+logger = logging.getLogger("sitegist.schedules")
+
+LOCK_TRIES = 10
+_STOPPED = RunOutcome.STOPPED, "the next run carries on"
+
+
+def run_if_due(name: str, db: str) -> RunOutcome | None:
+    with Store.open(db) as store, _turn(schedules := Schedules(store.database), name) as is_ours:
+        if not is_ours:
+            return None
+        note_kill(schedules, name)
+        started = now()
+        begun = schedules.begin(name, started, lambda due: Timetable(due.cron, due.timezone).after(started))
+        if begun is None:
+            return None
+        schedule, run = begun
+        try:
+            logger.info("%s: started", name)
+            outcome, message = _perform(schedule, db)
+        except KeyboardInterrupt:
+            outcome, message = _STOPPED
+        except Exception as error:
+            outcome, message = RunOutcome.FAILED, without_password(str(error) or repr(error))
+        _on_stop(signal.SIG_IGN)
+        logger.info("%s: %s (%s)", name, outcome, message)
+        schedules.finish(run, outcome, message, now())
+        return outcome
+
+
+def _perform(schedule: Schedule, db: str) -> tuple[RunOutcome, str]:
+    targets, options = Plan.of(schedule).restore()
+
+    def complain(bad_line: object) -> None:
+        logger.warning("%s: %s", schedule.name, bad_line)
+
+    if schedule.command == "enqueue":
+        from sitegist.queue.enqueue import enqueue
+
+        return RunOutcome.OK, enqueue(targets, options, db, complain).describe()
+    with Job(targets, options, db) as job:
+        crawl(job, complain)
+        tally = job.tally
+        if not tally.finished:
+            return _STOPPED
+        message = f"{tally.ok:,} of {count(tally.sites, 'site')} summarised"
+        if tally.ok and tally.ok == tally.sites:
+            return RunOutcome.OK, message
+        if failed := next((row for row in job.rows() if row.status != "ok"), None):
+            message += f"; {failed.url}: {failed.reason}"
+        return RunOutcome.PARTIAL if tally.ok else RunOutcome.FAILED, message
+
+
+@contextmanager
+def _turn(schedules: Schedules, name: str) -> Iterator[bool]:
+    """Schedulers hold the lock for an instant to see whether it is free, so it is tried a few times."""
+    for _ in range(LOCK_TRIES):
+        with try_lock(schedules.database, lock_name(name), lambda: os.kill(os.getpid(), signal.SIGTERM)) as is_ours:
+            if is_ours:
+                yield True
+                return
+        time.sleep(0.1)
+    yield False
+
+
+def _on_stop(handler: Callable[..., object] | signal.Handlers) -> None:
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, handler)
+
+
+def main(name: str) -> int:
+    _on_stop(signal.default_int_handler)
+    log_to_stderr(logger)
+    try:
+        outcome = run_if_due(name, os.environ["SITEGIST_DB"])
+    except KeyboardInterrupt:
+        outcome = RunOutcome.STOPPED
+    except (StoreError, OSError) as error:
+        logger.error("%s: %s", name, error)
+        outcome = RunOutcome.FAILED
+    return EXIT_STATUSES[outcome]
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1]))

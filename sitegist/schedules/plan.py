@@ -1,0 +1,70 @@
+"""What a schedule crawls, in a form that can be stored and shown, and that works from any folder."""
+
+import shlex
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from secrets import token_hex
+from typing import Any, Self
+
+import msgspec
+from msgspec import Struct
+
+from crawler.addresses import without_password
+from crawler.options import Options
+from crawler.targets import Target, Targets, parse_target
+from sitegist import logins
+from sitegist.schedules.timetable import ScheduleError
+from storage.schedules import Schedule
+
+
+class Plan(Struct, frozen=True):
+    targets: list[str]  # addresses and absolute paths
+    options: dict[str, Any]  # as typed
+    logins: str = ""  # names the file of passwords, if there are any
+
+    @classmethod
+    def check(cls, typed: Sequence[str], given: Mapping[str, Any]) -> Self:
+        """Refuse now what would fail at every run, and put any passwords away."""
+        options = {name: value for name, value in given.items() if value}
+        parsed = [parse_target(text) for text in typed]
+        for target in parsed:
+            if isinstance(target, Path) and (str(target) == "-" or (target.exists() and not target.is_file())):
+                raise ScheduleError(f"A schedule reads its list at each run, so {target} will not do: name a file.")
+            next(Targets([target], Options.parse(options)).listings(lambda _: None), None)
+
+        shown = [str(target.absolute()) if isinstance(target, Path) else target.address for target in parsed]
+        secret = {
+            target.address: text
+            for text, target in zip(typed, parsed, strict=True)
+            if not isinstance(target, Path) and target.login
+        }
+        if (proxy := options.get("proxy", "")) != without_password(proxy):
+            secret["proxy"], options["proxy"] = proxy, without_password(proxy)
+        if not secret:
+            return cls(shown, options)
+        logins.keep(name := token_hex(8), {text: text for text in shown} | {"proxy": proxy} | secret)
+        return cls(shown, options, name)
+
+    @classmethod
+    def of(cls, schedule: Schedule) -> Self:
+        return msgspec.convert(schedule.crawl, cls)
+
+    def restore(self) -> tuple[list[Target], Options]:
+        texts, options = self.targets, self.options
+        if self.logins:
+            texts = [logins.recall(self.logins, text) for text in texts]
+            options = options | {"proxy": logins.recall(self.logins, "proxy")}
+        targets = [Path(text) if Path(text).is_absolute() else parse_target(text) for text in texts]
+        return targets, Options.parse(options)
+
+    def discard(self) -> None:
+        if self.logins:
+            logins.forget(self.logins)
+
+    def as_typed(self) -> str:
+        words = list(self.targets)
+        for name, value in self.options.items():
+            flag = f"--{name.replace('_', '-')}"
+            for each in value if isinstance(value, list | tuple) else [value]:
+                words += [flag] if each is True else [flag, each]
+        return shlex.join(words)

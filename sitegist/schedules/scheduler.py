@@ -1,0 +1,126 @@
+"""Starting a process for each schedule that is due."""
+
+import logging
+import os
+import signal
+import subprocess
+import sys
+import time
+from datetime import timedelta
+
+from sitegist.schedules.timetable import Timetable
+from storage import StoreError
+from storage.locks import try_lock
+from storage.schedules import RunOutcome, Schedules
+from storage.schema.types import now
+
+logger = logging.getLogger("sitegist.schedules")
+
+LOOK_SECONDS = 2
+CLOCK_MISTAKE = timedelta(days=7)  # a clock that goes back by more than this was wrong, and is now believed
+# Of a job's process. `None` is for one that found its run already taken.
+EXIT_STATUSES = {RunOutcome.OK: 0, RunOutcome.FAILED: 1, RunOutcome.PARTIAL: 3, None: 4, RunOutcome.STOPPED: 130}
+
+
+def lock_name(schedule: str) -> str:
+    return f"schedule {schedule}"
+
+
+def note_kill(schedules: Schedules, name: str) -> None:
+    if schedules.note_kill(name, now()):
+        logger.warning("%s: its last run was killed", name)
+
+
+def note_kills(schedules: Schedules) -> None:
+    """Correct the history of runs whose processes have vanished."""
+    for schedule, last in schedules.all():
+        if last and last.outcome == RunOutcome.RUNNING:
+            with try_lock(schedules.database, lock_name(schedule.name)) as is_free:
+                if is_free:
+                    note_kill(schedules, schedule.name)
+
+
+class Scheduler:
+    """Any number may run on one database."""
+
+    def __init__(self, schedules: Schedules, db: str, most_jobs: int) -> None:
+        self._schedules, self._db, self._most_jobs = schedules, db, most_jobs
+        self._jobs: dict[str, subprocess.Popen[bytes]] = {}
+        self._stopping = False
+
+    def run_forever(self) -> None:
+        """Until a signal. An outage of the database is waited out."""
+        self._catch_signals()
+        trouble = ""
+        while not self._stopping:
+            try:
+                self._start(self._due())
+                trouble = ""
+            except (StoreError, OSError) as error:
+                if trouble != (trouble := str(error)):
+                    logger.error("%s", error)
+            self._wait(LOOK_SECONDS)
+        self._stop_jobs()
+
+    def run_once(self) -> int:
+        """Run what is due now, and return an exit status."""
+        self._catch_signals()
+        waiting, statuses = self._due(), set[int]()
+        while (waiting or self._jobs) and not self._stopping:
+            waiting = self._start(waiting)
+            statuses |= self._wait(0.05)
+        self._stop_jobs()
+        statuses.discard(EXIT_STATUSES[None])
+        ok, partial = EXIT_STATUSES[RunOutcome.OK], EXIT_STATUSES[RunOutcome.PARTIAL]
+        if self._stopping:
+            return EXIT_STATUSES[RunOutcome.STOPPED]
+        if statuses <= {ok}:
+            return ok
+        return partial if statuses & {ok, partial} else EXIT_STATUSES[RunOutcome.FAILED]
+
+    def _due(self) -> list[str]:
+        note_kills(self._schedules)
+        due, moment = [], now()
+        for schedule, last in self._schedules.all():
+            if schedule.name in self._jobs or (last and last.outcome == RunOutcome.RUNNING):
+                continue
+            if schedule.next_at <= moment:
+                due.append(schedule.name)
+            elif schedule.next_at > moment + CLOCK_MISTAKE:
+                timetable = Timetable(schedule.cron, schedule.timezone)
+                if schedule.next_at > timetable.after(moment + CLOCK_MISTAKE):
+                    self._schedules.move(schedule.name, timetable.after(moment))
+        return due
+
+    def _start(self, names: list[str]) -> list[str]:
+        """Start as many as there is room for, and return the rest."""
+        room = self._most_jobs - len(self._jobs)
+        for name in names[:room]:
+            self._jobs[name] = subprocess.Popen(
+                [sys.executable, "-P", "-m", "sitegist.schedules.job", name],
+                stdin=subprocess.DEVNULL,
+                env=os.environ | {"SITEGIST_DB": self._db},  # an argument would show its password to other users
+                start_new_session=True,  # Ctrl-C reaches it once, through us
+            )
+        return names[room:]
+
+    def _wait(self, seconds: float) -> set[int]:
+        """Return the exit statuses of the jobs that have ended."""
+        deadline = time.monotonic() + seconds
+        while time.monotonic() < deadline and not self._stopping:
+            time.sleep(0.05)
+        ended = [name for name, job in self._jobs.items() if job.poll() is not None]
+        return {self._jobs.pop(name).returncode for name in ended}
+
+    def _catch_signals(self) -> None:
+        def stop(*_: object) -> None:
+            self._stopping = True
+
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, stop)
+
+    def _stop_jobs(self) -> None:
+        for job in self._jobs.values():
+            job.terminate()
+        for job in self._jobs.values():
+            job.wait()
