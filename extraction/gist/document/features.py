@@ -1,0 +1,80 @@
+"""What the ranker knows of each phrase, as named groups of rows with one entry a phrase."""
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+
+import numpy as np
+
+from extraction.arrays import Flags, Floats
+from extraction.gist.document.candidates import ADJECTIVE, NAME, VERB_FORM, Candidates, role_table
+from extraction.methods.kea_model import load_kea_model
+from extraction.text.roles import Role
+from extraction.text.usage import Usage, unit
+from extraction.text.vocabulary import Trait
+
+Groups = Mapping[str, Sequence[Floats | Flags]]
+
+COMMONEST = 7  # the Zipf frequency of words that say nothing
+_ACRONYM = Trait.UPPER | Trait.MIXED
+_SYMBOL = Trait.DIGIT | Trait.NUMBER | Trait.INITIAL | Trait.CODE
+_PREPOSITION = role_table(Role.PREPOSITION)
+_DETERMINER = role_table(Role.DETERMINER)
+_PAUSE = role_table(Role.PUNCTUATION, Role.END)
+_shipped_kea = cache(load_kea_model)
+
+
+def describe(candidates: Candidates) -> Groups:
+    return {**_counts(candidates), **_words(candidates), **_neighbours(candidates)}
+
+
+def stack(groups: Groups) -> Floats:
+    return np.array([row for rows in groups.values() for row in rows], dtype=np.float32)
+
+
+def _counts(candidates: Candidates) -> Groups:
+    """The evidence of TFIDF, KEA and C-value. Here C-value discounts only for the next longer phrase."""
+    spans, kea = candidates.spans, _shipped_kea()
+    counts, size = spans.counts, len(spans.corpus)
+    tfidf = counts / size * kea.rarity(spans.keys)
+    position = candidates.starts / size
+    left, right = candidates.left_longer, candidates.right_longer
+    c_value = np.log2(candidates.ends - candidates.starts + 1) * np.maximum(counts - np.maximum(left, right), 0)
+    unmodified = candidates.times_unmodified
+    return {
+        "tfidf": [np.log(tfidf + 1e-5), np.log(counts), np.log(counts / size)],
+        "kea": [np.log(kea.probability(tfidf, position)), np.log(candidates.starts + 5), position],
+        "cvalue": [np.log1p(c_value), left / counts, right / counts],
+        "wholeness": [candidates.times_alone / counts, unmodified / counts, np.log1p(unmodified)],
+    }
+
+
+def _words(candidates: Candidates) -> Groups:
+    """What a phrase's words are like: its first, its last and all together."""
+    corpus, roles = candidates.spans.corpus, candidates.roles
+    vocabulary, ids = corpus.vocabulary, corpus.ids
+    usage = Usage(vocabulary)
+    zipf = usage.zipf[ids]
+    rarity = np.maximum(COMMONEST - zipf, 0) * candidates.modifiers
+    subject = unit(np.bincount(ids, rarity, len(vocabulary)).astype(np.float32) @ usage.vectors)
+    closeness = (usage.vectors @ subject)[ids]
+    letters = np.fromiter(map(len, vocabulary.words), np.intp, len(vocabulary))[ids]
+    verb_form = VERB_FORM[roles]
+
+    tokens = [zipf, closeness, verb_form, vocabulary.stem_counts[ids], corpus.has(_SYMBOL), letters < 3]
+    zipfs, closenesses, verb_forms, length, symbols, short_words = candidates.sums(np.array(tokens).T).T
+    first, last, size = candidates.starts, candidates.ends - 1, candidates.ends - candidates.starts
+    return {
+        "length": [length == 1, length == 2, length],
+        "grammar": [ADJECTIVE[roles[first]], verb_form[first], verb_forms],
+        "spelling": [corpus.has(_ACRONYM)[last], symbols > 0, short_words > 0],
+        "rarity": [zipf[first], zipf[last], zipfs / size],
+        "meaning": [closeness[first], closeness[last], closenesses / size],
+    }
+
+
+def _neighbours(candidates: Candidates) -> Groups:
+    """How often a phrase is a name, and what stands before and after it."""
+    spans, roles = candidates.spans, candidates.roles
+    before, last, after = roles[spans.starts - 1], roles[spans.ends - 1], roles[spans.ends]
+    signs = NAME[last], _PREPOSITION[before], _DETERMINER[before], _PREPOSITION[after], _PAUSE[after]
+    return {"neighbours": [spans.total(sign) / spans.counts for sign in signs]}
