@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from extraction.methods import cvalue, kea, tfidf
 from extraction.methods.options import MethodOptions
+from extraction.methods.table import METHODS
 from extraction.pages.page import Page
 from extraction.results import Phrase, Summary
 from extraction.site_text import TextChoice, corpus_of, in_fixed_order
@@ -30,4 +31,4 @@ def rank_pages(
 ) -> list[Phrase]:
     """One method's list for a site."""
     corpus = corpus_of(in_fixed_order(pages), text, language or load_language())
-    return _METHODS[method](corpus, options or MethodOptions()).top(top)
+    return (METHODS | _METHODS)[method](corpus, options or MethodOptions()).top(top)

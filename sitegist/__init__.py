@@ -4,12 +4,32 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from sitegist.documents.ranking import keyphrases as keyphrases
+    from sitegist.documents.ranking import noun_phrases as noun_phrases
+    from sitegist.documents.rules import grammar as grammar
+    from sitegist.documents.source import load_html as load_html
+    from sitegist.documents.training import train_kea as train_kea
+    from sitegist.evaluation.matching import evaluate as evaluate
+    from sitegist.evaluation.ratings import read_study as read_study
+    from sitegist.evaluation.study import write_study as write_study
+    from sitegist.page_text import paragraphs as paragraphs
     from sitegist.queries import Library as Library
+    from sitegist.resummarize import rank_stored as rank_stored
     from sitegist.sites import SiteError as SiteError
     from sitegist.sites import summarize as summarize
 
 # Each name is imported on first use, so that `sitegist --help` loads neither Scrapy nor NumPy.
 _MODULES = {
+    "keyphrases": "sitegist.documents.ranking",
+    "noun_phrases": "sitegist.documents.ranking",
+    "grammar": "sitegist.documents.rules",
+    "train_kea": "sitegist.documents.training",
+    "load_html": "sitegist.documents.source",
+    "evaluate": "sitegist.evaluation.matching",
+    "write_study": "sitegist.evaluation.study",
+    "read_study": "sitegist.evaluation.ratings",
+    "rank_stored": "sitegist.resummarize",
+    "paragraphs": "sitegist.page_text",
     "Library": "sitegist.queries",
     "SiteError": "sitegist.sites",
     "summarize": "sitegist.sites",

@@ -3,29 +3,23 @@
 import numpy as np
 
 from extraction.arrays import Floats, distinct, firsts, look_up, totals
+from extraction.methods import candidates
 from extraction.methods.options import MethodOptions
 from extraction.methods.ranking import Ranking
 from extraction.text.corpus import Corpus
-from extraction.text.roles import NOUNS, NOUNS_AND_ADJECTIVES, Role, role_set
-from extraction.text.spans import Spans, find_spans
+from extraction.text.roles import NOUNS_AND_ADJECTIVES, Role, role_set
+from extraction.text.spans import Spans
 
-LONGEST = 6
 CONTEXT_TERMS = 100  # how many of the best terms decide the context words' weights
 CONTEXT_SHARE = 0.2
 _CONTEXT_ROLES = NOUNS_AND_ADJECTIVES | role_set(Role.VERB, Role.GERUND, Role.PARTICIPLE)
-
-
-def candidates(corpus: Corpus) -> Spans:
-    """Every match of (Adjective | Noun)+ Noun, nested ones too."""
-    modifier = corpus.plays(NOUNS_AND_ADJECTIVES) & corpus.content_words
-    return find_spans(corpus, modifier, modifier, modifier & corpus.plays(NOUNS), 2, LONGEST)
 
 
 def c_values(terms: Spans) -> Floats:
     example = firsts(terms.phrases, len(terms))
     starts, lengths = terms.starts[example], terms.ends[example] - terms.starts[example]
     pairs = [np.zeros(0, dtype=np.intp)]
-    for length in range(3, LONGEST + 1):
+    for length in range(3, candidates.LONGEST_TERM + 1):
         longer = np.flatnonzero(lengths == length)
         for inner in range(2, length):
             outer = np.repeat(longer, length - inner + 1)
@@ -55,9 +49,9 @@ def context_factors(terms: Spans, values: Floats) -> Floats:
 
 
 def rank(corpus: Corpus, options: MethodOptions) -> Ranking:
-    terms = candidates(corpus)
+    terms = candidates.terms(corpus)
     values = c_values(terms)
     if options.context:
         # A term that only ever stands inside one other is no term, whatever its neighbours.
         values = np.where(values > 0, (1 - CONTEXT_SHARE) * values + CONTEXT_SHARE * context_factors(terms, values), 0)
-    return Ranking(terms, values)
+    return Ranking(terms, values * candidates.listable(terms, options))

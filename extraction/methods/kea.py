@@ -1,23 +1,23 @@
 """KEA: Naive Bayes on a phrase's TFIDF and first position; each page's five likeliest, joined over the site."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from extraction.arrays import Floats, totals
+from extraction.methods import candidates
 from extraction.methods.kea_model import load_kea_model
-from extraction.methods.options import MethodOptions
+from extraction.methods.options import Candidates, MethodOptions
 from extraction.methods.pages import PageCounts
 from extraction.methods.ranking import Ranking
 from extraction.text.corpus import Corpus
-from extraction.text.spans import Spans, find_spans
 from extraction.text.vocabulary import Trait
 
-LONGEST = 3
+RENORMALISED = 25  # a site's best phrases, whose weights are scaled to unit length
 
 
-def candidates(corpus: Corpus) -> Spans:
-    """One to three words that neither start nor end with a stop word."""
-    edge = corpus.content_words
-    return find_spans(corpus, edge, corpus.has(Trait.WORD | Trait.NUMBER | Trait.POSSESSIVE), edge, 1, LONGEST)
+def count_candidates(corpus: Corpus, kind: Candidates) -> PageCounts:
+    return PageCounts(candidates.whole_groups(corpus) if kind == "nouns" else candidates.ngrams(corpus))
 
 
 def features(counts: PageCounts, rarity: Floats) -> tuple[Floats, Floats]:
@@ -31,9 +31,13 @@ def features(counts: PageCounts, rarity: Floats) -> tuple[Floats, Floats]:
 
 def rank(corpus: Corpus, options: MethodOptions) -> Ranking:
     model = load_kea_model(options.kea_model)
-    counts = PageCounts(candidates(corpus))
-    rarity = np.log2(counts.page_count / counts.pages_with_phrase)
-    if not rarity.any():
-        rarity = model.rarity(counts.spans.keys)
-    tfidf, position = features(counts, rarity)
-    return counts.join(model.probability(tfidf, position), tfidf, options, usual="W")
+    kind = options.candidates or model.candidates
+    counts = count_candidates(corpus, kind)
+    tfidf, position = features(counts, counts.rarity if counts.tells_pages_apart else model.rarity(counts.spans.keys))
+    weights = model.probability(tfidf, position)
+    if kind == "paper":
+        weights *= candidates.listable(counts.spans, options)[counts.phrases]
+    ranking = counts.join(weights, tfidf, options, usual="W")
+    if counts.tells_pages_apart and options.aggregate != "f" and ranking.scores.any():
+        return replace(ranking, scores=ranking.scores / np.linalg.norm(ranking.scores[ranking.best(RENORMALISED)]))
+    return ranking

@@ -1,15 +1,23 @@
 """KEA's Naive Bayes model, with the document frequencies of its training set, as plain arrays."""
 
+import zlib
+from contextlib import suppress
 from dataclasses import dataclass, fields
 from functools import lru_cache
 from pathlib import Path
+from zipfile import BadZipFile
 
 import numpy as np
 
-from extraction.arrays import Floats, Ints, values_of
+from extraction.arrays import Flags, Floats, Ints, values_of
+from extraction.methods.options import Candidates
 from extraction.models import MODELS
 
 SHIPPED_MODEL = MODELS / "kea.npz"
+
+
+class ModelError(ValueError):
+    """A KEA model cannot be trained or read. The message is one line for the user."""
 
 
 @dataclass(frozen=True)
@@ -23,6 +31,11 @@ class KeaModel:
     document_count: Ints
     keys: Ints  # sorted
     frequencies: Ints
+    of_nouns: Flags  # whether its candidates were noun groups
+
+    @property
+    def candidates(self) -> Candidates:
+        return "nouns" if self.of_nouns else "paper"
 
     def probability(self, tfidf: Floats, position: Floats) -> Floats:
         odds = self.prior_odds + self.tfidf_odds[:, None] + self.position_odds
@@ -37,13 +50,30 @@ class KeaModel:
         with path.open("wb") as file:
             np.savez_compressed(file, **vars(self))
 
+    def is_sound(self) -> bool:
+        lists = [(self.tfidf_odds, len(self.tfidf_cuts) + 1), (self.position_odds, len(self.position_cuts) + 1)]
+        return (
+            all(np.isfinite(array).all() for array in vars(self).values())
+            and all(array.shape == (size,) for array, size in [*lists, (self.frequencies, len(self.keys))])
+            and self.tfidf_cuts.ndim == self.position_cuts.ndim == self.keys.ndim == 1
+            and self.prior_odds.ndim == self.document_count.ndim == self.of_nouns.ndim == 0
+        )
+
 
 @lru_cache(maxsize=4)
-def _load(path: Path, _modified: int) -> KeaModel:
-    with np.load(path) as arrays:
-        return KeaModel(**{field.name: arrays[field.name] for field in fields(KeaModel)})
+def _load(path: Path, _version: tuple[int, int]) -> KeaModel:
+    with suppress(ValueError, TypeError, KeyError, EOFError, BadZipFile, zlib.error), path.open("rb") as file:
+        with np.load(file) as arrays:
+            model = KeaModel(**{field.name: arrays[field.name] for field in fields(KeaModel)})
+        if model.is_sound():
+            return model
+    raise ModelError(f"{path} is not a KEA model, or is damaged; `sitegist train` makes one")
 
 
 def load_kea_model(path: Path | None = None) -> KeaModel:
     path = path or SHIPPED_MODEL
-    return _load(path, path.stat().st_mtime_ns)
+    try:
+        status = path.stat()
+        return _load(path, (status.st_mtime_ns, status.st_size))
+    except OSError as error:
+        raise ModelError(f"the KEA model {path} cannot be read: {error.strerror}") from None

@@ -8,8 +8,8 @@ from sklearn.tree import DecisionTreeClassifier
 
 from extraction.arrays import Flags, Floats, Ints
 from extraction.methods import kea
-from extraction.methods.kea_model import KeaModel
-from extraction.methods.pages import PageCounts
+from extraction.methods.kea_model import KeaModel, ModelError
+from extraction.methods.options import Candidates
 from extraction.text.corpus import Corpus
 from extraction.text.language import Language
 
@@ -28,19 +28,29 @@ def _cuts(values: Floats, is_key: Flags) -> Floats:
     return np.sort(nodes.threshold[nodes.feature >= 0])
 
 
-def train_kea(documents: Sequence[Sequence[str]], keyphrases: Sequence[Sequence[str]], language: Language) -> KeaModel:
-    """Documents are sequences of paragraphs, each with its own key phrases."""
-    counts = PageCounts(kea.candidates(Corpus.of(documents, language)))
-    tfidf, position = kea.features(counts, np.log2(counts.page_count / counts.pages_with_phrase))
+def train_kea(
+    documents: Sequence[Sequence[str]],
+    keyphrases: Sequence[Sequence[str]],
+    language: Language,
+    candidates: Candidates = "paper",
+    min_documents: int = 1,
+) -> KeaModel:
+    """Documents are sequences of paragraphs. The model forgets phrases that fewer than `min_documents` hold."""
+    counts = kea.count_candidates(Corpus.of(documents, language), candidates)
+    if not counts.tells_pages_apart:
+        raise ModelError("KEA needs at least two different documents to learn from; 25 or more are enough")
+    tfidf, position = kea.features(counts, counts.rarity)
     gold_pages = np.repeat(np.arange(len(keyphrases), dtype=np.uint64), list(map(len, keyphrases)))
     gold = phrase_keys([phrase for phrases in keyphrases for phrase in phrases], language) + gold_pages
     is_key = np.isin(counts.spans.keys[counts.phrases] + counts.pages.astype(np.uint64), gold)
+    if not is_key.any() or is_key.all():
+        raise ModelError(f"KEA has nothing to learn: {'every' if is_key.any() else 'no'} candidate is a key phrase")
 
     tfidf_cuts, position_cuts = _cuts(tfidf, is_key), _cuts(position, is_key)
     ranges = np.column_stack([tfidf_cuts.searchsorted(tfidf), position_cuts.searchsorted(position)])
     bayes = CategoricalNB().fit(ranges, is_key)
     tfidf_odds, position_odds = (logs[1] - logs[0] for logs in bayes.feature_log_prob_)
-    shared = counts.pages_with_phrase > 1 + counts.page_count // 250
+    shared = counts.pages_with_phrase >= min_documents
     return KeaModel(
         tfidf_cuts=tfidf_cuts,
         tfidf_odds=tfidf_odds,
@@ -50,4 +60,5 @@ def train_kea(documents: Sequence[Sequence[str]], keyphrases: Sequence[Sequence[
         document_count=np.array(counts.page_count),
         keys=counts.spans.keys[shared],
         frequencies=counts.pages_with_phrase[shared].astype(np.uint32),
+        of_nouns=np.array(candidates == "nouns"),
     )

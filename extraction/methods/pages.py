@@ -23,6 +23,8 @@ class PageCounts:
         np.minimum.at(self.first_starts, pair_of, spans.starts)
         self.page_count = int(run_starts(self.pages).sum())
         self.pages_with_phrase = totals(self.phrases, len(spans))
+        self.rarity: Floats = np.log2(self.page_count / self.pages_with_phrase)
+        self.tells_pages_apart = bool(self.rarity.any())  # on one page, or on copies of it, every IDF is zero
 
     def page_totals(self, values: Floats) -> Floats:
         """For each pair, the sum of the values on its page."""
@@ -31,7 +33,7 @@ class PageCounts:
     def join(self, weights: Floats, ties: Floats, options: MethodOptions, usual: Aggregate) -> Ranking:
         """Rank by `f`, `W` or `A` over each page's best five. A lone page is ranked whole, by its weights."""
         size = len(self.spans)
-        if self.page_count <= 1:
+        if not self.tells_pages_apart:
             return Ranking(self.spans, totals(self.phrases, size, weights), totals(self.phrases, size, ties))
         best = self._best_of_each_page(weights, ties)
         summed = totals(self.phrases[best], size, weights[best])

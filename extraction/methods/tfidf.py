@@ -1,20 +1,25 @@
 """TFIDF keywords: each page's five weightiest stems, joined over the site."""
 
+from dataclasses import replace
+
 import numpy as np
 
+from extraction.methods import candidates
+from extraction.methods.kea_model import load_kea_model
 from extraction.methods.options import MethodOptions
 from extraction.methods.pages import PageCounts
 from extraction.methods.ranking import Ranking
 from extraction.text.corpus import Corpus
-from extraction.text.spans import Spans
 
 
 def rank(corpus: Corpus, options: MethodOptions) -> Ranking:
-    starts = np.flatnonzero(corpus.content_words)
-    counts = PageCounts(Spans(corpus, starts, starts + 1))
+    model = options.kea_model and load_kea_model(options.kea_model)
+    kind = options.candidates or (model and model.candidates)
+    counts = PageCounts(candidates.whole_groups(corpus) if kind == "nouns" else candidates.words(corpus))
     weights = counts.counts / counts.page_totals(counts.counts)
-    rarity = np.log2(counts.page_count / counts.pages_with_phrase[counts.phrases])
-    if rarity.any():  # on one page, or on copies of it, every IDF is zero
-        weights *= rarity
+    if counts.tells_pages_apart:
+        weights *= counts.rarity[counts.phrases]
+    elif model:
+        weights *= model.rarity(counts.spans.keys)[counts.phrases]
     weights /= np.maximum(np.sqrt(counts.page_totals(weights**2)), np.finfo(float).tiny)
-    return counts.join(weights, counts.counts, options, usual="f")
+    return replace(counts.join(weights, counts.counts, options, usual="f"), ties_by_stem=counts.tells_pages_apart)

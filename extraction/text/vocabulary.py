@@ -84,6 +84,8 @@ def _traits(word: str, language: Language) -> int:
             traits |= Trait.MIXED
     if folded in language.stop_words:
         traits |= Trait.STOP
+        if folded not in language.tagger.function_words:  # a user's stop word is one as an acronym too
+            traits &= ~Trait.UPPER
     if folded in language.linking_words:
         traits |= Trait.LINKING
     return traits | Trait.WORD

@@ -1,0 +1,63 @@
+"""The stretches of text that a method may choose from."""
+
+import numpy as np
+
+from extraction.arrays import Flags, Ints, firsts
+from extraction.methods.noun_phrases import designations, noun_groups, nouns_and_adjectives
+from extraction.methods.options import MethodOptions
+from extraction.text.corpus import Corpus
+from extraction.text.spans import Spans, find_spans
+from extraction.text.vocabulary import Trait
+
+LONGEST_NGRAM = 3
+LONGEST_GROUP = 5
+LONGEST_TERM = 6
+
+
+def words(corpus: Corpus) -> Spans:
+    """TFIDF's: every word that is not a stop word."""
+    starts = np.flatnonzero(corpus.content_words)
+    return Spans(corpus, starts, starts + 1)
+
+
+def ngrams(corpus: Corpus) -> Spans:
+    """KEA's: one to three words that neither start nor end with a stop word."""
+    edge, inside = corpus.content_words, corpus.has(Trait.WORD | Trait.NUMBER | Trait.POSSESSIVE)
+    return find_spans(corpus, edge, inside, edge | designations(corpus), 1, LONGEST_NGRAM)
+
+
+def terms(corpus: Corpus) -> Spans:
+    """C-value's: every match of (Adjective | Noun)+ Noun, nested ones too."""
+    nouns, adjectives = nouns_and_adjectives(corpus)
+    return find_spans(corpus, (nouns | adjectives) & corpus.content_words, nouns | adjectives, nouns, 2, LONGEST_TERM)
+
+
+def whole_groups(corpus: Corpus) -> Spans:
+    """In place of TFIDF's or KEA's own: the longest matches of (Adjective | Noun)* Noun."""
+    starts, ends = noun_groups(*nouns_and_adjectives(corpus))
+    short = ends - starts <= LONGEST_GROUP
+    return Spans(corpus, starts[short], ends[short])
+
+
+def of_allowed_length(corpus: Corpus, starts: Ints, ends: Ints, options: MethodOptions) -> Spans:
+    """The spans within the limits on length, where "time-course" is two words."""
+    before = np.concatenate([[0], corpus.vocabulary.stem_counts[corpus.ids].cumsum()])
+    lengths = before[ends] - before[starts]
+    allowed = (options.min_words <= lengths) & (lengths <= options.max_words)
+    return Spans(corpus, starts[allowed], ends[allowed])
+
+
+def listable(spans: Spans, options: MethodOptions) -> Flags:
+    """False for a fragment: several words that only ever stand in one longer group, as "source heat" may."""
+    result = np.ones(len(spans), dtype=bool)
+    if options.keep_fragments:
+        return result
+    corpus = spans.corpus
+    nouns, adjectives = nouns_and_adjectives(corpus)
+    grouped, several = nouns | adjectives, spans.ends - spans.starts > 1
+    example = firsts(spans.phrases, len(spans))[spans.phrases]
+    for edges, neighbours, extends in ((spans.starts, spans.starts - 1, grouped), (spans.ends - 1, spans.ends, nouns)):
+        stems = corpus.vocabulary.hashes[corpus.ids[neighbours]]
+        bound = several & grouped[edges] & extends[neighbours] & (stems == stems[example])
+        result &= spans.total(~bound) > 0
+    return result

@@ -1,0 +1,12 @@
+"""Liu's baseline: whole noun phrases by how often they occur."""
+
+from extraction.methods.candidates import of_allowed_length
+from extraction.methods.noun_phrases import noun_phrases
+from extraction.methods.options import MethodOptions
+from extraction.methods.ranking import Ranking
+from extraction.text.corpus import Corpus
+
+
+def rank(corpus: Corpus, options: MethodOptions) -> Ranking:
+    spans = of_allowed_length(corpus, *noun_phrases(corpus), options)
+    return Ranking(spans, spans.counts * (spans.counts >= options.min_frequency))

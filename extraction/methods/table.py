@@ -1,0 +1,18 @@
+"""The papers' methods by name."""
+
+from collections.abc import Callable
+
+from extraction.methods import cvalue, frequency, kea, sequitur, tfidf
+from extraction.methods.options import MethodOptions
+from extraction.methods.ranking import Ranking
+from extraction.text.corpus import Corpus
+
+Method = Callable[[Corpus, MethodOptions], Ranking]
+
+METHODS: dict[str, Method] = {
+    "tfidf": tfidf.rank,
+    "kea": kea.rank,
+    "cvalue": cvalue.rank,
+    "sequitur": sequitur.rank,
+    "frequency": frequency.rank,
+}

@@ -1,0 +1,1 @@
+"""Lone documents and collections of them: reading, ranking, grammars and training."""

@@ -1,0 +1,103 @@
+"""The key phrases of one document, or of several as one corpus."""
+
+import warnings
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from extraction.gist import document as gist
+from extraction.methods.table import METHODS
+from extraction.pages.page import Kind, Page, Place
+from extraction.profiles import as_site, read_pages
+from extraction.results import Phrase
+from extraction.text.corpus import Corpus
+from extraction.text.plain import split_paragraphs
+from sitegist.documents.reading import Document
+from sitegist.files import InputError
+from sitegist.recipe import GIST, Recipe
+
+TOP = 10
+EVERY = 10**9  # as `top`, lists every phrase
+_TITLE, _BODY = int(Place.HEADING | Place.TOP_HEADING | Place.MAIN), int(Place.MAIN)
+_METHODS = {GIST: gist.rank, **METHODS}
+
+
+def keyphrases(
+    text: str | Iterable[str], method: str | None = None, top: int = TOP, *, language: str | None = None, **options: Any
+) -> list[Phrase]:
+    """The key phrases of a text, or of several texts as one corpus, best first. Each has `phrase` and `score`.
+
+    `method` is gist (the default), tfidf, kea, cvalue, sequitur or frequency. The options are those of
+    `sitegist phrases`, such as `stop_list=["figure"]` or `kea_model="mine.npz"`. A blank text has no phrases.
+    """
+    recipe = Recipe.parse(method=method, top=top, **options)
+    texts = [text] if isinstance(text, str | bytes) else list(text)
+    if not all(isinstance(item, str) for item in texts):
+        raise TypeError("keyphrases takes a str, or several")
+    pages = [page for item in texts if (page := _text_page(None, item)).texts]
+    return rank_together(pages, recipe, language)
+
+
+def noun_phrases(text: str, *, language: str | None = None, **options: Any) -> list[Phrase]:
+    """All noun phrases of a text, the most frequent first, as the rules of its Sequitur grammar give them."""
+    return keyphrases(text, "sequitur", EVERY, language=language, start_rule=True, **options)
+
+
+def rank_document(document: Document, recipe: Recipe, language: str | None = None) -> list[Phrase]:
+    return rank_together([page_of(document, recipe)], recipe, language or document.language)
+
+
+def rank_together(pages: Sequence[Page], recipe: Recipe, language: str | None = None) -> list[Phrase]:
+    """Several documents are ranked as the pages of a site are, with the first as its home page."""
+    if len(pages) > 1 and recipe.method == GIST:
+        from extraction.summary import rank_pages
+
+        pages = recipe.without_stop_phrases(_as_site(pages, recipe))
+        return rank_pages(
+            pages, GIST, recipe.text, recipe.top or TOP, recipe.options, recipe.language(language or "en")
+        )
+    if not pages:
+        return []
+    return _METHODS[recipe.method](corpus_of(pages, recipe, language), recipe.options).top(recipe.top or TOP)
+
+
+def corpus_of(pages: Sequence[Page], recipe: Recipe, language: str | None = None) -> Corpus:
+    chosen = [chosen_text(page, recipe) for page in recipe.without_stop_phrases(_as_site(pages, recipe))]
+    return Corpus.of(chosen, recipe.language(language or "en"))
+
+
+def chosen_text(page: Page, recipe: Recipe) -> list[str]:
+    """The gist reads a web page's whole main text, as does any method where the page has no narrative."""
+    if recipe.text == "all" or not page.url:
+        return page.texts
+    if recipe.method != GIST and Kind.NARRATIVE in page.kinds:
+        return [text for text, kind in zip(page.texts, page.kinds, strict=True) if kind is Kind.NARRATIVE]
+    return [text for text, kind in zip(page.texts, page.kinds, strict=True) if kind is not Kind.BOILERPLATE]
+
+
+def page_of(document: Document, recipe: Recipe) -> Page:
+    """Only a page that was HTML has an address."""
+    if document.html:
+        (page,) = read_pages([(document.html, "file:///")], recipe.profile)
+        if page.cut_short:
+            warnings.warn(f"{document.origin}: it is too large or deeply nested, and was read in part", stacklevel=2)
+    else:
+        page = _text_page(document.title, document.text or "")
+    if not page.texts:
+        lacks_key = document.text is None and document.html is None
+        raise InputError(f"{document.origin}: the document is empty" + ', as it has no "text"' * lacks_key)
+    return page
+
+
+def _text_page(title: str | None, text: str) -> Page:
+    heading = split_paragraphs(title or "")
+    body = split_paragraphs(text)
+    return Page(
+        title=" ".join(heading),
+        texts=heading + body,
+        places=[_TITLE] * len(heading) + [_BODY] * len(body),
+        kinds=[Kind.NARRATIVE] * (len(heading) + len(body)),
+    )
+
+
+def _as_site(pages: Sequence[Page], recipe: Recipe) -> Sequence[Page]:
+    return as_site(pages, recipe.profile) if len(pages) > 1 and all(page.url for page in pages) else pages

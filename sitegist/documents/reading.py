@@ -1,0 +1,69 @@
+"""Documents from files of text, HTML or JSON Lines."""
+
+import re
+from collections.abc import Iterator
+from os import fspath
+from pathlib import Path
+from typing import Literal
+
+from msgspec import Struct
+
+from sitegist.files import FileName, InputError, OnError, decode, json_lines, label, read_bytes, refuse
+
+Form = Literal["text", "html", "jsonl"]
+
+_FORMS: dict[str, Form] = {
+    **dict.fromkeys((".txt", ".md", ".rst"), "text"),
+    **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
+    **dict.fromkeys((".jsonl", ".ndjson", ".json"), "jsonl"),
+}
+_OPENING = re.compile(rb'(?:\xef\xbb\xbf)?\s*(?:(?P<html><(?:!|\?xml|[a-zA-Z]\w*[\s>/]))|(?P<jsonl>\{\s*"))')
+
+
+class Document(Struct, kw_only=True):
+    """Also the shape of a line of JSON Lines, which may have other keys too."""
+
+    id: str | int = ""
+    title: str | None = None
+    text: str | None = None
+    html: str | None = None
+    language: str | None = None
+    keyphrases: list[str] | None = None  # the gold phrases
+    stemmed: bool = False  # whether those are given as Porter stems
+    _origin: str = ""
+
+    @property
+    def origin(self) -> str:
+        """The file and line, for messages."""
+        return self._origin or f"document {self.id}".strip()
+
+
+def read_documents(file: FileName, form: Form | None = None, on_error: OnError = refuse) -> Iterator[Document]:
+    """The documents of a file, or of standard input for "-". The form goes by the name, or else by the opening."""
+    try:
+        data = read_bytes(file)
+        form = form or form_of(file, data)
+        if form == "html":
+            yield Document(id=fspath(file), html=decode_html(data), _origin=label(file))
+        elif form == "text" or not data.strip():
+            yield Document(id=fspath(file), text=decode(data, file), _origin=label(file))
+        else:
+            for number, document in json_lines(decode(data, file), file, Document, on_error):
+                document.id = f"{fspath(file)}:{number}" if document.id == "" else document.id
+                document._origin = label(file, number)
+                yield document
+    except InputError as error:
+        on_error(error)
+
+
+def decode_html(data: bytes) -> str:
+    from w3lib.encoding import html_to_unicode
+
+    return html_to_unicode(None, data)[1]
+
+
+def form_of(file: FileName, data: bytes) -> Form:
+    if form := _FORMS.get(Path(fspath(file).removesuffix(".gz")).suffix.lower()):
+        return form
+    opening = _OPENING.match(data)
+    return "text" if not opening else "html" if opening["html"] else "jsonl"

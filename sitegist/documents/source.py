@@ -1,0 +1,50 @@
+"""One web page's HTML, from a file or through the crawler."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from sitegist.documents.reading import decode_html, form_of
+from sitegist.files import STDIN, InputError, decode, label, read_bytes
+
+
+def load_html(source: str, **options: Any) -> tuple[str, str]:
+    """The HTML of a file or an address, and the address that it came from. The options are a crawl's."""
+    if not _is_file(source):
+        return fetch_html(source, **options)
+    data = read_bytes(source)
+    if not data.strip():
+        raise InputError(f"{label(source)}: the document is empty")
+    if form_of(source, data) != "html":
+        decode(data, source)  # refuses a PDF or a picture
+    return decode_html(data), ""
+
+
+def fetch_html(url: str, **options: Any) -> tuple[str, str]:
+    """A crawl of one page, so that robots.txt, the guard against private addresses and the caps all hold."""
+    from sitegist.queries import Library
+    from sitegist.resummarize import html_of
+    from sitegist.sites import SiteError, summarize
+
+    with TemporaryDirectory(prefix="sitegist-", ignore_cleanup_errors=True) as folder:
+        db = Path(folder, "page.db")
+        with suppress(SiteError):  # a page can have text but no phrases
+            summarize(url, db=db, max_pages=1, max_depth=0, **options)
+        with Library(db) as library:
+            row = next(library.sites())
+            pages = library.store.crawls.pages(row.site, html=True) if row.site else []
+    if not pages:
+        raise InputError(f"{row.url} gives no text ({row.status}): {row.reason}")
+    return html_of(pages[0]), pages[0].location or pages[0].url
+
+
+def _is_file(source: str) -> bool:
+    """A missing "saved/page.html" is still a file, and "example.org/page.html" an address."""
+    if "://" in source:
+        return False
+    head, slash, _ = source.partition("/")
+    if source == STDIN or os.path.lexists(source):
+        return True
+    return not set(head.strip(".")) & set(".:") if slash else head.lower().endswith((".html", ".htm", ".txt", ".gz"))

@@ -1,0 +1,39 @@
+"""Training KEA on a user's own documents."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from extraction.methods import kea_training
+from sitegist.documents.gold import GoldSource, gold_documents
+from sitegist.documents.ranking import chosen_text, page_of
+from sitegist.files import FileName, InputError
+from sitegist.recipe import Recipe
+
+
+def train_kea(
+    gold: GoldSource | Iterable[GoldSource],
+    output: FileName,
+    *,
+    language: str | None = None,
+    min_documents: int = 1,
+    **options: Any,
+) -> int:
+    """Write a model for the option `kea_model`, and return how many documents it learnt from.
+
+    `gold` is files of documents with their key phrases, or dicts with `text` and `keyphrases`. The options are
+    `candidates`, `profile` and `stop_list`. Phrases that fewer than `min_documents` hold count as unseen.
+    """
+    if Path(output).suffix != ".npz":
+        raise InputError(f"{output}: the name of a model must end in .npz")
+    recipe = Recipe.parse(method="kea", **options)
+    documents = gold_documents(gold)
+    model = kea_training.train_kea(
+        [chosen_text(page_of(document, recipe), recipe) for document in documents],
+        [document.keyphrases or [] for document in documents],
+        recipe.language(language or documents[0].language or "en"),
+        recipe.options.candidates or "paper",
+        min_documents,
+    )
+    model.save(Path(output))
+    return len(documents)

@@ -1,0 +1,1 @@
+"""Measuring phrases as the papers do: against gold phrases, and by a study with raters."""

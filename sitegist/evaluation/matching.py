@@ -1,0 +1,128 @@
+"""Precision, recall and F of ranked phrases against gold ones."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import cache
+from statistics import fmean
+from typing import Any
+from unicodedata import normalize
+
+import Stemmer
+from msgspec import Struct
+
+from sitegist.documents.gold import GoldSource, gold_documents
+from sitegist.documents.ranking import rank_document
+from sitegist.documents.reading import Document
+from sitegist.files import FileName, InputError, json_lines, label, read_text
+from sitegist.recipe import GIST, Recipe, RecipeError, method_options
+
+CUTOFFS = (5, 10, 15, 20, 30, 40, 60, 80, 100)  # Liu's
+BASELINE = "frequency"
+_WORD = re.compile(r"[^\W_]+[+#]*")
+
+
+class Score(Struct, frozen=True):
+    """Means over documents, from 0 to 1."""
+
+    method: str
+    cutoff: int
+    precision: float
+    recall: float
+    f: float
+    documents: int
+
+
+class _Named(Struct):
+    phrase: str
+
+
+class _Prediction(Struct):
+    id: str | int
+    phrases: list[str | _Named]
+
+
+def evaluate(
+    gold: GoldSource | Iterable[GoldSource],
+    methods: str | Sequence[str] = (GIST, BASELINE),
+    *,
+    predictions: Iterable[FileName] = (),
+    cutoffs: Sequence[int] = CUTOFFS,
+    multiword: bool = False,
+    language: str | None = None,
+    **options: Any,
+) -> list[Score]:
+    """Score methods, and files of `{"id", "phrases"}` lines, against documents with known key phrases.
+
+    `multiword` leaves out one-word phrases, gold and found, as Liu does. Each method takes the options that bear on it.
+    """
+    if not cutoffs or min(cutoffs) < 1:
+        raise RecipeError("a cut-off must be a whole number from 1")
+    names = [methods] if isinstance(methods, str) else methods
+    # More than the cut-off are asked for, since some fall away as doubles or as single words.
+    recipes = [Recipe.parse(method=name, top=10 * max(cutoffs), **method_options(name, options)) for name in names]
+    documents = gold_documents(gold)
+    for document in documents:
+        document.language = language or document.language
+    found = {label(file): read_predictions(file, documents) for file in predictions}
+    for recipe in recipes:
+        found[recipe.method] = [[item.phrase for item in rank_document(document, recipe)] for document in documents]
+    return [score for name, lists in found.items() for score in score_lists(name, documents, lists, cutoffs, multiword)]
+
+
+def read_predictions(file: FileName, documents: Sequence[Document]) -> list[list[str]]:
+    """The phrases for each document. One that the file leaves out has none."""
+    known = {str(document.id) for document in documents}
+    found: dict[str, list[str]] = {}
+    for number, line in json_lines(read_text(file), file, _Prediction):
+        if str(line.id) in found or str(line.id) not in known:
+            problem = "comes twice" if str(line.id) in found else "is not among the gold documents"
+            raise InputError(f"{label(file, number)}: the id {line.id!r} {problem}")
+        found[str(line.id)] = [item if isinstance(item, str) else item.phrase for item in line.phrases]
+    if not found:
+        raise InputError(f"{label(file)}: it holds no predictions")
+    return [found.get(str(document.id), []) for document in documents]
+
+
+def score_lists(
+    name: str,
+    documents: Sequence[Document],
+    lists: Sequence[Sequence[str]],
+    cutoffs: Sequence[int] = CUTOFFS,
+    multiword: bool = False,
+) -> list[Score]:
+    """Precision divides by the cut-off, and gold phrases count even where the text lacks them."""
+    judged = []
+    for document, phrases in zip(documents, lists, strict=True):
+        stemmer = _stemmer(document)
+        if gold := set(_forms(document.keyphrases or [], None if document.stemmed else stemmer, multiword)):
+            judged.append(([form in gold for form in _forms(phrases, stemmer, multiword)], len(gold)))
+    if not judged:
+        raise InputError(f"no gold phrase has {'two or more words' if multiword else 'a word'}")
+    return [
+        Score(
+            method=name,
+            cutoff=cutoff,
+            precision=fmean(sum(hits[:cutoff]) / cutoff for hits, _ in judged),
+            recall=fmean(sum(hits[:cutoff]) / wanted for hits, wanted in judged),
+            f=fmean(2 * sum(hits[:cutoff]) / (cutoff + wanted) for hits, wanted in judged),
+            documents=len(judged),
+        )
+        for cutoff in cutoffs
+    ]
+
+
+def _forms(phrases: Iterable[str], stemmer: Any, multiword: bool) -> list[tuple[str, ...]]:
+    """The distinct phrases as stems in lower case. Punctuation only parts words."""
+    split = (_WORD.findall(normalize("NFKC", phrase).lower()) for phrase in phrases)
+    forms = (tuple(stemmer.stemWord(word) if stemmer and len(word) > 2 else word for word in words) for words in split)
+    return [form for form in dict.fromkeys(forms) if len(form) > multiword]
+
+
+_stemmer_named = cache(Stemmer.Stemmer)
+
+
+def _stemmer(document: Document) -> Any:
+    try:
+        return _stemmer_named("porter" if document.language in (None, "", "en") else document.language)
+    except KeyError:
+        raise InputError(f"{document.origin}: there is no stemmer for the language {document.language!r}") from None

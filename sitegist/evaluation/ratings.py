@@ -1,0 +1,140 @@
+"""What a study's ratings say, in the paper's measures. A subject is one rater with one site."""
+
+import math
+import warnings
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import combinations
+from pathlib import Path
+from statistics import fmean, variance
+
+from msgspec import Struct
+
+from sitegist.evaluation.sheets import read_sheet
+from sitegist.evaluation.study import KEY_FILE, StudySite, read_key
+from sitegist.files import FileName, InputError
+
+ACCEPTABLE = 3  # the lowest acceptable rating
+MEASURES = ("acceptable", "quality")
+
+Ratings = Mapping[str, Mapping[str, int]]  # by rater, then by item
+_Subjects = dict[tuple[str, int], list[int]]  # the ratings that one list got from each subject
+
+
+class ListResult(Struct, frozen=True):
+    """Means and sample variances over subjects. What the ratings cannot tell is None."""
+
+    list: str
+    subjects: int
+    rated: float | None  # the share of its phrases that these subjects rated
+    acceptable: float | None
+    acceptable_variance: float | None
+    quality: float | None
+    quality_variance: float | None
+
+
+class Comparison(Struct, frozen=True):
+    """A repeated-measures ANOVA of two lists, with 1 and `subjects - 1` degrees of freedom."""
+
+    measure: str
+    a: str
+    b: str
+    subjects: int
+    difference: float  # the mean of b less a
+    f: float | None  # None if every subject shows the same difference
+    p: float
+
+
+class Agreement(Struct, frozen=True):
+    """Over the phrases that two or more raters rated."""
+
+    raters: int
+    phrases: int
+    alpha: float  # Krippendorff's, on the scale of 1 to 5 as intervals
+    alpha_acceptable: float  # on acceptable or not
+
+
+class StudyResult(Struct, frozen=True):
+    lists: list[ListResult]
+    anova: list[Comparison]
+    agreement: Agreement | None
+
+
+def read_study(folder: FileName, sheets: Iterable[FileName] = ()) -> StudyResult:
+    """Analyse filled sheets, one for each rater: by default, the CSV files beside the study's key."""
+    sites = read_key(Path(folder, KEY_FILE))
+    items = {item for site in sites for item in site.items()}
+    ratings = {}
+    for sheet in list(sheets) or sorted(Path(folder).glob("*.csv")):
+        if found := read_sheet(sheet, items):
+            ratings[str(Path(sheet).resolve())] = found
+        else:
+            warnings.warn(f"{sheet}: it holds no ratings, and is left out", stacklevel=2)
+    if not ratings:
+        raise InputError(f"{folder}: no sheet holds a rating; fill in the rating column with 1 to 5")
+    return analyse(sites, ratings)
+
+
+def analyse(sites: Sequence[StudySite], ratings: Ratings) -> StudyResult:
+    given: dict[str, _Subjects] = {name: {} for site in sites for name in site.lists}
+    offered = Counter[str]()
+    for number, site in enumerate(sites):
+        items = site.items()
+        for rater, rated in ratings.items():
+            if any(item in rated for item in items):
+                for name, phrases in site.lists.items():
+                    offered[name] += len(phrases)
+                    if found := [rated[item] for item in map(site.item, phrases) if item in rated]:
+                        given[name][rater, number] = found
+    return StudyResult(
+        [_list_result(name, subjects, offered[name]) for name, subjects in given.items()],
+        [
+            compare(measure, a, b, [(_value(measure, given[a][s]), _value(measure, given[b][s])) for s in shared])
+            for measure in MEASURES
+            for a, b in combinations(given, 2)
+            if len(shared := sorted(given[a].keys() & given[b].keys())) > 1
+        ],
+        agreement(ratings),
+    )
+
+
+def _value(measure: str, ratings: list[int]) -> float:
+    return fmean(ratings) if measure == "quality" else fmean(rating >= ACCEPTABLE for rating in ratings)
+
+
+def _list_result(name: str, subjects: _Subjects, offered: int) -> ListResult:
+    figures: list[float | None] = []
+    for measure in MEASURES:
+        values = [_value(measure, found) for found in subjects.values()]
+        figures += fmean(values) if values else None, variance(values) if len(values) > 1 else None
+    return ListResult(name, len(subjects), sum(map(len, subjects.values())) / offered if offered else None, *figures)
+
+
+def compare(measure: str, a: str, b: str, pairs: Sequence[tuple[float, float]]) -> Comparison:
+    """With two conditions, the F of a repeated-measures ANOVA is the square of the paired t, and p is the same."""
+    from scipy.stats import ttest_rel
+
+    differences = [second - first for first, second in pairs]
+    if math.isclose(min(differences), max(differences), abs_tol=1e-12):
+        f, p = None, float(abs(differences[0]) < 1e-12)
+    else:
+        test = ttest_rel(*zip(*pairs, strict=True))
+        f, p = float(test.statistic**2), float(test.pvalue)
+    return Comparison(measure, a, b, len(pairs), fmean(differences), f, p)
+
+
+def agreement(ratings: Ratings) -> Agreement | None:
+    raters_of = Counter(item for rated in ratings.values() for item in rated)
+    shared = [
+        (rater, item, rating) for rater in ratings for item, rating in ratings[rater].items() if raters_of[item] > 1
+    ]
+    if not shared:
+        return None
+    from nltk.metrics import AnnotationTask, interval_distance
+
+    return Agreement(
+        raters=len({rater for rater, _, _ in shared}),
+        phrases=len({item for _, item, _ in shared}),
+        alpha=float(AnnotationTask(shared, interval_distance).alpha()),
+        alpha_acceptable=float(AnnotationTask([(*who, rating >= ACCEPTABLE) for *who, rating in shared]).alpha()),
+    )
