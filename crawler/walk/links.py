@@ -1,6 +1,7 @@
 """What a link is likely to tell about its site, as a cost: the cheapest links are followed first."""
 
 import re
+import zlib
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -90,7 +91,9 @@ def link_to(base: str, target: str, text: str = "", in_menu: bool = False) -> Li
         return None
     label = text.lower() if len(text) <= 30 else ""
     name = segments[-1] if segments and len(segments[-1]) <= 30 else ""
-    cost = len(segments) + 2.0 * bool(query) + 2.0 * bool(_DATED.search(path)) - 2.0 * in_menu
+    cost = len(segments) + 2.0 * bool(query) + 2.0 * bool(_DATED.search(path))
+    # A menu is read in its own order. Other links of equal worth are sampled evenly, not from the top of a long list.
+    cost += -2.0 if in_menu else zlib.crc32(f"{path}?{query}".encode()) / 2**32
     if _SERVICE_PAGE.search(f"{name} | {label}") or _SERVICE_PATH.search(path) or _SERVICE_QUERY.search(query):
         cost += LAST
     elif _ABOUT.match(name) or _ABOUT.match(label):

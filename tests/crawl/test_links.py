@@ -177,6 +177,14 @@ def test_the_best_pages_come_first_and_spread_over_sections(site):
     assert all(sum(path.startswith(section) for path in site.kept) >= 7 for section in ("/blog", "/shop", "/courses"))
 
 
+CHAPTERS = "".join(f'<p><a href="/chapter-{n:03}">Chapter</a>' for n in range(400))
+
+
+@serving({"/": page("home", body=CHAPTERS), "*": lambda request: page(request.path)})
+def test_a_long_list_of_like_links_is_sampled_from_end_to_end(site):
+    assert {path[:10] for path in site.kept[1:]} == {f"/chapter-{hundreds}" for hundreds in range(4)}
+
+
 @serving({"/": page("home", *(f"/item/{n}" for n in range(20_000)), "/about"), "*": lambda request: page(request.path)})
 def test_the_best_of_very_many_links_are_kept(site):
     assert site.pages == 40

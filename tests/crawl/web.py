@@ -24,7 +24,8 @@ def prose(name):
 
 def page(name, *links, head="", body=""):
     anchors = "".join(f'<li><a href="{link}">more</a></li>' for link in links)
-    return f"<html><head><title>Osier Works</title>{head}</head><body><p>{prose(name)}</p>{body}<ul>{anchors}</ul>"
+    start = f"<html><head><title>Osier Works</title>{head}</head>"
+    return f"{start}<body><p>{prose(name)}</p>{body}<nav><ul>{anchors}</ul></nav>"
 
 
 def linked_pages(count, prefix="/p"):
