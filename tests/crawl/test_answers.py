@@ -2,9 +2,13 @@
 
 import asyncio
 import gzip
+import resource
+import sys
 
-from tests.crawl.running import serving
-from tests.crawl.web import answer, in_turn, linked_pages, page, prose, redirect
+import pytest
+
+from tests.crawl.running import run, serving
+from tests.crawl.web import answer, in_turn, linked_pages, page, prose, redirect, text
 
 OPTIONS = ("--timeout", "4")
 PNG = b"\x89PNG\r\n\x1a\n" + bytes(range(256))
@@ -125,3 +129,24 @@ HTML = f"<html><body><p>{ACCENTED}</p><p>{prose('home')}</p>"
 )
 def test_text_is_decoded_as_a_browser_would(site):
     assert ACCENTED in site.text
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces a cap on memory")
+def test_hostile_pages_are_refused_or_cut_short_under_caps_on_memory_and_time(web, tmp_path):
+    entities = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(12))
+    routes = {
+        "/": page("home", "/bomb", "/deep", "/wide"),
+        "/bomb": answer(gzip.compress(bytes(2**24), 1) * 200, Content_Encoding="gzip"),
+        "/deep": "<div>" * 1_000_000 + "deep",
+        "/wide": "<p><a href=/>wide</a>" * 300_000,
+        "/sitemap.xml": text(f'<!DOCTYPE urlset [<!ENTITY e0 "ha">{entities}]><urlset><loc>/&e12;</loc></urlset>'),
+    }
+
+    def cap():
+        resource.setrlimit(resource.RLIMIT_AS, (2**31, 2**31))
+        resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
+
+    site = run(tmp_path, web.site(routes).url, "--delay", "0", preexec_fn=cap).site
+    assert (site.status, site.kept) == ("ok", ["/", "/deep", "/wide"])
+    assert ("/bomb", "too_large") in site.outcomes
+    assert any("limit" in note for note in site.notes)
