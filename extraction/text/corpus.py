@@ -31,7 +31,7 @@ class Corpus:
 
     @classmethod
     def of_paragraphs(cls, paragraphs: Sequence[str], documents: Ints, language: Language) -> "Corpus":
-        words, ids, spaced = tokenize(paragraphs)
+        words, ids, spaced = tokenize(paragraphs, language.segmenter)
         return cls(Vocabulary(words, language), ids, spaced, documents)
 
     def take(self, paragraphs: Ints, documents: Ints) -> "Corpus":
@@ -133,7 +133,8 @@ class Corpus:
         stop[self._dots_of_initials] = False
         stop[1:] |= stop[:-1] & ~self.spaced[1:] & (self.traits[1:] == 0)
         opens = np.ones(len(self), dtype=bool)
-        opens[1:] = (self.ids[:-1] <= 1) | (stop[:-1] & self.spaced[1:] & (self.ids[1:] > 1))
+        apart = self.has(Trait.WORD | Trait.NUMBER) | self.spaced if self.language.segmenter else self.spaced
+        opens[1:] = (self.ids[:-1] <= 1) | (stop[:-1] & apart[1:] & (self.ids[1:] > 1))
         return opens
 
     @cached_property

@@ -1,5 +1,6 @@
 """What the analysis needs to know of a language. What differs by language is data, in languages.toml."""
 
+import re
 import tomllib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -10,7 +11,31 @@ from typing import Any
 import Stemmer
 
 from extraction.models import MODELS
-from extraction.text.tagger import Tagger
+from extraction.text.segmenters import SEGMENTERS, Segmenter
+from extraction.text.tagger import NounTagger, Tagger
+from extraction.text.word_table import WordTable
+
+_WITHOUT_SPACES = {
+    "ja": "Japanese",
+    "zh": "Chinese",
+    "th": "Thai",
+    "km": "Khmer",
+    "lo": "Lao",
+    "my": "Burmese",
+    "dz": "Dzongkha",
+}
+_STOP_ZIPF = 6.1  # words this common are function words, where there is no list of those
+
+
+class LanguageError(ValueError):
+    """A language that cannot be analysed. The message is one line for the user."""
+
+    def __init__(self, message: str, code: str) -> None:
+        super().__init__(message, code)
+        self.code = code
+
+    def __str__(self) -> str:
+        return str(self.args[0])
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,10 +45,19 @@ class Language:
     code: str
     stem: Callable[[str], str]
     stop_words: frozenset[str]
-    tagger: Tagger
-    linking_words: frozenset[str]  # may stand inside a phrase, between its nouns
-    conjunction: str  # what "&" stands for
-    cues: Mapping[str, frozenset[str]]  # short lists of words by what they signal; see languages.toml
+    tagger: Tagger | NounTagger
+    word_table: WordTable
+    segmenter: Segmenter | None
+    stop_pattern: re.Pattern[str] | None
+    linking_words: frozenset[str]
+    conjunction: str
+    adjectives_follow: bool
+    capital_nouns: bool
+    cues: Mapping[str, frozenset[str]]
+
+    @property
+    def is_tagged(self) -> bool:
+        return isinstance(self.tagger, Tagger)
 
 
 @cache
@@ -31,16 +65,58 @@ def _facts() -> dict[str, dict[str, Any]]:
     return tomllib.loads(Path(__file__).with_name("languages.toml").read_text(encoding="utf-8"))
 
 
-@cache
 def load_language(code: str = "en") -> Language:
-    facts = _facts()[code]
-    tagger = Tagger(MODELS / f"tagger-{code}.npz")
+    """The language with this ISO 639 code. Its data is read once, when it is first asked for."""
+    return _load(code)
+
+
+@cache
+def _load(code: str) -> Language:
+    if not re.fullmatch("[a-z]{2,3}", code):
+        raise LanguageError(f"{code!r} is not a language code, such as en or de", code)
+    facts = _facts().get(code, {})
+    segmenter = _segmenter(code, facts.get("segmenter"))
+    path = MODELS / f"tagger-{code}.npz"
+    tagger = Tagger(path) if path.exists() else NounTagger()
+    table = WordTable.load(MODELS / "words" / f"{code}.npz")
+    linking_words = frozenset(facts.get("linking_words", "").split())
     return Language(
         code=code,
-        stem=Stemmer.Stemmer(code, 0).stemWord,
-        stop_words=tagger.function_words,
+        stem=_stemmer(code),
+        stop_words=(tagger.function_words or _stop_words(code, table)) | linking_words,
         tagger=tagger,
-        linking_words=frozenset(facts["linking_words"].split()),
-        conjunction=facts["conjunction"],
-        cues={name: frozenset(words.split()) for name, words in facts["cues"].items()},
+        word_table=table,
+        segmenter=segmenter,
+        stop_pattern=re.compile(facts["stop_pattern"]) if "stop_pattern" in facts else None,
+        linking_words=linking_words,
+        conjunction=facts.get("conjunction", "&"),
+        adjectives_follow=facts.get("adjectives_follow", False),
+        capital_nouns=facts.get("capital_nouns", False),
+        cues={name: frozenset(words.split()) for name, words in facts.get("cues", {}).items()},
     )
+
+
+def _stemmer(code: str) -> Callable[[str], str]:
+    try:
+        stem: Callable[[str], str] = Stemmer.Stemmer(code, 0).stemWord
+    except KeyError:
+        return str
+    return stem
+
+
+def _stop_words(code: str, table: WordTable) -> frozenset[str]:
+    from stopwordsiso import stopwords
+
+    return frozenset(stopwords(code) or (word for word, row in table.rows.items() if table.zipf[row] > _STOP_ZIPF))
+
+
+def _segmenter(code: str, name: str | None) -> Segmenter | None:
+    if code not in _WITHOUT_SPACES:
+        return None
+    if name is None:
+        raise LanguageError(f"it is in {_WITHOUT_SPACES[code]}, which sitegist cannot cut into words", code)
+    try:
+        return SEGMENTERS[name]()
+    except ImportError:
+        advice = 'install the cjk extra, with pip install ".[cjk]" in sitegist\'s folder'
+        raise LanguageError(f"it is in {_WITHOUT_SPACES[code]}: {advice}", code) from None

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from extraction.arrays import Ints
-from extraction.text.tagger import Tagger
+from extraction.text.tagger import NounTagger, Tagger
 
 
 class Role(IntEnum):
@@ -44,7 +44,7 @@ _TAGS = {
 
 
 @cache
-def roles_of_tags(tagger: Tagger) -> Ints:
+def roles_of_tags(tagger: Tagger | NounTagger) -> Ints:
     role_of = {tag: role for role, tags in _TAGS.items() for tag in tags.split()}
     return np.array([role_of.get(tag, Role.OTHER) for tag in tagger.tags], dtype=np.uint8)
 

@@ -94,6 +94,17 @@ class Tagger:
         return [[self.tags[next(tags)] for _ in range(len(words) + 1)][:-1] for words in sentences]
 
 
+class NounTagger:
+    """Stands in for a language that has no tagger: only its stop words then break a phrase."""
+
+    def __init__(self) -> None:
+        self.tags = ["NOUN"]
+        self.function_words: frozenset[str] = frozenset()
+
+    def tag(self, words: Sequence[str], ids: Ints) -> Ints:
+        return np.zeros(len(ids), dtype=np.uint8)
+
+
 def pack(strings: Sequence[str]) -> Ints:
     """Strings as one array of bytes, which loads far faster than an array of strings."""
     return np.frombuffer("\n".join(strings).encode(), dtype=np.uint8)

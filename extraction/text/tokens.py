@@ -3,13 +3,14 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import chain, count
 from typing import NamedTuple
 
 import numpy as np
 
 from extraction.arrays import Flags, Ints, ranges
+from extraction.text.segmenters import Segmenter
 
 # Two tokens that text cannot hold. They are always words 0 and 1.
 PARAGRAPH_END = "\x00"
@@ -34,6 +35,7 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE,
 )
+_UNSPACED = re.compile(r"([\u3005\u3041-\u30fa\u30fc\u3400-\u9fff\uff66-\uff9f]+)")
 
 
 class Tokens(NamedTuple):
@@ -50,12 +52,18 @@ def split_chunk(chunk: str) -> Sequence[str]:
     return tuple(match[0] for match in _TOKEN.finditer(chunk))
 
 
-def tokenize(paragraphs: Sequence[str]) -> Tokens:
+def _segment(segmenter: Segmenter, chunk: str) -> Sequence[str]:
+    """Only the stretches in Chinese characters or kana go to the segmenter."""
+    parts = enumerate(_UNSPACED.split(chunk))
+    return [token for index, part in parts if part for token in (segmenter(part) if index % 2 else split_chunk(part))]
+
+
+def tokenize(paragraphs: Sequence[str], segmenter: Segmenter | None = None) -> Tokens:
     """Tokenise paragraphs. The pattern runs once for each distinct chunk, not once for each occurrence."""
     cleaned = [text.replace(PARAGRAPH_END, " ").replace(LINE_END, " ") for text in paragraphs]
     text = f" {PARAGRAPH_END} ".join([*cleaned, ""]).replace("\n", f" {LINE_END} ")
     chunks, chunk_ids = number(text.split())
-    pieces = list(map(split_chunk, chunks))
+    pieces = list(map(partial(_segment, segmenter) if segmenter else split_chunk, chunks))
     words, piece_ids = number(list(chain.from_iterable(pieces)))
 
     sizes = np.fromiter(map(len, pieces), np.intp, len(pieces))

@@ -1,64 +1,48 @@
-"""How common each word is in its language at large, and a small vector for its meaning."""
+"""A vocabulary's words as their language at large uses them."""
 
-from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 
 import numpy as np
 
 from extraction.arrays import Floats, Ints
-from extraction.models import MODELS
-from extraction.text.tagger import unpack
 from extraction.text.vocabulary import Trait, Vocabulary
 
-RARE = 1.5  # the Zipf frequency given to a word that the table lacks
-ZIPF_SCALE = 25
-DIMENSIONS = 96
-
-
-@dataclass(frozen=True)
-class WordTable:
-    rows: dict[str, int]  # row 0 is for unknown words
-    zipf: Floats
-    vectors: Ints
-
-
-@cache
-def word_table(language: str) -> WordTable:
-    path = MODELS / f"words-{language}.npz"
-    if not path.exists():
-        return WordTable({}, np.array([RARE]), np.zeros((1, DIMENSIONS), dtype=np.int8))
-    with np.load(path) as table:
-        words = unpack(table["words"])
-        return WordTable(
-            dict(zip(words, range(1, len(words) + 1), strict=True)), table["zipf"] / ZIPF_SCALE, table["vectors"]
-        )
+_SHORTEST_PART = 4
 
 
 class Usage:
-    """One entry for each word of a vocabulary. A hyphenated word is judged by its first and last parts."""
+    """One entry for each word of a vocabulary. A compound is judged by its first and last parts."""
 
     def __init__(self, vocabulary: Vocabulary) -> None:
-        self._table = word_table(vocabulary.language.code)
+        self._table = vocabulary.language.word_table
         row_of, words = self._table.rows.get, vocabulary.folded
-        self._first = np.array([row_of(word, 0) for word in words])
-        self._last = self._first.copy()
+        self._first: Ints = np.array([row_of(word, 0) for word in words])
+        self._last: Ints = self._first.copy()
         for index in np.flatnonzero(vocabulary.has(Trait.HYPHEN)).tolist():
             parts = words[index].split("-")
             self._first[index], self._last[index] = row_of(parts[0], 0), row_of(parts[-1], 0)
+        self.zipf: Floats = np.minimum(self._table.zipf[self._first], self._table.zipf[self._last])  # log10 in 10**9
+        if self._table.has_meanings and vocabulary.language.code != "en":
+            unknown = vocabulary.has(Trait.WORD) & ~vocabulary.has(Trait.HYPHEN) & (self._first == 0)
+            for index in np.flatnonzero(unknown).tolist():
+                self._first[index], self._last[index] = self._parts(words[index])
 
-    @cached_property
-    def zipf(self) -> Floats:
-        """log10 of uses in a billion words."""
-        return np.minimum(self._table.zipf[self._first], self._table.zipf[self._last])
+    def _parts(self, word: str) -> tuple[int, int]:
+        """The longest known beginning and end of a word that is inflected or written as one, as "Wasserversorgung"."""
+        rows, cuts = self._table.rows, range(len(word) - 1, _SHORTEST_PART - 1, -1)
+        first = next((rows[word[:cut]] for cut in cuts if word[:cut] in rows), 0)
+        last = next((rows[word[-cut:]] for cut in cuts if word[-cut:] in rows), 0)
+        return first, last
 
     @cached_property
     def vectors(self) -> Floats:
         """Of length one, or zero for an unknown word."""
         return unit(self._table.vectors[self._first].astype(np.float32) + self._table.vectors[self._last])
 
-
-def usage_of(vocabulary: Vocabulary) -> Usage:
-    return Usage(vocabulary)
+    def classes(self, words: Ints) -> Floats:
+        """For each of these words, how likely each of the word table's `CLASSES` is."""
+        table = self._table.classes
+        return (table[self._first[words]].astype(np.float32) + table[self._last[words]]) / np.float32(2 * 255)
 
 
 def unit(vectors: Floats) -> Floats:

@@ -19,7 +19,7 @@ KEY_BASE = 0x9E3779B97F4A7C15
 
 
 class Trait(IntEnum):
-    WORD = 1  # has a letter, and is no address or contraction
+    WORD = 1  # has a letter, and is no address, time or contraction
     NUMBER = 2
     STOP = 4
     CAPITAL = 8  # begins with a capital
@@ -39,7 +39,7 @@ class Trait(IntEnum):
 _RECORD = Struct("<QHH")
 _FIELDS = np.dtype([("hash", "<u8"), ("stem_count", "<u2"), ("traits", "<u2")])
 _HYPHENS = re.compile(r"[-‐‑]")
-_NOT_A_WORD = re.compile(r"://|@|^www\.|^'|n't$")
+_NOT_A_WORD = re.compile(r"://|@|^www\.|^'|n't$|\d:\d")
 _CODE = re.compile(r"_|\.(?!js$)[a-z]{2,}$")
 _NUMBER = re.compile(r"\d[\d.,:/-]*\+?")
 _MARKS = {"'s": Trait.POSSESSIVE, ".": Trait.FULL_STOP | Trait.DOT} | dict.fromkeys("!?。！？।؟", Trait.FULL_STOP)
@@ -82,7 +82,7 @@ def _traits(word: str, language: Language) -> int:
             traits |= Trait.INITIAL if len(word) == 1 else Trait.UPPER
         elif not word.istitle():
             traits |= Trait.MIXED
-    if folded in language.stop_words:
+    if folded in language.stop_words or (language.stop_pattern and language.stop_pattern.search(folded)):
         traits |= Trait.STOP
         if folded not in language.tagger.function_words:  # a user's stop word is one as an acronym too
             traits &= ~Trait.UPPER
