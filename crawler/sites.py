@@ -2,9 +2,10 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from weakref import WeakValueDictionary
 
+from msgspec.structs import replace
 from scrapy.crawler import Crawler
 
 from crawler import ledger
@@ -20,7 +21,6 @@ from crawler.source import WebSource
 from crawler.walk.route import Route
 from crawler.walk.site import walk_site
 from crawler.workers.pool import analysis_failure
-from crawler.workers.process import HelperLost
 from storage.records import GIST, Ending, WaitingSite
 
 logger = logging.getLogger(__name__)
@@ -87,11 +87,21 @@ class SiteCrawler:
         if not route.pages:
             return Ending(route.outcome, route.reason, outcomes=route.others)
         fetches = await self._job.record(ledger.saved_fetches, site.site)
-        try:
+        for part in _smaller_and_smaller(route):
             try:
-                return await self._job.workers.run(steps.conclude_site, route, fetches, seconds=SUMMARY_SECONDS)
-            except HelperLost:  # it may have been killed from outside, through no fault of this site
-                return await self._job.workers.run(steps.conclude_site, route, fetches, seconds=SUMMARY_SECONDS)
-        except Exception as error:
-            logger.debug("The summary of %s failed", site.url, exc_info=True)
-            return Ending(Outcome.ERROR, analysis_failure(error).reason, route.home_url, outcomes=route.others)
+                return await self._job.workers.run(steps.conclude_site, part, fetches, seconds=SUMMARY_SECONDS)
+            except Exception as error:
+                logger.debug("The summary of %s failed", site.url, exc_info=True)
+                reason = analysis_failure(error).reason
+        return Ending(Outcome.ERROR, reason, route.home_url, outcomes=route.others)
+
+
+def _smaller_and_smaller(route: Route) -> Iterator[Route]:
+    """The routes to summarise until one works, since a page or the site's sheer size may be what breaks the job."""
+    yield route
+    yield route  # its worker may have been killed from outside
+    count = len(route.pages)
+    while count > 1:
+        count = max(1, count // 4)
+        stop = f"the analysis of all {len(route.pages)} pages failed, so only the first {count} were used"
+        yield replace(route, pages=route.pages[:count], stop=stop)

@@ -4,6 +4,8 @@ import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 
+from scrapy.http import Response
+
 from crawler.analysis.download import Download, Reading
 from crawler.analysis.packing import is_current
 from crawler.fetching.client import Client, Validators
@@ -80,10 +82,7 @@ class WebSource:
         if earlier and earlier.location != location:
             earlier = None
         fetch = Fetch(url, Outcome.OK, http_status=response.status, location=location)
-        fetch.etag, fetch.last_modified = (
-            _validator(header(response, b"ETag")),
-            _validator(header(response, b"Last-Modified")),
-        )
+        fetch.etag, fetch.last_modified = _validator(response, b"ETag"), _validator(response, b"Last-Modified")
         download = Download(fetch, header(response, b"Content-Type"), response.body, earlier, may_follow is None)
         if response.status == 304 and earlier:
             fetch.etag, fetch.last_modified = fetch.etag or earlier.etag, fetch.last_modified or earlier.last_modified
@@ -97,12 +96,14 @@ class WebSource:
 
 
 def _can_replay(fetch: Fetch) -> bool:
+    """Whether a stored answer still stands. What may have been put right since is asked for again."""
     if fetch.analysis:
         return is_current(fetch.analysis)
     return fetch.outcome not in (*PASSING, Outcome.PRIVATE, Outcome.ERROR, Outcome.TLS_ERROR)
 
 
-def _validator(value: str) -> str:
+def _validator(response: Response, name: bytes) -> str:
+    value = header(response, name)
     return value if len(value) <= 200 and value.isascii() and value.isprintable() else ""
 
 

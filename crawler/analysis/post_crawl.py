@@ -16,7 +16,8 @@ def conclude(route: Route, fetches: list[Fetch]) -> Ending:
     pages = {url: page for url in route.pages if (page := _page(by_url.get(url)))}
     outcomes = {url: Outcome.UNUSED for url in by_url if url not in pages} | route.others
     if missing := _page(by_url.get(route.probe)):
-        for url in [url for url in list(pages)[1:] if echoes(pages[url], missing)]:
+        # Unknown addresses may lead to the home page, or to another that the site links to. Those are real.
+        for url in [url for url in list(pages)[1:] if url != missing.url and echoes(pages[url], missing)]:
             del pages[url]
             outcomes[url] = Outcome.SOFT_404
     outcomes = {url: outcome for url, outcome in outcomes.items() if _overrules(outcome, by_url.get(url))}
@@ -49,6 +50,7 @@ def _page(fetch: Fetch | None) -> Page | None:
 
 
 def _overrules(outcome: str, fetch: Fetch | None) -> bool:
+    """A page that failed keeps the outcome that says why."""
     return fetch is not None and (fetch.outcome == Outcome.OK or outcome == Outcome.PROBE)
 
 

@@ -28,8 +28,12 @@ def test_an_error_page_that_answers_200_yields_no_text(site):
     assert "gremlins" not in site.text + " ".join(site.summary)
 
 
-@serving(REAL | {"*": page("home", *LINKS)}, REAL | {"/": page("home", *LINKS), "*": redirect("/")})
-def test_a_home_page_that_answers_for_unknown_paths_is_kept_once(site):
+@serving(
+    REAL | {"*": page("home", *LINKS)},
+    REAL | {"/": page("home", *LINKS), "*": redirect("/")},
+    REAL | {"/": page("home", *LINKS), "*": redirect("/real")},
+)
+def test_a_real_page_that_answers_for_unknown_paths_is_kept_once(site):
     assert site.pages == 2
     assert site.text.count(prose("home")) == 1
 

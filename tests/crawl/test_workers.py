@@ -1,4 +1,6 @@
 import asyncio
+import os
+import sys
 from contextlib import closing
 
 import pytest
@@ -6,6 +8,20 @@ import pytest
 from crawler.workers import pool
 from crawler.workers.batcher import Batcher
 from tests.crawl.mishaps import shout
+from tests.crawl.running import QUICK, run
+from tests.crawl.web import linked_pages, page
+
+SABOTAGE = """
+import os
+from extraction import summary
+from extraction.pages import parse
+
+def crashing_on(word, function):
+    return lambda first, *rest: os._exit(9) if word in repr(first) else function(first, *rest)
+
+parse.parse_page = crashing_on("unparsable", parse.parse_page)
+summary.summarize_pages = crashing_on("unrankable", summary.summarize_pages)
+"""
 
 
 @pytest.mark.parametrize("mishap", ["crash", "hang", "raise"])
@@ -14,6 +30,21 @@ def test_what_breaks_a_worker_costs_only_itself(mishap, monkeypatch):
     with closing(pool.Pool(1)) as workers:
         before, culprit, after = asyncio.run(workers.map(shout, ["osier", mishap, "rush"]))
     assert (before, culprit.outcome, after) == ("OSIER", "error", "RUSH")
+
+
+def test_a_page_that_crashes_the_analysis_does_not_cost_its_site(web, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text(SABOTAGE)
+    servers = [
+        web.site(linked_pages(12) | {"/p9": page("odd", body=f"<p>{word}")}) for word in ("unparsable", "unrankable")
+    ]
+    path = os.pathsep.join([str(tmp_path), *sys.path])
+    unparsable, unrankable = run(
+        tmp_path, *(each.url for each in servers), *QUICK, env={"PYTHONPATH": path}
+    ).sites.values()
+    assert (unparsable.status, unparsable.pages) == ("ok", 11)
+    assert ("/p9", "error") in unparsable.outcomes
+    assert (unrankable.status, unrankable.pages) == ("ok", 3)
+    assert "only the first 3" in unrankable.reason
 
 
 def test_work_is_batched_and_each_caller_gets_its_own_result():
