@@ -83,7 +83,7 @@ class Shift:
 
     def _open_lane(self, queues: Sequence[str], sites: int, *, wait: bool) -> None:
         working = self._app.run_worker_async(
-            queues=queues,
+            queues=list(queues),
             concurrency=sites,
             wait=wait,
             delete_jobs="successful",

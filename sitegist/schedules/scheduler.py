@@ -54,7 +54,7 @@ class Scheduler:
         trouble = ""
         while not self._stopping:
             try:
-                self._start(self._due())
+                self._start(self.due())
                 trouble = ""
             except (StoreError, OSError) as error:
                 if trouble != (trouble := str(error)):
@@ -65,7 +65,7 @@ class Scheduler:
     def run_once(self) -> int:
         """Run what is due now, and return an exit status."""
         self._catch_signals()
-        waiting, statuses = self._due(), set[int]()
+        waiting, statuses = self.due(), set[int]()
         while (waiting or self._jobs) and not self._stopping:
             waiting = self._start(waiting)
             statuses |= self._wait(0.05)
@@ -78,7 +78,8 @@ class Scheduler:
             return ok
         return partial if statuses & {ok, partial} else EXIT_STATUSES[RunOutcome.FAILED]
 
-    def _due(self) -> list[str]:
+    def due(self) -> list[str]:
+        """The schedules that should start now."""
         note_kills(self._schedules)
         due, moment = [], now()
         for schedule, last in self._schedules.all():

@@ -46,7 +46,8 @@ class Timetable:
         """The first time that is later than `moment`, in UTC."""
         local = moment.astimezone(self.zone)
         if len(self._times.hours) == 24:
-            times = (time.astimezone(UTC) for time in CronSim(self._fields, local))
+            minute, _, days = self._fields.split(maxsplit=2)  # cronsim follows real time only if it sees a star
+            times = (time.astimezone(UTC) for time in CronSim(f"{minute} * {days}", local))
         else:
             times = (self._first_reached(time) for time in CronSim(self._fields, local.replace(tzinfo=None)))
         return next(time for time in times if time > moment)
