@@ -24,8 +24,9 @@ _OPEN_JOB = f"procrastinate_jobs j WHERE j.task_name = '{TASK}' AND j.status IN 
 _OPEN_RUN = f"r.finished_at IS NULL AND r.key LIKE '{RUN_KEY_PREFIX}%'"
 _OF_SITE = "j.queueing_lock = 'site ' || c.site_id"
 
-# Without this index, taking one job reads the whole queue in search of others with its lock.
-_INDEXES = "CREATE INDEX IF NOT EXISTS sitegist_jobs_by_lock ON procrastinate_jobs (lock)"
+# Taking a job means looking for one ahead of it with the same lock. This index has that one first; procrastinate's
+# own would have the whole queue read.
+_LOCK_INDEX = "CREATE INDEX sitegist_jobs_by_lock ON procrastinate_jobs (lock, status DESC, priority DESC, id)"
 _LEAVE_TO_OTHER_RUNS = f"""
     DELETE FROM crawls c USING {_OPEN_JOB} AND {_OF_SITE}
     AND c.run_id = :run AND c.status = '{WAITING}' AND (j.args ->> 'run')::integer <> :run"""
@@ -89,7 +90,7 @@ class Queue:
             if not _exists(connection, "procrastinate_jobs"):
                 connection.exec_driver_sql(schema.replace("%", "%%"))
             if not _exists(connection, "sitegist_jobs_by_lock"):
-                connection.exec_driver_sql(_INDEXES)
+                connection.exec_driver_sql(_LOCK_INDEX)
 
     def analyze(self) -> None:
         """Tell the planner how far the tables have grown."""

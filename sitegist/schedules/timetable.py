@@ -1,10 +1,13 @@
 """The moments that a cron expression names in a time zone."""
 
 from datetime import UTC, datetime, timedelta
+from itertools import takewhile
 from zoneinfo import ZoneInfo, available_timezones
 
 from cronsim import CronSim, CronSimError
 
+_MINUTE = timedelta(minutes=1)
+_LONGEST_REPEAT = timedelta(hours=3)  # no zone sets its clocks back further
 _NICKNAMES = {
     "@hourly": "0 * * * *",
     "@daily": "0 0 * * *",
@@ -44,23 +47,27 @@ class Timetable:
 
     def after(self, moment: datetime) -> datetime:
         """The first time that is later than `moment`, in UTC."""
-        local = moment.astimezone(self.zone)
-        if len(self._times.hours) == 24:
-            minute, _, days = self._fields.split(maxsplit=2)  # cronsim follows real time only if it sees a star
-            times = (time.astimezone(UTC) for time in CronSim(f"{minute} * {days}", local))
-        else:
-            times = (self._first_reached(time) for time in CronSim(self._fields, local.replace(tzinfo=None)))
-        return next(time for time in times if time > moment)
+        place = self._each_showing if len(self._times.hours) == 24 else self._first_reached
+        walls = CronSim(self._fields, self._wall(moment) - _LONGEST_REPEAT)
+        later = (time for wall in walls for time in place(wall) if time > moment)
+        first = next(later)  # in a repeated hour, the wall clock's order is not that of time
+        return min([first, *takewhile(lambda time: time <= first + _LONGEST_REPEAT, later)])
 
     def explain(self) -> str:
         return self._times.explain()
 
-    def _first_reached(self, wall: datetime) -> datetime:
-        moment = wall.replace(tzinfo=self.zone, fold=0).astimezone(UTC)
-        is_left_out = moment.astimezone(self.zone).replace(tzinfo=None) != wall
-        while is_left_out and (moment - timedelta(minutes=1)).astimezone(self.zone).replace(tzinfo=None) > wall:
-            moment -= timedelta(minutes=1)
-        return moment
+    def _wall(self, moment: datetime) -> datetime:
+        return moment.astimezone(self.zone).replace(tzinfo=None)
+
+    def _each_showing(self, wall: datetime) -> list[datetime]:
+        moments = (wall.replace(tzinfo=self.zone, fold=fold).astimezone(UTC) for fold in (0, 1))
+        return [moment for moment in moments if self._wall(moment) == wall]
+
+    def _first_reached(self, wall: datetime) -> list[datetime]:
+        moment = wall.replace(tzinfo=self.zone, fold=0).astimezone(UTC)  # of a time that is left out: past the gap
+        while self._wall(moment - _MINUTE) > wall:
+            moment -= _MINUTE
+        return [moment]
 
 
 def local_timezone() -> str:
