@@ -6,22 +6,29 @@ from extraction.arrays import Flags, Floats, Ints, firsts, ranges
 from extraction.text.corpus import Corpus
 from extraction.text.roles import Role
 from extraction.text.spans import Spans
+from extraction.text.vocabulary import Trait
 
 LONGEST = 6
+_JOINING_WORDS = frozenset({"of", "&"})
+# English adjectives that count or point, as determiners do, and so are no part of a phrase.
+_POINTERS = frozenset(
+    """certain different few fewer following former further last latter less many more most much next numerous other
+    own particular previous recent same several such various""".split()  # noqa: SIM905
+)
 
 
-def role_table(*roles: Role) -> Flags:
+def _role_table(*roles: Role) -> Flags:
     """Indexed by roles, it says which are among these. On a short text that is quicker than `Corpus.plays`."""
     return np.array([role in roles for role in Role])
 
 
-NAME = role_table(Role.NAME)
-ADJECTIVE = role_table(Role.ADJECTIVE)
-VERB_FORM = role_table(Role.GERUND, Role.PARTICIPLE)
-_NOUN = role_table(Role.NOUN, Role.NAME)
+_NAME = _role_table(Role.NAME)
+ADJECTIVE = _role_table(Role.ADJECTIVE)
+VERB_FORM = _role_table(Role.GERUND, Role.PARTICIPLE)
+_NOUN = _role_table(Role.NOUN, Role.NAME)
 _MODIFIER = _NOUN | ADJECTIVE | VERB_FORM
-_JOINER = role_table(Role.JOINER)
-_CLOSES_GROUP = role_table(Role.VERB, Role.CONJUNCTION, Role.PUNCTUATION, Role.END)
+_JOINER = _role_table(Role.JOINER)
+_CLOSES_GROUP = _role_table(Role.VERB, Role.CONJUNCTION, Role.PUNCTUATION, Role.END)
 
 # By the roles before, of and after a token: whether it ends a phrase as in "ISO 14001" or "glass blowing is".
 _ACTS_AS_NOUN = np.zeros((len(Role),) * 3, dtype=bool)
@@ -36,12 +43,15 @@ class Candidates:
         # One entry a token.
         roles = corpus.roles.astype(np.intp)
         self.roles: Ints = roles
-        self.modifiers: Flags = _MODIFIER[roles] & corpus.content_words
+        self.modifiers: Flags = _MODIFIER[roles] & corpus.content_words & (_NAME[roles] | ~_among(corpus, _POINTERS))
         nouns = _NOUN[roles] & self.modifiers
         nouns[1:-1] |= _ACTS_AS_NOUN[roles[:-2], roles[1:-1], roles[2:]]
-        joiners = _JOINER[roles] | _joining_words(corpus)
+        joiners = _JOINER[roles] | _among(corpus, _JOINING_WORDS)
+        if corpus.language.adjectives_follow:  # as in "moulin à vent restauré"
+            nouns[1:] |= nouns[:-1] & (ADJECTIVE[roles] & self.modifiers)[1:]
+            joiners |= corpus.has(Trait.LINKING)
         # A joiner between names, as in "Bank of Tarn", binds them as tightly as two nouns are bound.
-        names, binds = NAME[roles], nouns.copy()
+        names, binds = _NAME[roles], nouns.copy()
         binds[1:-1] |= joiners[1:-1] & names[:-2] & names[2:]
 
         # One entry a phrase.
@@ -68,10 +78,9 @@ class Candidates:
         return sums
 
 
-def _joining_words(corpus: Corpus) -> Flags:
-    joining = {"&", *corpus.language.cues["of"]}
-    words = corpus.vocabulary.words
-    found: Flags = np.fromiter(map(joining.__contains__, words), bool, len(words))[corpus.ids]
+def _among(corpus: Corpus, words: frozenset[str]) -> Flags:
+    folded = corpus.vocabulary.folded
+    found: Flags = np.frombuffer(bytes(map(words.__contains__, folded)), bool)[corpus.ids]
     return found
 
 

@@ -6,9 +6,8 @@ from functools import cache
 import numpy as np
 
 from extraction.arrays import Flags, Floats
-from extraction.gist.document.candidates import ADJECTIVE, NAME, VERB_FORM, Candidates, role_table
+from extraction.gist.document.candidates import ADJECTIVE, VERB_FORM, Candidates
 from extraction.methods.kea_model import load_kea_model
-from extraction.text.roles import Role
 from extraction.text.usage import Usage, unit
 from extraction.text.vocabulary import Trait
 
@@ -17,14 +16,11 @@ Groups = Mapping[str, Sequence[Floats | Flags]]
 COMMONEST = 7  # the Zipf frequency of words that say nothing
 _ACRONYM = Trait.UPPER | Trait.MIXED
 _SYMBOL = Trait.DIGIT | Trait.NUMBER | Trait.INITIAL | Trait.CODE
-_PREPOSITION = role_table(Role.PREPOSITION)
-_DETERMINER = role_table(Role.DETERMINER)
-_PAUSE = role_table(Role.PUNCTUATION, Role.END)
 _shipped_kea = cache(load_kea_model)
 
 
 def describe(candidates: Candidates) -> Groups:
-    return {**_counts(candidates), **_words(candidates), **_neighbours(candidates)}
+    return {**_counts(candidates), **_words(candidates)}
 
 
 def stack(groups: Groups) -> Floats:
@@ -57,24 +53,17 @@ def _words(candidates: Candidates) -> Groups:
     rarity = np.maximum(COMMONEST - zipf, 0) * candidates.modifiers
     subject = unit(np.bincount(ids, rarity, len(vocabulary)).astype(np.float32) @ usage.vectors)
     closeness = (usage.vectors @ subject)[ids]
-    letters = np.fromiter(map(len, vocabulary.words), np.intp, len(vocabulary))[ids]
+    acronym = corpus.has(_ACRONYM)
+    short = (np.fromiter(map(len, vocabulary.words), np.intp, len(vocabulary))[ids] < 3) & ~acronym
     verb_form = VERB_FORM[roles]
 
-    tokens = [zipf, closeness, verb_form, vocabulary.stem_counts[ids], corpus.has(_SYMBOL), letters < 3]
+    tokens = [zipf, closeness, verb_form, vocabulary.stem_counts[ids], corpus.has(_SYMBOL), short]
     zipfs, closenesses, verb_forms, length, symbols, short_words = candidates.sums(np.array(tokens).T).T
     first, last, size = candidates.starts, candidates.ends - 1, candidates.ends - candidates.starts
     return {
         "length": [length == 1, length == 2, length],
         "grammar": [ADJECTIVE[roles[first]], verb_form[first], verb_forms],
-        "spelling": [corpus.has(_ACRONYM)[last], symbols > 0, short_words > 0],
+        "spelling": [acronym[last], symbols > 0, short_words > 0],
         "rarity": [zipf[first], zipf[last], zipfs / size],
         "meaning": [closeness[first], closeness[last], closenesses / size],
     }
-
-
-def _neighbours(candidates: Candidates) -> Groups:
-    """How often a phrase is a name, and what stands before and after it."""
-    spans, roles = candidates.spans, candidates.roles
-    before, last, after = roles[spans.starts - 1], roles[spans.ends - 1], roles[spans.ends]
-    signs = NAME[last], _PREPOSITION[before], _DETERMINER[before], _PREPOSITION[after], _PAUSE[after]
-    return {"neighbours": [spans.total(sign) / spans.counts for sign in signs]}
