@@ -74,6 +74,17 @@ def serve(listener: socket.socket, latency: float) -> None:
     asyncio.run(forever())
 
 
+def start_serving(latency: float) -> int:
+    """Serve the sites until this process ends, and return their port."""
+    # One socket takes every address of the loopback interface, and of no other.
+    listener = socket.socket()
+    listener.setsockopt(socket.SOL_SOCKET, socket.SO_BINDTODEVICE, b"lo")
+    listener.bind(("", 0))
+    listener.listen(1024)
+    multiprocessing.Process(target=serve, args=(listener, latency), daemon=True).start()
+    return int(listener.getsockname()[1])
+
+
 def measure(sites: int, port: int, options: list[str]) -> Figures:
     with tempfile.TemporaryDirectory() as folder:
         seeds, rows = Path(folder, "sites.txt"), Path(folder, "rows.jsonl")
@@ -98,16 +109,10 @@ def main() -> None:
     parser.add_argument("--latency", type=float, default=100, help="milliseconds before each reply")
     arguments, options_of_run = parser.parse_known_args()
 
-    # One socket takes every address of the loopback interface, and of no other.
-    listener = socket.socket()
-    listener.setsockopt(socket.SOL_SOCKET, socket.SO_BINDTODEVICE, b"lo")
-    listener.bind(("", 0))
-    listener.listen(1024)
-    multiprocessing.Process(target=serve, args=(listener, arguments.latency / 1000), daemon=True).start()
-
+    port = start_serving(arguments.latency / 1000)
     print("   sites  summarised  seconds  ms a site  CPU ms a site  cores busy  peak MB")
     for sites in arguments.sites:
-        summarised, seconds, cpu, peak = measure(sites, listener.getsockname()[1], options_of_run)
+        summarised, seconds, cpu, peak = measure(sites, port, options_of_run)
         per_site = f"{1000 * seconds / sites:9.1f}  {1000 * cpu / sites:13.1f}"
         print(f"{sites:8}  {summarised:10}  {seconds:7.1f}  {per_site}  {cpu / seconds:10.2f}  {peak:7.0f}", flush=True)
 
