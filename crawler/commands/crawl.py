@@ -1,6 +1,7 @@
 """`scrapy crawl`, with sitegist's one-line errors and exit statuses."""
 
 import argparse
+import logging
 import sys
 
 from scrapy.commands import crawl
@@ -29,6 +30,8 @@ class Command(crawl.Command):
             self.exitcode = self._crawl(args, opts)
         except (AddressError, OptionError, ListError, StoreError, HelperLost) as error:
             print(f"Error: {error}", file=sys.stderr)
+            if self.settings and self.settings["LOG_FILE"]:  # as under Scrapyd
+                logging.getLogger(__name__).error("%s", error)
             self.exitcode = 2 if isinstance(error, AddressError | OptionError) else 1
         except KeyboardInterrupt:
             self.exitcode = INTERRUPTED
