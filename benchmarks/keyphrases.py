@@ -60,7 +60,7 @@ def check(shared: Path) -> None:
 
 
 def speed(shared: Path) -> None:
-    """Both are warmed on half of the documents, and then take turns on the other half, each text once."""
+    """Both are warmed on half of the documents, and then take turns on the other half."""
     import yake
 
     peers: list[Callable[[str], object]] = [
@@ -73,9 +73,10 @@ def speed(shared: Path) -> None:
         warming, timed = texts[::2], texts[1::2]
         for peer in peers:
             _seconds(peer, warming)
-        turns = [[_seconds(peer, timed[turn::TURNS]) for peer in peers] for turn in range(TURNS)]
-        ours, theirs = (1000 * sum(seconds) / len(timed) for seconds in zip(*turns, strict=True))
-        print(f"| {name} | {ours:.2f} | {theirs:.2f} | {theirs / ours:.1f} |", flush=True)
+        for row in (f"new {name}", f"the same {name} again"):  # what is known of each word is cached
+            turns = [[_seconds(peer, timed[turn::TURNS]) for peer in peers] for turn in range(TURNS)]
+            ours, theirs = (1000 * sum(seconds) / len(timed) for seconds in zip(*turns, strict=True))
+            print(f"| {row} | {ours:.2f} | {theirs:.2f} | {theirs / ours:.1f} |", flush=True)
 
 
 def _seconds(peer: Callable[[str], object], texts: Sequence[str]) -> float:

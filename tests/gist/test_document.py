@@ -189,7 +189,7 @@ def test_three_million_characters_are_read_to_the_end_in_bounded_memory():
     assert sum(map(len, paragraphs)) > 3_000_000
     tracemalloc.start()
     try:
-        found = phrases(*paragraphs, top=200)
+        found = phrases(*paragraphs, top=1000)
         peak = tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()

@@ -13,6 +13,7 @@ from extraction.text.vocabulary import Trait
 
 Groups = Mapping[str, Sequence[Floats | Flags]]
 
+LONGEST_TEXT = 15_000  # tokens; few training texts were longer, so distances in a longer one are shrunk to fit
 COMMONEST = 7  # the Zipf frequency of words that say nothing
 _ACRONYM = Trait.UPPER | Trait.MIXED
 _SYMBOL = Trait.DIGIT | Trait.NUMBER | Trait.INITIAL | Trait.CODE
@@ -36,9 +37,10 @@ def _counts(candidates: Candidates) -> Groups:
     left, right = candidates.left_longer, candidates.right_longer
     c_value = np.log2(candidates.ends - candidates.starts + 1) * np.maximum(counts - np.maximum(left, right), 0)
     unmodified = candidates.times_unmodified
+    distance = np.log(position * min(size, LONGEST_TEXT) + 5)
     return {
         "tfidf": [np.log(tfidf + 1e-5), np.log(counts), np.log(counts / size)],
-        "kea": [np.log(kea.probability(tfidf, position)), np.log(candidates.starts + 5), position],
+        "kea": [np.log(kea.probability(tfidf, position)), distance, position],
         "cvalue": [np.log1p(c_value), left / counts, right / counts],
         "wholeness": [candidates.times_alone / counts, unmodified / counts, np.log1p(unmodified)],
     }

@@ -5,7 +5,7 @@ import numpy as np
 from extraction.arrays import Floats, maxima
 from extraction.gist.document.candidates import LONGEST, Candidates
 
-REPETITION_COST = 0.5  # for each share of a phrase's words that a better, shorter phrase has already said
+REPETITION_COST = 0.3  # for each share of a phrase's words that a better, shorter phrase has already said
 
 
 def discount_overlaps(candidates: Candidates, odds: Floats) -> Floats:
@@ -22,5 +22,5 @@ def discount_overlaps(candidates: Candidates, odds: Floats) -> Floats:
     best = rivals.argmax(axis=1)[edges] / lengths
     repeated = best * (best < 1)
     worth = (np.maximum(*best) <= 1) * (1 - REPETITION_COST * np.maximum(*repeated))
-    discounted: Floats = odds * spans.total(worth) / spans.counts
+    discounted: Floats = odds * (spans.total(worth) / spans.counts) ** 2
     return discounted
