@@ -22,9 +22,15 @@ class Intake:
     def __init__(self, workers: Pool, backlog: Backlog, process: Callable[[PageBatch], Awaitable[None]]) -> None:
         self._workers, self._backlog, self._process = workers, backlog, process
         self._pages_read = 0
+        self._next_in = asyncio.Lock()
         # A walk waits for what is read, but not for what is stored.
         self._reading = Batcher(self._read_batch, size=32, lanes=workers.size + 1, linger=0.003)
         self._storing = Batcher(self._store_batch, size=96, lanes=workers.size, linger=0.02)
+
+    async def wait_for_room(self) -> None:
+        """For pages that no pace holds back. They go in one at a time, so each sees the backlog of those before."""
+        async with self._next_in:
+            await self._backlog.has_room.wait()
 
     async def read(self, download: Download) -> Reading:
         """Raises `NoPage` if the page crashes or hangs its worker."""

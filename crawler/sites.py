@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from scrapy.crawler import Crawler
 
 from crawler import ledger
+from crawler.addresses import Seed
 from crawler.analysis import steps
 from crawler.fetching.client import Client
 from crawler.fetching.network import Network, Session
@@ -17,7 +18,7 @@ from crawler.items import PageBatch
 from crawler.job import Job
 from crawler.limits import SUMMARY_SECONDS
 from crawler.outcomes import Outcome
-from crawler.source import WebSource
+from crawler.source import PageSource, WebSource
 from crawler.walk.route import Route
 from crawler.walk.site import walk_site
 from crawler.workers.pool import analysis_failure
@@ -68,18 +69,27 @@ class SiteCrawler:
     async def _walk(self, site: WaitingSite) -> Route:
         job = self._job
         seed = job.targets.seed_of(site)
+        if (archive := job.targets.archive) and archive.holds_site(site.key):
+            from crawler.archives.source import ArchiveSource
+
+            return await self._walk_over(ArchiveSource(site, archive, self._intake), seed, asyncio.timeout(None))
         so_far, last_good = await job.record(ledger.earlier_fetches, site.site)
         deadline = asyncio.timeout(job.options.time_budget)
         client = Client(Session(self._network, seed, job.targets.permits_of(site), deadline))
         source = WebSource(site.site, client, self._intake, so_far, last_good)
         del so_far, last_good  # the source lets go of each record as it is used
         try:
-            route = await walk_site(seed.attempts, source, job.options, deadline)
-        except Exception as error:
-            logger.debug("The crawl of %s failed", site.url, exc_info=True)
-            route = Route(Outcome.ERROR, analysis_failure(error).reason)
+            return await self._walk_over(source, seed, deadline)
         finally:
             client.close()
+
+    async def _walk_over(self, source: PageSource, seed: Seed, deadline: asyncio.Timeout) -> Route:
+        try:
+            route = await walk_site(seed.attempts, source, self._job.options, deadline)
+        except Exception as error:
+            logger.debug("The crawl of %s failed", seed.address, exc_info=True)
+            route = Route(Outcome.ERROR, analysis_failure(error).reason)
+        route.notes += source.notes()
         await source.all_stored()
         return route
 

@@ -1,6 +1,7 @@
 """A site's pages for its walk: replayed if this run already has them, else fetched, read and sent to be stored."""
 
 import asyncio
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -23,19 +24,16 @@ from storage.records import Fetch
 _MAY_HIDE_A_BROWSER_CHECK = (403, 429, 503)
 
 
-class WebSource:
-    def __init__(self, site: int, client: Client, intake: Intake, so_far: list[Fetch], last_good: list[Fetch]) -> None:
-        self._site, self._client, self._intake = site, client, intake
-        self._so_far = {fetch.url: fetch for fetch in so_far if _can_replay(fetch)}
-        self._last_good = {fetch.url: fetch for fetch in last_good if fetch.analysis and is_current(fetch.analysis)}
+class PageSource(ABC):
+    """Sends each page to be stored, wherever it is read from."""
+
+    def __init__(self, site: int, intake: Intake) -> None:
+        self._site, self._intake = site, intake
         self._storing: set[asyncio.Future[None]] = set()
 
     async def visit(self, url: str, may_follow: Callable[[str], bool] | None) -> Visit:
-        is_home = may_follow is None
         try:
-            if done := self._so_far.pop(url, None):
-                return await self._replay(done, is_home)
-            reading = await self._intake.read(await self._download(url, may_follow))
+            reading = await self._read(url, may_follow)
         except Exception as error:  # whatever a page sets off, it costs that page only
             failure = error if isinstance(error, NoPage) else analysis_failure(error)
             fetch = Fetch(url, failure.outcome, failure.reason, failure.http_status)
@@ -44,6 +42,33 @@ class WebSource:
         self._storing.add(stored)
         stored.add_done_callback(self._storing.discard)
         return reading.visit
+
+    async def all_stored(self) -> None:
+        await asyncio.gather(*self._storing)
+
+    def notes(self) -> list[str]:
+        """What a reader of the summary should know of where its pages came from."""
+        return []
+
+    @abstractmethod
+    async def sitemap_links(self, folder_url: str) -> list[Link]: ...
+
+    @abstractmethod
+    async def _read(self, url: str, may_follow: Callable[[str], bool] | None) -> Reading: ...
+
+
+class WebSource(PageSource):
+    def __init__(self, site: int, client: Client, intake: Intake, so_far: list[Fetch], last_good: list[Fetch]) -> None:
+        super().__init__(site, intake)
+        self._client = client
+        self._so_far = {fetch.url: fetch for fetch in so_far if _can_replay(fetch)}
+        self._last_good = {fetch.url: fetch for fetch in last_good if fetch.analysis and is_current(fetch.analysis)}
+
+    async def visit(self, url: str, may_follow: Callable[[str], bool] | None) -> Visit:
+        if done := self._so_far.pop(url, None):
+            with suppress(NoPage):
+                return await self._replay(done, is_home=may_follow is None)
+        return await super().visit(url, may_follow)
 
     async def sitemap_links(self, folder_url: str) -> list[Link]:
         host, links = split_key(page_key(folder_url))[0], list[Link]()
@@ -67,8 +92,8 @@ class WebSource:
                     waiting += sitemaps
         return links
 
-    async def all_stored(self) -> None:
-        await asyncio.gather(*self._storing)
+    async def _read(self, url: str, may_follow: Callable[[str], bool] | None) -> Reading:
+        return await self._intake.read(await self._download(url, may_follow))
 
     async def _replay(self, done: Fetch, is_home: bool) -> Visit:
         if not done.analysis:

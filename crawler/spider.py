@@ -12,6 +12,7 @@ from scrapy.exceptions import CloseSpider
 from twisted.python.failure import Failure
 
 from crawler.addresses import parse_seed
+from crawler.archives.files import archive_paths
 from crawler.fetching.names import CheckedResolver
 from crawler.items import PageBatch
 from crawler.job import Job
@@ -26,8 +27,9 @@ def job_from_arguments(arguments: Mapping[str, Any]) -> Job:
     url, list_path, db = given.pop("url", None), given.pop("list", None), given.pop("db", "")
     targets: list[Target] = [] if url is None else [parse_seed(url)]
     targets += [Path(list_path)] if list_path else []
+    targets += archive_paths(given.pop("warc", ""))
     if not targets:
-        raise OptionError("say what to crawl, with -a url=ADDRESS or -a list=FILE")
+        raise OptionError("say what to crawl, with -a url=ADDRESS, -a list=FILE or -a warc=FILES")
     return Job(targets, Options.parse(given), str(db))
 
 

@@ -1,20 +1,25 @@
-"""What a user asks to crawl: addresses and lists."""
+"""What a user asks to crawl: addresses, lists and archives."""
 
 import hashlib
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from crawler.addresses import Seed, parse_seed
+from crawler.archives.files import is_archive
 from crawler.fetching.guard import permits_for
 from crawler.lists import BadLine, Entry, Selection, is_list, read_list
 from crawler.options import Options
 from storage.records import Listing, WaitingSite
 
+if TYPE_CHECKING:
+    from crawler.archives.archive import Archive
+
 Target = Seed | Path
 
 
 def parse_target(text: str) -> Target:
-    """A list if the text names a file or standard input, else an address."""
+    """A list or archive if the text names a file or standard input, else an address."""
     return Path(text) if is_list(text) else parse_seed(text)
 
 
@@ -28,6 +33,8 @@ class Targets:
         self._typed = {target.key: target for target in reversed(targets) if isinstance(target, Seed)}
         self._with_login: dict[str, Seed] = {}
         self.user_columns: dict[str, None] = {}  # the names of the lists' other columns, in order
+        self.archive_paths = [target for target in targets if isinstance(target, Path) and is_archive(target)]
+        self.archive: Archive | None = None  # all those files as one, once their rows have been listed
 
     @property
     def label(self) -> str:
@@ -66,5 +73,10 @@ class Targets:
         for target in self._targets:
             if isinstance(target, Seed):
                 yield Entry("", target.address, target.address, target)
-            else:
+            elif target not in self.archive_paths:
                 yield from read_list(str(target), self._selection, on_bad_line)
+            elif self.archive is None:
+                from crawler.archives.archive import Archive
+
+                self.archive = Archive(self.archive_paths, on_bad_line)
+                yield from self.archive.entries(self._selection)

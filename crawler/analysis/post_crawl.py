@@ -56,6 +56,7 @@ def _overrules(outcome: str, fetch: Fetch | None) -> bool:
 
 def _notes(route: Route, pages: list[Page]) -> list[str]:
     notes = [f"The site has moved to {route.home_url}"] if route.moved else []
+    notes += route.notes
     if cut := sum(page.cut_short for page in pages):
         notes.append(f"{cut} of its pages went past a limit of size or nesting and were read only in part.")
     return notes

@@ -14,7 +14,7 @@ from crawler.lists.source import STDIN
 
 logger = logging.getLogger(__name__)
 
-_FILE_ENDING = re.compile(r"\.(?:csv|tsv|txt|lst|list|rdf|u8|xml|html?|gz|tgz|bz2|xz|zip|xlsx?|ods|jsonl?)$", re.I)
+_FILE_ENDING = re.compile(r"\.(?:csv|tsv|txt|lst|list|rdf|u8|warc|xml|html?|gz|tgz|bz2|xz|zip|xlsx?|ods|jsonl?)$", re.I)
 _FILE_START = re.compile(r"\.{1,2}[/\\]|~|/(?!/)|[A-Za-z]:[/\\]")
 _HOST_AND_PATH = re.compile(r"(?:[^/\\]+[.:][^/\\]+|localhost)/")
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")

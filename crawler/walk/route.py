@@ -16,3 +16,4 @@ class Route(Struct):
     others: dict[str, Outcome] = {}
     probe: str = ""  # set if the site answers a made-up address with a page
     stop: str = ""  # why the walk ended with links still to follow
+    notes: list[str] = []

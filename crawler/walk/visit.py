@@ -20,6 +20,7 @@ class Visit(Struct):
     links: list[Link] = []
     refresh: str = ""  # where a page with nothing else to say sends its visitors
     choice: str = ""  # the edition to take, from a page that only offers languages or regions
+    editions: dict[str, str] = {}  # a home page's translations, by language code
 
 
 class Source(Protocol):

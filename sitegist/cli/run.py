@@ -33,13 +33,14 @@ def crawl_options(command: Callable[..., Any], only: tuple[str, ...] = ()) -> Ca
 def run(targets: tuple[str, ...], db: str, format: str, **given: object) -> None:
     """Crawl sites and summarise each one.
 
-    A TARGET is a web address, a file that lists addresses, or - for a list on standard input.
+    A TARGET is a web address, a file that lists addresses, - for a list on standard input, or a WARC file.
     If a run is interrupted, the same command carries on where it stopped.
 
     \b
     Examples:
       sitegist run example.org
       sitegist run sites.csv --max-pages 30 --format jsonl > summaries.jsonl
+      sitegist run crawl-*.warc.gz
     """
     from crawler.addresses import AddressError
     from crawler.job import Job

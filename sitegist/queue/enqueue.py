@@ -12,7 +12,7 @@ from msgspec import Struct, to_builtins
 
 from crawler.addresses import without_password
 from crawler.lists import BadLine
-from crawler.options import Options, described_options
+from crawler.options import OptionError, Options, described_options
 from crawler.targets import Target, Targets
 from sitegist import logins
 from sitegist.cli.terminal import count
@@ -48,6 +48,8 @@ class Enqueued(Struct, frozen=True):
 def enqueue(given: Sequence[Target], options: Options, db: str, on_bad_line: Callable[[BadLine], None]) -> Enqueued:
     """If this is interrupted, the same call queues the rest."""
     targets, name = Targets(given, options), _name(given, options)
+    if targets.archive_paths:
+        raise OptionError(f"{targets.archive_paths[0].name} is an archive, which workers cannot read; use sitegist run")
     listings = targets.listings(on_bad_line)
     first = list(islice(listings, 1))  # a list that cannot be read fails here, before the database is touched
     with open_queue(db) as (store, queue), filling(store, queue):

@@ -1,0 +1,37 @@
+"""Telling a WARC file from a list."""
+
+import zlib
+from glob import glob
+from pathlib import Path
+
+GZIP_MARK = b"\x1f\x8b\x08"
+WARC_MARK = b"WARC/"
+START_BYTES = 2048  # enough of a gzip member to see how its content starts
+
+
+def archive_paths(text: str) -> list[Path]:
+    """The files that names or patterns such as `crawl-*.warc.gz` stand for, with commas between them."""
+    patterns = [str(Path(name.strip()).expanduser()) for name in text.split(",") if name.strip()]
+    return [Path(name) for pattern in patterns for name in sorted(glob(pattern)) or [pattern]]  # noqa: PTH207
+
+
+def is_archive(path: Path) -> bool:
+    """By the file's name, or else by its first bytes."""
+    if path.name.lower().endswith((".warc", ".warc.gz")):
+        return True
+    try:
+        if not (path := path.expanduser()).is_file():  # to look into a pipe would use it up
+            return False
+        with path.open("rb") as file:
+            return starts_a_record(file.read(START_BYTES))
+    except (OSError, RuntimeError):
+        return False
+
+
+def starts_a_record(data: bytes) -> bool:
+    if not data.startswith(GZIP_MARK):
+        return data.startswith(WARC_MARK)
+    try:
+        return zlib.decompressobj(wbits=31).decompress(data, len(WARC_MARK)) == WARC_MARK
+    except zlib.error:
+        return False
