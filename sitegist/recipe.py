@@ -21,6 +21,7 @@ from sitegist.stop_list import read_stop_list, stop_entry
 
 GIST = "gist"
 _COUNTS = ("top", "min_words", "max_words", "min_frequency")
+_LANGUAGE_CODES = {"english": "en", "dutch": "nl", "french": "fr", "german": "de", "portuguese": "pt", "spanish": "es"}
 # The methods that each option bears on; the rest bear on all.
 _METHODS_OF = {
     "keep_fragments": ("kea", "cvalue", "sequitur"),
@@ -67,7 +68,7 @@ class Recipe:
         return self == Recipe(self.method, self.text)
 
     def language(self, code: str) -> Language:
-        return language_for(code, self.profile, self.stop_list)
+        return language_for(language_code(code), self.profile, self.stop_list)
 
     @cached_property
     def _stop_phrases(self) -> frozenset[str]:
@@ -90,6 +91,12 @@ class Recipe:
             )
             for page in pages
         ]
+
+
+def language_code(name: str) -> str:
+    """The code of a language as data sets write it: "fr", "fr-CA" or "French"."""
+    name = name.strip().lower().replace("_", "-").partition("-")[0]
+    return _LANGUAGE_CODES.get(name, name)
 
 
 def method_options(method: str, given: dict[str, Any]) -> dict[str, Any]:

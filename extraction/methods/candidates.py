@@ -54,7 +54,7 @@ def listable(spans: Spans, options: MethodOptions) -> Flags:
         return result
     corpus = spans.corpus
     nouns, adjectives = nouns_and_adjectives(corpus)
-    grouped, several = nouns | adjectives, spans.ends - spans.starts > 1
+    grouped, several = (nouns | adjectives) & ~corpus.has(Trait.STOP), spans.ends - spans.starts > 1
     example = firsts(spans.phrases, len(spans))[spans.phrases]
     for edges, neighbours, extends in ((spans.starts, spans.starts - 1, grouped), (spans.ends - 1, spans.ends, nouns)):
         stems = corpus.vocabulary.hashes[corpus.ids[neighbours]]

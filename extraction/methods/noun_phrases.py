@@ -17,9 +17,18 @@ def designations(corpus: Corpus) -> Flags:
 
 
 def nouns_and_adjectives(corpus: Corpus) -> tuple[Flags, Flags]:
+    """The words that may end a group, and the others that may stand in one.
+
+    Where adjectives follow their noun they end its group, and a linking preposition carries it on: "four à bois".
+    """
     nouns = corpus.plays(NOUNS) & corpus.content_words
     nouns[1:] |= nouns[:-1] & designations(corpus)[1:]
-    return nouns, (corpus.roles == Role.ADJECTIVE) & corpus.content_words
+    adjectives = (corpus.roles == Role.ADJECTIVE) & corpus.content_words
+    if corpus.language.adjectives_follow:
+        nouns |= adjectives & nouns[last_before(~adjectives)]
+        links = corpus.has(Trait.LINKING) & (corpus.roles == Role.PREPOSITION)
+        adjectives[1:-1] |= nouns[:-2] & links[1:-1] & nouns[2:]
+    return nouns, adjectives
 
 
 def last_before(flags: Flags) -> Ints:

@@ -34,7 +34,7 @@ def phrases_within(corpus: Corpus, rule_starts: Ints, rule_ends: Ints) -> tuple[
     for phrases in (phrase_at[rule_starts], phrase_at[rule_ends - 1]):
         cut = phrases >= 0
         first = np.maximum(rule_starts[cut], starts[phrases[cut]])
-        first += corpus.roles[first] == Role.CONJUNCTION
+        first += ~corpus.content_words[first]  # a phrase does not open with "and"
         end = last_noun[np.minimum(rule_ends[cut], ends[phrases[cut]]) - 1] + 1
         found.append((first << 32 | end)[end > first])
     occurrences = distinct(np.concatenate(found))

@@ -31,7 +31,9 @@ def _together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
     return add
 
 
-language_option = click.option("--language", metavar="CODE", help="The language of the text, such as en or fr.")
+language_option = click.option(
+    "--language", metavar="CODE", help="The language of the text, such as fr.  [default: detected]"
+)
 form_option = click.option(
     "--input", "form", type=click.Choice(["text", "html", "jsonl"]), help="What the files hold, if their names mislead."
 )

@@ -46,6 +46,7 @@ def phrases(
       sitegist phrases chapters/*.html --corpus --method cvalue --top 25
       sitegist phrases abstracts.jsonl --format jsonl
     """
+    from extraction.text.language import LanguageError
     from sitegist.documents.ranking import EVERY, page_of, rank_together
     from sitegist.documents.reading import read_documents
     from sitegist.files import STDIN, InputError
@@ -76,10 +77,15 @@ def phrases(
     def ranked() -> Iterator[tuple[str | int, list["Phrase"]]]:
         for group in filter(None, [list(readable())]) if corpus else ([pair] for pair in readable()):
             first = group[0][0]
-            found = rank_together([page for _, page in group], recipe, language or first.language)
+            origin = "the corpus" if corpus else first.origin
+            try:
+                found = rank_together([page for _, page in group], recipe, language or first.language)
+            except LanguageError as error:
+                fail(InputError(f"{origin}: {error}"))
+                continue
             outcomes[bool(found)] += 1
             if not found:
-                say(f"{'the corpus' if corpus else first.origin}: {recipe.method} finds no phrase.")
+                say(f"{origin}: {recipe.method} finds no phrase.")
             yield "corpus" if corpus else first.id, found
 
     _write(ranked(), format, corpus)

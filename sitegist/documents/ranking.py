@@ -10,6 +10,8 @@ from extraction.pages.page import Kind, Page, Place
 from extraction.profiles import as_site, read_pages
 from extraction.results import Phrase
 from extraction.text.corpus import Corpus
+from extraction.text.detection import language_of_text
+from extraction.text.language import Language
 from extraction.text.plain import split_paragraphs
 from sitegist.documents.reading import Document
 from sitegist.files import InputError
@@ -18,6 +20,7 @@ from sitegist.recipe import GIST, Recipe
 TOP = 10
 EVERY = 10**9  # as `top`, lists every phrase
 _TITLE, _BODY = int(Place.HEADING | Place.TOP_HEADING | Place.MAIN), int(Place.MAIN)
+_SAMPLE = 400  # characters of each paragraph, to tell the language by
 _METHODS = {GIST: gist.rank, **METHODS}
 
 
@@ -53,7 +56,7 @@ def rank_together(pages: Sequence[Page], recipe: Recipe, language: str | None = 
 
         pages = recipe.without_stop_phrases(_as_site(pages, recipe))
         return rank_pages(
-            pages, GIST, recipe.text, recipe.top or TOP, recipe.options, recipe.language(language or "en")
+            pages, GIST, recipe.text, recipe.top or TOP, recipe.options, language_of(pages, recipe, language)
         )
     if not pages:
         return []
@@ -62,7 +65,13 @@ def rank_together(pages: Sequence[Page], recipe: Recipe, language: str | None = 
 
 def corpus_of(pages: Sequence[Page], recipe: Recipe, language: str | None = None) -> Corpus:
     chosen = [chosen_text(page, recipe) for page in recipe.without_stop_phrases(_as_site(pages, recipe))]
-    return Corpus.of(chosen, recipe.language(language or "en"))
+    return Corpus.of(chosen, language_of(pages, recipe, language))
+
+
+def language_of(pages: Sequence[Page], recipe: Recipe, given: str | None) -> Language:
+    """The given language, else that of the first documents' text, else English."""
+    sample = " ".join(text[:_SAMPLE] for page in pages[:5] for text in chosen_text(page, recipe)[:20])
+    return recipe.language(given or language_of_text(sample) or "en")
 
 
 def chosen_text(page: Page, recipe: Recipe) -> list[str]:

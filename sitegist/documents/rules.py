@@ -10,6 +10,7 @@ from extraction.arrays import Ints, firsts
 from extraction.methods.grammar import infer_grammar
 from extraction.methods.sequitur import DELIMITER, symbols_of
 from extraction.text.corpus import Corpus
+from extraction.text.detection import language_of_text
 from extraction.text.plain import split_paragraphs
 from sitegist.recipe import Recipe
 
@@ -33,7 +34,7 @@ def grammar(text: str | Iterable[str], symbols: Symbols = "nouns", language: str
     if symbols not in ("nouns", "words", "characters"):
         raise ValueError(f"symbols cannot be {symbols!r}; choose from nouns, words, characters")
     if isinstance(text, str) and symbols == "nouns":
-        corpus = Corpus.of([split_paragraphs(text)], Recipe().language(language or "en"))
+        corpus = Corpus.of([split_paragraphs(text)], Recipe().language(language or language_of_text(text) or "en"))
         numbers = symbols_of(corpus)
         spelling = corpus.ids[firsts(numbers, len(corpus.vocabulary) + 1)[numbers]]
         names = np.where(numbers == DELIMITER, DELIMITER_SIGN, np.array(corpus.vocabulary.words, object)[spelling])

@@ -6,7 +6,7 @@ from typing import Any
 
 from extraction.methods import kea_training
 from sitegist.documents.gold import GoldSource, gold_documents
-from sitegist.documents.ranking import chosen_text, page_of
+from sitegist.documents.ranking import chosen_text, language_of, page_of
 from sitegist.files import FileName, InputError
 from sitegist.recipe import Recipe
 
@@ -28,10 +28,11 @@ def train_kea(
         raise InputError(f"{output}: the name of a model must end in .npz")
     recipe = Recipe.parse(method="kea", **options)
     documents = gold_documents(gold)
+    pages = [page_of(document, recipe) for document in documents]
     model = kea_training.train_kea(
-        [chosen_text(page_of(document, recipe), recipe) for document in documents],
+        [chosen_text(page, recipe) for page in pages],
         [document.keyphrases or [] for document in documents],
-        recipe.language(language or documents[0].language or "en"),
+        language_of(pages, recipe, language or documents[0].language),
         recipe.options.candidates or "paper",
         min_documents,
     )

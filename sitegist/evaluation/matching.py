@@ -1,8 +1,7 @@
 """Precision, recall and F of ranked phrases against gold ones."""
 
 import re
-from collections.abc import Iterable, Sequence
-from functools import cache
+from collections.abc import Callable, Iterable, Sequence
 from statistics import fmean
 from typing import Any
 from unicodedata import normalize
@@ -10,14 +9,16 @@ from unicodedata import normalize
 import Stemmer
 from msgspec import Struct
 
+from extraction.text.language import load_language
 from sitegist.documents.gold import GoldSource, gold_documents
 from sitegist.documents.ranking import rank_document
 from sitegist.documents.reading import Document
 from sitegist.files import FileName, InputError, json_lines, label, read_text
-from sitegist.recipe import GIST, Recipe, RecipeError, method_options
+from sitegist.recipe import GIST, Recipe, RecipeError, language_code, method_options
 
 CUTOFFS = (5, 10, 15, 20, 30, 40, 60, 80, 100)  # Liu's
 BASELINE = "frequency"
+_PORTER: Callable[[str], str] = Stemmer.Stemmer("porter").stemWord
 _WORD = re.compile(r"[^\W_]+[+#]*")
 
 
@@ -94,7 +95,7 @@ def score_lists(
     judged = []
     for document, phrases in zip(documents, lists, strict=True):
         stemmer = _stemmer(document)
-        if gold := set(_forms(document.keyphrases or [], None if document.stemmed else stemmer, multiword)):
+        if gold := set(_forms(document.keyphrases or [], str if document.stemmed else stemmer, multiword)):
             judged.append(([form in gold for form in _forms(phrases, stemmer, multiword)], len(gold)))
     if not judged:
         raise InputError(f"no gold phrase has {'two or more words' if multiword else 'a word'}")
@@ -111,18 +112,14 @@ def score_lists(
     ]
 
 
-def _forms(phrases: Iterable[str], stemmer: Any, multiword: bool) -> list[tuple[str, ...]]:
+def _forms(phrases: Iterable[str], stem: Callable[[str], str], multiword: bool) -> list[tuple[str, ...]]:
     """The distinct phrases as stems in lower case. Punctuation only parts words."""
     split = (_WORD.findall(normalize("NFKC", phrase).lower()) for phrase in phrases)
-    forms = (tuple(stemmer.stemWord(word) if stemmer and len(word) > 2 else word for word in words) for words in split)
+    forms = (tuple(stem(word) if len(word) > 2 else word for word in words) for words in split)
     return [form for form in dict.fromkeys(forms) if len(form) > multiword]
 
 
-_stemmer_named = cache(Stemmer.Stemmer)
-
-
-def _stemmer(document: Document) -> Any:
-    try:
-        return _stemmer_named("porter" if document.language in (None, "", "en") else document.language)
-    except KeyError:
-        raise InputError(f"{document.origin}: there is no stemmer for the language {document.language!r}") from None
+def _stemmer(document: Document) -> Callable[[str], str]:
+    """English is matched by Porter's stems, as the published figures are."""
+    code = language_code(document.language or "en")
+    return _PORTER if code == "en" else load_language(code).stem

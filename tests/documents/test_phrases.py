@@ -1,0 +1,136 @@
+import gzip
+import json
+import textwrap
+
+import pytest
+
+import sitegist
+from extraction.text.plain import split_paragraphs
+from sitegist import files
+from tests.documents.samples import PAGE, PROSE, write, write_lines
+
+
+def listed(document):
+    return [item["phrase"] for item in document["phrases"]]
+
+
+@pytest.mark.parametrize("method", ["gist", "tfidf", "kea", "cvalue", "sequitur", "frequency"])
+def test_the_command_and_python_agree(cli, method):
+    [document] = cli.json("phrases", write("bells.txt", PROSE), "--method", method, "--top", 2)
+    expected = [{"phrase": item.phrase, "score": item.score} for item in sitegist.keyphrases(PROSE, method, 2)]
+    assert document == {"id": "bells.txt", "phrases": expected}
+    assert len(expected) == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("windows.txt", "\ufeff" + textwrap.fill(PROSE, 60).replace("\n", "\r\n")),
+        ("soft.txt", PROSE.replace("church bells", "chu\u00adrch\u00a0be\u200blls")),
+        ("packed.txt.gz", gzip.compress(PROSE.encode(), mtime=0)),
+        ("page.html", PAGE),
+        ("page", PAGE),
+        ("lines", json.dumps({"text": PROSE, "year": 1890})),
+    ],
+    ids=lambda value: value if len(value) < 20 else "",
+)
+def test_every_form_of_a_document_gives_its_phrases(cli, name, content):
+    expected = listed(cli.json("phrases", "--method", "cvalue", stdin=PROSE)[0])
+    assert listed(cli.json("phrases", write(name, content), "--method", "cvalue")[0]) == expected
+    assert expected[0] == "church bells"
+
+
+def test_wrapped_prose_is_joined_but_titles_and_items_are_not():
+    text = "A history of the bells in the valley and its towns\nThe foundry casts bells in a mould and sends\n"
+    text += "them by road to the towers of the upper Ombrey\nValley, where they hang.\n- oak\n- iron\nrope\nleather"
+    assert split_paragraphs(text) == [
+        "A history of the bells in the valley and its towns",
+        "The foundry casts bells in a mould and sends them by road to the towers of the upper Ombrey Valley, "
+        "where they hang.",
+        *("- oak", "- iron", "rope", "leather"),
+    ]
+
+
+def test_all_text_includes_the_menus(cli):
+    arguments = ("phrases", write("page.html", PAGE), "--method", "cvalue", "--text", "all", "--top", 50)
+    assert "Privacy policy" in listed(cli.json(*arguments)[0])
+    assert {"church bells", "Privacy policy"} & set(listed(cli.json(*arguments, "--drop-web-phrases")[0])) == {
+        "church bells"
+    }
+
+
+def test_documents_are_ranked_apart_or_as_one_corpus(cli):
+    name = write_lines("two.jsonl", [{"id": 7, "text": PROSE}, {"title": "The oak frame", "text": "It is dry."}])
+    assert [document["id"] for document in cli.json("phrases", name)] == [7, "two.jsonl:2"]
+    [corpus] = cli.json("phrases", name, "--corpus", "--method", "frequency")
+    assert {"phrase": "oak frame", "score": 3, "pages": 2} in corpus["phrases"]
+    assert "church bells" in listed(cli.json("phrases", name, "--corpus")[0])
+
+
+def test_all_noun_phrases_and_the_grammar_can_be_printed(cli):
+    assert {"church bells", "loam mould"} <= set(listed(cli.json("phrases", "--noun-phrases", stdin=PROSE)[0]))
+    printed = cli("grammar", "-", "--symbols", "words", stdin="ding dong bell ding dong").stdout
+    assert printed == "S -> <1> bell <1>\n<1> -> ding dong   (2 times: ding dong)\n"
+
+
+def test_the_language_is_detected(cli):
+    text = "Nous fondons des cloches anciennes dans un atelier de la vallée, et nous les livrons avec les cordes. " * 2
+    assert listed(cli.json("phrases", "--method", "cvalue", stdin=text)[0]) == ["cloches anciennes"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("empty.txt", " \n", "empty.txt: the document is empty"),
+        ("empty.jsonl", "", "empty.jsonl: the document is empty"),
+        ("blank.html", "<html><body></body></html>", "blank.html: the document is empty"),
+        ("blank.jsonl", '\n{"text": ""}', "blank.jsonl, line 2: the document is empty"),
+        ("keyless.jsonl", '{"body": "bells"}', 'keyless.jsonl, line 1: the document is empty, as it has no "text"'),
+        ("wrong.jsonl", '{"text": 5}', "wrong.jsonl, line 1: Expected `str | null`"),
+        ("pretty.json", '{\n"text": "bells"\n}', "pretty.json, line 1: "),
+        ("latin.txt", b"bells\ncaf\xe9", "latin.txt, line 2: it is not UTF-8"),
+        ("paper.pdf", b"%PDF-1.7 bells", "paper.pdf: it is a binary"),
+        ("broken.txt.gz", b"bells", "broken.txt.gz: Not a gzipped file"),
+    ],
+)
+def test_a_bad_document_is_named_and_the_others_are_still_ranked(cli, name, content, message):
+    result = cli("phrases", write(name, content), write("good.txt", PROSE), status=3)
+    assert result.stderr.startswith(message)
+    assert result.stderr.count("\n") == 1
+    assert "church bells" in result.stdout
+    cli("phrases", name, status=1)
+
+
+def test_a_file_past_the_limit_is_refused(cli, monkeypatch):
+    monkeypatch.setattr(files, "LARGEST_FILE", 1_000_000)
+    assert "over 1 MB" in cli("phrases", write("big.txt.gz", gzip.compress(b"a " * 600_000)), status=1).stderr
+
+
+def test_an_unknown_method_or_a_misplaced_option_is_a_wrong_call(cli):
+    assert "'rake' is not one of" in cli("phrases", "--method", "rake", status=2).stderr
+    assert "not of gist" in cli("phrases", "--aggregate", "W", stdin=PROSE, status=2).stderr
+    for wrong, message in (
+        ({"method": "rake"}, "choose from gist"),
+        ({"top": 0}, "from 1"),
+        ({"size": 1}, "no option"),
+    ):
+        with pytest.raises(ValueError, match=message):
+            sitegist.keyphrases(PROSE, **wrong)
+
+
+@pytest.mark.parametrize("content", ["church\noak frame\n", "\ufeff# ours\r\n Church | a note\r\n\r\n", '"church","x"'])
+def test_a_stop_list_is_read_as_people_write_it(cli, content):
+    [document] = cli.json("phrases", "--method", "tfidf", "--stop-list", write("stop.txt", content), stdin=PROSE)
+    assert listed(document)[0] == "bells"
+    assert not {"church", "the"} & set(listed(document))
+
+
+@pytest.mark.parametrize(("content", "message"), [("# none\n", "holds no words"), ("a\nb c d e f g h i", "line 2")])
+def test_a_bad_stop_list_is_named(cli, content, message):
+    assert message in cli("phrases", "--stop-list", write("stop.txt", content), stdin=PROSE, status=1).stderr
+
+
+def test_the_papers_profile_stems_as_porter_did():
+    text = "A generous gift, a general rule."  # one stem to Porter, two to Snowball
+    assert len(sitegist.keyphrases(text, "tfidf")) == 4
+    assert len(sitegist.keyphrases(text, "tfidf", profile="paper")) == 3
