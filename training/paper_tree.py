@@ -1,8 +1,8 @@
 """Rebuild the paper's decision tree: python -m training.paper_tree DATA_FOLDER"""
 
+import argparse
 from pathlib import Path
 
-import click
 import msgspec
 import numpy as np
 from sklearn.tree import DecisionTreeClassifier
@@ -36,10 +36,10 @@ def export(model: DecisionTreeClassifier, node: int = 0) -> Split | bool:
     return Split(FEATURES[tree.feature[node]], round(float(tree.threshold[node]), 4), at_most, above)
 
 
-@click.command(help=__doc__)
-@click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
-def main(data: Path) -> None:
-    tree = export(new_tree().fit(*tree_examples(read_documents(data))))
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="a folder that holds sites/, data/narrative/ and data/maintext/")
+    tree = export(new_tree().fit(*tree_examples(read_documents(parser.parse_args().data))))
     TREE_PATH.write_bytes(msgspec.json.format(msgspec.json.encode(tree)) + b"\n")
 
 

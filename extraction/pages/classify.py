@@ -1,37 +1,42 @@
 """The two steps that give each paragraph its kind. Both take a batch of pages and return new ones."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
 from extraction.pages.length import find_long
-from extraction.pages.page import Kind, Page, Place
+from extraction.pages.model.judge import Judge, load_judge
+from extraction.pages.page import Kind, Page
 
-_FURNITURE = (Place.MENU | Place.HEADER | Place.FOOTER | Place.ASIDE | Place.LINK).value
+# Enough to spread the cost of calling NumPy, and few enough for the arrays to stay in the processor's cache.
+BATCH_PARAGRAPHS = 1500
 
 
 def classify_length(pages: Sequence[Page]) -> list[Page]:
     """Class long paragraphs as narrative, until the next step has judged them, and short ones as content."""
-    return [
-        replace(page, kinds=[Kind.NARRATIVE if long else Kind.CONTENT for long in find_long(page)]) for page in pages
-    ]
+    narrative, content = Kind.NARRATIVE, Kind.CONTENT
+    return [replace(page, kinds=[narrative if long else content for long in find_long(page)]) for page in pages]
 
 
-def classify_narrative(pages: Sequence[Page]) -> list[Page]:
+def classify_narrative(pages: Sequence[Page], judge: Judge | None = None) -> list[Page]:
     """Give the final kinds to pages that have passed `classify_length`, and drop their layout."""
+    judge = judge or load_judge()
     return [
-        replace(
-            page,
-            kinds=[
-                Kind.BOILERPLATE if place & _FURNITURE else kind
-                for kind, place in zip(page.kinds, page.places, strict=True)
-            ],
-            layout=None,
-        )
-        for page in pages
+        replace(page, kinds=kinds, layout=None)
+        for batch in _batches(pages)
+        for page, kinds in zip(batch, judge.kinds(batch), strict=True)
     ]
 
 
-def classify_pages(pages: Sequence[Page]) -> list[Page]:
+def classify_pages(pages: Sequence[Page], judge: Judge | None = None) -> list[Page]:
     """Run both steps."""
-    return classify_narrative(classify_length(pages))
+    return classify_narrative(classify_length(pages), judge)
+
+
+def _batches(pages: Sequence[Page]) -> Iterator[Sequence[Page]]:
+    start = size = 0
+    for end, page in enumerate(pages, 1):
+        size += len(page.texts) + 10  # even an empty page takes some room
+        if size >= BATCH_PARAGRAPHS or end == len(pages):
+            yield pages[start:end]
+            start, size = end, 0

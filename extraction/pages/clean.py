@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from unicodedata import category, normalize
+from unicodedata import category, is_normalized, normalize
 from urllib.parse import urlsplit
 
 MAX_ADDRESS_CHARS = 4096
@@ -10,6 +10,8 @@ MAX_ADDRESS_CHARS = 4096
 _INVISIBLE_CATEGORIES = frozenset({"Cc", "Cf", "Co", "Cs"})  # control, format, private use, surrogate
 # Invisible too, though Unicode files them as marks: the grapheme joiner and the variation selectors.
 _INVISIBLE_MARKS = re.compile("[\u034f\ufe00-\ufe0f]")
+# Normalising takes quadratic time in a run of combining marks, so a run longer than any language needs is broken up.
+_PILED_MARKS = re.compile(r"[^\w\s!-~]{30}(?=\S)")
 _NOT_PLAIN = re.compile("[^ -~\\n\\t]")
 _SCHEME = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:")
 _CONTROLS = dict.fromkeys([*range(32), 127])
@@ -24,7 +26,7 @@ def clean_text(raw: str) -> str:
         return text
     if _INVISIBLE_MARKS.search(text):
         text = " ".join(_INVISIBLE_MARKS.sub("", text).split())
-    return normalize("NFC", text)
+    return text if is_normalized("NFC", text) else normalize("NFC", _PILED_MARKS.sub(r"\g<0> ", text))
 
 
 def clean_lines(lines: Iterable[str]) -> str:

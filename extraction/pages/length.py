@@ -6,7 +6,7 @@ from itertools import groupby
 from extraction.pages.page import Page, Place
 
 LONG_WORDS = 20
-MIN_ITEM_WORDS = 5
+MIN_PART_WORDS = 5
 
 # Scripts written without spaces: their characters, and how many make a word.
 UNSPACED_SCRIPTS = (
@@ -15,8 +15,8 @@ UNSPACED_SCRIPTS = (
 )
 _RUNS = [(re.compile(f"[{characters}]+"), word_chars) for characters, word_chars in UNSPACED_SCRIPTS]
 _ANY_UNSPACED = re.compile(f"[{''.join(characters for characters, _ in UNSPACED_SCRIPTS)}]")
-_LIST = Place.LIST.value
-_ITEM_MASK = (Place.LIST | Place.LINK | Place.HEADING | Place.MENU | Place.CODE).value
+PASSAGE = (Place.LIST | Place.QUOTE).value
+_NEVER_PROSE = (Place.LINK | Place.HEADING | Place.MENU | Place.CODE).value
 
 
 def count_words(text: str) -> int:
@@ -28,12 +28,13 @@ def count_words(text: str) -> int:
 
 
 def find_long(page: Page) -> list[bool]:
-    """Say which paragraphs are long. The items of a list are read as one passage, so they are measured together."""
+    """Say which paragraphs are long. The parts of a list or a quotation are one passage, and are measured together."""
     sizes = list(map(count_words, page.texts))
     long = [size >= LONG_WORDS for size in sizes]
-    items = [i for i, place in enumerate(page.places) if place & _ITEM_MASK == _LIST and sizes[i] >= MIN_ITEM_WORDS]
-    for _, pairs in groupby(enumerate(items), key=lambda pair: pair[1] - pair[0]):
-        run = [i for _, i in pairs]
-        if sum(sizes[i] for i in run) >= LONG_WORDS:
-            long[run[0] : run[-1] + 1] = [True] * len(run)
+    parts = [i for i, place in enumerate(page.places) if place & PASSAGE and not place & _NEVER_PROSE]
+    for _, pairs in groupby(enumerate(parts), key=lambda pair: pair[1] - pair[0]):
+        passage = [i for _, i in pairs if sizes[i] >= MIN_PART_WORDS]
+        if sum(sizes[i] for i in passage) >= LONG_WORDS:
+            for i in passage:
+                long[i] = True
     return long

@@ -7,11 +7,11 @@ from extraction.pages.page import Place
 
 MAX_LABEL_CHARS = 200
 
-# Every other tag, custom ones aside, is inline: it neither adds nor removes a space.
+# Every other tag is inline: it neither adds nor removes a space.
 BLOCK_TAGS = frozenset(
     """address article aside blockquote body button caption center dd details dialog dir div dl dt fieldset figcaption
-    figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li listing main marquee menu nav noscript ol p pre
-    search section summary table tbody td tfoot th thead tr ul xmp""".split()  # noqa: SIM905
+    figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr label legend li listing main marquee menu nav noscript ol
+    p pre search section summary table tbody td tfoot th thead tr ul xmp""".split()  # noqa: SIM905
 )
 EMPHASIS_TAGS = frozenset({"b", "strong", "i", "em"})
 # Their content is not text that a visitor reads.
@@ -31,7 +31,6 @@ _TAG_PLACES = {
     "header": Place.HEADER,
     "footer": Place.FOOTER,
     "aside": Place.ASIDE,
-    "main": Place.MAIN,
     "article": Place.MAIN,
     "table": Place.TABLE,
     "blockquote": Place.QUOTE,
@@ -42,7 +41,7 @@ _NAME_PLACES = {
     Place.FOOTER: re.compile(r"\b(?:(?:site)?footer|contentinfo|colophon)\b"),
     Place.ASIDE: re.compile(r"\b(?:sidebar|aside|complementary)\b"),
 }
-_ROLE_PLACES = {"main": Place.MAIN, "banner": Place.HEADER, "heading": Place.HEADING}
+_ROLE_PLACES = {"banner": Place.HEADER, "heading": Place.HEADING}
 # Names that mention a part of the page without being it: "has-sidebar", "card-header", "food-menu".
 _MENTION = re.compile(
     r"\b(?:has|no|not|with|without|and|after|below|content|layout|card|section|entry|post|article|panel|modal|"
@@ -53,12 +52,13 @@ _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGN
 
 
 def label_of(tag: str, attributes: dict[str, str]) -> str:
-    """Name an element by its tag, then its role, whether it is hidden, and its id and classes."""
+    """Name an element by its tag, then its role, whether it is hidden, and its other names."""
     get = attributes.get
     hidden = "hidden" in attributes or get("aria-hidden") == "true"
     if not hidden and "style" in attributes:
         hidden = _HIDING_STYLE.search(attributes["style"]) is not None
-    return f"{tag} {get('role', '')} {'hidden' if hidden else ''} {get('id', '')} {get('class', '')}"[:MAX_LABEL_CHARS]
+    names = f"{get('id', '')} {get('itemprop', '')} {get('data-testid', '')} {get('class', '')}"
+    return f"{tag} {get('role', '')} {'hidden' if hidden else ''} {names}"[:MAX_LABEL_CHARS]
 
 
 @lru_cache(maxsize=1 << 14)
@@ -68,14 +68,19 @@ def split_name(name: str) -> str:
 
 
 @lru_cache(maxsize=1 << 14)
-def place_of(label: str) -> int:
-    """Return the `Place` bits that an element gives to all that it holds."""
+def place_inside(label: str, outside: int) -> int:
+    """Return the `Place` bits of what an element holds, given those of the element's surroundings."""
     tag, _, names = label.partition(" ")
-    place = int(_TAG_PLACES.get(tag, 0) | _ROLE_PLACES.get(names.partition(" ")[0], 0))
-    if tag not in ("body", "main", "article"):
+    role = names.partition(" ")[0]
+    if "main" in (tag, role):
+        return Place.MAIN.value  # whatever the wrappers around it were called
+    place = _TAG_PLACES.get(tag, 0) | _ROLE_PLACES.get(role, 0)
+    if tag not in ("body", "article"):
         for name in names.split():
             place |= _place_of_name(name)
-    return place
+    if outside & Place.MAIN.value:
+        place &= ~Place.HEADER.value  # an article's header is not the page's
+    return outside | int(place)
 
 
 @lru_cache(maxsize=1 << 14)

@@ -11,6 +11,7 @@ from extraction.pages.clean import clean_address, clean_text
 from extraction.pages.page import Page
 
 MAX_FIELD_CHARS = 2000
+MAX_ROBOTS_CHARS = 200
 MAX_ENTRIES = 200  # owner names, owner facts and translations, each
 
 _REFRESH = re.compile(r"""\s*[\d.]+[\s;,]+(?:url\s*=\s*)?(?:"([^"]*)|'([^']*)|(.*))""", re.IGNORECASE | re.DOTALL)
@@ -44,7 +45,7 @@ def read_meta(page: Page, attributes: dict[str, str], in_noscript: bool) -> None
             _add(page.owner_names, clean_field(content))
         case "content-language":
             page.declared_language = page.declared_language or clean_field(content)
-        case "robots":
+        case "robots" if len(page.robots) < MAX_ROBOTS_CHARS:
             page.robots = clean_field(f"{page.robots} {content}").lower()
         case "refresh" if not in_noscript and not page.refresh and (found := _REFRESH.match(content)):
             page.refresh = clean_address(found[1] or found[2] or found[3] or "")

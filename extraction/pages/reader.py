@@ -1,7 +1,7 @@
 """Builds a `Page` from the parser's events. No tree is built, so nesting costs no recursion."""
 
 from extraction.pages.clean import clean_address, clean_lines, clean_text
-from extraction.pages.markup import BLOCK_TAGS, EMPHASIS_TAGS, UNREAD_TAGS, label_of, place_of
+from extraction.pages.markup import BLOCK_TAGS, EMPHASIS_TAGS, UNREAD_TAGS, label_of, place_inside
 from extraction.pages.metadata import clean_field, read_link, read_linked_data, read_meta
 from extraction.pages.page import Layout, Page, Place
 
@@ -13,8 +13,7 @@ MAX_LINK_TEXT_CHARS = 200
 
 _BREAK = "\0"  # stands for <br> among the pieces of text; the parser never reports this character
 # Plain integers, since arithmetic on flags is slow.
-_CODE, _LINK, _EMPHASIS, _MAIN = Place.CODE.value, Place.LINK.value, Place.EMPHASIS.value, Place.MAIN.value
-_HEADER = Place.HEADER.value
+_CODE, _LINK, _EMPHASIS = Place.CODE.value, Place.LINK.value, Place.EMPHASIS.value
 
 
 class LimitReached(Exception):
@@ -61,13 +60,8 @@ class PageReader:
             if len(self.pieces) > self.paragraph_start:
                 self._end_paragraph()
             label = label_of(tag, attributes) if attributes else tag
-            outside = self.place
-            self.blocks.append((label, len(self.page.texts), outside))
-            if place := place_of(label):
-                # The main part is never in the page's header or footer, and its own header is not the page's.
-                self.place = (outside & ~_HEADER if place & _MAIN else outside) | (
-                    place & ~_HEADER if outside & _MAIN else place
-                )
+            self.blocks.append((label, len(self.page.texts), self.place))
+            self.place = place_inside(label, self.place)
             if tag == "noscript":
                 self.noscripts += 1
         elif tag == "a":

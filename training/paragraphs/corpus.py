@@ -20,6 +20,7 @@ WCXB = "wcxb"
 # More paragraphs, drawn where an early model was unsure and model-labelled from their first 180 characters by the
 # same rubric. They are named by digest, and are used for training only.
 EXTRA_LABELS = Path(__file__).with_name("labels.tsv")
+EXTRA_WEIGHT = 0.4  # they are harder than most paragraphs, and would otherwise set the odds
 
 
 @dataclass
@@ -31,6 +32,7 @@ class Document:
     main_text: str | None = None
     labelled: list[tuple[str, str]] = field(default_factory=list)  # N, S or X, and the paragraph
     extra: list[tuple[str, list[str]]] = field(default_factory=list)  # a label, and its paragraphs' digests
+    weight: float = 1
 
     @property
     def fold(self) -> int:
@@ -47,7 +49,7 @@ def read_documents(shared: Path) -> list[Document]:
     extra: defaultdict[tuple[str, str], list[tuple[str, list[str]]]] = defaultdict(list)
     for row in csv.DictReader(EXTRA_LABELS.read_text(encoding="utf-8").splitlines(), delimiter="\t"):
         extra[row["source"], row["page"]].append((row["label"], row["digests"].split()))
-    documents = list(_read_wcxb(shared))
+    documents = list(read_wcxb(shared))
     for site in sorted({source for source, _ in [*labels, *extra]} - {WCXB}):
         documents += read_site(shared / "sites" / f"{site}.tar.xz")
     for document in documents:
@@ -67,7 +69,7 @@ def read_site(archive: Path) -> list[Document]:
     return sorted(documents, key=lambda document: (not document.name.startswith("index."), document.name))
 
 
-def _read_wcxb(shared: Path) -> Iterator[Document]:
+def read_wcxb(shared: Path) -> Iterator[Document]:
     for path in sorted((shared / "data/maintext").glob("*.jsonl.xz")):
         with lzma.open(path, "rt", encoding="utf-8") as lines:
             for row in map(json.loads, lines):
@@ -100,8 +102,10 @@ def main_shares(texts: list[str], main_text: str) -> list[float]:
         own = triples_of(text)
         if len(own) >= 2:
             share = len(own & triples) / len(own)
-        else:  # a few words may be anywhere by chance, unless they make a line
-            share = 1.0 if key in lines else 0.5 * (f" {key} " in whole)
+        elif key in lines:
+            share = 1.0
+        else:  # a few words may be anywhere by chance
+            share = 0.5 * (f" {key} " in whole)
         if share and copies[key] > 1:
             share *= min(1, max(1, whole.count(f" {key} ")) / copies[key])
         shares.append(share)
@@ -112,7 +116,9 @@ def match_labels(texts: list[str], document: Document) -> Iterator[tuple[int, st
     """Find labelled paragraphs among ours, which are cut differently: position, label and the share it makes up."""
     positions = {digest_of(text): position for position, text in enumerate(texts)} if document.extra else {}
     for label, digests in document.extra:
-        yield from ((positions[digest], label, 1 / len(digests)) for digest in digests if digest in positions)
+        yield from (
+            (positions[digest], label, EXTRA_WEIGHT / len(digests)) for digest in digests if digest in positions
+        )
     ours = list(map(triples_of, texts)) if document.labelled else []
     for label, text in document.labelled:
         theirs = triples_of(text)

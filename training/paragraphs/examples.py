@@ -7,12 +7,12 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from extraction.arrays import Floats, Ints
+from extraction.arrays import Floats, Ints, ranges
 from extraction.pages.classify import classify_length
 from extraction.pages.model.batch import Batch
-from extraction.pages.model.features import name_weights
-from extraction.pages.model.judge import term_scale
-from extraction.pages.model.spelling import TERM_BITS, Spelling
+from extraction.pages.model.lexicon import term_scale
+from extraction.pages.model.names import inherited_terms
+from extraction.pages.model.spelling import TERM_BITS
 from extraction.pages.page import Page
 from training.paragraphs.corpus import Document, main_shares, match_labels
 from training.paragraphs.disguise import disguise
@@ -41,17 +41,19 @@ class Examples:
 
     @cached_property
     def word_terms(self) -> csr_array:
-        return _term_matrix(self.batch.text)
+        texts = self.batch.text
+        rows = np.tile(texts.word_texts, 2)
+        cells = (rows, np.concatenate([texts.words, texts.pairs]))
+        return csr_array((term_scale(texts)[rows], cells), (texts.count, 1 << TERM_BITS))
 
     @cached_property
     def name_terms(self) -> csr_array:
         """The terms that the paragraphs in `main` inherit from their boxes."""
-        batch, rows = self.batch, np.unique(self.main.rows)
-        firsts, lasts = np.searchsorted(rows, batch.box_starts), np.searchsorted(rows, batch.box_ends)
-        held = np.concatenate([rows[first:last] for first, last in zip(firsts, lasts, strict=True)])
-        boxes = np.repeat(np.arange(len(firsts)), lasts - firsts)
-        cells = (name_weights(batch)[boxes], (held, batch.box_labels[boxes]))
-        return csr_array(cells, (batch.size, batch.labels.count)) @ _term_matrix(batch.labels)
+        stretches, rows = inherited_terms(self.batch), np.unique(self.main.rows)
+        firsts = np.searchsorted(rows, stretches.starts)
+        counts = np.searchsorted(rows, stretches.ends) - firsts
+        cells = (rows[ranges(firsts, counts)], np.repeat(stretches.terms, counts))
+        return csr_array((np.ones(counts.sum()), cells), (self.batch.size, 1 << TERM_BITS))
 
 
 def gather(labelled: Sequence[tuple[Document, Page]]) -> tuple[Examples, Examples]:
@@ -64,13 +66,13 @@ def gather(labelled: Sequence[tuple[Document, Page]]) -> tuple[Examples, Example
         offset = len(sites)
         sites += [numbers.setdefault(document.site, len(numbers))] * len(page.texts)
         if document.main_text:
-            size = max(len(document.main_text), 1000)
-            for row, (text, share) in enumerate(
-                zip(page.texts, main_shares(page.texts, document.main_text), strict=True), offset
-            ):
-                main.append((row, share >= 0.5, min(len(text) / size, 0.1) * max(abs(2 * share - 1), 0.2)))
+            size = len(document.main_text) + 1000
+            for row, share in enumerate(main_shares(page.texts, document.main_text)):
+                # A paragraph matters by its part in the page's score, and by how clear its answer is.
+                weight = min(len(page.texts[row]) / size, 0.1) * max(abs(2 * share - 1), 0.2)
+                main.append((offset + row, share >= 0.5, weight * document.weight))
         for row, label, share in match_labels(page.texts, document):
-            prose.append((offset + row, LABELS.index(label), share))
+            prose.append((offset + row, LABELS.index(label), share * document.weight))
 
     def examples(pages: list[Page], weight: float) -> Examples:
         batch = Batch(classify_length(pages))
@@ -89,9 +91,3 @@ def _targets(entries: list[tuple[int, int, float]], scale: float) -> Targets:
 def _thinned(targets: Targets) -> Targets:
     drawn = np.random.default_rng(0).random(len(targets.rows)) < targets.weights
     return Targets(targets.rows[drawn], targets.answers[drawn], np.maximum(targets.weights[drawn], 1))
-
-
-def _term_matrix(texts: Spelling) -> csr_array:
-    rows = np.tile(texts.word_texts, 2)
-    cells = (term_scale(texts)[rows], (rows, np.concatenate([texts.words, texts.pairs])))
-    return csr_array(cells, (texts.count, 1 << TERM_BITS))

@@ -7,10 +7,10 @@ from scipy.sparse import csr_array, diags_array, vstack
 from sklearn.linear_model import LogisticRegression
 
 from extraction.arrays import Floats, Ints
-from extraction.pages.model.judge import Lexicon, Lexicons
+from extraction.pages.model.lexicon import Lexicon, Lexicons
 from training.paragraphs.examples import LABELS, Examples, Targets
 
-MIN_WORD_SITES = 6  # a term must occur on so many sites, so that none stands for one site
+MIN_WORD_SITES = 3  # a term must occur on so many sites, so that none stands for one site
 MIN_NAME_SITES = 4
 TYPICAL_RARITY = 8
 
@@ -21,16 +21,17 @@ def fit_lexicons(parts: Sequence[Examples]) -> Lexicons:
     terms, matrices = _common_terms(parts, lambda part: part.word_terms, MIN_WORD_SITES)
     # With few labels, common words would drown the rare ones that mark service text.
     counts = np.sum([(matrix > 0).sum(axis=0) for matrix in matrices], axis=0)
-    rarity = (np.log(sum(part.batch.size for part in parts) / counts) / TYPICAL_RARITY) ** 2
+    rarity = (np.log(sum(part.batch.size for part in parts) / counts) / TYPICAL_RARITY) ** 2.5
     by_rarity = [matrix @ diags_array(rarity) for matrix in matrices]
     weights = [
         _fit(matrices, main, answer=1, freedom=0.1),
         *(_fit(by_rarity, prose, LABELS.index(label), freedom=20) * rarity for label in "NS"),
     ]
-    words = Lexicon(terms, np.array(weights))
+    words = Lexicon(terms, np.column_stack(weights))
 
     terms, matrices = _common_terms(parts, lambda part: part.name_terms, MIN_NAME_SITES)
-    return Lexicons(words, Lexicon(terms, np.array([_fit(matrices, main, answer=1, freedom=0.01)])))
+    matrices = [diags_array(1 / np.sqrt(matrix.sum(axis=1) + 1)) @ matrix for matrix in matrices]
+    return Lexicons(words, Lexicon(terms, _fit(matrices, main, answer=1, freedom=0.3)[:, None]))
 
 
 def _common_terms(

@@ -5,11 +5,13 @@ from itertools import chain
 
 import numpy as np
 
-from extraction.arrays import Flags, Floats, Ints, totals
+from extraction.arrays import Flags, Floats, Ints
 from extraction.pages.length import count_words
 from extraction.pages.markup import split_name
 from extraction.pages.model.spelling import Spelling
 from extraction.pages.page import Kind, Layout, Page
+
+ALONE, SEEN_AGAIN, SEEN_BEFORE = range(3)  # a paragraph among its copies in one page
 
 
 def _joined(columns: Iterable[Iterable[int]]) -> Ints:
@@ -30,12 +32,11 @@ def _layout_of(page: Page) -> Layout:
 
 
 def _copies(texts: list[str]) -> list[int]:
-    """Give 1 to a paragraph that comes again in its page, 2 to one that came before, and 0 to the rest."""
-    marks = [0] * len(texts)
+    marks = [ALONE] * len(texts)
     firsts: dict[str, int] = {}
     for position, text in enumerate(texts):
         if (first := firsts.setdefault(text, position)) != position:
-            marks[first], marks[position] = 1, 2
+            marks[first], marks[position] = SEEN_AGAIN, SEEN_BEFORE
     return marks
 
 
@@ -93,8 +94,3 @@ class Batch:
         for _ in range(int(self.depths.max()).bit_length()):
             steps = steps[steps]
         return steps[self.boxes]
-
-    def inherit(self, box_values: Floats) -> Floats:
-        """Sum for each paragraph the values of all the boxes that hold it."""
-        span = self.size + 1
-        return np.cumsum(totals(self.box_starts, span, box_values) - totals(self.box_ends, span, box_values))[:-1]

@@ -1,12 +1,13 @@
 """What the networks are told of each paragraph, in named groups. Each feature is a row of an array."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from extraction.arrays import Floats, Ints, run_starts, totals
-from extraction.pages.length import LONG_WORDS
-from extraction.pages.model.batch import Batch, running_sums
+from extraction.pages.length import LONG_WORDS, PASSAGE
+from extraction.pages.model.batch import SEEN_AGAIN, SEEN_BEFORE, Batch, running_sums
 from extraction.pages.model.spelling import Char
 from extraction.pages.page import Place
 
@@ -26,12 +27,20 @@ class Wording(NamedTuple):
     narrative: Floats
     service: Floats
     known: Floats  # the share of its words that the lexicon has
-    box_main: Floats  # for each box: its tag, id and classes suggest main text
+    names: Floats  # the tags, ids and classes around it suggest main text
+    own_names: Floats  # those of its innermost box do
 
 
-def describe(batch: Batch, wording: Wording) -> dict[str, Floats]:
+Describer = Callable[[Batch, Wording], Floats]
+
+
+def all_features(batch: Batch, wording: Wording) -> Floats:
+    return np.vstack(list(feature_groups(batch, wording).values()))
+
+
+def feature_groups(batch: Batch, wording: Wording) -> dict[str, Floats]:
     shape, style = _shape(batch), _style(batch)
-    names = batch.inherit(wording.box_main * name_weights(batch))
+    names = wording.names
     is_prose = (batch.words >= LONG_WORDS) * (1 - batch.link_shares)
     # The traits that are also averaged over the paragraph's surroundings.
     traits = np.array([batch.link_shares, is_prose, shape[0], wording.main, wording.service, names])
@@ -40,18 +49,15 @@ def describe(batch: Batch, wording: Wording) -> dict[str, Floats]:
     return {
         "shape": np.vstack([shape, style]),
         "words": np.array([wording.main, wording.narrative, wording.service, wording.known, *_topic(batch)]),
-        "place": np.vstack([batch.places & _PLACE_BITS != 0, batch.link_shares, batch.copies == 1, batch.copies == 2]),
-        "names": np.array([names, names - page_means[-1], wording.box_main[batch.boxes]]),
+        "place": np.vstack(
+            [batch.places & _PLACE_BITS != 0, batch.link_shares, batch.copies == [[SEEN_AGAIN], [SEEN_BEFORE]]]
+        ),
+        "names": np.array([names, names - page_means[-1], wording.own_names]),
         "position": np.vstack([_position(batch, is_prose), page_means]),
         "passage": _passage(batch, np.vstack([wording.narrative, style])),
         "boxes": _boxes(batch, running),
         "neighbours": _neighbours(batch, running),
     }
-
-
-def name_weights(batch: Batch) -> Floats:
-    """A box that holds nearly all of a page says little about any part of it, whatever its name."""
-    return np.minimum(1, 4 * (1 - batch.box_shares))
 
 
 def _shape(batch: Batch) -> Floats:
@@ -118,13 +124,13 @@ def _position(batch: Batch, is_prose: Floats) -> Floats:
 
 
 def _passage(batch: Batch, traits: Floats) -> Floats:
-    """The traits of the whole list, for a long item of a list; of the paragraph itself, for any other."""
-    is_item = batch.long & (batch.places & Place.LIST.value != 0)
+    """The traits of the whole list or quotation, for a long part of one; else those of the paragraph itself."""
+    is_item = batch.long & (batch.places & PASSAGE != 0)
     opens = ~is_item | run_starts(is_item) | run_starts(batch.pages)
     bounds = np.append(np.flatnonzero(opens), batch.size)
     running = running_sums(np.vstack([traits * batch.words, batch.words]))
     passages = np.vstack([_means(running, bounds[:-1], bounds[1:]), np.log(np.diff(bounds))])
-    return passages.take(opens.cumsum() - 1, axis=1)
+    return passages[:, opens.cumsum() - 1]
 
 
 def _boxes(batch: Batch, running: Floats) -> Floats:

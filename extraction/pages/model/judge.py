@@ -1,71 +1,96 @@
-"""The trained model: lexicons that weigh words and class names, and two small networks that weigh everything."""
+"""The trained model, and how its odds become kinds."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from extraction.arrays import Floats, Ints, totals
-from extraction.pages.model.batch import Batch
-from extraction.pages.model.features import Wording, describe
-from extraction.pages.model.spelling import TERM_BITS, Spelling
+from extraction.arrays import Flags, Floats, totals
+from extraction.models import MODELS
+from extraction.pages.model.batch import SEEN_BEFORE, Batch
+from extraction.pages.model.features import Describer, all_features
+from extraction.pages.model.lexicon import Lexicon, Lexicons
+from extraction.pages.page import Kind, Page
 
-MODEL_PATH = Path(__file__).parents[2] / "models" / "paragraphs.npz"
+MODEL_PATH = MODELS / "paragraphs.npz"
+NARRATIVE_CHANCE = 0.52  # a long paragraph is narrative above this
+SERVICE_CHANCE = 0.9  # above this it is boilerplate even in the main text, as on a page of legal terms
+LEAST_MAIN_CHANCE = 0.15  # below this a paragraph is not main text even if its page has nothing better
 
-
-def term_scale(texts: Spelling) -> Floats:
-    """What each term of a text counts for: evidence grows with the root of a text's length."""
-    return 1 / np.sqrt(texts.word_counts + 1)
-
-
-class Lexicon:
-    """Weights of hashed terms, one row for each question that they help to answer."""
-
-    def __init__(self, terms: Ints, weights: Floats) -> None:
-        self.terms, self.weights = terms, weights
-        self._columns = np.zeros(1 << TERM_BITS, np.int32)
-        self._columns[terms] = np.arange(1, len(terms) + 1)
-        self._padded = np.pad(weights, ((0, 0), (1, 0)))  # column 0 is for unknown terms
-
-    def score(self, texts: Spelling) -> tuple[Floats, Floats]:
-        """Return each text's scores, and the share of its words that are known."""
-        words, pairs = self._columns.take(texts.words), self._columns.take(texts.pairs)
-        sums = [totals(texts.word_texts, texts.count, row.take(words) + row.take(pairs)) for row in self._padded]
-        known = totals(texts.word_texts, texts.count, words > 0) / np.maximum(texts.word_counts, 1)
-        return np.array(sums) * term_scale(texts), known
-
-
-class Lexicons(NamedTuple):
-    words: Lexicon  # main text, narrative, service text
-    names: Lexicon  # main text
-
-    def read(self, batch: Batch) -> Wording:
-        (main, narrative, service), known = self.words.score(batch.text)
-        (label_main,), _ = self.names.score(batch.labels)
-        return Wording(main, narrative, service, known, label_main[batch.box_labels])
+_KINDS = np.array([Kind.BOILERPLATE, Kind.CONTENT, Kind.NARRATIVE], dtype=object)
 
 
 class Network(NamedTuple):
-    """Layers of rectified units. The last column of each layer is its bias."""
+    """One layer of rectified units."""
 
-    layers: list[Floats]
+    hidden: Floats
+    hidden_bias: Floats
+    output: Floats
+    output_bias: Floats
 
     def log_odds(self, features: Floats) -> Floats:
-        values = features
-        for layer in self.layers:
-            values = layer[:, :-1] @ values
-            values += layer[:, -1:]
-            if layer is not self.layers[-1]:
-                np.maximum(values, 0, out=values)
-        return values
+        units = self.hidden @ features
+        units += self.hidden_bias[:, None]
+        odds: Floats = self.output @ np.maximum(units, 0, out=units) + self.output_bias[:, None]
+        return odds
 
 
-@dataclass
+@dataclass(frozen=True)
 class Judge:
     lexicons: Lexicons
-    main: Network
-    prose: Network
+    main: Network  # is a paragraph main text?
+    prose: Network  # is a long paragraph narrative, service text or not prose?
+    describe: Describer = all_features
 
-    def features(self, batch: Batch) -> Floats:
-        return np.vstack(list(describe(batch, self.lexicons.read(batch)).values()))
+    def kinds(self, pages: Sequence[Page]) -> list[list[Kind]]:
+        if not any(page.texts for page in pages):
+            return [[] for _ in pages]
+        batch = Batch(pages)
+        features = self.describe(batch, self.lexicons.read(batch))
+        main_chances = (1 + np.tanh(self.main.log_odds(features)[0] / 2)) / 2
+        odds = self.prose.log_odds(features)
+        odds = np.exp(odds - odds.max(axis=0))
+        narrative_chances, service_chances, _ = batch.long * odds / odds.sum(axis=0)
+
+        narrative = (narrative_chances > NARRATIVE_CHANCE) & (batch.copies != SEEN_BEFORE)
+        main = _choose_main(batch, main_chances * (service_chances < SERVICE_CHANCE), narrative)
+        kinds = iter(_KINDS[main.astype(int) + narrative].tolist())
+        return [list(islice(kinds, len(page.texts))) for page in pages]
+
+    def save(self, path: Path) -> None:
+        arrays = {}
+        for name, lexicon in self.lexicons._asdict().items():
+            arrays[f"{name}_term_steps"] = np.diff(lexicon.terms, prepend=0).astype(np.uint32)
+            arrays[f"{name}_weights"] = lexicon.weights
+        for name, network in (("main", self.main), ("prose", self.prose)):
+            arrays |= {f"{name}_{part}": values.astype(np.float32) for part, values in network._asdict().items()}
+        np.savez_compressed(path, allow_pickle=False, **arrays)
+
+
+def _choose_main(batch: Batch, chances: Floats, narrative: Flags) -> Flags:
+    """Choose what gives each page its best expected F1: the paragraphs whose chance is above half of that F1."""
+    sizes = batch.text.sizes
+    expected = totals(batch.pages, batch.page_count, chances * sizes)
+    chosen = narrative | (chances > 0.3)
+    for _ in range(3):
+        hits = totals(batch.pages, batch.page_count, chances * sizes * chosen)
+        half_f1 = hits / (expected + totals(batch.pages, batch.page_count, sizes * chosen) + 1)
+        chosen = narrative | (chances > np.maximum(half_f1, LEAST_MAIN_CHANCE)[batch.pages])
+    return chosen
+
+
+@cache
+def load_judge() -> Judge:
+    with np.load(MODEL_PATH) as model:
+        lexicons = [
+            Lexicon(model[f"{name}_term_steps"].cumsum(), model[f"{name}_weights"]) for name in Lexicons._fields
+        ]
+        # In double precision, rounding cannot make a page's kinds depend on the batch that it came in.
+        main, prose = (
+            Network(*(model[f"{name}_{part}"].astype(float) for part in Network._fields)) for name in ("main", "prose")
+        )
+    return Judge(Lexicons(*lexicons), main, prose)
