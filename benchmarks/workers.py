@@ -4,7 +4,7 @@
 
 1. Workers that are already up crawl small, slow sites, each with the same number open and the same number to do. The
    clock runs from `enqueue` until the queue is empty. `run` on SQLite gets the same sites as one worker.
-2. `enqueue` and one worker, from their start to their exit, against `run`, on the saved sites at full pace. That crawl
+2. One worker, from its start to its exit, against `run`, on the saved sites at full pace. That crawl
    also gives the work and bytes of a site.
 3. `enqueue` takes a long list. Nothing crawls it.
 """
@@ -27,7 +27,7 @@ from benchmarks.scale import FIRST_ADDRESS, start_serving
 from benchmarks.serving import FULL_PACE, SITEGIST, served_sites
 
 OPEN_SITES = ("--open-sites", "4")
-SITES_A_WORKER = 56
+SITES_A_WORKER = 48
 LATENCY = 0.25
 
 
@@ -126,9 +126,7 @@ def measure_full_pace(server: Server, shared: Path) -> None:
         sites, pages = database.ask("SELECT count(*) FROM sites"), database.ask("SELECT sum(pages) FROM sites")
     print(f"{sites} saved sites, {pages:,} pages, at full pace")
     print(f"run on SQLite: {alone.seconds:.1f} s, {alone.cpu_seconds:.1f} s of CPU")
-    print(
-        f"one worker: {worker.seconds:.1f} s, {worker.cpu_seconds:.1f} s of CPU, after {queueing.seconds:.1f} s to enqueue"
-    )
+    print(f"one worker: {worker.seconds:.1f} s, {worker.cpu_seconds:.1f} s of CPU; enqueue: {queueing.seconds:.1f} s")
     print(f"one worker takes {worker.seconds / alone.seconds:.2f} times as long")
     print(f"{'':22}{'a site':>9}{'a page':>9}")
     for name, value in ({"worker CPU, ms": 1000 * worker.cpu_seconds} | spent).items():
@@ -153,7 +151,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("shared", type=Path, help="the folder that holds sites/ and tools/")
     parser.add_argument("--workers", type=int, nargs="+", default=[1, 2, 4])
-    parser.add_argument("--rows", type=int, nargs="+", default=[10_000, 100_000], help="lengths of the long list")
+    parser.add_argument("--rows", type=int, nargs="+", default=[10_000, 50_000], help="lengths of the long list")
     parser.add_argument("--only", type=int, choices=[1, 2, 3], help="one of the three parts")
     arguments = parser.parse_args()
     with running_server(fsync=True) as server:

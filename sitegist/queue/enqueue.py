@@ -84,13 +84,14 @@ def _name(targets: Sequence[Target], options: Options) -> str:
 
 
 def _add_rows(store: Store, queue: Queue, run: int, listings: Iterator[Listing]) -> None:
-    batches = 0
+    rows = 0
     while batch := list(islice(listings, BATCH)):
         store.runs.add(run, batch)
-        if (batches := batches + 1) in (1, 10):
+        if (rows := rows + len(batch)) in (BATCH, 10 * BATCH):
             queue.analyze()
-    if batches > 1:
+    if rows > BATCH:
         queue.analyze()
+    store.runs.trim(run, rows)
 
 
 def _choices(options: Options) -> dict[str, Any]:
@@ -125,9 +126,8 @@ def _defer(store: Store, queue: Queue, run: int, ticket: Callable[[WaitingSite],
                 manager.batch_defer_jobs(jobs, connection.connection.driver_connection)
             except ProcrastinateException as error:
                 raise database_error(store, error) from None
-        if not queued:
+        if (queued := queued + len(jobs)) == BATCH:
             queue.analyze()  # workers have already begun
-        queued += len(jobs)
     if queued > BATCH:
         queue.analyze()
     return queued

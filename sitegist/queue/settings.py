@@ -15,5 +15,5 @@ class Settings(Struct, frozen=True):
 
     @property
     def patience(self) -> float:
-        """How long to wait for a connection: a worker must drop its sites before others take it for lost."""
+        """How long to wait for the server: a worker must drop its sites before others take it for lost."""
         return self.lost_after / 3

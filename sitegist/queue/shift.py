@@ -60,9 +60,8 @@ class Shift:
         engine = store.database.engine
         login = dict(engine.dialect.create_connect_args(engine.url)[1])
         login.pop("context", None)  # SQLAlchemy's own adapters
-        self._connector = WatchedConnector(
-            kwargs=login | {"autocommit": True}, min_size=2, max_size=4, timeout=settings.patience
-        )
+        login |= {"autocommit": True, "tcp_user_timeout": int(1000 * settings.patience)}
+        self._connector = WatchedConnector(kwargs=login, min_size=2, max_size=4, timeout=settings.patience)
         self._app = App(connector=self._connector)
         self._app.task(name=TASK, pass_context=True, retry=HandBack())(self._do)
         self._lanes: dict[Sequence[str], asyncio.Task[None]] = {}

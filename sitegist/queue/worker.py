@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import signal
+import time
 from typing import TYPE_CHECKING, Any, cast
 
 from crawler.job import Helpers
@@ -63,6 +64,7 @@ async def _shifts(store: Store, queue: Queue, spiders: "Spiders", settings: Sett
 
     reported, task = "", cast(asyncio.Task[None], asyncio.current_task())
     while True:
+        began = time.monotonic()
         try:
             await Shift(store, queue, spiders, settings).run()
             return
@@ -70,6 +72,6 @@ async def _shifts(store: Store, queue: Queue, spiders: "Spiders", settings: Sett
             if task.cancelling():
                 raise asyncio.CancelledError from None
             trouble = str(error if isinstance(error, StoreError) else database_error(store, error))
-            if trouble != reported:
+            if trouble != reported or time.monotonic() - began > settings.lost_after:
                 logger.error("%s Trying again.", reported := trouble)
         await asyncio.sleep(settings.heartbeat)
