@@ -11,6 +11,7 @@ from crawler import ledger
 from crawler.analysis import steps
 from crawler.lists import BadLine
 from crawler.options import Options
+from crawler.rendering.program import find_browser
 from crawler.targets import Target, Targets
 from crawler.workers.pool import Pool
 from crawler.workers.process import Arguments, Result
@@ -63,6 +64,8 @@ class Job:
     def __init__(
         self, targets: Sequence[Target], options: Options, db: str = "", shared: Helpers | None = None
     ) -> None:
+        if options.render:
+            find_browser()
         self.options = options
         self.targets = Targets(targets, options)
         self.tally = Tally()

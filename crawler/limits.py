@@ -16,5 +16,11 @@ MAX_SERIES = 20  # links in a row that only count a date or a query's number onw
 MAX_IN_FLIGHT = 400  # requests, over all sites
 MAX_BACKLOG_BYTES = 16 * 2**20  # requests wait while this much has been fetched and not yet stored
 
+RENDER_TABS = 4  # pages open in the browser, over all sites
+RENDER_TIMEOUTS = 3  # a page in the browser is read as it stands after this many times `--timeout`
+MAX_RENDER_REQUESTS = 100  # of one page's scripts
+MAX_RENDER_BYTES = 32 * 2**20
+SCRIPT_CACHE_BYTES = 64 * 2**20
+
 PAGE_SECONDS = 30  # a worker's time for one step on a batch of pages
 SUMMARY_SECONDS = 900

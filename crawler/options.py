@@ -37,6 +37,7 @@ class Options(Struct, frozen=True, kw_only=True):
     include: Annotated[tuple[str, ...], _option("REGEX", "Follow only links whose path and query match.")] = ()
     exclude: Annotated[tuple[str, ...], _option("REGEX", "Follow no link whose path and query match.")] = ()
     subdomains: Annotated[bool, _option("", "Count subdomains as part of a site.")] = False
+    render: Annotated[bool, _option("", "Run the scripts of pages that show no text without them.")] = False
 
     # Which sites
     category: Annotated[str, _option("PREFIX", "Take only the rows of a list in this category.")] = ""
@@ -105,7 +106,7 @@ class Options(Struct, frozen=True, kw_only=True):
     def choices(self) -> tuple[object, ...]:
         """The options that decide which pages are chosen. An unfinished run resumes only under the same ones."""
         budgets = self.max_pages, self.max_depth, self.max_requests
-        return *budgets, self.include, self.exclude, self.subdomains, self.allow_private
+        return *budgets, self.include, self.exclude, self.subdomains, self.render, self.allow_private
 
 
 def described_options() -> list[tuple[str, str, str, object]]:
@@ -124,7 +125,7 @@ def _untyped(name: str, value: object) -> object:
         return value
     if name in ("include", "exclude"):
         return (value,)
-    if name in ("subdomains", "allow_private"):
+    if name in ("subdomains", "render", "allow_private"):
         return _SWITCHES.get(value.lower(), value)
     if name in ("max_age", "max_time", "timeout", "delay"):
         if not (duration := _DURATION.fullmatch(re.sub(r"^\.", "0.", value.strip().lower()))):

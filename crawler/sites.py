@@ -18,6 +18,8 @@ from crawler.items import PageBatch
 from crawler.job import Job
 from crawler.limits import SUMMARY_SECONDS
 from crawler.outcomes import Outcome
+from crawler.rendering.renderer import Renderer
+from crawler.rendering.source import RenderingSource
 from crawler.source import PageSource, WebSource
 from crawler.walk.route import Route
 from crawler.walk.site import walk_site
@@ -34,6 +36,8 @@ class SiteCrawler:
         self._job = job
         self._network = Network(crawler, job.options)
         self._intake = Intake(job.workers, self._network.paces.backlog, process)
+        agent = self._network.headers["User-Agent"]
+        self._renderer = Renderer(crawler, job.options, agent) if job.options.render else None
         self._window = asyncio.Semaphore(job.options.open_sites)
         self._on_host: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
 
@@ -76,7 +80,11 @@ class SiteCrawler:
         so_far, last_good = await job.record(ledger.earlier_fetches, site.site)
         deadline = asyncio.timeout(job.options.time_budget)
         client = Client(Session(self._network, seed, job.targets.permits_of(site), deadline))
-        source = WebSource(site.site, client, self._intake, so_far, last_good)
+        source: PageSource
+        if self._renderer:
+            source = RenderingSource(site.site, client, self._intake, so_far, last_good, self._renderer)
+        else:
+            source = WebSource(site.site, client, self._intake, so_far, last_good)
         del so_far, last_good  # the source lets go of each record as it is used
         try:
             return await self._walk_over(source, seed, deadline)
@@ -94,7 +102,7 @@ class SiteCrawler:
         return route
 
     async def _conclude(self, site: WaitingSite, route: Route) -> Ending:
-        if not route.pages:
+        if not route.pages and route.outcome is not Outcome.NEEDS_SCRIPTS:
             return Ending(route.outcome, route.reason, outcomes=route.others)
         fetches = await self._job.record(ledger.saved_fetches, site.site)
         for part in _smaller_and_smaller(route):

@@ -18,7 +18,7 @@ class _Choice(NamedTuple):
 
 def refresh_target(page: Page) -> str:
     """Where a page without text of its own refreshes to. A page that merely reloads itself goes nowhere."""
-    if not page.refresh or not _says_little(page):
+    if not page.refresh or not says_little(page):
         return ""
     target = resolve(page.base, page.refresh)
     return target if target and target != page.url else ""
@@ -26,7 +26,7 @@ def refresh_target(page: Page) -> str:
 
 def chosen_edition(page: Page) -> str:
     """On a page that only offers editions: the one in the page's own language, else English, else the first."""
-    if len(page.link_targets) < 2 or not _says_little(page):
+    if len(page.link_targets) < 2 or not says_little(page):
         return ""
     own_key = page_key(page.url)
     own_host = split_key(own_key)[0]
@@ -51,7 +51,7 @@ def chosen_edition(page: Page) -> str:
     return "" if is_an_edition else best.url
 
 
-def _says_little(page: Page) -> bool:
+def says_little(page: Page) -> bool:
     words = 0
     for text, place in zip(page.texts, page.places, strict=True):
         words += 0 if place & Place.LINK.value else len(text) // 6 + 1

@@ -1,6 +1,7 @@
 """The post-crawl job: from a site's stored pages to its summary, or to the reason why it has none."""
 
 from crawler.analysis.packing import unpack_page
+from crawler.analysis.shells import self_description
 from crawler.outcomes import Outcome
 from crawler.walk.route import Route
 from extraction.pages.notices import echoes
@@ -14,6 +15,9 @@ from storage.records import GIST, Ending, Fetch
 def conclude(route: Route, fetches: list[Fetch]) -> Ending:
     by_url = {fetch.url: fetch for fetch in fetches}
     pages = {url: page for url in route.pages if (page := _page(by_url.get(url)))}
+    shell = _page(by_url.get(route.home)) if route.outcome is Outcome.NEEDS_SCRIPTS else None
+    if described := shell and self_description(shell):
+        pages = {route.home: described} | pages
     outcomes = {url: Outcome.UNUSED for url in by_url if url not in pages} | route.others
     if missing := _page(by_url.get(route.probe)):
         # Unknown addresses may lead to the home page, or to another that the site links to. Those are real.
@@ -23,12 +27,14 @@ def conclude(route: Route, fetches: list[Fetch]) -> Ending:
     outcomes = {url: outcome for url, outcome in outcomes.items() if _overrules(outcome, by_url.get(url))}
 
     without_phrases: Outcome = Outcome.EMPTY if route.outcome is Outcome.OK else route.outcome
-    if not any(page.texts for page in pages.values()):
+    if not described and not any(page.texts for page in pages.values()):
         return Ending(without_phrases, route.reason or "its pages hold no text", route.home_url, outcomes=outcomes)
     demoted = demote_repeated(list(pages.values()))
     summary = summarize_pages(demoted)
     if summary.lists.get(GIST):
         status, reason = Outcome.OK, route.stop
+        if described and not reason:
+            reason = f"of its home page, only the title and description were read: {route.reason}"
     else:
         status = without_phrases
         reason = route.reason or " ".join(summary.notes) or "its pages hold too little text for any phrase"

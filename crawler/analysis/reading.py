@@ -19,7 +19,7 @@ from storage.packing import digest, pack_body
 _NOTICE_REASONS = {
     Notice.PARKED: "the domain is parked, for sale or has no site yet",
     Notice.BLOCKED: "it shows a browser check or a block page",
-    Notice.NEEDS_SCRIPTS: "it shows no text without JavaScript",
+    Notice.NEEDS_SCRIPTS: "it shows no text without JavaScript; --render runs its scripts",
     Notice.SOFT_404: "it says that the page was not found",
 }
 

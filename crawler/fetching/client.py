@@ -29,6 +29,7 @@ class Validators(NamedTuple):
 class Client:
     def __init__(self, session: Session) -> None:
         self._session = session
+        self.extend_deadline = session.extend_deadline
         self._rules: dict[str, asyncio.Task[Rules | NoPage]] = {}
 
     async def fetch(
@@ -38,6 +39,7 @@ class Client:
         validators: Validators | None = None,
         *,
         html_only: bool = True,
+        body: bytes = b"",
     ) -> Response:
         """The answer at the end of a URL's redirects. Raises `NoPage` if there is none."""
         times_asked: Counter[str] = Counter()
@@ -46,12 +48,12 @@ class Client:
             times_asked[url] += 1
             (await self.rules_for(url)).check(url)
             headers = validators.headers if validators and validators.url == url else None
-            response = await self._session.get(url, headers, html_only=html_only, patient=may_follow is None)
+            response = await self._session.get(url, headers, html_only=html_only, patient=may_follow is None, body=body)
             if (target := _redirect_target(response)) is None:
                 return response
             if may_follow and not may_follow(target):
                 raise NoPage(Outcome.OUT_OF_SCOPE, f"it redirects out of the site, to {target}")
-            url = target
+            url, body = target, b""
         raise NoPage(Outcome.REDIRECT_LOOP, "its redirects never end")
 
     async def rules_for(self, url: str) -> Rules:

@@ -70,14 +70,20 @@ class Session:
             self._logins[split_origin(seed.url)[0]] = "Basic " + b64encode(":".join(seed.login).encode()).decode()
 
     async def get(
-        self, url: str, headers: dict[str, str] | None = None, *, html_only: bool = False, patient: bool = False
+        self,
+        url: str,
+        headers: dict[str, str] | None = None,
+        *,
+        html_only: bool = False,
+        patient: bool = False,
+        body: bytes = b"",
     ) -> Response:
-        """The answer to one URL, with no redirect followed. If `patient`, a timeout gets a second try."""
+        """One URL's answer, with no redirect followed. A `body` is posted. If `patient`, a timeout is tried again."""
         pace = await self.pace_of(url)
         for attempt in range(MAX_RETRIES):
             backoff = FIRST_BACKOFF_SECONDS * 2**attempt
             try:
-                response = await self._download(pace, url, headers, html_only)
+                response = await self._download(pace, url, headers, html_only, body)
             except NoPage as failure:
                 if not (
                     isinstance(failure, Interrupted) or (patient and not attempt and failure.outcome is Outcome.TIMEOUT)
@@ -89,7 +95,7 @@ class Session:
                 if response.status == 429:
                     pace.pause(2 * backoff)
             await asyncio.sleep(backoff)
-        return await self._download(pace, url, headers, html_only)
+        return await self._download(pace, url, headers, html_only, body)
 
     async def pace_of(self, url: str) -> HostPace:
         """The pace of a URL's host, once the guard has let it pass."""
@@ -110,12 +116,16 @@ class Session:
         for origin in self._origins.values():
             self._network.paces.remember(origin.pace)
 
-    async def _download(self, pace: HostPace, url: str, headers: dict[str, str] | None, html_only: bool) -> Response:
+    async def _download(
+        self, pace: HostPace, url: str, headers: dict[str, str] | None, html_only: bool, body: bytes
+    ) -> Response:
         async with pace.turn() as held_up:
-            self._extend_deadline(held_up)
+            self.extend_deadline(held_up)
             if self._turned_away:
                 raise self._turned_away
             request = self._request(url, headers or {}, html_only)
+            if body:
+                request = request.replace(method="POST", body=body)
             try:
                 response = await self._network.crawler.engine.download_async(request)
             except Exception as error:
@@ -130,7 +140,7 @@ class Session:
             self._cookies.extract_cookies(response, request)
         return response
 
-    def _extend_deadline(self, seconds: float) -> None:
+    def extend_deadline(self, seconds: float) -> None:
         """Time spent behind other sites does not count against this one."""
         if seconds > NOTICEABLE_SECONDS and (when := self._deadline.when()) and not self._deadline.expired():
             self._deadline.reschedule(when + seconds)

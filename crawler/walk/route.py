@@ -10,7 +10,8 @@ class Route(Struct):
 
     outcome: Outcome = Outcome.OK  # of the home page
     reason: str = ""
-    home_url: str = ""
+    home: str = ""
+    home_url: str = ""  # where that led
     moved: bool = False  # whether the home page lies outside the seed's scope
     pages: list[str] = []  # the home page first
     others: dict[str, Outcome] = {}

@@ -33,6 +33,7 @@ async def walk_site(attempts: Sequence[str], source: Source, options: Options, d
             entrance = await enter(attempts, source, options)
             route.others = dict.fromkeys(entrance.doorways, Outcome.REDIRECT)
             route.outcome, route.reason, route.home_url = entrance.home.outcome, entrance.home.reason, entrance.home.url
+            route.home = entrance.url
             route.moved = not Scope(attempts[0], options).holds(page_key(route.home_url))
             # A home page without words of its own may still lead to pages that have some.
             if route.outcome in (Outcome.OK, Outcome.NEEDS_SCRIPTS):

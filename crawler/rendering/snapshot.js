@@ -1,0 +1,21 @@
+// The page as a visitor sees it, with the content of web components, as HTML. Null if it is longer than `most`.
+(most) => {
+  const inert = document.implementation.createHTMLDocument("");
+  const isUnseen = (node) =>
+    ["noscript", "style", "template"].includes(node.localName) ||
+    (node.localName === "script" && node.type !== "application/ld+json");
+  const childrenOf = (node) => {
+    const assigned = node.localName === "slot" ? node.assignedNodes() : [];
+    return assigned.length ? assigned : (node.shadowRoot ?? node).childNodes;
+  };
+  const root = inert.importNode(document.documentElement);
+  const waiting = [[document.documentElement, root]];
+  while (waiting.length) {
+    const [node, copy] = waiting.pop();
+    for (const child of childrenOf(node)) {
+      if (!isUnseen(child)) waiting.push([child, copy.appendChild(inert.importNode(child))]);
+    }
+  }
+  const html = root.outerHTML;
+  return typeof html === "string" && html.length <= most ? html : null;
+}

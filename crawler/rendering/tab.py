@@ -1,0 +1,120 @@
+"""One page in the browser: what it may load, when it is complete, and what it then shows."""
+
+import asyncio
+from contextlib import suppress
+from html import escape
+from pathlib import Path
+from time import monotonic
+
+from playwright.async_api import Error as PlaywrightError
+from playwright.async_api import Page, Request, Route
+
+from crawler.limits import MAX_PAGE_BYTES, RENDER_TIMEOUTS
+from crawler.outcomes import NoPage, Outcome
+from crawler.rendering.relay import Answer, Relay
+from crawler.walk.urls import follow, page_key
+
+POLL_SECONDS = 0.1
+QUIET_SECONDS = 0.5  # without an answer or a change of text, after which a page is complete
+PATIENT_SECONDS = 3.0  # the same for a page with little text yet, and the longest wait for one that keeps changing
+LITTLE_TEXT = 200
+
+_SNAPSHOT = Path(__file__).with_name("snapshot.js").read_text(encoding="utf-8")
+_TEXT_LENGTH = "() => +(document.body?.innerText.length ?? 0)"
+_RELAYED = ("script", "xhr", "fetch", "other")  # `other` takes in what workers load
+_EMPTY_STYLES = Answer(200, {"Content-Type": "text/css"}, b"")  # an app may not start if its styles fail
+_STAY = Answer(204, {}, b"")
+
+
+class Tab:
+    def __init__(self, url: str, relay: Relay, timeout: float) -> None:
+        self._url, self._relay, self._timeout = url, relay, timeout
+        self._html: asyncio.Future[str] = asyncio.get_running_loop().create_future()
+        self._answers: dict[tuple[str, bytes], asyncio.Task[Answer | None]] = {}
+        self._is_loaded = False
+        self._opened = self._last_answer = self._last_sign = monotonic()
+
+    async def prepare(self, page: Page, request: object) -> None:
+        await page.route("**", self._route)  # takes precedence over scrapy-playwright's, which would let requests out
+        page.on("popup", _close)
+
+    async def read(self, page: Page) -> None:
+        """Wait until the page is complete, and take its snapshot. It never returns: its caller would take another."""
+        await self._settle(page)
+        html = await page.evaluate(_SNAPSHOT, MAX_PAGE_BYTES)
+        if not isinstance(html, str):
+            raise NoPage(Outcome.TOO_LARGE, f"it grew past the limit of {MAX_PAGE_BYTES // 2**20} MB")
+        self._finish(html)
+        await asyncio.Future()
+
+    async def result(self, loading: asyncio.Task[object]) -> str:
+        """What the page shows. The time is watched from outside, as a hung page answers nothing."""
+        while not self._html.done():
+            await asyncio.wait([self._html, loading], timeout=POLL_SECONDS, return_when=asyncio.FIRST_COMPLETED)
+            if loading.done() and not self._html.done():
+                loading.result()
+                raise NoPage(Outcome.ERROR, "the browser did not open it")
+            if monotonic() - self._last_sign > self._timeout and not self._html.done():
+                raise NoPage(Outcome.TIMEOUT, f"it hung for {self._timeout:g} seconds (--timeout)")
+        return self._html.result()
+
+    def close(self) -> None:
+        for task in self._answers.values():
+            task.cancel()
+        self._html.cancel()
+
+    async def _settle(self, page: Page) -> None:
+        length, changed = 0, monotonic()
+        while monotonic() - self._opened < RENDER_TIMEOUTS * self._timeout:
+            await asyncio.sleep(POLL_SECONDS)
+            if (now_length := await page.evaluate(_TEXT_LENGTH)) != length:
+                length, changed = now_length, monotonic()
+            self._last_sign = now = monotonic()
+            if any(not task.done() for task in self._answers.values()):
+                self._last_answer = now
+            is_quiet = now - max(changed, self._last_answer) > QUIET_SECONDS
+            is_long = isinstance(length, int) and length > LITTLE_TEXT
+            if (is_quiet and is_long) or now - self._last_answer > PATIENT_SECONDS:
+                return
+
+    async def _route(self, route: Route, request: Request) -> None:
+        with suppress(PlaywrightError, asyncio.CancelledError):  # the page may be gone by then
+            if answer := await self._answer(request):
+                await route.fulfill(status=answer.status, headers=answer.headers, body=answer.body)
+            else:
+                await route.abort()
+
+    async def _answer(self, request: Request) -> Answer | None:
+        if self._html.done():
+            return None
+        if request.is_navigation_request():
+            return None if request.frame.parent_frame else self._navigate(request)  # the walk visits frames itself
+        if request.resource_type == "stylesheet":
+            return _EMPTY_STYLES
+        if request.resource_type not in _RELAYED:
+            return None
+        # A page that polls gets the first answer again, which lets it come to rest.
+        url, body, is_script = request.url, request.post_data_buffer or b"", request.resource_type == "script"
+        if (url, body) not in self._answers:
+            asking = self._relay.answer(url, request.method, request.headers, body, is_script=is_script)
+            self._answers[url, body], self._last_answer = asyncio.create_task(asking), monotonic()
+        return await self._answers[url, body]
+
+    def _navigate(self, request: Request) -> Answer:
+        """A script that sends its visitor elsewhere becomes a refresh, which the walk follows by its own rules."""
+        if not self._is_loaded:
+            self._is_loaded, self._last_answer = True, monotonic()
+            return self._relay.document
+        target = follow(request.url, request.url)
+        if target and request.method == "GET" and page_key(target) != page_key(self._url):
+            self._finish(f'<html><meta http-equiv="refresh" content="0;url={escape(target)}"></html>')
+        return _STAY
+
+    def _finish(self, html: str) -> None:
+        if not self._html.done():
+            self._html.set_result(html)
+
+
+async def _close(popup: Page) -> None:
+    with suppress(PlaywrightError):
+        await popup.close()
