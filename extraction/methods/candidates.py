@@ -55,8 +55,10 @@ def listable(spans: Spans, options: MethodOptions) -> Flags:
     corpus = spans.corpus
     nouns, adjectives = nouns_and_adjectives(corpus)
     grouped, several = (nouns | adjectives) & ~corpus.has(Trait.STOP), spans.ends - spans.starts > 1
+    leads_on = nouns | grouped & np.roll(nouns, -1)
     example = firsts(spans.phrases, len(spans))[spans.phrases]
-    for edges, neighbours, extends in ((spans.starts, spans.starts - 1, grouped), (spans.ends - 1, spans.ends, nouns)):
+    sides = (spans.starts, spans.starts - 1, grouped), (spans.ends - 1, spans.ends, leads_on)
+    for edges, neighbours, extends in sides:
         stems = corpus.vocabulary.hashes[corpus.ids[neighbours]]
         bound = several & grouped[edges] & extends[neighbours] & (stems == stems[example])
         result &= spans.total(~bound) > 0

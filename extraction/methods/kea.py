@@ -13,6 +13,7 @@ from extraction.methods.ranking import Ranking
 from extraction.text.corpus import Corpus
 from extraction.text.vocabulary import Trait
 
+_COUNTED = Trait.WORD | Trait.NUMBER
 RENORMALISED = 25  # a site's best phrases, whose weights are scaled to unit length
 
 
@@ -20,20 +21,27 @@ def count_candidates(corpus: Corpus, kind: Candidates) -> PageCounts:
     return PageCounts(candidates.whole_groups(corpus) if kind == "nouns" else candidates.ngrams(corpus))
 
 
-def features(counts: PageCounts, rarity: Floats) -> tuple[Floats, Floats]:
+def page_sizes(corpus: Corpus) -> Floats:
+    return totals(corpus.documents, corpus.document_count, corpus.has(_COUNTED))
+
+
+def features(counts: PageCounts, rarity: Floats, least_size: float = 0) -> tuple[Floats, Floats]:
     """TFIDF, and the share of the page's words that come before the phrase."""
     corpus = counts.spans.corpus
-    is_word = corpus.has(Trait.WORD | Trait.NUMBER)
-    sizes = totals(corpus.documents, corpus.document_count, is_word)
-    before = is_word.cumsum()[counts.first_starts] - 1 - (sizes.cumsum() - sizes)[counts.pages]
-    return counts.counts / sizes[counts.pages] * rarity[counts.phrases], before / sizes[counts.pages]
+    sizes = page_sizes(corpus)
+    before = corpus.has(_COUNTED).cumsum()[counts.first_starts] - 1 - (sizes.cumsum() - sizes)[counts.pages]
+    tfidf = counts.counts / np.maximum(sizes, least_size)[counts.pages] * rarity[counts.phrases]
+    return tfidf, before / sizes[counts.pages]
 
 
 def rank(corpus: Corpus, options: MethodOptions) -> Ranking:
     model = load_kea_model(options.kea_model)
     kind = options.candidates or model.candidates
     counts = count_candidates(corpus, kind)
-    tfidf, position = features(counts, counts.rarity if counts.tells_pages_apart else model.rarity(counts.spans.keys))
+    if counts.tells_pages_apart:
+        tfidf, position = features(counts, counts.rarity)
+    else:  # in a text far shorter than the model knows, every phrase would fall in the highest range of TFIDF
+        tfidf, position = features(counts, model.rarity(counts.spans.keys), float(model.short_document))
     weights = model.probability(tfidf, position)
     if kind == "paper":
         weights *= candidates.listable(counts.spans, options)[counts.phrases]

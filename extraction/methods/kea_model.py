@@ -31,6 +31,7 @@ class KeaModel:
     document_count: Ints
     keys: Ints  # sorted
     frequencies: Ints
+    short_document: Floats  # how many words the shortest of its documents had
     of_nouns: Flags  # whether its candidates were noun groups
 
     @property
@@ -56,7 +57,7 @@ class KeaModel:
             all(np.isfinite(array).all() for array in vars(self).values())
             and all(array.shape == (size,) for array, size in [*lists, (self.frequencies, len(self.keys))])
             and self.tfidf_cuts.ndim == self.position_cuts.ndim == self.keys.ndim == 1
-            and self.prior_odds.ndim == self.document_count.ndim == self.of_nouns.ndim == 0
+            and self.prior_odds.ndim == self.document_count.ndim == self.short_document.ndim == self.of_nouns.ndim == 0
         )
 
 

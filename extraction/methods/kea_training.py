@@ -14,6 +14,7 @@ from extraction.text.corpus import Corpus
 from extraction.text.language import Language
 
 RANGES = 8
+SHORT_SHARE = 0.02
 
 
 def phrase_keys(phrases: Sequence[str], language: Language) -> Ints:
@@ -60,5 +61,6 @@ def train_kea(
         document_count=np.array(counts.page_count),
         keys=counts.spans.keys[shared],
         frequencies=counts.pages_with_phrase[shared].astype(np.uint32),
+        short_document=np.array(np.quantile(kea.page_sizes(counts.spans.corpus), SHORT_SHARE)),
         of_nouns=np.array(candidates == "nouns"),
     )
