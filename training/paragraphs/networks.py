@@ -18,11 +18,11 @@ Member: TypeAlias = MLPClassifier | LogisticRegression
 
 
 def main_members() -> list[Member]:
-    return [MLPClassifier((32,), alpha=1, batch_size=1024, max_iter=7, random_state=seed) for seed in range(5)]
+    return [MLPClassifier((32,), alpha=1, batch_size=1024, max_iter=7, random_state=seed) for seed in range(7)]
 
 
 def prose_members() -> list[Member]:
-    networks = [MLPClassifier((16,), alpha=1, max_iter=40, random_state=seed) for seed in range(2)]
+    networks = [MLPClassifier((16,), alpha=1, max_iter=40, random_state=seed) for seed in range(3)]
     return [*networks, LogisticRegression(C=0.05, max_iter=300)]
 
 

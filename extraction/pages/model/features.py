@@ -42,8 +42,10 @@ def feature_groups(batch: Batch, wording: Wording) -> dict[str, Floats]:
     shape, style = _shape(batch), _style(batch)
     names = wording.names
     is_prose = (batch.words >= LONG_WORDS) * (1 - batch.link_shares)
-    # The traits that are also averaged over the paragraph's surroundings.
-    traits = np.array([batch.link_shares, is_prose, shape[0], wording.main, wording.service, names])
+    # The traits that are also averaged over the paragraph's surroundings. Scores are bounded, so that one blatant
+    # notice does not condemn its neighbours.
+    main, service = np.tanh(wording.main / 2), np.tanh(wording.service)
+    traits = np.array([batch.link_shares, is_prose, shape[0], main, service, names])
     running = running_sums(np.vstack([traits * batch.words, batch.words]))
     page_means = _means(running, batch.page_starts, batch.page_ends)
     return {
