@@ -38,3 +38,14 @@ def crawl(listing: Path, db: Path, max_pages: int = 200) -> str:
     if result.returncode not in (0, 3):
         raise RuntimeError(result.stderr)
     return result.stdout
+
+
+@contextmanager
+def crawled_sites(shared: Path, db: Path | None = None, max_pages: int = 200) -> Iterator[Path]:
+    """Yield a database of the saved sites: `db`, crawled first if it does not exist, or a scratch one."""
+    with TemporaryDirectory() as folder:
+        db = db or Path(folder, "sites.db")
+        if not db.exists():
+            with served_sites(shared) as listing:
+                crawl(listing, db, max_pages)
+        yield db

@@ -11,6 +11,7 @@ from crawler.addresses import AddressError, parse_seed
 
 _UNIT_SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
 _DURATION = re.compile(r"(\d+(?:\.\d+)?) ?([smhdw]?)")
+_LANGUAGE_TAG = re.compile(r"([a-z]{2})(?:[-_]\w+)*")
 _SWITCHES = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
 
 
@@ -38,6 +39,7 @@ class Options(Struct, frozen=True, kw_only=True):
     exclude: Annotated[tuple[str, ...], _option("REGEX", "Follow no link whose path and query match.")] = ()
     subdomains: Annotated[bool, _option("", "Count subdomains as part of a site.")] = False
     render: Annotated[bool, _option("", "Run the scripts of pages that show no text without them.")] = False
+    language: Annotated[str, _option("CODE", "Summarise in this language, such as de.  [default: the site's own]")] = ""
 
     # Which sites
     category: Annotated[str, _option("PREFIX", "Take only the rows of a list in this category.")] = ""
@@ -106,7 +108,7 @@ class Options(Struct, frozen=True, kw_only=True):
     def choices(self) -> tuple[object, ...]:
         """The options that decide which pages are chosen. An unfinished run resumes only under the same ones."""
         budgets = self.max_pages, self.max_depth, self.max_requests
-        return *budgets, self.include, self.exclude, self.subdomains, self.render, self.allow_private
+        return *budgets, self.include, self.exclude, self.subdomains, self.render, self.language, self.allow_private
 
 
 def described_options() -> list[tuple[str, str, str, object]]:
@@ -127,6 +129,10 @@ def _untyped(name: str, value: object) -> object:
         return (value,)
     if name in ("subdomains", "render", "allow_private"):
         return _SWITCHES.get(value.lower(), value)
+    if name == "language" and value:
+        if not (tag := _LANGUAGE_TAG.fullmatch(value.strip().lower())):
+            raise ValueError("expected a two-letter code such as de")
+        return tag[1]
     if name in ("max_age", "max_time", "timeout", "delay"):
         if not (duration := _DURATION.fullmatch(re.sub(r"^\.", "0.", value.strip().lower()))):
             raise ValueError("expected a time such as 0.5, 90s, 10m, 12h or 7d")

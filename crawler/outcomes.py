@@ -35,6 +35,7 @@ class Outcome(StrEnum):
     REDIRECT = "redirect"
     DUPLICATE = "duplicate"
     EMPTY = "empty"
+    LANGUAGE = "unsupported_language"
     UNUSED = "unused"  # fetched, but left out when its site was stopped
     PROBE = "probe"  # the made-up address that shows how a site answers for a missing page
 

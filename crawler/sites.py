@@ -107,7 +107,9 @@ class SiteCrawler:
         fetches = await self._job.record(ledger.saved_fetches, site.site)
         for part in _smaller_and_smaller(route):
             try:
-                return await self._job.workers.run(steps.conclude_site, part, fetches, seconds=SUMMARY_SECONDS)
+                return await self._job.workers.run(
+                    steps.conclude_site, part, fetches, self._job.options.language, seconds=SUMMARY_SECONDS
+                )
             except Exception as error:
                 logger.debug("The summary of %s failed", site.url, exc_info=True)
                 reason = analysis_failure(error).reason

@@ -12,14 +12,15 @@ Flags = NDArray[np.bool_]
 
 def ranges(starts: Ints, lengths: Ints) -> Ints:
     """The ranges `start, ..., start + length - 1`, end to end."""
-    ends = np.cumsum(lengths)
-    indexes: Ints = np.repeat(starts - ends + lengths, lengths)
+    ends = lengths.cumsum()
+    indexes: Ints = (starts - ends + lengths).repeat(lengths)
     return indexes + np.arange(len(indexes))
 
 
 def run_starts(values: NDArray[Any]) -> Flags:
     """True where a value differs from the one before."""
-    starts = np.ones(len(values), dtype=bool)
+    starts = np.empty(len(values), dtype=bool)
+    starts[:1] = True
     np.not_equal(values[1:], values[:-1], out=starts[1:])
     return starts
 

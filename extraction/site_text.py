@@ -1,21 +1,21 @@
 """A site's pages as one corpus, in which a text that many pages repeat is analysed once."""
 
-import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from enum import IntEnum
 from functools import cached_property
-from itertools import chain, count, repeat
+from itertools import chain, count, islice, repeat
 from typing import Literal
 
 import numpy as np
 
-from extraction.arrays import Flags, Ints, firsts
+from extraction.arrays import Ints, firsts
 from extraction.pages.page import Kind, Page
 from extraction.text.corpus import Corpus
 from extraction.text.language import Language
 
 TextChoice = Literal["narrative", "all"]
+MOST_CHARACTERS = 8_000_000  # of distinct text; it bounds time and memory
 
 
 class Source(IntEnum):
@@ -47,27 +47,33 @@ def _self_descriptions(page: Page) -> list[tuple[str, Source]]:
 
 
 class SiteText:
-    """`texts` are distinct, and are the paragraphs of `corpus`. The `use_` arrays have an entry each time one is used."""
+    """`texts` are distinct, and are the paragraphs of `corpus`. The `use_` arrays have an entry for each use of one."""
 
     def __init__(self, pages: Sequence[Page], language: Language) -> None:
-        self.pages = in_fixed_order(pages)
+        self.language = language
+        self.pages: list[Page] = []
+        self.is_capped = False
         numbers: dict[str, int] = defaultdict(count().__next__)
         texts: list[int] = []
         sources: list[int] = []
         places: list[int] = []
-        sizes = []
-        for page in self.pages:
-            said = _self_descriptions(page)
+        sizes, characters = [], 0
+        for page in in_fixed_order(pages):
+            if characters > MOST_CHARACTERS:
+                self.is_capped = True
+                break
+            said, known = _self_descriptions(page), len(numbers)
             texts += map(numbers.__getitem__, chain((text for text, _ in said), page.texts))
             sources += chain((source for _, source in said), map(_SOURCE_OF_KIND.__getitem__, page.kinds))
             places += chain(repeat(0, len(said)), page.places)
             sizes.append(len(said) + len(page.texts))
+            characters += sum(map(len, islice(reversed(numbers), len(numbers) - known)))
+            self.pages.append(page)
         self.texts = list(numbers)
         self.use_texts: Ints = np.array(texts, dtype=np.intp)
         self.use_sources: Ints = np.array(sources, dtype=np.intp)
         self.use_places: Ints = np.array(places, dtype=np.intp)
-        self.use_pages: Ints = np.repeat(np.arange(len(sizes)), sizes)
-        self.language = language
+        self.use_pages: Ints = np.arange(len(sizes)).repeat(sizes)
 
     @cached_property
     def corpus(self) -> Corpus:
@@ -75,14 +81,10 @@ class SiteText:
         first_pages = self.use_pages[firsts(self.use_texts, len(self.texts))]
         return Corpus.of_paragraphs(self.texts, first_pages, self.language)
 
-    def paragraphs(self, text: TextChoice) -> Corpus:
+    def paragraphs(self, text: TextChoice, *, tagged_with_the_rest: bool = False) -> Corpus:
         """The narrative paragraphs, or all of them, repeats included, with each page as a document."""
         uses = self.use_sources <= (Source.NARRATIVE if text == "narrative" else Source.BOILERPLATE)
-        if "corpus" in vars(self):
+        if tagged_with_the_rest:
             return self.corpus.take(self.use_texts[uses], self.use_pages[uses])
         chosen = [self.texts[number] for number in self.use_texts[uses].tolist()]
         return Corpus.of_paragraphs(chosen, self.use_pages[uses], self.language)
-
-
-def corpus_of(pages: Sequence[Page], text: TextChoice, language: Language) -> Corpus:
-    return SiteText(pages, language).paragraphs(text)

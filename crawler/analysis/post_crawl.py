@@ -8,11 +8,12 @@ from extraction.pages.notices import echoes
 from extraction.pages.page import Page
 from extraction.pages.repetition import demote_repeated
 from extraction.summary import summarize_pages
+from extraction.text.language import LanguageError
 from storage.packing import pack_paragraphs
 from storage.records import GIST, Ending, Fetch
 
 
-def conclude(route: Route, fetches: list[Fetch]) -> Ending:
+def conclude(route: Route, fetches: list[Fetch], language: str) -> Ending:
     by_url = {fetch.url: fetch for fetch in fetches}
     pages = {url: page for url in route.pages if (page := _page(by_url.get(url)))}
     shell = _page(by_url.get(route.home)) if route.outcome is Outcome.NEEDS_SCRIPTS else None
@@ -30,14 +31,17 @@ def conclude(route: Route, fetches: list[Fetch]) -> Ending:
     if not described and not any(page.texts for page in pages.values()):
         return Ending(without_phrases, route.reason or "its pages hold no text", route.home_url, outcomes=outcomes)
     demoted = demote_repeated(list(pages.values()))
-    summary = summarize_pages(demoted)
+    try:
+        summary = summarize_pages(demoted, language)
+    except LanguageError as error:
+        return Ending(Outcome.LANGUAGE, str(error), route.home_url, language=error.code, outcomes=outcomes)
     if summary.lists.get(GIST):
         status, reason = Outcome.OK, route.stop
         if described and not reason:
             reason = f"of its home page, only the title and description were read: {route.reason}"
     else:
         status = without_phrases
-        reason = route.reason or " ".join(summary.notes) or "its pages hold too little text for any phrase"
+        reason = route.reason or "its pages hold too little text for any phrase"
     return Ending(
         status=status,
         reason=reason,

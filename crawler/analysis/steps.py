@@ -30,7 +30,7 @@ def class_narrative(pages: list[bytes]) -> list[bytes]:
     return [pack_page(page) for page in classify_narrative([decode_page(page) for page in pages])]
 
 
-def conclude_site(route: Route, fetches: list[Fetch]) -> Ending:
+def conclude_site(route: Route, fetches: list[Fetch], language: str) -> Ending:
     from crawler.analysis.post_crawl import conclude
 
-    return conclude(route, fetches)
+    return conclude(route, fetches, language)

@@ -12,6 +12,8 @@ from extraction.text.roles import Role, roles_of_tags
 from extraction.text.tokens import tokenize
 from extraction.text.vocabulary import KEY_BASE, Trait, Vocabulary
 
+_INVERSE_BASE = pow(KEY_BASE, -1, 2**64)
+
 
 @dataclass(frozen=True)
 class Corpus:
@@ -35,10 +37,9 @@ class Corpus:
         return cls(Vocabulary(words, language), ids, spaced, documents)
 
     def take(self, paragraphs: Ints, documents: Ints) -> "Corpus":
-        """A corpus of these paragraphs, repeats allowed, as parts of these documents. Tags are kept if known."""
+        """A corpus of these paragraphs, repeats allowed, as parts of these documents."""
         tokens = ranges(self.paragraph_starts[paragraphs], self.paragraph_sizes[paragraphs])
-        tags = self.tags[tokens] if "tags" in vars(self) else None
-        return Corpus(self.vocabulary, self.ids[tokens], self.spaced[tokens], documents, tags)
+        return Corpus(self.vocabulary, self.ids[tokens], self.spaced[tokens], documents, self.tags[tokens])
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -49,21 +50,23 @@ class Corpus:
 
     @cached_property
     def paragraph_starts(self) -> Ints:
-        return np.concatenate([[0], np.flatnonzero(self.ids == 0) + 1])[:-1]
+        return self.paragraph_sizes.cumsum() - self.paragraph_sizes
 
     @cached_property
     def paragraph_sizes(self) -> Ints:
-        return np.flatnonzero(self.ids == 0) + 1 - self.paragraph_starts
+        sizes = (self.ids == 0).nonzero()[0] + 1
+        sizes[1:] -= sizes[:-1].copy()
+        return sizes
 
     @cached_property
     def paragraphs(self) -> Ints:
         """Each token's paragraph."""
-        return np.repeat(np.arange(len(self.paragraph_sizes)), self.paragraph_sizes)
+        return np.arange(len(self.paragraph_sizes)).repeat(self.paragraph_sizes)
 
     @cached_property
     def documents(self) -> Ints:
         """Each token's document."""
-        return np.repeat(self.paragraph_documents, self.paragraph_sizes)
+        return self.paragraph_documents.repeat(self.paragraph_sizes)
 
     @property
     def document_count(self) -> int:
@@ -88,8 +91,8 @@ class Corpus:
     @cached_property
     def in_title_case(self) -> Flags:
         """Whether each token's paragraph capitalises all but its stop words, so that capitals say nothing."""
-        plain = self.traits & (Trait.WORD | Trait.STOP | Trait.CAPITAL | Trait.MIXED | Trait.DIGIT) == Trait.WORD
-        return np.repeat(totals(self.paragraphs, len(self.paragraph_sizes), plain) == 0, self.paragraph_sizes)
+        plain = self.traits & (Trait.WORD | Trait.STOP | Trait.CAPITAL | Trait.MIXED | Trait.DIGIT) == int(Trait.WORD)
+        return (totals(self.paragraphs, len(self.paragraph_sizes), plain) == 0).repeat(self.paragraph_sizes)
 
     @cached_property
     def tags(self) -> Ints:
@@ -102,11 +105,11 @@ class Corpus:
     def roles(self) -> Ints:
         """Each token's `Role`: the tagger's word, overruled where the spelling leaves no doubt."""
         roles = roles_of_tags(self.language.tagger)[self.tags]
-        possessive = self.has(Trait.POSSESSIVE) & (roles == Role.JOINER)
-        roles[self.has(Trait.STOP) & ~self.content_words & (roles <= Role.NUMBER)] = Role.OTHER
-        roles[
-            self.content_words & self.has(Trait.UPPER | Trait.MIXED) & (roles > Role.NUMBER) & ~self.in_title_case
-        ] = Role.NAME
+        possessive = self.has(Trait.POSSESSIVE) & (roles == int(Role.JOINER)) & ~self.spaced
+        nominal = roles <= int(Role.NUMBER)
+        roles[self.has(Trait.STOP) & ~self.content_words & nominal] = Role.OTHER
+        misread = roles >= int(Role.NUMBER)  # the tagger may take "C++" for a number or a verb
+        roles[self.content_words & self.has(Trait.UPPER | Trait.MIXED) & misread & ~self.in_title_case] = Role.NAME
         roles[~self.has(Trait.WORD)] = Role.PUNCTUATION
         roles[self.has(Trait.NUMBER)] = Role.NUMBER
         roles[self.has(Trait.CONJUNCTION)] = Role.CONJUNCTION
@@ -123,7 +126,7 @@ class Corpus:
     @cached_property
     def _dots_of_initials(self) -> Ints:
         """The dot of "Ada B. Cole", between capitalised words that are not stop words."""
-        named = self.traits & (Trait.CAPITAL | Trait.STOP | Trait.UPPER) == Trait.CAPITAL
+        named = self.traits & (Trait.CAPITAL | Trait.STOP | Trait.UPPER) == int(Trait.CAPITAL)
         return np.flatnonzero(named[:-3] & self.has(Trait.INITIAL)[1:-2] & self.has(Trait.DOT)[2:-1] & named[3:]) + 2
 
     @cached_property
@@ -141,11 +144,10 @@ class Corpus:
     def _key_sums(self) -> tuple[Ints, Ints]:
         before = np.concatenate([[0], self.vocabulary.stem_counts[self.ids].cumsum()])
         powers, inverse_powers = (
-            np.full(before[-1] + 1, base, dtype=np.uint64).cumprod()[before[:-1]]
-            for base in (KEY_BASE, pow(KEY_BASE, -1, 2**64))
+            np.full(before[-1] + 1, base, dtype=np.uint64).cumprod()[before[:-1]] for base in (KEY_BASE, _INVERSE_BASE)
         )
         sums = np.zeros(len(self) + 1, dtype=np.uint64)
-        np.cumsum(self.vocabulary.hashes[self.ids] * powers, out=sums[1:])
+        (self.vocabulary.hashes[self.ids] * powers).cumsum(out=sums[1:])
         return sums, inverse_powers
 
     def keys(self, starts: Ints, ends: Ints) -> Ints:

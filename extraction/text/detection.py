@@ -60,11 +60,16 @@ def _sample(page: Page) -> str:
     return " ".join(chosen)
 
 
-def split_by_language(pages: Sequence[Page], wanted: str = "") -> tuple[str, list[Page]]:
-    """The site's main language, or the wanted one, and the pages that are not in another."""
+def split_by_language(pages: Sequence[Page], wanted: str = "", *, strict: bool = True) -> tuple[str, list[Page]]:
+    """The site's main language, or the wanted one, and the pages that are not in another.
+
+    If no page is in the wanted language, that is an error or, when not `strict`, all pages are taken to be in it.
+    """
     codes = [language_of_text(_sample(page)) for page in pages]
     counts = Counter(filter(None, codes))
     if wanted and counts and wanted not in counts:
+        if not strict:
+            return wanted, list(pages)
         raise LanguageError(
             f"none of its pages is in {wanted}; they are in {', '.join(sorted(counts))}",
             max(sorted(counts), key=counts.__getitem__),

@@ -69,9 +69,9 @@ class Spans:
         )
 
         trust = np.where(
-            corpus.opens_sentence[starts] & (corpus.traits[starts] & Trait.CAPITAL != 0), _OPENING_SENTENCE, 1
+            corpus.opens_sentence[starts] & (corpus.traits[starts] & int(Trait.CAPITAL) != 0), _OPENING_SENTENCE, 1
         )
-        shouted = corpus.traits[starts] & corpus.traits[self.ends - 1] & Trait.UPPER != 0
+        shouted = corpus.traits[starts] & corpus.traits[self.ends - 1] & int(Trait.UPPER) != 0
         trust = np.where(corpus.in_title_case[starts], np.where(shouted, _SHOUTED, _IN_TITLE_CASE), trust)
         votes = totals(form_of, len(forms), trust)[form_of]
         winners = np.flatnonzero(votes == self.most(votes)[self.phrases])

@@ -1,6 +1,7 @@
 """A vocabulary's words as their language at large uses them."""
 
 from functools import cached_property
+from itertools import repeat
 
 import numpy as np
 
@@ -16,7 +17,7 @@ class Usage:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._table = vocabulary.language.word_table
         row_of, words = self._table.rows.get, vocabulary.folded
-        self._first: Ints = np.array([row_of(word, 0) for word in words])
+        self._first: Ints = np.fromiter(map(row_of, words, repeat(0)), np.intp, len(words))
         self._last: Ints = self._first.copy()
         for index in np.flatnonzero(vocabulary.has(Trait.HYPHEN)).tolist():
             parts = words[index].split("-")
@@ -37,7 +38,7 @@ class Usage:
     @cached_property
     def vectors(self) -> Floats:
         """Of length one, or zero for an unknown word."""
-        return unit(self._table.vectors[self._first].astype(np.float32) + self._table.vectors[self._last])
+        return unit(np.add(*self._table.vectors.take([self._first, self._last], axis=0).astype(np.float32)))
 
     def classes(self, words: Ints) -> Floats:
         """For each of these words, how likely each of the word table's `CLASSES` is."""

@@ -42,7 +42,9 @@ _HYPHENS = re.compile(r"[-‐‑]")
 _NOT_A_WORD = re.compile(r"://|@|^www\.|^'|n't$|\d:\d")
 _CODE = re.compile(r"_|\.(?!js$)[a-z]{2,}$")
 _NUMBER = re.compile(r"\d[\d.,:/-]*\+?")
-_MARKS = {"'s": Trait.POSSESSIVE, ".": Trait.FULL_STOP | Trait.DOT} | dict.fromkeys("!?。！？।؟", Trait.FULL_STOP)
+_MARKS = {"'s": Trait.POSSESSIVE, "'": Trait.POSSESSIVE, ".": Trait.FULL_STOP | Trait.DOT} | dict.fromkeys(
+    "!?。！？।؟", Trait.FULL_STOP
+)
 
 
 def fold(word: str) -> str:
@@ -57,7 +59,7 @@ def stems_of(word: str, language: Language) -> list[str]:
     folded = language.conjunction if word == "&" else fold(word)
     if folded.isalpha():
         return [language.stem(folded)]
-    if folded in ("'s", "."):
+    if folded in ("'s", "'", "."):
         return []
     return [language.stem(part.rstrip(".")) for part in _HYPHENS.split(folded)]
 
@@ -79,7 +81,7 @@ def _traits(word: str, language: Language) -> int:
     if not word.islower():
         traits |= Trait.CAPITAL * word[0].isupper()
         if word.isupper():
-            traits |= Trait.INITIAL if len(word) == 1 else Trait.UPPER
+            traits |= Trait.INITIAL if len(word) == 1 else Trait.UPPER * (folded[-1] != "'")
         elif not word.istitle():
             traits |= Trait.MIXED
     if folded in language.stop_words or (language.stop_pattern and language.stop_pattern.search(folded)):
@@ -122,7 +124,7 @@ class Vocabulary:
 
     @cached_property
     def folded(self) -> list[str]:
-        return list(map(fold, self.words))
+        return list(map(str.lower if "".join(self.words).isascii() else fold, self.words))
 
     @cached_property
     def stem_numbers(self) -> Ints:

@@ -1,0 +1,113 @@
+"""The noun phrases and names that could be in a site's gist."""
+
+import numpy as np
+
+from extraction.arrays import Flags, Floats, Ints, firsts, ranges
+from extraction.gist.site.zones import Zones
+from extraction.text.corpus import Corpus
+from extraction.text.roles import NOUNS, Role, role_set
+from extraction.text.spans import Spans, stretches
+from extraction.text.vocabulary import Trait
+
+SHORTLIST = 700
+LONGEST_PLAIN, LONGEST_LINKED, MOST_LINKS = 5, 7, 3  # tokens
+
+
+class Runs:
+    """Unbroken runs of the words that noun phrases are made of. Every array has an entry a token."""
+
+    def __init__(self, corpus: Corpus) -> None:
+        self.corpus = corpus
+        content = corpus.content_words
+        # The tagger is least sure of capitalised words, so they all count.
+        named = content & corpus.has(Trait.CAPITAL) & (corpus.in_title_case | ~corpus.opens_sentence)
+        noun = named | content & corpus.plays(NOUNS | role_set(Role.GERUND))
+        self.modifier: Flags = named | content & (corpus.roles <= Role.PARTICIPLE)
+        self.first: Flags = self.modifier
+        self.head: Flags = noun.copy()
+        if corpus.language.adjectives_follow:
+            self.first = noun | self.modifier & np.roll(noun, -1)
+            self.head |= self.modifier & np.roll(self.modifier, 1)
+        numbers = np.flatnonzero(corpus.has(Trait.NUMBER) & np.roll(named, 1))
+        words = corpus.vocabulary.words
+        self.head[numbers] = [words[word].isdigit() for word in corpus.ids[numbers].tolist()]  # ISO 9001
+
+        self.member: Flags = self.modifier | self.head | (corpus.roles == Role.JOINER)
+        linking = corpus.has(Trait.LINKING)
+        self.link: Flags = linking & np.roll(self.head | linking, 1) | corpus.has(Trait.CONJUNCTION)
+        # A verb form beside a noun is as often outside the phrase as in it.
+        firm = self.member & (named | ~corpus.plays(role_set(Role.GERUND, Role.PARTICIPLE)))
+        self.opens: Flags = ~np.roll(firm, 1)
+        self.closes: Flags = ~np.roll(firm & (self.head | np.roll(self.member, -1)), -1)
+
+    def spans(self) -> Spans:
+        """Any part of a run; and runs joined by linking words, as in "Friends of the River"."""
+        found = list(stretches(self.first, self.member, self.head, LONGEST_PLAIN))
+        links_before = np.concatenate([[0], self.link.cumsum()])
+        for starts, ends in stretches(self.first, self.member | self.link, self.head & self.closes, LONGEST_LINKED):
+            links = links_before[ends] - links_before[starts]
+            kept = np.where(links > 0, links <= MOST_LINKS, ends - starts > LONGEST_PLAIN)
+            found.append((starts[kept], ends[kept]))
+        return Spans(self.corpus, *map(np.concatenate, zip(*found, strict=True)))
+
+    def stand_alone(self, spans: Spans) -> Flags:
+        """False for a fragment, as "source heat" is where it only stands in "ground source heat pump"."""
+        corpus, before = self.corpus, spans.starts - 1
+        stems = corpus.vocabulary.hashes[corpus.ids[before]]
+        varies = spans.total(stems != stems[firsts(spans.phrases, len(spans))][spans.phrases]) > 0
+        described = (corpus.roles[before] == Role.ADJECTIVE) & ~corpus.has(Trait.CAPITAL)[before]
+        opens = self.opens[spans.starts] | varies[spans.phrases] | described & (spans.counts < 3)[spans.phrases]
+        closes = self.closes[spans.ends - 1] | (spans.ends - spans.starts == 1)
+        # Without a tagger a run may be a whole clause, so its edges prove little.
+        return (spans.total(opens & closes) > 0) | (not corpus.language.is_tagged)
+
+
+class Candidates:
+    """The shortlist of phrases, most promising first, with the tokens of each one's typical occurrence."""
+
+    def __init__(self, corpus: Corpus, zones: Zones, salience: Floats) -> None:
+        self.corpus = corpus
+        self.runs = Runs(corpus)
+        spans = self.runs.spans()
+        promise = self._promise(spans, zones, salience)
+        outside_notices = spans.total(~zones.notices[corpus.paragraphs[spans.starts]]) > 0
+        eligible = np.flatnonzero(self.runs.stand_alone(spans) & outside_notices)
+        best = eligible[np.argsort(-promise[eligible].round(6), kind="stable")[:SHORTLIST]]
+        self.spans = spans.only(best)
+        self.promise: Floats = promise[best]
+
+        self.starts: Ints = self.spans.starts[self.spans.typical]
+        self.ends: Ints = self.spans.ends[self.spans.typical]
+        self.lengths: Ints = self.ends - self.starts
+        self.offsets: Ints = self.lengths.cumsum() - self.lengths  # of each candidate in `tokens`
+        self.tokens = ranges(self.starts, self.lengths)
+        self.words = corpus.ids[self.tokens]
+        self.is_content = corpus.content_words[self.tokens]
+        self.word_counts = self.sum_over_tokens(self.is_content)
+
+    def _promise(self, spans: Spans, zones: Zones, salience: Floats) -> Floats:
+        """A cheap guess at each phrase's worth: prominent, whole, and made of the site's own words."""
+        corpus, runs = self.corpus, self.runs
+        wholeness = np.where(runs.opens[spans.starts], 1, 0.25) * np.where(runs.closes[spans.ends - 1], 1, 0.1)
+        weight = spans.total(zones.prominence[corpus.paragraphs[spans.starts]] * wholeness)
+        before = np.concatenate([[0], (salience[corpus.ids] * corpus.content_words).cumsum()])
+        topical = spans.most((before[spans.ends] - before[spans.starts]) / (spans.ends - spans.starts) ** 0.8)
+        return np.log(weight) + 0.5 * topical - 1.5 * (spans.most(wholeness) < 1)
+
+    def __len__(self) -> int:
+        return len(self.spans)
+
+    def sum_over_tokens(self, values: Floats | Ints | Flags) -> Floats:
+        """`values` has a row for each of `tokens`."""
+        summed: Floats = np.add.reduceat(values, self.offsets, axis=0, dtype=np.float32)
+        return summed
+
+    def over_words(self, name: str, values: Floats) -> dict[str, Floats]:
+        """Five views of each candidate, from a value for each of `tokens`."""
+        return {
+            f"{name}, first": values[self.offsets],
+            f"{name}, last": values[self.offsets + self.lengths - 1],
+            f"{name}, mean": self.sum_over_tokens(values * self.is_content) / self.word_counts,
+            f"{name}, least": np.minimum.reduceat(np.where(self.is_content, values, np.inf), self.offsets),
+            f"{name}, most": np.maximum.reduceat(np.where(self.is_content, values, -np.inf), self.offsets),
+        }

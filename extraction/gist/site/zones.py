@@ -1,0 +1,136 @@
+"""The parts of a site that a text can stand in, such as the home page's title or a menu."""
+
+import re
+from functools import cached_property
+from urllib.parse import unquote
+
+import numpy as np
+
+from extraction.arrays import Flags, Floats, maxima, totals
+from extraction.pages.page import Place
+from extraction.site_text import SiteText, Source
+
+_WORDS = re.compile(r"[^\W_]+")
+_DATED = re.compile(r"(?<!\d)(?:19|20)\d\d(?:\D|\d{4}|$)")
+_INDEX = re.compile(r"(?:/index)?(?:\.\w{2,5})?/?$")
+_ABOUT = frozenset({"about"})  # in the addresses of sites in any language
+OPENING_WORDS = 120  # of a page's narrative
+NOTICE_TOKENS = 20
+_PROMINENT = {
+    ("home title", "home description", "owner name"): 8,
+    ("home opening", "about opening", "owner fact"): 4,
+    ("home body", "about body", "home link", "linked title"): 3,
+    ("title", "description", "keywords", "menu page opening"): 1,
+}
+
+
+def _path(address: str) -> str:
+    """An address without its origin and file type, so that a page and the links to it can be matched cheaply."""
+    return _INDEX.sub("", "/" + address.partition("://")[2].partition("/")[2] if "://" in address else address)
+
+
+class Zones:
+    def __init__(self, site: SiteText) -> None:
+        self.site = site
+        home = _path(site.pages[0].url).rstrip("/")
+        self.paths = [unquote(_path(page.url).removeprefix(home)).lower() for page in site.pages]
+
+    @cached_property
+    def _linked_from_home(self) -> tuple[Flags, Flags]:
+        """The pages that the home page links to at all, and from a menu."""
+        home = self.site.pages[0]
+        places: dict[str, int] = {}
+        for target, place in zip(home.link_targets, home.link_places, strict=True):
+            name = unquote(_path(target)).lower().rpartition("/")[2]
+            places[name] = places.get(name, 0) | place | Place.LINK
+        found = np.array([places.get(path.rpartition("/")[2], 0) for path in self.paths])
+        return found != 0, found & (Place.MENU | Place.HEADER) != 0
+
+    def _is_about(self, path: str) -> bool:
+        words = _WORDS.findall(path.rpartition("/")[2])
+        return len(words) <= 3 and not _ABOUT.union(self.site.language.cues.get("about_page", ())).isdisjoint(words)
+
+    @cached_property
+    def of_uses(self) -> dict[str, Flags]:
+        site = self.site
+        pages, sources = site.use_pages, site.use_sources
+
+        def placed(place: int) -> Flags:
+            found: Flags = site.use_places & int(place) != 0
+            return found
+
+        narrative, body = sources == Source.NARRATIVE, sources <= Source.CONTENT
+        title, description = sources == Source.TITLE, sources == Source.DESCRIPTION
+        home = pages == 0
+        about = np.array(list(map(self._is_about, self.paths)))[pages] & ~home
+        linked, in_menu = (flags[pages] & ~home for flags in self._linked_from_home)
+        dated = np.array([bool(_DATED.search(path)) for path in self.paths])[pages]
+
+        sizes = site.corpus.paragraph_sizes[site.use_texts] * narrative
+        page_sizes = totals(pages, len(site.pages), sizes)
+        opening = narrative & (sizes.cumsum() - sizes - (page_sizes.cumsum() - page_sizes)[pages] < OPENING_WORDS)
+        return {
+            "narrative": narrative,
+            "content": sources == Source.CONTENT,
+            "boilerplate": sources == Source.BOILERPLATE,
+            "title": title,
+            "description": description,
+            "keywords": sources == Source.KEYWORDS,
+            "owner name": sources == Source.OWNER_NAME,
+            "owner fact": sources == Source.OWNER_FACT,
+            "heading": body & placed(Place.HEADING),
+            "top heading": placed(Place.TOP_HEADING),
+            "menu": placed(Place.MENU | Place.HEADER),
+            "footer": placed(Place.FOOTER),
+            "link": placed(Place.LINK),
+            "list": body & placed(Place.LIST),
+            "table or code": placed(Place.TABLE | Place.CODE),
+            "opening": opening,
+            "dated page": dated & body,
+            "home title": home & title,
+            "home description": home & description,
+            "home narrative": home & narrative,
+            "home opening": home & opening,
+            "home heading": home & placed(Place.HEADING),
+            "home body": home & body,
+            "home link": home & placed(Place.LINK),
+            "about body": about & body,
+            "about opening": about & opening,
+            "linked title": linked & (title | placed(Place.TOP_HEADING)),
+            "linked body": linked & body,
+            "menu page opening": in_menu & (opening | description),
+            "menu page heading": in_menu & body & placed(Place.HEADING),
+        }
+
+    @cached_property
+    def of_texts(self) -> dict[str, Flags]:
+        size = len(self.site.texts)
+        return {name: totals(self.site.use_texts[uses], size) > 0 for name, uses in self.of_uses.items()}
+
+    def any_of(self, *names: str) -> Flags:
+        """Whether each text is used in any of these zones."""
+        found: Flags = np.logical_or.reduce([self.of_texts[name] for name in names])
+        return found
+
+    @cached_property
+    def notices(self) -> Flags:
+        """The texts that are long and only ever boilerplate, such as cookie notices and invitations to subscribe."""
+        site = self.site
+        elsewhere = totals(site.use_texts, len(site.texts), site.use_sources != Source.BOILERPLATE)
+        return (elsewhere == 0) & (site.corpus.paragraph_sizes > NOTICE_TOKENS)
+
+    @cached_property
+    def repeats(self) -> Floats:
+        return totals(self.site.use_texts, len(self.site.texts))
+
+    @cached_property
+    def prominence(self) -> Floats:
+        """How much a word in each text says of the whole site. A long page says less with each word."""
+        site, zone = self.site, self.of_uses
+        body = zone["narrative"] | zone["content"]
+        page_sizes = totals(site.use_pages, len(site.pages), site.corpus.paragraph_sizes[site.use_texts] * body)
+        weights = np.where(body, np.minimum(1, 600 / (page_sizes + 1))[site.use_pages], 0.3)
+        weights *= 1 + zone["linked body"] + zone["opening"] + zone["heading"]
+        for names, weight in _PROMINENT.items():
+            weights += weight * np.any([zone[name] for name in names], axis=0)
+        return maxima(site.use_texts, len(site.texts), weights)

@@ -1,0 +1,84 @@
+"""Fit a ranker with scikit-learn, and turn it into plain arrays."""
+
+from collections.abc import Sequence
+from itertools import chain
+
+import numpy as np
+from sklearn.ensemble import HistGradientBoostingRegressor
+from sklearn.linear_model import Ridge
+from sklearn.neural_network import MLPRegressor
+
+from extraction.arrays import Floats
+from extraction.gist.site.ranker import TREE_DEPTH, Forest, Ranker
+from extraction.pages.model.judge import Network
+from training.paragraphs.examples import Targets
+from training.paragraphs.networks import fit_network
+from training.site_gist.examples import Example
+
+NETWORKS = 3
+WORDING_FOLDS = 8
+WORDING = "wording"  # the name of the guess from wording alone, as a group of features
+
+
+def fit_ranker(examples: Sequence[Example], without: str = "") -> Ranker:
+    """`without` names a group of features to leave out."""
+    # The guess from wording is an input of the other models, so each site's comes from other sites.
+    guesses = [np.zeros(0)] * len(examples)
+    for fold in range(WORDING_FOLDS):
+        weights = _fit_wording([e for index, e in enumerate(examples) if index % WORDING_FOLDS != fold], without)
+        guesses[fold::WORDING_FOLDS] = [example.wording @ weights for example in examples[fold::WORDING_FOLDS]]
+
+    weights = np.concatenate([example.weights for example in examples])
+    features = np.column_stack([np.vstack([e.features(without) for e in examples]), np.concatenate(guesses)])
+    worth = np.concatenate([example.worth for example in examples])
+    features, worth, weights = (values[weights > 0].astype(np.float32) for values in (features, worth, weights))
+    bounds = features.mean(axis=0) + np.outer([-4, 4], features.std(axis=0)).astype(np.float32)
+    return Ranker(
+        _fit_wording(examples, without),
+        bounds,
+        _fit_forest(features, worth, weights),
+        _fit_networks(features.clip(*bounds), worth, weights),
+    )
+
+
+def _fit_wording(examples: Sequence[Example], without: str) -> Floats:
+    wording = np.vstack([example.wording[example.is_rated] for example in examples])
+    worth = np.concatenate([example.worth[example.is_rated] for example in examples])
+    weights: Floats = Ridge(alpha=10, fit_intercept=False).fit(wording, worth).coef_
+    return weights * (without != WORDING)
+
+
+def _fit_networks(features: Floats, worth: Floats, weights: Floats) -> Network:
+    members = [
+        MLPRegressor(
+            hidden_layer_sizes=(64,), alpha=0.4, max_iter=20, batch_size=128, learning_rate_init=2e-3, random_state=seed
+        )
+        for seed in range(NETWORKS)
+    ]
+    network = fit_network(members, [features], [Targets(np.arange(len(worth)), worth, weights)])
+    return Network(*(array.astype(np.float32) for array in network))
+
+
+def _fit_forest(features: Floats, worth: Floats, weights: Floats) -> Forest:
+    model = HistGradientBoostingRegressor(
+        max_iter=200,
+        learning_rate=0.06,
+        max_depth=TREE_DEPTH,
+        max_leaf_nodes=24,
+        min_samples_leaf=30,
+        max_features=0.25,
+        max_bins=63,
+        early_stopping=False,
+        random_state=0,
+    ).fit(features, worth, sample_weight=weights)
+
+    trees = [predictor.nodes for predictor in chain.from_iterable(model._predictors)]
+    nodes, sizes = np.concatenate(trees), np.array(list(map(len, trees)))
+    roots = sizes.cumsum() - sizes
+    children = np.column_stack([nodes["left"], nodes["right"]]) + roots.repeat(sizes)[:, None]
+    children = np.where(nodes["is_leaf"][:, None], np.arange(len(nodes))[:, None], children)
+    values = nodes["value"] + model._baseline_prediction.item() / len(trees)
+    forest = Forest(roots, nodes["feature_idx"], nodes["num_threshold"], children.ravel(), values.astype(np.float32))
+    # scikit-learn has no public view of these trees, so check that the copy agrees with it.
+    np.testing.assert_allclose(forest.predict(features[:1000]), model.predict(features[:1000]), atol=1e-4)
+    return forest
