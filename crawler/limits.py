@@ -18,6 +18,7 @@ MAX_BACKLOG_BYTES = 16 * 2**20  # requests wait while this much has been fetched
 
 RENDER_TABS = 4  # pages open in the browser, over all sites
 RENDER_TIMEOUTS = 3  # a page in the browser is read as it stands after this many times `--timeout`
+MAX_HASH_VIEWS = 15  # `#/` links of one page
 MAX_RENDER_REQUESTS = 100  # of one page's scripts
 MAX_RENDER_BYTES = 32 * 2**20
 SCRIPT_CACHE_BYTES = 64 * 2**20

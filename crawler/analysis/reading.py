@@ -7,6 +7,7 @@ from w3lib.encoding import html_to_unicode
 from crawler.analysis.content_types import is_html, media_type
 from crawler.analysis.doorways import chosen_edition, refresh_target
 from crawler.analysis.download import Download, Reading
+from crawler.analysis.editions import editions_of
 from crawler.analysis.packing import encode_page, unpack_page
 from crawler.outcomes import Outcome
 from crawler.walk.links import links_of
@@ -58,6 +59,7 @@ def _visit(page: Page, is_home: bool) -> Visit:
     visit = Visit(page.url, Outcome.OK, language=page.declared_language, links=links_of(page))
     visit.refresh = refresh_target(page)
     visit.choice = chosen_edition(page) if is_home and not visit.refresh else ""
+    visit.editions = editions_of(page) if is_home else {}
     notice = None if visit.refresh or visit.choice else notice_of(page)
     if notice and (is_home or notice is not Notice.PARKED):
         visit.outcome, visit.reason = Outcome(notice), _NOTICE_REASONS[notice]

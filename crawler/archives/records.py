@@ -71,9 +71,13 @@ class _CappedLines:
 
     def __init__(self, stream: IO[bytes]) -> None:
         self.read, self._stream, self._left = stream.read, stream, 2 * MAX_HEADER_BYTES  # WARC's and HTTP's
+        self._has_begun = False
 
     def readline(self, size: int = MAX_HEADER_BYTES) -> bytes:
         line = self._stream.readline(min(size, self._left))
+        if self._has_begun and WARC_MARK in line[-12:]:  # the next record starts in the middle of this one's headers
+            raise Damaged(_CUT_OFF)
+        self._has_begun = True
         self._left -= len(line)
         if not self._left:
             raise Damaged("has headers without end")

@@ -10,7 +10,8 @@ from crawler.archives.records import BLOCK_BYTES, Damaged, Member, Record, Share
 
 MAX_EXPANSION = 200  # of a file that was gzipped whole; real ones stay under 30
 
-_POSSIBLE_START = re.compile(re.escape(GZIP_MARK) + rb"|WARC/[01]\.\d\d?\r?\n")
+_PACKED_START = re.compile(re.escape(GZIP_MARK))
+_ANY_START = re.compile(_PACKED_START.pattern + rb"|WARC/[01]\.\d\d?\r?\n")
 _LONGEST_START = len(b"WARC/0.18\r\n")
 
 Complain = Callable[[int, str], None]  # takes an offset and what is wrong with the record there
@@ -25,14 +26,14 @@ def scan(file: IO[bytes], spool: IO[bytes], complain: Complain) -> Iterator[tupl
             record = read_record(file, offset)
         except Damaged as damage:
             complain(offset, str(damage))
-            offset = _next_start(file, offset + 1)
+            offset = _next_start(file, offset)
         except SharedMember:
             start, end = spool.seek(0, io.SEEK_END), None
             if file is not spool:  # what has been unpacked is not unpacked again
                 end = _unpack(file, offset, spool, complain)
                 spool.seek(start)
                 yield from scan(spool, spool, _inside(offset, start, complain))
-            offset = end or _next_start(file, offset + 1)
+            offset = end or _next_start(file, offset)
         else:
             yield file, offset, record
             offset = record.end
@@ -46,12 +47,17 @@ def _past_blank_lines(file: IO[bytes], offset: int) -> int:
 
 
 def _next_start(file: IO[bytes], offset: int) -> int:
-    """The offset of the next record from here on, or one at the file's end."""
+    """The offset of the record after a damaged one, or one at the file's end."""
+    file.seek(offset)
+    # gzip stores some data as it is, and that must not be read without its check.
+    is_packed = file.read(len(GZIP_MARK)) == GZIP_MARK
+    possible_start = _PACKED_START if is_packed else _ANY_START
+    offset += 1
     while True:
         file.seek(offset)
         if not (block := file.read(BLOCK_BYTES + _LONGEST_START)):
             return offset
-        for found in _POSSIBLE_START.finditer(block):
+        for found in possible_start.finditer(block):
             file.seek(offset + found.start())
             if starts_a_record(file.read(START_BYTES)):
                 return offset + found.start()

@@ -34,6 +34,8 @@ class Network:
         self.paces = Paces(options)
         agent = crawler.settings["USER_AGENT"] + (f" (+{options.contact})" if options.contact else "")
         self.headers = crawler.settings.getdict("DEFAULT_REQUEST_HEADERS") | {"User-Agent": agent}
+        if options.language:
+            self.headers["Accept-Language"] = f"{options.language}, *;q=0.1"
         self.meta: dict[str, Any] = {"download_timeout": options.timeout, "verbatim_url": True}
         self.proxy = parse_seed(options.proxy) if options.proxy else None
         if self.proxy:

@@ -114,7 +114,8 @@ class Browser(ScrapyPlaywrightDownloadHandler):
             await self._launch()
             await self._maybe_launch_browser()
         except PlaywrightError as error:
-            cause = "its sandbox is not allowed here" if "sandboxing failed" in str(error).lower() else _first_line(error)
+            is_sandbox = "sandboxing failed" in str(error).lower()
+            cause = "this system does not allow its sandbox" if is_sandbox else _first_line(error)
             raise NoPage(Outcome.ERROR, f"the browser did not start: {cause}") from None
         return cast(Chromium, self.browser)
 

@@ -1,15 +1,16 @@
 """One page in the browser: what it may load, when it is complete, and what it then shows."""
 
 import asyncio
+import re
 from contextlib import suppress
-from html import escape
+from html import escape, unescape
 from pathlib import Path
 from time import monotonic
 
 from playwright.async_api import Error as PlaywrightError
 from playwright.async_api import Page, Request, Route
 
-from crawler.limits import MAX_PAGE_BYTES, RENDER_TIMEOUTS
+from crawler.limits import MAX_HASH_VIEWS, MAX_PAGE_BYTES, RENDER_TIMEOUTS
 from crawler.outcomes import NoPage, Outcome
 from crawler.rendering.relay import Answer, Relay
 from crawler.walk.urls import follow, page_key
@@ -21,6 +22,7 @@ LITTLE_TEXT = 200
 
 _SNAPSHOT = Path(__file__).with_name("snapshot.js").read_text(encoding="utf-8")
 _TEXT_LENGTH = "() => +(document.body?.innerText.length ?? 0)"
+_HASH_VIEW = re.compile(r' href="\.?/?(#!?/[^"]{0,200})"')
 _RELAYED = ("script", "xhr", "fetch", "other")  # `other` takes in what workers load
 _EMPTY_STYLES = Answer(200, {"Content-Type": "text/css"}, b"")  # an app may not start if its styles fail
 _STAY = Answer(204, {}, b"")
@@ -32,6 +34,7 @@ class Tab:
         self._html: asyncio.Future[str] = asyncio.get_running_loop().create_future()
         self._answers: dict[tuple[str, bytes], asyncio.Task[Answer | None]] = {}
         self._is_loaded = False
+        self._shown = ""
         self._opened = self._last_answer = self._last_sign = monotonic()
 
     async def prepare(self, page: Page, request: object) -> None:
@@ -40,11 +43,19 @@ class Tab:
 
     async def read(self, page: Page) -> None:
         """Wait until the page is complete, and take its snapshot. It never returns: its caller would take another."""
-        await self._settle(page)
-        html = await page.evaluate(_SNAPSHOT, MAX_PAGE_BYTES)
-        if not isinstance(html, str):
-            raise NoPage(Outcome.TOO_LARGE, f"it grew past the limit of {MAX_PAGE_BYTES // 2**20} MB")
-        self._finish(html)
+        await self._add_view(page)
+        # Views behind `#/` links have no address that a server knows, so they count as parts of this page.
+        seen = {"#/", "#!/", f"#{page.url.partition('#')[2]}"}
+        with suppress(NoPage, PlaywrightError):
+            for _ in range(MAX_HASH_VIEWS):
+                views = (view for view in map(unescape, _HASH_VIEW.findall(self._shown)) if view not in seen)
+                if not (view := next(views, None)) or self._is_out_of_time():
+                    break
+                seen.add(view)
+                await page.evaluate("(view) => { location.hash = view }", view)
+                self._last_answer = monotonic()
+                await self._add_view(page)
+        self._finish(self._shown)
         await asyncio.Future()
 
     async def result(self, loading: asyncio.Task[object]) -> str:
@@ -63,9 +74,19 @@ class Tab:
             task.cancel()
         self._html.cancel()
 
+    async def _add_view(self, page: Page) -> None:
+        await self._settle(page)
+        html = await page.evaluate(_SNAPSHOT, MAX_PAGE_BYTES - len(self._shown))
+        if not isinstance(html, str):
+            raise NoPage(Outcome.TOO_LARGE, f"it grew past the limit of {MAX_PAGE_BYTES // 2**20} MB")
+        self._shown += (html[html.find("<body") :] if self._shown else html).removesuffix("</body></html>")
+
+    def _is_out_of_time(self) -> bool:
+        return monotonic() - self._opened > RENDER_TIMEOUTS * self._timeout
+
     async def _settle(self, page: Page) -> None:
         length, changed = 0, monotonic()
-        while monotonic() - self._opened < RENDER_TIMEOUTS * self._timeout:
+        while not self._is_out_of_time():
             await asyncio.sleep(POLL_SECONDS)
             if (now_length := await page.evaluate(_TEXT_LENGTH)) != length:
                 length, changed = now_length, monotonic()
@@ -107,7 +128,7 @@ class Tab:
             return self._relay.document
         target = follow(request.url, request.url)
         if target and request.method == "GET" and page_key(target) != page_key(self._url):
-            self._finish(f'<html><meta http-equiv="refresh" content="0;url={escape(target)}"></html>')
+            self._finish(self._shown or f'<html><meta http-equiv="refresh" content="0;url={escape(target)}"></html>')
         return _STAY
 
     def _finish(self, html: str) -> None:

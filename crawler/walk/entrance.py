@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from crawler.options import Options
 from crawler.outcomes import Outcome
+from crawler.walk.languages import edition, language_of_edition
 from crawler.walk.scope import Scope
-from crawler.walk.urls import follow
+from crawler.walk.urls import follow, page_key, split_key
 from crawler.walk.visit import Source, Visit
 
 MAX_DOORWAYS = 5
@@ -36,15 +39,31 @@ async def enter(attempts: Sequence[str], source: Source, options: Options) -> En
     url, home = await _first_answer(attempts, source)
     scope = Scope(url, options).after_move(home.url)
     doorways: dict[str, Visit] = {}
-    while (onward := home.refresh or home.choice) and onward not in (url, *doorways) and len(doorways) < MAX_DOORWAYS:
+    wanted = options.language
+    while (onward := _onward(home, wanted)) and onward not in (url, *doorways) and len(doorways) < MAX_DOORWAYS:
         behind = await source.visit(onward, None)
-        if home.choice and behind.outcome is not Outcome.OK:
+        if not home.refresh and behind.outcome is not Outcome.OK:
             break
+        if onward == home.editions.get(wanted):
+            # Its links lead to the language that is being left. The edition's own lead to its other pages.
+            home, wanted = replace(home, links=[]), ""
         doorways[url] = home
         url, home, scope = onward, behind, scope.after_move(behind.url)
     if home.refresh:
         home = Visit(home.url, Outcome.REDIRECT_LOOP, "its pages refresh to one another for ever")
     return Entrance(url, home, scope, doorways)
+
+
+def _onward(home: Visit, language: str) -> str:
+    """Where a page leads that is not yet the home page, or not that of the language asked for."""
+    translation = home.editions.get(language, "")
+    if home.refresh or not translation:
+        return home.refresh or home.choice
+    # The declared language is often wrong, so the address has the last word.
+    is_there = page_key(translation) == page_key(home.url) or (
+        language_of_edition(edition(*split_key(page_key(home.url)))) == language
+    )
+    return "" if is_there else translation
 
 
 async def _first_answer(attempts: Sequence[str], source: Source) -> tuple[str, Visit]:

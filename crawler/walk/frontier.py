@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from crawler.limits import MAX_SERIES
 from crawler.options import Options
-from crawler.walk.languages import edition
+from crawler.walk.languages import edition, language_of_edition
 from crawler.walk.links import FIRST, LAST, TRANSLATED, Link
 from crawler.walk.scope import Scope
 from crawler.walk.urls import page_key, split_key, split_origin
@@ -42,6 +42,9 @@ class Frontier:
         self._root = page_key(self._origin + scope.folder).removeprefix(self._host)
         self._own_edition = self._edition(page_key(home_url))
         self._language = language.lower()[:2] or "en"
+        self._wanted = options.language
+        # Whether pages whose address names no language are likely to be in another than the one asked for.
+        self._is_rest_foreign = bool(self._own_edition) or self._language != self._wanted
         self._max_depth = options.max_depth
         self._capacity = max(500, options.request_budget * 2)
         self._costs: dict[str, float] = {}  # the lowest offered for each key
@@ -114,7 +117,10 @@ class Frontier:
         return host + "/".join(path.split("/", 2)[:2]), f"{host} {path if query else path.rpartition('/')[0] or path}"
 
     def _is_translated(self, key: str) -> bool:
-        if not (tag := self._edition(key)):
+        tag = self._edition(key)
+        if self._wanted and language_of_edition(tag) != self._wanted:
+            return bool(tag) or self._is_rest_foreign
+        if not tag or (self._wanted and language_of_edition(self._own_edition) != self._wanted):
             return False
         return tag != self._own_edition if self._own_edition else tag[:2] != self._language
 

@@ -7,7 +7,7 @@ from crawler.options import Options
 from crawler.walk.languages import edition
 from crawler.walk.urls import page_key, resolve, split_key, split_origin
 
-_FRONT_PAGE = re.compile(r"(?:index|default|home|homepage|start|main|welcome|portal)(?:\.\w+)?", re.IGNORECASE)
+FRONT_PAGE = re.compile(r"(?:index|default|home|homepage|start|main|welcome|portal)(?:\.\w+)?", re.IGNORECASE)
 
 
 class Scope:
@@ -19,7 +19,7 @@ class Scope:
         path, _, query = target.partition("?")
         page = path.rpartition("/")[2]
         # In `/profile.php?id=7` the query picks the site out of many.
-        is_picked = bool(query and "." in page and not _FRONT_PAGE.fullmatch(page) and not edition("", "", query))
+        is_picked = bool(query and "." in page and not FRONT_PAGE.fullmatch(page) and not edition("", "", query))
         self._parameters = set(query.split("&")) if is_picked else set()
         self.folder = folder_of(path)
         self._root = page_key(origin + (path if is_picked else self.folder))
@@ -57,6 +57,6 @@ class Scope:
         origin, target = split_origin(url)
         segments = target.partition("?")[0].strip("/").split("/")
         # `/en/home` is the front door of a whole host, where `/people/ada` is one part of it.
-        if all(_FRONT_PAGE.fullmatch(segment) or edition("", f"/{segment}", "") for segment in segments):
+        if all(FRONT_PAGE.fullmatch(segment) or edition("", f"/{segment}", "") for segment in segments):
             return Scope(f"{origin}/", self._options)
         return Scope(url, self._options)
