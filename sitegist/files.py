@@ -68,6 +68,8 @@ def json_lines(
     text: str, file: FileName, kind: type[Record], on_error: OnError = refuse
 ) -> Iterator[tuple[int, Record]]:
     """Each line's number and record. If the first is not even JSON, the file is refused as a whole."""
+    if text.lstrip().startswith("["):
+        raise InputError(f"{label(file, 1)}: it is a JSON array; put one JSON object a line")
     decoder = msgspec.json.Decoder(kind)
     lines = ((number, line.lstrip("\ufeff").strip()) for number, line in enumerate(text.split("\n"), 1))
     for count, (number, line) in enumerate(pair for pair in lines if pair[1]):

@@ -24,6 +24,7 @@ if TYPE_CHECKING:  # the workers have no use for SQLAlchemy
     from storage.store import Store
 
 IN_PROCESS_PAGES = 300  # fewer are ranked sooner than workers start
+MOST_WORKERS = 8  # one process reads the database for them all
 _AHEAD = 8  # sites handed out for each worker
 _BATCH = 100  # pages parsed at a time
 
@@ -53,7 +54,7 @@ def rank_rows(store: "Store", rows: Iterable[Row], recipe: Recipe, *, in_paralle
     """Each row with its list. Nothing is stored. Workers import the main module, which a user's script may not bear."""
     rows = iter(rows)
     first = list(islice(rows, IN_PROCESS_PAGES))
-    cores = (os.cpu_count() or 1) if in_parallel else 1
+    cores = min(os.cpu_count() or 1, MOST_WORKERS) if in_parallel else 1
     jobs = ((row, (stored_pages(store, row, recipe.profile), row.language, recipe)) for row in chain(first, rows))
     if cores == 1 or len(first) == 1 or sum(row.pages + 1 for row in first) < IN_PROCESS_PAGES:
         yield from ((row, rank_site(*arguments)) for row, arguments in jobs)

@@ -9,7 +9,7 @@ import click
 from sitegist.cli.options import METHODS, Command, text_option
 from sitegist.cli.terminal import say
 
-COUNT = click.IntRange(min=1, max=10**9)
+COUNT = click.IntRange(min=1)
 METHOD = click.Choice([*METHODS, "frequency"], case_sensitive=False)
 
 

@@ -9,6 +9,7 @@ from extraction.methods.table import METHODS
 from extraction.pages.page import Kind, Page, Place
 from extraction.profiles import as_site, read_pages
 from extraction.results import Phrase
+from extraction.site_text import MOST_CHARACTERS
 from extraction.text.corpus import Corpus
 from extraction.text.detection import language_of_text
 from extraction.text.language import Language
@@ -55,6 +56,10 @@ def rank_together(pages: Sequence[Page], recipe: Recipe, language: str | None = 
         from extraction.summary import rank_pages
 
         pages = recipe.without_stop_phrases(_as_site(pages, recipe))
+        if sum(map(len, {text for page in pages[:-1] for text in page.texts})) > MOST_CHARACTERS:
+            warnings.warn(
+                f"The gist reads only the documents in the first {MOST_CHARACTERS:,} characters.", stacklevel=3
+            )
         return rank_pages(
             pages, GIST, recipe.text, recipe.top or TOP, recipe.options, language_of(pages, recipe, language)
         )

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Container, Iterator
+from unicodedata import normalize
 
 from sitegist.files import FileName, InputError, label, read_bytes
 
@@ -60,4 +61,4 @@ def _header(file: FileName, lines: list[str]) -> tuple[int, str, list[str]]:
 
 
 def _tidy(cells: list[str]) -> list[str]:
-    return [cell.strip().lower() for cell in cells]
+    return [normalize("NFKC", cell).strip().lower() for cell in cells]

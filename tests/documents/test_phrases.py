@@ -27,6 +27,7 @@ def test_the_command_and_python_agree(cli, method):
     [
         ("windows.txt", "\ufeff" + textwrap.fill(PROSE, 60).replace("\n", "\r\n")),
         ("soft.txt", PROSE.replace("church bells", "chu\u00adrch\u00a0be\u200blls")),
+        ("coloured.txt", PROSE.replace("church", "\x1b[1;32mchurch\x1b[0m")),
         ("packed.txt.gz", gzip.compress(PROSE.encode(), mtime=0)),
         ("page.html", PAGE),
         ("page", PAGE),
@@ -88,6 +89,7 @@ def test_the_language_is_detected(cli):
         ("keyless.jsonl", '{"body": "bells"}', 'keyless.jsonl, line 1: the document is empty, as it has no "text"'),
         ("wrong.jsonl", '{"text": 5}', "wrong.jsonl, line 1: Expected `str | null`"),
         ("pretty.json", '{\n"text": "bells"\n}', "pretty.json, line 1: "),
+        ("array.json", '[{"text": "bells"}]', "array.json, line 1: it is a JSON array"),
         ("latin.txt", b"bells\ncaf\xe9", "latin.txt, line 2: it is not UTF-8"),
         ("paper.pdf", b"%PDF-1.7 bells", "paper.pdf: it is a binary"),
         ("broken.txt.gz", b"bells", "broken.txt.gz: Not a gzipped file"),
@@ -134,3 +136,9 @@ def test_the_papers_profile_stems_as_porter_did():
     text = "A generous gift, a general rule."  # one stem to Porter, two to Snowball
     assert len(sitegist.keyphrases(text, "tfidf")) == 4
     assert len(sitegist.keyphrases(text, "tfidf", profile="paper")) == 3
+
+
+def test_a_cap_on_the_corpus_is_stated(cli, monkeypatch):
+    monkeypatch.setattr("sitegist.documents.ranking.MOST_CHARACTERS", 100)
+    result = cli("phrases", write("a.txt", PROSE), write("b.txt", "It has an oak frame."), "--corpus")
+    assert result.stderr == "The gist reads only the documents in the first 100 characters.\n"
