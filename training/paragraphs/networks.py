@@ -7,14 +7,14 @@ from typing import TypeAlias
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
-from sklearn.neural_network import MLPClassifier
+from sklearn.neural_network import MLPClassifier, MLPRegressor
 from sklearn.preprocessing import StandardScaler
 
 from extraction.arrays import Floats
 from extraction.pages.model.judge import Network
 from training.paragraphs.examples import Targets
 
-Member: TypeAlias = MLPClassifier | LogisticRegression
+Member: TypeAlias = MLPClassifier | MLPRegressor | LogisticRegression
 
 
 def main_members() -> list[Member]:
@@ -44,7 +44,7 @@ def fit_network(members: list[Member], features: Sequence[Floats], targets: Sequ
 
 
 def _as_network(member: Member) -> Network:
-    if isinstance(member, MLPClassifier):
+    if not isinstance(member, LogisticRegression):
         return Network(member.coefs_[0].T, member.intercepts_[0], member.coefs_[1].T, member.intercepts_[1])
     # A linear model is a network too, since x = max(x, 0) - max(-x, 0).
     signs = np.vstack([np.eye(len(member.coef_)), -np.eye(len(member.coef_))])
