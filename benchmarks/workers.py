@@ -4,8 +4,8 @@
 
 1. Workers that are already up crawl small, slow sites, each with the same number open and the same number to do. The
    clock runs from `enqueue` until the queue is empty. `run` on SQLite gets the same sites as one worker.
-2. One worker, from its start to its exit, against `run`, on the saved sites at full pace. That crawl
-   also gives the work and bytes of a site.
+2. One worker, from its start to its exit, against `run`: on many small sites, and on the saved sites at full pace.
+   The latter also gives the work and bytes of a site.
 3. `enqueue` takes a long list. Nothing crawls it.
 """
 
@@ -28,6 +28,7 @@ from benchmarks.serving import FULL_PACE, SITEGIST, served_sites
 
 OPEN_SITES = ("--open-sites", "4")
 SITES_A_WORKER = 48
+SMALL_SITES = 600
 LATENCY = 0.25
 
 
@@ -116,18 +117,32 @@ def measure_speed_up(server: Server, counts: list[int]) -> None:
     print(f"run on SQLite: {alone.seconds:.1f} s; one worker takes {ratio:.2f} times as long\n")
 
 
+def measure_small_sites(server: Server) -> None:
+    port, listed = start_serving(0.1), server.folder / "small.txt"
+    listed.write_text("".join(f"http://{FIRST_ADDRESS + site}:{port}/\n" for site in range(2, 2 + SMALL_SITES)))
+    with new_database(server) as database:
+        alone = sitegist("run", listed, "--allow-private", "--db", server.folder / "small.db")
+        sitegist("enqueue", listed, "--allow-private", "--db", database.url)
+        worker = sitegist("worker", "--until-empty", "--db", database.url)
+    compare(f"{SMALL_SITES} sites of five pages, at the default pace", alone, worker)
+
+
+def compare(title: str, alone: Usage, worker: Usage) -> None:
+    print(title)
+    for name, usage in (("run on SQLite", alone), ("one worker", worker)):
+        print(f"{name}: {usage.seconds:.1f} s, {usage.cpu_seconds:.1f} s of CPU")
+    print(f"one worker takes {worker.seconds / alone.seconds:.2f} times as long\n")
+
+
 def measure_full_pace(server: Server, shared: Path) -> None:
     with served_sites(shared) as listed, new_database(server) as database:
         alone = sitegist("run", listed, *FULL_PACE, "--db", server.folder / "saved.db")
         before = database.counters()
-        queueing = sitegist("enqueue", listed, *FULL_PACE, "--db", database.url)
+        sitegist("enqueue", listed, *FULL_PACE, "--db", database.url)
         worker = sitegist("worker", "--until-empty", "--db", database.url)
         spent = {name: value - before[name] for name, value in database.counters().items()}
         sites, pages = database.ask("SELECT count(*) FROM sites"), database.ask("SELECT sum(pages) FROM sites")
-    print(f"{sites} saved sites, {pages:,} pages, at full pace")
-    print(f"run on SQLite: {alone.seconds:.1f} s, {alone.cpu_seconds:.1f} s of CPU")
-    print(f"one worker: {worker.seconds:.1f} s, {worker.cpu_seconds:.1f} s of CPU; enqueue: {queueing.seconds:.1f} s")
-    print(f"one worker takes {worker.seconds / alone.seconds:.2f} times as long")
+    compare(f"{sites} saved sites, {pages:,} pages, at full pace", alone, worker)
     print(f"{'':22}{'a site':>9}{'a page':>9}")
     for name, value in ({"worker CPU, ms": 1000 * worker.cpu_seconds} | spent).items():
         print(f"{name:22}{value / sites:9.1f}{value / pages:9.2f}")
@@ -158,6 +173,7 @@ def main() -> None:
         if arguments.only in (None, 1):
             measure_speed_up(server, arguments.workers)
         if arguments.only in (None, 2):
+            measure_small_sites(server)
             measure_full_pace(server, arguments.shared)
         if arguments.only in (None, 3):
             measure_enqueue(server, arguments.rows)

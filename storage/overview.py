@@ -97,7 +97,7 @@ class Overview:
                     yield site, both
 
     def _runs(self) -> list[RunState]:
-        latest = select(func.max(runs.c.id)).correlate(None).scalar_subquery()
+        latest = select(func.max(crawls.c.run_id)).correlate(None).scalar_subquery()
         chosen = select(runs).where(runs.c.finished_at.is_(None) | (runs.c.id == latest))
         count, status = func.count(), crawls.c.status
         work = select(func.max(crawls.c.touched_at), count, count.filter(status != WAITING), count.filter(status == OK))

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any, LiteralString
 
@@ -12,10 +12,9 @@ from procrastinate.exceptions import ConnectorException
 from procrastinate.jobs import Job
 
 from sitegist.cli.terminal import count
-from sitegist.logins import LoginsMissingError
 from sitegist.queue.opening import finish_runs
 from sitegist.queue.settings import Settings
-from sitegist.queue.spiders import Spiders
+from sitegist.queue.spiders import Spiders, UnfitError
 from sitegist.queue.ticket import Ticket
 from storage import Store, StoreError
 from storage.queue import ALONE, GIVEN_UP, TASK, TOGETHER, TRIES, Queue
@@ -44,13 +43,15 @@ class HandBack(BaseRetryStrategy):
 class WatchedConnector(PsycopgConnector):
     """Procrastinate goes on after it fails to record a job's end, which would leave the job with a live worker."""
 
-    failure: Exception | None = None
+    def __init__(self, on_failure: Callable[[Exception], None], **pool: Any) -> None:
+        super().__init__(**pool)
+        self._on_failure = on_failure
 
     async def execute_query_async(self, query: LiteralString, **arguments: Any) -> None:
         try:
             await super().execute_query_async(query, **arguments)
         except ConnectorException as error:
-            self.failure = error
+            self._on_failure(error)
             raise
 
 
@@ -61,10 +62,11 @@ class Shift:
         login = dict(engine.dialect.create_connect_args(engine.url)[1])
         login.pop("context", None)  # SQLAlchemy's own adapters
         login |= {"autocommit": True, "tcp_user_timeout": int(1000 * settings.patience)}
-        self._connector = WatchedConnector(kwargs=login, min_size=2, max_size=4, timeout=settings.patience)
+        self._connector = WatchedConnector(self._end, kwargs=login, min_size=2, max_size=4, timeout=settings.patience)
         self._app = App(connector=self._connector)
         self._app.task(name=TASK, pass_context=True, retry=HandBack())(self._do)
         self._lanes: dict[Sequence[str], asyncio.Task[None]] = {}
+        self._failure: Exception | None = None
 
     async def run(self) -> None:
         """Returns if asked to once the queue is empty, and raises if the database fails. Open sites are handed back."""
@@ -79,6 +81,9 @@ class Shift:
                     lane.cancel()
                 await asyncio.gather(*self._lanes.values(), return_exceptions=True)
                 self._spiders.close_idle()
+
+    def _end(self, failure: Exception) -> None:
+        self._failure = failure
 
     def _open_lane(self, queues: Sequence[str], sites: int, *, wait: bool) -> None:
         working = self._app.run_worker_async(
@@ -105,8 +110,8 @@ class Shift:
                 await self._spiders.give_up(ticket, reason)
             else:
                 await self._spiders.crawl(ticket, alone=job.queue in ALONE)
-        except LoginsMissingError as error:  # without the proxy's, this worker would fail every site
-            self._connector.failure = LoginsMissingError(f"Cannot use the proxy: {error}")
+        except UnfitError as error:
+            self._end(error)
             raise
         except Exception as error:
             if await asyncio.to_thread(self._queue.cut_by_restart, [job.id or 0]):
@@ -118,12 +123,12 @@ class Shift:
         """Until it is time to tidy again. Raises what ends the shift."""
         with suppress(TimeoutError):
             async with asyncio.timeout(self._settings.heartbeat):
-                while not (self._connector.failure or any(lane.done() for lane in self._lanes.values())):
+                while not (self._failure or any(lane.done() for lane in self._lanes.values())):
                     await asyncio.sleep(IDLE_LOOK_SECONDS)
                     if self._settings.until_empty and self._spiders.are_idle:
                         break
-        if self._connector.failure:
-            raise self._connector.failure
+        if self._failure:
+            raise self._failure
         for queues in [queues for queues, lane in self._lanes.items() if lane.done()]:
             self._lanes.pop(queues).result()
             if queues != ALONE:

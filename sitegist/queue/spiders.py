@@ -9,7 +9,7 @@ from scrapy.crawler import AsyncCrawlerProcess
 from crawler import ledger
 from crawler.addresses import Seed
 from crawler.job import Helpers, Job
-from crawler.options import Options
+from crawler.options import OptionError, Options
 from crawler.outcomes import Outcome
 from crawler.sites import SiteCrawler
 from crawler.spider import SiteSpider
@@ -19,6 +19,10 @@ from sitegist.queue.ticket import Ticket
 from storage.records import Ending, WaitingSite
 
 logger = logging.getLogger(__name__)
+
+
+class UnfitError(Exception):
+    """This worker lacks something that a whole run needs. It exits, rather than fail every site."""
 
 
 class TicketTargets(Targets):
@@ -96,15 +100,14 @@ class Spiders:
 
     async def crawl(self, ticket: Ticket, *, alone: bool) -> None:
         """Take a site to its stored ending. One that is `alone` shares no spider, nor so the failure of one."""
-        options = ticket.crawl_options(self._open_sites)
         try:
             seed = ticket.seed()
         except LoginsMissingError as error:
             await self.give_up(ticket, str(error))
             return
-        key = msgspec.json.encode((ticket.run, options, alone))
+        key = msgspec.json.encode((ticket.run, ticket.options, alone))
         if (job := self._jobs.get(key)) is None or job.ended.is_set():
-            job = self._jobs[key] = self._open(ticket.run, options)
+            job = self._jobs[key] = self._open(ticket)
         await job.crawl(ticket, seed)
 
     async def give_up(self, ticket: Ticket, reason: str) -> None:
@@ -116,7 +119,11 @@ class Spiders:
         for key in [key for key, job in self._jobs.items() if not job.crawls]:
             self._jobs.pop(key).end()
 
-    def _open(self, run: int, options: Options) -> QueuedJob:
-        job = QueuedJob(run, options, self._db, self._helpers)
+    def _open(self, ticket: Ticket) -> QueuedJob:
+        try:
+            job = QueuedJob(ticket.run, ticket.crawl_options(self._open_sites), self._db, self._helpers)
+        except (LoginsMissingError, OptionError) as error:
+            what = "use the proxy" if isinstance(error, LoginsMissingError) else "crawl as the queue asks"
+            raise UnfitError(f"Cannot {what}: {error}") from None
         self._process.crawl(SiteSpider, job, yield_rows=False).add_done_callback(lambda _: job.end())
         return job
