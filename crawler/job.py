@@ -92,7 +92,9 @@ class Job:
     async def perform(self, sites: "SiteCrawler") -> None:
         """What the spider does for this job. A queue's worker replaces it, to take sites as they come."""
         await sites.crawl_all(self.waiting_sites())
-        await self.record(ledger.finish_run)
+        progress = await self.record(ledger.finish_run)
+        # Another process with the same command may have done some of the sites.
+        self.tally.done, self.tally.ok = progress.done + progress.unusable, progress.ok
 
     async def record(self, function: Callable[[str, int, *Arguments], Result], *arguments: *Arguments) -> Result:
         """Call one of the `ledger` functions for this run."""

@@ -57,8 +57,9 @@ def finish_site(db: str, run: int, site: int, ending: Ending) -> None:
     _store(db).crawls.finish(run, site, ending)
 
 
-def finish_run(db: str, run: int) -> None:
+def finish_run(db: str, run: int) -> Progress:
     _store(db).runs.finish(run)
+    return _store(db).runs.progress(run)
 
 
 def close(db: str) -> None:

@@ -97,6 +97,6 @@ def test_the_same_command_started_twice_on_a_new_database_gives_both_the_same_re
     seeds = write_list(tmp_path, {n: branching_site(web, str(n), latency=0.02).url for n in range(4)})
     both = [start("sitegist", "run", seeds, *QUICK, "--max-pages=30", "--format=jsonl", folder=tmp_path) for _ in "ab"]
     first, second = (Finished(process, tmp_path) for process in both)
-    assert (first.exit_status, second.exit_status) == (0, 0)
     assert results(first) == results(second)
+    assert (first.exit_status, second.exit_status) == (0, 0)
     assert query(tmp_path, "SELECT pages FROM site_summaries") == [(30,)] * 4
