@@ -60,15 +60,12 @@ class Candidates:
         self.starts: Ints = spans.starts[example]
         self.ends: Ints = spans.ends[example]
         self.left_longer, self.right_longer = _counts_of_longer(spans)
-        before = spans.starts - 1
-        alone = ~(binds[before] | binds[spans.ends])
-        self.times_alone = spans.total(alone)
-        self.times_unmodified = spans.total(alone & ~ADJECTIVE[roles[before]])
+        stands_alone = spans.total(~(binds[spans.starts - 1] | binds[spans.ends])) > 0
 
         # Seen once, a phrase needs tight joins. Seen more often, it must not always be part of one longer phrase.
         is_loose = self.sums(joiners & ~binds) > 0
         is_part = np.maximum(self.left_longer, self.right_longer) >= spans.counts
-        self.whole: Flags = (self.times_alone > 0) & ~np.where(spans.counts > 1, is_part, is_loose)
+        self.whole: Flags = stands_alone & ~np.where(spans.counts > 1, is_part, is_loose)
 
     def sums(self, values: Floats | Flags) -> Floats:
         """For each phrase, the sum of its tokens' values. The first axis has one entry a token."""

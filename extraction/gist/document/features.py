@@ -36,13 +36,11 @@ def _counts(candidates: Candidates) -> Groups:
     position = candidates.starts / size
     left, right = candidates.left_longer, candidates.right_longer
     c_value = np.log2(candidates.ends - candidates.starts + 1) * np.maximum(counts - np.maximum(left, right), 0)
-    unmodified = candidates.times_unmodified
     distance = np.log(position * min(size, LONGEST_TEXT) + 5)
     return {
         "tfidf": [np.log(tfidf + 1e-5), np.log(counts), np.log(counts / size)],
         "kea": [np.log(kea.probability(tfidf, position)), distance, position],
         "cvalue": [np.log1p(c_value), left / counts, right / counts],
-        "wholeness": [candidates.times_alone / counts, unmodified / counts, np.log1p(unmodified)],
     }
 
 
