@@ -42,7 +42,8 @@ def rated_sites(data: Path, db: Path, profile: Profile) -> Iterator[tuple[Row, l
 def score(data: Path, db: Path, profile: Profile, recipes: dict[str, Recipe]) -> tuple[StudyResult, StudyResult]:
     """The study with an unrated phrase or an empty place counted as 1, and the study of the rated phrases alone."""
     stems = runpy.run_path(str(data / "tools/score_summaries.py"))["stems"]
-    sites, known = [], {}
+    sites = []
+    known: dict[str, int] = {}  # 0 for a phrase that has no rating
     for row, pages, ratings in rated_sites(data, db, profile):
         lists = {name: [item.phrase for item in rank_loaded(pages, "en", recipe)] for name, recipe in recipes.items()}
         site = StudySite(row.id, row.url, {name: found + [""] * (PLACES - len(found)) for name, found in lists.items()})
