@@ -84,7 +84,11 @@ def _traits(word: str, language: Language) -> int:
             traits |= Trait.INITIAL if len(word) == 1 else Trait.UPPER * (folded[-1] != "'")
         elif not word.istitle():
             traits |= Trait.MIXED
-    if folded in language.stop_words or (language.stop_pattern and language.stop_pattern.search(folded)):
+    if (
+        folded in language.stop_words
+        or folded[-1] == "'"
+        or (language.stop_pattern and language.stop_pattern.search(folded))
+    ):
         traits |= Trait.STOP
         if folded not in language.tagger.function_words:  # a user's stop word is one as an acronym too
             traits &= ~Trait.UPPER

@@ -51,7 +51,9 @@ class Sentences:
         stopped = corpus.has(Trait.FULL_STOP)[last] & ~self.reading.spelt({"?", "？"})[last]
         has_verb = self._count(corpus.roles == Role.VERB) > 0 if corpus.language.is_tagged else stopped
         first = corpus.vocabulary.words
-        opens_well = np.array([word[0].isalpha() and not word.islower() for word in first])[corpus.ids[self.starts]]
+        opens_well = np.array([word[0].isalnum() and not (word.islower() or word.isdigit()) for word in first])[
+            corpus.ids[self.starts]
+        ]
         opened, closed = (self._count(self.reading.spelt(marks)) for marks in ({"(", "[", "“"}, {")", "]", "”"}))
         return (
             (stopped | self._in_zone("home description") & corpus.has(Trait.WORD)[last])
@@ -64,6 +66,7 @@ class Sentences:
             & (self.words <= LONGEST)
             & ~corpus.in_title_case[self.starts]
             & self._in_zone("narrative", "content", "description", "owner fact")
+            & ~self.reading.zones.notices[self.texts]
         )
 
     def of_tokens(self, tokens: Ints) -> Ints:
@@ -83,8 +86,14 @@ class Sentences:
         fitness -= 1.0 * reading.cue("refers_back")[self.starts]
         fitness -= 0.6 * (self._count(reading.cue("reader")) > 0) + 0.8 * (self._count(reading.cue("writer")) > 0)
         fitness -= 0.6 * (self.corpus.roles[self.starts] == Role.VERB)
+        fitness -= 0.6 * (self._count(self._past_tenses()) > 0) + 2 * self._in_zone("quotation")
         fitness -= 0.04 * np.maximum(self.words - 32, 0) + 0.1 * np.maximum(11 - self.words, 0)
         return np.where(self.whole, fitness, fitness - 100)
+
+    def _past_tenses(self) -> Flags:
+        """News and history say less than the present tense does. Only Penn's tags mark tense."""
+        past: Flags = (np.array(self.corpus.language.tagger.tags) == "VBD")[self.corpus.tags]
+        return past
 
     def key(self, choice: Choice) -> list[str]:
         phrases = self.reading.spans.only(choice.phrases)
@@ -95,7 +104,7 @@ class Sentences:
         bonus = self._introduction(name)
         chosen: list[int] = []
         while len(chosen) < KEY_SENTENCES:
-            covered = np.sqrt(totals(sentences, len(fitness), uncovered[held]))
+            covered = np.sqrt(np.minimum(totals(sentences, len(fitness), uncovered[held]), 2.5))
             scores = fitness + bonus + 1.5 * covered - 10 * (covered == 0) * bool(chosen)
             best = int(scores.argmax())
             if scores[best] < -2:
@@ -109,15 +118,17 @@ class Sentences:
 
     def _introduction(self, name: Spans) -> Floats:
         """More for a sentence that names the owner, most of all as its subject and in "X is a ..."."""
-        size, reading = len(self.starts), self.reading
+        size, reading, roles = len(self.starts), self.reading, self.corpus.roles
         naming = self.of_tokens(name.starts)
-        leads = name.starts - self.starts[naming] <= 3
-        is_a = reading.cue("is") & np.roll(reading.cue("a") | reading.cue("the"), -1)
-        named, subject = totals(naming, size) > 0, totals(naming, size, leads) > 0
-        subject_or_we = subject | reading.cue("we")[self.starts]
-        defines, offers = self._count(is_a) > 0, self._count(reading.cue("offer")) > 0
-        bonus: Floats = 1.0 * named + 0.8 * subject + subject_or_we * (0.3 + 1.2 * defines + 0.4 * offers)
-        return bonus
+        opens_clause = (roles[name.starts - 1] == Role.PUNCTUATION) & (roles[name.ends] == Role.VERB)
+        is_subject = (name.starts - self.starts[naming] <= 3) | opens_clause
+        named, subject = totals(naming, size) > 0, totals(naming, size, is_subject) > 0
+        speaks = subject | reading.cue("we")[self.starts]
+        defines = self._count(reading.cue("is") & np.roll(reading.cue("a") | reading.cue("the"), -1)) > 0
+        offers = self._count(reading.cue("offer")) > 0
+        bonus: Floats = 0.7 * named + 0.7 * subject + 0.6 * defines + speaks * (0.4 + 1.2 * defines + 0.5 * offers)
+        opening = self.whole & self._in_zone("home opening")
+        return bonus + 0.5 * self._in_zone("home description") + 0.7 * (opening & (opening.cumsum() == 1))
 
     def _alike(self, one: int, other: int) -> bool:
         content, stems = self.corpus.content_words, self.reading.stems

@@ -12,6 +12,11 @@ from extraction.site_text import SiteText, Source
 
 _WORDS = re.compile(r"[^\W_]+")
 _DATED = re.compile(r"(?<!\d)(?:19|20)\d\d(?:\D|\d{4}|$)")
+_LEGAL = re.compile(
+    r"/(?:privacy|terms|disclaimer|imprint|impressum|datenschutz|agb|mentions[-_]legales|aviso[-_]legal"
+    r"|cookies?[-_]?(?:policy|notice|statement)|politi[cq]\w+[-_]de[-_](?:priva|confiden|cookie)\w*)"
+    r"(?:[-_]?(?:policy|notice|statement|erkl\w+|verklaring|(?:of|and)[-_]\w+|conditions))?$"
+)
 _INDEX = re.compile(r"(?:/index)?(?:\.\w{2,5})?/?$")
 _ABOUT = frozenset({"about"})  # in the addresses of sites in any language
 OPENING_WORDS = 120  # of a page's narrative
@@ -85,6 +90,7 @@ class Zones:
             "link": placed(Place.LINK),
             "list": body & placed(Place.LIST),
             "table or code": placed(Place.TABLE | Place.CODE),
+            "quotation": placed(Place.QUOTE),
             "opening": opening,
             "dated page": dated & body,
             "home title": home & title,
@@ -114,10 +120,16 @@ class Zones:
 
     @cached_property
     def notices(self) -> Flags:
-        """The texts that are long and only ever boilerplate, such as cookie notices and invitations to subscribe."""
+        """The texts that are only ever long boilerplate, such as cookie notices, or only on legal pages."""
         site = self.site
-        elsewhere = totals(site.use_texts, len(site.texts), site.use_sources != Source.BOILERPLATE)
-        return (elsewhere == 0) & (site.corpus.paragraph_sizes > NOTICE_TOKENS)
+        is_long = site.corpus.paragraph_sizes[site.use_texts] > NOTICE_TOKENS
+        is_notice = is_long & (site.use_sources == Source.BOILERPLATE) | self._on_legal_page
+        return totals(site.use_texts, len(site.texts), ~is_notice) == 0
+
+    @cached_property
+    def _on_legal_page(self) -> Flags:
+        legal = np.array([bool(_LEGAL.search(path)) for path in self.paths])
+        return legal[self.site.use_pages] & (self.site.use_pages > 0)
 
     @cached_property
     def repeats(self) -> Floats:
@@ -133,4 +145,4 @@ class Zones:
         weights *= 1 + zone["linked body"] + zone["opening"] + zone["heading"]
         for names, weight in _PROMINENT.items():
             weights += weight * np.any([zone[name] for name in names], axis=0)
-        return maxima(site.use_texts, len(site.texts), weights)
+        return maxima(site.use_texts, len(site.texts), np.where(self._on_legal_page, 0.05, weights))

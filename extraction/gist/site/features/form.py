@@ -8,9 +8,7 @@ from extraction.gist.site.reading import Features, Reading
 from extraction.text.roles import Role
 from extraction.text.vocabulary import Trait
 
-_TRAITS = [
-    Trait[name] for name in ["UPPER", "MIXED", "DIGIT", "NUMBER", "CODE", "HYPHEN", "LINKING", "CONJUNCTION", "INITIAL", "POSSESSIVE"]
-]
+_TRAITS = sorted(set(Trait) - {Trait.WORD, Trait.STOP, Trait.CAPITAL, Trait.FULL_STOP, Trait.DOT})
 _EDGE_ROLES = (Role.NOUN, Role.NAME, Role.ADJECTIVE, Role.GERUND, Role.PARTICIPLE, Role.VERB)
 _PARTS = np.triu_indices(LONGEST_LINKED + 1, 1)  # the start and end of every part of a phrase
 

@@ -48,7 +48,7 @@ def classes(reading: Reading) -> Features:
 
 
 def wording(reading: Reading) -> Floats:
-    """Vectors from which a phrase's rating on any site is guessed: a lone word's, or a longer phrase's and its ends'."""
+    """What a phrase's rating on any site is guessed from: a lone word's vector, or a phrase's and its two ends'."""
     candidates, vectors, ids = reading.candidates, reading.usage.vectors, reading.corpus.ids
     several = (candidates.lengths > 1)[:, None]
     longer = np.hstack([reading.vectors, vectors[ids[candidates.starts]], vectors[ids[candidates.ends - 1]]])
