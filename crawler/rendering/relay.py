@@ -21,6 +21,9 @@ _OWN_HEADERS = re.compile(
     r"user-agent|host|cookie|accept-(?:encoding|language)|content-length|connection|transfer-encoding|range|upgrade.*"
     r"|(?:sec|proxy|if)-.*|:.*"
 )
+_MEDIA = re.compile(
+    r"[^?]*\.(?:jpe?g|png|gif|webp|avif|svg|ico|woff2?|[ot]tf|mp[34]|m3u8|m4[asv]|webm|ogg|wav)(?:\?|$)"
+)
 _GRAPHQL_QUERY = re.compile(rb'"query"\s*:\s*"(?:\s|\\[nrt])*(?:query\b|fragment\b|\{)')
 
 
@@ -64,7 +67,7 @@ class Relay:
     ) -> Answer | None:
         """None if the request is refused or fails."""
         url = follow(address, address)
-        if not url or not _only_reads(method, body):
+        if not url or _MEDIA.match(url) or not _only_reads(method, body):
             return None
         if is_script and (known := self._cache.get(self._site, url)):
             return known

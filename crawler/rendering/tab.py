@@ -15,15 +15,15 @@ from crawler.outcomes import NoPage, Outcome
 from crawler.rendering.relay import Answer, Relay
 from crawler.walk.urls import follow, page_key
 
+# Waits are counted in polls of the page, so that they stretch when the machine is busy.
 POLL_SECONDS = 0.1
-QUIET_SECONDS = 0.5  # without an answer or a change of text, after which a page is complete
-PATIENT_SECONDS = 3.0  # the same for a page with little text yet, and the longest wait for one that keeps changing
+QUIET_POLLS = 5  # without a request or a change of text, after which a page is complete
+PATIENT_POLLS = 30  # the same for a page with little text yet, and the longest wait for one that keeps changing
 LITTLE_TEXT = 200
 
 _SNAPSHOT = Path(__file__).with_name("snapshot.js").read_text(encoding="utf-8")
-_TEXT_LENGTH = "() => +(document.body?.innerText.length ?? 0)"
+_TEXT_LENGTH = "() => document.readyState === 'loading' ? null : +(document.body?.innerText.length ?? 0)"
 _HASH_VIEW = re.compile(r' href="\.?/?(#!?/[^"]{0,200})"')
-_RELAYED = ("script", "xhr", "fetch", "other")  # `other` takes in what workers load
 _EMPTY_STYLES = Answer(200, {"Content-Type": "text/css"}, b"")  # an app may not start if its styles fail
 _STAY = Answer(204, {}, b"")
 
@@ -35,7 +35,8 @@ class Tab:
         self._answers: dict[tuple[str, bytes], asyncio.Task[Answer | None]] = {}
         self._is_loaded = False
         self._shown = ""
-        self._opened = self._last_answer = self._last_sign = monotonic()
+        self._idle_polls = 0
+        self._opened = self._last_sign = monotonic()
 
     async def prepare(self, page: Page, request: object) -> None:
         await page.route("**", self._route)  # takes precedence over scrapy-playwright's, which would let requests out
@@ -53,7 +54,6 @@ class Tab:
                     break
                 seen.add(view)
                 await page.evaluate("(view) => { location.hash = view }", view)
-                self._last_answer = monotonic()
                 await self._add_view(page)
         self._finish(self._shown)
         await asyncio.Future()
@@ -85,17 +85,15 @@ class Tab:
         return monotonic() - self._opened > RENDER_TIMEOUTS * self._timeout
 
     async def _settle(self, page: Page) -> None:
-        length, changed = 0, monotonic()
-        while not self._is_out_of_time():
+        length, unchanged, self._idle_polls = 0, 0, 0
+        while self._idle_polls < PATIENT_POLLS and not self._is_out_of_time():
             await asyncio.sleep(POLL_SECONDS)
-            if (now_length := await page.evaluate(_TEXT_LENGTH)) != length:
-                length, changed = now_length, monotonic()
-            self._last_sign = now = monotonic()
-            if any(not task.done() for task in self._answers.values()):
-                self._last_answer = now
-            is_quiet = now - max(changed, self._last_answer) > QUIET_SECONDS
-            is_long = isinstance(length, int) and length > LITTLE_TEXT
-            if (is_quiet and is_long) or now - self._last_answer > PATIENT_SECONDS:
+            length, before = await page.evaluate(_TEXT_LENGTH), length
+            self._last_sign = monotonic()
+            is_waiting = length is None or any(not task.done() for task in self._answers.values())
+            self._idle_polls = 0 if is_waiting else self._idle_polls + 1
+            unchanged = unchanged + 1 if length == before else 0
+            if min(unchanged, self._idle_polls) >= QUIET_POLLS and isinstance(length, int) and length > LITTLE_TEXT:
                 return
 
     async def _route(self, route: Route, request: Request) -> None:
@@ -112,19 +110,19 @@ class Tab:
             return None if request.frame.parent_frame else self._navigate(request)  # the walk visits frames itself
         if request.resource_type == "stylesheet":
             return _EMPTY_STYLES
-        if request.resource_type not in _RELAYED:
+        if not _may_hold_text(request):
             return None
         # A page that polls gets the first answer again, which lets it come to rest.
         url, body, is_script = request.url, request.post_data_buffer or b"", request.resource_type == "script"
         if (url, body) not in self._answers:
             asking = self._relay.answer(url, request.method, request.headers, body, is_script=is_script)
-            self._answers[url, body], self._last_answer = asyncio.create_task(asking), monotonic()
+            self._answers[url, body], self._idle_polls = asyncio.create_task(asking), 0
         return await self._answers[url, body]
 
     def _navigate(self, request: Request) -> Answer:
         """A script that sends its visitor elsewhere becomes a refresh, which the walk follows by its own rules."""
         if not self._is_loaded:
-            self._is_loaded, self._last_answer = True, monotonic()
+            self._is_loaded = True
             return self._relay.document
         target = follow(request.url, request.url)
         if target and request.method == "GET" and page_key(target) != page_key(self._url):
@@ -134,6 +132,12 @@ class Tab:
     def _finish(self, html: str) -> None:
         if not self._html.done():
             self._html.set_result(html)
+
+
+def _may_hold_text(request: Request) -> bool:
+    if request.resource_type == "other":  # a worker's script, but also an icon or a prefetch
+        return not request.headers.get("accept", "").startswith(("image/", "text/html"))
+    return request.resource_type in ("script", "xhr", "fetch")
 
 
 async def _close(popup: Page) -> None:

@@ -55,7 +55,7 @@ FIRST = [
     record("http://copy.test/", answer(""), "revisit", WARC_Payload_Digest=sha1(html("original"))),
     record("http://copy.test/b", b"", "revisit", WARC_Refers_To_Target_URI="http://busy.test/about"),
     record("http://copy.test/c", answer(""), "revisit", WARC_Payload_Digest=sha1(b"in another file")),
-    record("<http://kept.test/>", html("kept"), "resource", Content_Type="text/html"),
+    record("<http://kept.test/>", html("kept"), "resource", Content_Type="text/html", WARC_Payload_Digest=""),
     record("http://pictures.test/logo.png", answer(b"\x89PNG", content_type="image/png")),
     record("http://asked.test/", b"GET / HTTP/1.1\r\n\r\n", "request"),
     record("dns:asked.test", b"20250304080000\nasked.test. 60 IN A 192.0.2.1"),
