@@ -6,6 +6,7 @@ from contextlib import suppress
 from html import escape, unescape
 from pathlib import Path
 from time import monotonic
+from typing import Any
 
 from playwright.async_api import Error as PlaywrightError
 from playwright.async_api import Page, Request, Route
@@ -58,7 +59,7 @@ class Tab:
         self._finish(self._shown)
         await asyncio.Future()
 
-    async def result(self, loading: asyncio.Task[object]) -> str:
+    async def result(self, loading: asyncio.Future[Any]) -> str:
         """What the page shows. The time is watched from outside, as a hung page answers nothing."""
         while not self._html.done():
             await asyncio.wait([self._html, loading], timeout=POLL_SECONDS, return_when=asyncio.FIRST_COMPLETED)
