@@ -17,7 +17,7 @@ from extraction.pages.model.lexicon import Lexicon, Lexicons
 from extraction.pages.page import Kind, Page
 
 MODEL_PATH = MODELS / "paragraphs.npz"
-NARRATIVE_CHANCE = 0.52  # a long paragraph is narrative above this
+NARRATIVE_CHANCE = 0.6  # a long paragraph is narrative above this
 SERVICE_CHANCE = 0.9  # above this it is boilerplate even in the main text, as on a page of legal terms
 LEAST_MAIN_CHANCE = 0.15  # below this a paragraph is not main text even if its page has nothing better
 
