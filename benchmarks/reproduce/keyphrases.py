@@ -40,18 +40,26 @@ def rank_all(documents: Sequence[Document], recipe: Recipe) -> list[list[str]]:
     return [[item.phrase for item in rank_document(document, recipe)] for document in documents]
 
 
+def time_yake(texts: Sequence[str]) -> float:
+    """Timed on every tenth text, and scaled by length."""
+    run_yake(texts[1:2])
+    return timed(run_yake, texts[::10])[1] * sum(map(len, texts)) / sum(map(len, texts[::10]))
+
+
 def report(data: Path) -> None:
     sets, rows = data / "data/keyphrases", []
     with TemporaryDirectory() as folder:
         for name, pke in PKE.items():
             documents = gold_documents(sets / f"{name}.test.jsonl.gz")[: TESTED.get(name)]
-            _, yake_seconds = timed(run_yake, [f"{document.title}\n\n{document.text}" for document in documents])
+            yake_seconds = time_yake([f"{document.title}\n\n{document.text}" for document in documents])
             cells: dict[str, list[str]] = {"tfidf": [], "kea": []}
             for candidates in ("nouns", "paper"):
                 model = Path(folder, f"{name}-{candidates}.npz")
                 train_kea(sets / f"{TRAINING.get(name, name)}.train.jsonl.gz", model, candidates=candidates)
                 for method in cells:
-                    lists, seconds = timed(rank_all, documents, Recipe.parse(method=method, top=30, kea_model=model))
+                    recipe = Recipe.parse(method=method, top=30, kea_model=model)
+                    rank_all(documents[:1], recipe)  # loading was not timed for pke either
+                    lists, seconds = timed(rank_all, documents, recipe)
                     speed = pke.seconds[method] / pke.yake_seconds * yake_seconds / seconds
                     cells[method].append(f"{100 * score_lists(method, documents, lists, [10])[0].f:.1f} ({speed:.0f}x)")
             rows += [[name, method, pke.f1[method], *found] for method, found in cells.items()]

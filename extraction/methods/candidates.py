@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from extraction.arrays import Flags, Ints, firsts
+from extraction.arrays import Flags, Ints, distinct, firsts, look_up
 from extraction.methods.noun_phrases import designations, noun_groups, nouns_and_adjectives
 from extraction.methods.options import MethodOptions
 from extraction.text.corpus import Corpus
@@ -26,10 +26,11 @@ def ngrams(corpus: Corpus) -> Spans:
     return find_spans(corpus, edge, inside, edge | designations(corpus), 1, LONGEST_NGRAM)
 
 
-def terms(corpus: Corpus) -> Spans:
+def terms(corpus: Corpus, shortest: int = 2) -> Spans:
     """C-value's: every match of (Adjective | Noun)+ Noun, nested ones too."""
     nouns, adjectives = nouns_and_adjectives(corpus)
-    return find_spans(corpus, (nouns | adjectives) & corpus.content_words, nouns | adjectives, nouns, 2, LONGEST_TERM)
+    inside = nouns | adjectives
+    return find_spans(corpus, inside & corpus.content_words, inside, nouns, shortest, LONGEST_TERM)
 
 
 def whole_groups(corpus: Corpus) -> Spans:
@@ -37,6 +38,16 @@ def whole_groups(corpus: Corpus) -> Spans:
     starts, ends = noun_groups(*nouns_and_adjectives(corpus))
     short = ends - starts <= LONGEST_GROUP
     return Spans(corpus, starts[short], ends[short])
+
+
+def groups_anywhere(corpus: Corpus) -> Spans:
+    """The whole groups, also where they stand inside longer ones. A word as short as a formula's "x" is none."""
+    starts, ends = noun_groups(*nouns_and_adjectives(corpus))
+    telling = np.fromiter(map(len, corpus.vocabulary.words), np.intp)[corpus.ids[starts]] > 2
+    kept = (ends - starts <= LONGEST_GROUP) & (telling | (ends - starts > 1) | corpus.has(Trait.UPPER)[starts])
+    nested = terms(corpus, shortest=1)
+    phrases, found = look_up(nested.keys, distinct(corpus.keys(starts[kept], ends[kept])))
+    return nested.only(phrases[found])
 
 
 def of_allowed_length(corpus: Corpus, starts: Ints, ends: Ints, options: MethodOptions) -> Spans:

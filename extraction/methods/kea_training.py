@@ -6,10 +6,12 @@ import numpy as np
 from sklearn.naive_bayes import CategoricalNB
 from sklearn.tree import DecisionTreeClassifier
 
-from extraction.arrays import Flags, Floats, Ints
+from extraction.arrays import Flags, Floats, Ints, values_of
 from extraction.methods import kea
+from extraction.methods.candidates import terms
 from extraction.methods.kea_model import KeaModel, ModelError
 from extraction.methods.options import Candidates
+from extraction.methods.pages import PageCounts
 from extraction.text.corpus import Corpus
 from extraction.text.language import Language
 
@@ -40,7 +42,9 @@ def train_kea(
     counts = kea.count_candidates(Corpus.of(documents, language), candidates)
     if not counts.tells_pages_apart:
         raise ModelError("KEA needs at least two different documents to learn from; 25 or more are enough")
-    tfidf, position = kea.features(counts, counts.rarity)
+    # A document holds a noun group also where it stands inside a longer one.
+    held = PageCounts(terms(counts.spans.corpus, shortest=1)) if candidates == "nouns" else counts
+    tfidf, position = kea.features(counts, values_of(held.spans.keys, held.rarity, counts.spans.keys))
     gold_pages = np.repeat(np.arange(len(keyphrases), dtype=np.uint64), list(map(len, keyphrases)))
     gold = phrase_keys([phrase for phrases in keyphrases for phrase in phrases], language) + gold_pages
     is_key = np.isin(counts.spans.keys[counts.phrases] + counts.pages.astype(np.uint64), gold)
@@ -51,7 +55,7 @@ def train_kea(
     ranges = np.column_stack([tfidf_cuts.searchsorted(tfidf), position_cuts.searchsorted(position)])
     bayes = CategoricalNB().fit(ranges, is_key)
     tfidf_odds, position_odds = (logs[1] - logs[0] for logs in bayes.feature_log_prob_)
-    shared = counts.pages_with_phrase >= min_documents
+    shared = held.pages_with_phrase >= min_documents
     return KeaModel(
         tfidf_cuts=tfidf_cuts,
         tfidf_odds=tfidf_odds,
@@ -59,8 +63,8 @@ def train_kea(
         position_odds=position_odds,
         prior_odds=bayes.class_log_prior_[1] - bayes.class_log_prior_[0],
         document_count=np.array(counts.page_count),
-        keys=counts.spans.keys[shared],
-        frequencies=counts.pages_with_phrase[shared].astype(np.uint32),
+        keys=held.spans.keys[shared],
+        frequencies=held.pages_with_phrase[shared].astype(np.uint32),
         short_document=np.array(np.quantile(kea.page_sizes(counts.spans.corpus), SHORT_SHARE)),
         of_nouns=np.array(candidates == "nouns"),
     )

@@ -15,11 +15,13 @@ from extraction.text.corpus import Corpus
 def rank(corpus: Corpus, options: MethodOptions) -> Ranking:
     model = options.kea_model and load_kea_model(options.kea_model)
     kind = options.candidates or (model and model.candidates)
-    counts = PageCounts(candidates.whole_groups(corpus) if kind == "nouns" else candidates.words(corpus))
-    weights = counts.counts / counts.page_totals(counts.counts)
+    spans = candidates.groups_anywhere(corpus) if kind == "nouns" else candidates.words(corpus)
+    counts = PageCounts(spans)
+    covered = counts.counts * spans.most(spans.ends - spans.starts)[counts.phrases]  # a group counts as its words
+    weights = covered / counts.page_totals(covered)
     if counts.tells_pages_apart:
         weights *= counts.rarity[counts.phrases]
     elif model:
-        weights *= model.rarity(counts.spans.keys)[counts.phrases]
+        weights *= model.rarity(spans.keys)[counts.phrases]
     weights /= np.maximum(np.sqrt(counts.page_totals(weights**2)), np.finfo(float).tiny)
     return replace(counts.join(weights, counts.counts, options, usual="f"), ties_by_stem=counts.tells_pages_apart)

@@ -117,3 +117,10 @@ def test_where_adjectives_follow_they_end_the_phrase():
     text = "Nous vendons une cloche ancienne. Il aime la salle de concert."
     found = sitegist.keyphrases(text, "frequency", language="fr")
     assert [item.phrase for item in found] == ["cloche ancienne", "salle de concert"]
+
+
+def test_tfidf_counts_a_noun_group_by_the_words_that_it_covers():
+    text = "We tune the church organ. It is a small church organ. We like the tower. It has a value of x."
+    length = hypot(4, 3, 1, 1)
+    expected = {"church organ": 4 / length, "small church organ": 3 / length, "tower": 1 / length, "value": 1 / length}
+    assert scores("tfidf", text, candidates="nouns") == approx(expected, rel=1e-5)
