@@ -73,7 +73,7 @@ class SiteCrawler:
     async def _walk(self, site: WaitingSite) -> Route:
         job = self._job
         seed = job.targets.seed_of(site)
-        if (archive := job.targets.archive) and archive.holds_site(site.key):
+        if (archive := job.targets.archive) and archive.index.has_site(site.key):
             from crawler.archives.source import ArchiveSource
 
             return await self._walk_over(ArchiveSource(site, archive, self._intake), seed, asyncio.timeout(None))

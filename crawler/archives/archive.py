@@ -48,14 +48,14 @@ class Archive:
         row = None
         for row in selection.apply(rows):
             try:
-                yield Entry(self._name(row.line), row.address, row.address, parse_seed(row.address))
+                seed = parse_seed(row.address)
             except AddressError as error:
                 yield Entry(self._name(row.line), error.address, error.address, None, error.reason)
+            else:
+                self.index.add_site(seed.key)
+                yield Entry(self._name(row.line), row.address, row.address, seed)
         if row is None:
             raise ListError(f"{', '.join(self._names[:3])}: no web page was found")
-
-    def holds_site(self, key: str) -> bool:
-        return bool(self.index.pages_of(split_key(key)[0], 1) or self.index.find(f"http://{key}/"))
 
     def record(self, capture: Capture) -> Record:
         """Raises `NoPage` if the file is no longer what it was."""
@@ -86,7 +86,6 @@ class Archive:
         """A site is its host, unless all that was captured is one folder, with its index page."""
         top = next(iter(self.index.pages_of(host, 1)), url)
         origin, target = split_origin(top)
-        folder, key = target.removesuffix("index.html"), page_key(top)
-        first, last = self.index.keys_of(host)
-        is_folder = folder.endswith("/") and "?" not in folder and first == key and str(last).startswith(f"{key}/")
+        folder = target.removesuffix("index.html")
+        is_folder = folder.endswith("/") and "?" not in folder and self.index.is_all_beneath(page_key(top))
         return origin + (folder if is_folder and not self.index.find(f"{origin}/") else "/")

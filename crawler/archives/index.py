@@ -19,7 +19,9 @@ _LASTING_STATUSES = (200, 401, 403, 404, 410)  # passing trouble, such as 429, w
 _SCHEMA = """
     PRAGMA journal_mode = OFF;
     CREATE TABLE captures (key, host, kind, url, target, date, file, offset, digest, original);
+    CREATE TABLE sites (key PRIMARY KEY);
 """
+# In SQL a kind is its number: see `Kind`.
 _RESOLVE_REVISITS = """
     CREATE INDEX by_key ON captures (key, kind);
     CREATE INDEX by_digest ON captures (digest, kind);
@@ -114,11 +116,17 @@ class Index:
         )
         return [url for url, _ in rows]
 
-    def keys_of(self, host: str) -> tuple[str | None, str | None]:
-        """The first and last of the keys of a host's pages. What these two share, all do."""
-        row = self._db.execute("SELECT min(key), max(key) FROM captures WHERE host = ? AND kind = 0", (host,))
-        first, last = row.fetchone()
-        return first, last
+    def is_all_beneath(self, key: str) -> bool:
+        """Whether its host has other pages than this one, and all of them in the folder that it names."""
+        query = """SELECT min(substr(key, 1, length(:folder)) = :folder) FROM captures
+            WHERE host = :host AND kind = 0 AND key <> :key"""
+        return bool(self._db.execute(query, {"key": key, "folder": f"{key}/", "host": split_key(key)[0]}).fetchone()[0])
+
+    def add_site(self, key: str) -> None:
+        self._db.execute("INSERT OR IGNORE INTO sites VALUES (?)", (key,))
+
+    def has_site(self, key: str) -> bool:
+        return bool(self._db.execute("SELECT 1 FROM sites WHERE key = ?", (key,)).fetchone())
 
     def close(self) -> None:
         self._db.close()

@@ -5,7 +5,6 @@ import logging
 import os
 from contextlib import suppress
 from itertools import count
-from typing import cast
 
 from playwright.async_api import Browser as Chromium
 from playwright.async_api import Error as PlaywrightError
@@ -117,7 +116,7 @@ class Browser(ScrapyPlaywrightDownloadHandler):
             is_sandbox = "sandboxing failed" in str(error).lower()
             cause = "this system does not allow its sandbox" if is_sandbox else _first_line(error)
             raise NoPage(Outcome.ERROR, f"the browser did not start: {cause}") from None
-        return cast(Chromium, self.browser)
+        return self.browser
 
     async def _close_context(self, name: str) -> None:
         if wrapper := self.context_wrappers.pop(name, None):

@@ -44,6 +44,7 @@ FIRST = [
     record("http://busy.test/", answer("later", 503)),
     record("http://busy.test/about", page("about")),
     *records("http://campus.test", {"/lab/": page("lab", "/lab/team", "/"), "/lab/team": page("team")}),
+    *records("http://wider.test", {path: page(path) for path in ("/lab/", "/lab-shop/", "/lab/team")}),
     record("http://old.test/", redirect("https://scattered.test/")),
     record("http://hops.test/", redirect("https://www.hops.test/")),
     record("https://www.hops.test/", redirect("/start")),
@@ -77,7 +78,7 @@ def sites(finished):
 
 
 def test_each_host_with_pages_or_a_root_is_a_site_in_the_order_of_the_files(finished, sites):
-    names = "scattered encoded huge homeless refused busy campus old hops twice copy kept first"
+    names = "scattered encoded huge homeless refused busy campus wider old hops twice copy kept first"
     assert list(sites) == names.split()
     assert [name for name, site in sites.items() if site.status != "ok"] == ["refused"]
     assert (sites["refused"].status, finished.exit_status) == ("blocked", 3)
@@ -104,6 +105,7 @@ def test_a_site_needs_neither_a_home_page_nor_links(sites):
 
 def test_a_captured_folder_is_a_site_of_its_own(sites):
     assert (sites["campus"].id, sites["campus"].pages) == ("http://campus.test/lab/", 2)
+    assert (sites["wider"].id, sites["wider"].pages) == ("http://wider.test/", 3)
 
 
 def test_redirects_are_followed_within_the_archive(sites):
