@@ -13,7 +13,7 @@ from crawler.archives.scan import scan
 from crawler.lists import BadLine, Entry, ListError, Selection
 from crawler.lists.entry import Row
 from crawler.outcomes import NoPage, Outcome
-from crawler.walk.urls import page_key, split_key, split_origin
+from crawler.walk.urls import page_key, split_origin
 
 
 class BadRecord(BadLine):
