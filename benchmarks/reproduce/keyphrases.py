@@ -37,7 +37,7 @@ TRAINING = {"duc2001": "kpcrowd"}  # it has no training split
 
 
 def rank_all(documents: Sequence[Document], recipe: Recipe) -> list[list[str]]:
-    return [[item.phrase for item in rank_document(document, recipe)] for document in documents]
+    return [[item.phrase for item in rank_document(document, recipe, "en")] for document in documents]
 
 
 def time_yake(texts: Sequence[str]) -> float:
