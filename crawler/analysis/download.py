@@ -20,3 +20,4 @@ class Reading(Struct):
     fetch: Fetch
     visit: Visit
     parsed: bytes | None = None  # an encoded page that is still to be classified
+    is_shell: bool = False  # whether its text appears only once its scripts have run

@@ -9,6 +9,7 @@ from crawler.analysis.doorways import chosen_edition, refresh_target
 from crawler.analysis.download import Download, Reading
 from crawler.analysis.editions import editions_of
 from crawler.analysis.packing import encode_page, unpack_page
+from crawler.analysis.shells import awaits_scripts
 from crawler.outcomes import Outcome
 from crawler.walk.links import links_of
 from crawler.walk.visit import Visit
@@ -52,7 +53,11 @@ def read(download: Download) -> Reading:
     fetch.outcome, fetch.reason, fetch.title = visit.outcome, visit.reason, page.title
     if page.cut_short and not visit.reason:
         fetch.reason = "cut short at a limit of size or nesting"
-    return Reading(fetch, visit, parsed)
+    is_plain = visit.outcome is Outcome.OK and not (visit.refresh or visit.choice)
+    is_shell = visit.outcome is Outcome.NEEDS_SCRIPTS or (is_plain and awaits_scripts(page, body or b""))
+    if is_shell:  # it may show new text while it stays the same, so it is always asked for whole
+        fetch.etag = fetch.last_modified = ""
+    return Reading(fetch, visit, parsed, is_shell)
 
 
 def _visit(page: Page, is_home: bool) -> Visit:

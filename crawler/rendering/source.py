@@ -1,14 +1,10 @@
 """A site's pages from the web, where those that scripts build are read again from a browser."""
 
 import asyncio
-import re
 from collections.abc import Callable
 
-from msgspec.structs import replace
-
-from crawler.analysis.doorways import says_little
 from crawler.analysis.download import Download, Reading
-from crawler.analysis.packing import decode_page, unpack_page
+from crawler.analysis.packing import decode_page
 from crawler.fetching.client import Client
 from crawler.intake import Intake
 from crawler.outcomes import NoPage, Outcome
@@ -17,19 +13,12 @@ from crawler.rendering.renderer import Renderer
 from crawler.source import WebSource
 from storage.records import Fetch
 
-# Where frameworks put the page that they build, still empty.
-_EMPTY_MOUNT = re.compile(
-    rb"""<(?:div|main|section)\s[^<>]{0,200}?\bid=["']?(?:_{0,3}(?:next|nuxt|gatsby)|(?:[\w]{1,20}-)?(?:app|root))"""
-    rb"""["'\s>][^<]{0,200}</|<app-root[\s>][^<]{0,200}</"""
-)
-
 
 class RenderingSource(WebSource):
     def __init__(
         self, site: int, client: Client, intake: Intake, so_far: list[Fetch], last_good: list[Fetch], renderer: Renderer
     ) -> None:
-        # An unchanged shell may show new text, and only a whole answer tells whether a page is one.
-        super().__init__(site, client, intake, so_far, [replace(each, etag="", last_modified="") for each in last_good])
+        super().__init__(site, client, intake, so_far, last_good)
         self._renderer = renderer
         self._turn = asyncio.Lock()  # a site's pages take turns, so that each has the host's pace to itself
         self._rendered = 0
@@ -40,7 +29,7 @@ class RenderingSource(WebSource):
     async def _read(self, url: str, may_follow: Callable[[str], bool] | None) -> Reading:
         download = await self._download(url, may_follow)
         shell = await self._intake.read(download)
-        if not _is_shell(download, shell):
+        if not shell.is_shell:
             return shell
         location = shell.fetch.location
         relay = Relay(self._site, self._client, self._renderer.cache, download)
@@ -50,23 +39,12 @@ class RenderingSource(WebSource):
         except NoPage as failure:
             return _explained(shell, f"its scripts could not be run: {failure.reason}")
         self._rendered += 1
-        # Without validators: they speak of the shell, not of what it showed.
         fetch = Fetch(url, Outcome.OK, http_status=shell.fetch.http_status, location=location)
         body = html.encode(errors="replace")
         reading = await self._intake.read(Download(fetch, "text/html; charset=utf-8", body, is_home=download.is_home))
         if not _has_text(reading):
             return _explained(shell, f"it shows no text even when its scripts are run{relay.trouble}")
         return reading
-
-
-def _is_shell(download: Download, reading: Reading) -> bool:
-    visit = reading.visit
-    if visit.outcome is not Outcome.OK or visit.refresh or visit.choice:
-        return visit.outcome is Outcome.NEEDS_SCRIPTS
-    if not _EMPTY_MOUNT.search(download.body or b""):
-        return False
-    page = decode_page(reading.parsed) if reading.parsed else unpack_page(reading.fetch.analysis or b"")
-    return bool(page.scripts) and says_little(page)
 
 
 def _has_text(reading: Reading) -> bool:

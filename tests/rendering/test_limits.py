@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 from tests.crawl.running import QUICK, Finished, run, start, wait_until, write_list
-from tests.crawl.web import answer, prose, redirect, text
+from tests.crawl.web import answer, page, prose, redirect, text
 from tests.rendering.apps import javascript, shell, showing, single_page_app, view
 
 pytestmark = pytest.mark.usefixtures("chromium")
@@ -118,14 +118,16 @@ def test_a_browser_that_dies_is_replaced_and_none_outlives_the_run(web, tmp_path
     wait_until(lambda: not any(browser.is_running() for browser in running), seconds=10)
 
 
-def test_a_new_crawl_sees_new_text_behind_an_unchanged_shell(web, tmp_path):
-    def unchanged(request):
-        return answer(status=304) if "if-none-match" in request.headers else answer(shell(), ETag='"1"')
+def test_a_new_crawl_sees_new_text_behind_an_unchanged_shell_and_spares_plain_pages(web, tmp_path):
+    def unchanged(html):
+        return lambda request: answer(status=304) if "if-none-match" in request.headers else answer(html, ETag='"1"')
 
-    server = web.site(single_page_app() | {"/": unchanged, "/api/": view("spring")})
-    assert prose("spring") in run(tmp_path, server.url, "--render", *QUICK).site.text
-    server.routes["/api/"] = view("autumn")
-    assert prose("autumn") in run(tmp_path, server.url, "--render", *QUICK).site.text
+    server = web.site(single_page_app() | {"/": unchanged(shell()), "/plain": unchanged(page("plain"))})
+    assert run(tmp_path, server.url, *QUICK).site.status == "needs_scripts"
+    for season in ("spring", "autumn"):
+        server.routes["/api/"] = view(season, "/plain")
+        assert prose(season) in run(tmp_path, server.url, "--render", *QUICK).site.text
+    assert [request.status for request in server.requests if request.path == "/plain"] == [200, 304]
 
 
 @pytest.mark.parametrize(("user", "has_sandbox"), [(0, False), (1000, True)])
