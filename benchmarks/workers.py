@@ -27,7 +27,7 @@ from benchmarks.scale import FIRST_ADDRESS, start_serving
 from benchmarks.serving import FULL_PACE, SITEGIST, served_sites
 
 OPEN_SITES = ("--open-sites", "4")
-SITES_A_WORKER = 48
+SITES_A_WORKER = 40
 SMALL_SITES = 600
 LATENCY = 0.25
 

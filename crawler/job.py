@@ -53,9 +53,9 @@ class Helpers(NamedTuple):
     workers: Pool
 
     @classmethod
-    def start(cls, workers: int | None, writers: int = 1) -> Self:
+    def start(cls, workers: int | None) -> Self:
         analysts = workers or min(_cores(), MOST_WORKERS)
-        return cls(Pool(writers, *ledger.PRELOADED), Pool(analysts, *steps.PRELOADED))
+        return cls(Pool(1, *ledger.PRELOADED), Pool(analysts, *steps.PRELOADED))
 
 
 class Job:

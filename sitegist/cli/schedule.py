@@ -72,7 +72,7 @@ def add(
         raise ScheduleError(f"A schedule's name is one line of up to {LONGEST_NAME} characters, with no @.")
     timetable = Timetable(cron, timezone or local_timezone())
     try:
-        plan = Plan.check(targets, given)
+        plan = Plan.check(targets, given, for_queue=enqueue)
     except AddressError as error:
         raise ScheduleError(str(error)) from None
     first, zone = datetime.now(UTC) if now else timetable.after(datetime.now(UTC)), timetable.zone.key

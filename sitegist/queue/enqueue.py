@@ -1,6 +1,7 @@
 """Storing a list's rows as `run` does, and deferring a job for each site."""
 
 import hashlib
+import os
 from collections.abc import Callable, Iterator, Sequence
 from datetime import timedelta
 from itertools import chain, islice
@@ -48,8 +49,7 @@ class Enqueued(Struct, frozen=True):
 def enqueue(given: Sequence[Target], options: Options, db: str, on_bad_line: Callable[[BadLine], None]) -> Enqueued:
     """If this is interrupted, the same call queues the rest."""
     targets, name = Targets(given, options), _name(given, options)
-    if targets.archive_paths:
-        raise OptionError(f"{targets.archive_paths[0].name} is an archive, which workers cannot read; use sitegist run")
+    refuse_archives(targets)
     listings = targets.listings(on_bad_line)
     first = list(islice(listings, 1))  # a list that cannot be read fails here, before the database is touched
     with open_queue(db) as (store, queue), filling(store, queue):
@@ -76,9 +76,14 @@ def enqueue(given: Sequence[Target], options: Options, db: str, on_bad_line: Cal
     return Enqueued(queued, waiting, progress.done, progress.unusable, str(logins.path_of(name)) if secrets else "")
 
 
+def refuse_archives(targets: Targets) -> None:
+    if targets.archive_paths:
+        raise OptionError(f"{targets.archive_paths[0].name} is an archive, which workers cannot read; use sitegist run")
+
+
 def _name(targets: Sequence[Target], options: Options) -> str:
     """Equal for the same command on unchanged files. Any other makes a new run, and leaves the earlier one whole."""
-    lists = [target for target in targets if isinstance(target, Path)]
+    lists = [Path(os.path.expanduser(target)) for target in targets if isinstance(target, Path)]  # noqa: PTH111
     states = [(path.stat().st_size, path.stat().st_mtime_ns) if path.is_file() else token_hex() for path in lists]
     return hashlib.sha256(repr((Targets(targets, options).run_key, states)).encode()).hexdigest()[:32]
 

@@ -11,6 +11,7 @@ from procrastinate import App, BaseRetryStrategy, JobContext, PsycopgConnector, 
 from procrastinate.exceptions import ConnectorException
 from procrastinate.jobs import Job
 
+from crawler.workers.process import Arguments, Result
 from sitegist.cli.terminal import count
 from sitegist.queue.opening import finish_runs
 from sitegist.queue.settings import Settings
@@ -67,6 +68,7 @@ class Shift:
         self._app.task(name=TASK, pass_context=True, retry=HandBack())(self._do)
         self._lanes: dict[Sequence[str], asyncio.Task[None]] = {}
         self._failure: Exception | None = None
+        self._asking = asyncio.Semaphore(2)
 
     async def run(self) -> None:
         """Returns if asked to once the queue is empty, and raises if the database fails. Open sites are handed back."""
@@ -102,7 +104,7 @@ class Shift:
 
     async def _do(self, context: JobContext, /, **arguments: Any) -> None:
         job, ticket = context.job, msgspec.convert(arguments, Ticket)
-        if not await asyncio.to_thread(self._queue.is_waiting, ticket.run, ticket.site):
+        if not await self._ask(self._queue.is_waiting, ticket.run, ticket.site):
             return
         try:
             if job.queue == GIVEN_UP:
@@ -114,10 +116,15 @@ class Shift:
             self._end(error)
             raise
         except Exception as error:
-            if await asyncio.to_thread(self._queue.cut_by_restart, [job.id or 0]):
+            if await self._ask(self._queue.cut_by_restart, [job.id or 0]):
                 raise
             logger.error("%s will be tried again: %s", ticket.url, error, exc_info=not isinstance(error, StoreError))
             raise LostError from error
+
+    async def _ask(self, question: Callable[[*Arguments], Result], *arguments: *Arguments) -> Result:
+        """For jobs, which would otherwise take a connection each."""
+        async with self._asking:
+            return await asyncio.to_thread(question, *arguments)
 
     async def _rest(self) -> None:
         """Until it is time to tidy again. Raises what ends the shift."""

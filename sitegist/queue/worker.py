@@ -18,15 +18,12 @@ if TYPE_CHECKING:
 
 logger = logging.getLogger(__name__)
 
-WRITERS = 2  # a server across a network keeps each one waiting
-
 
 def work(db: str, settings: Settings) -> None:
     """Works once in a process, as Twisted's reactor does."""
-    helpers = Helpers.start(settings.workers, WRITERS)
+    helpers = Helpers.start(settings.workers)
     try:
-        for pool in helpers:
-            pool.grow()
+        helpers.workers.grow()
         with open_queue(db) as (store, queue):
             _run_reactor(store, queue, db, helpers, settings)
     finally:

@@ -15,6 +15,7 @@ from crawler.addresses import without_password
 from crawler.job import Job
 from crawler.launch import crawl
 from sitegist.cli.terminal import count, log_to_stderr
+from sitegist.queue.enqueue import enqueue
 from sitegist.schedules.plan import Plan
 from sitegist.schedules.scheduler import EXIT_STATUSES, lock_name, note_kill
 from sitegist.schedules.timetable import Timetable
@@ -59,8 +60,6 @@ def _perform(schedule: Schedule, db: str) -> tuple[RunOutcome, str]:
         logger.warning("%s: %s", schedule.name, bad_line)
 
     if schedule.command == "enqueue":
-        from sitegist.queue.enqueue import enqueue
-
         return RunOutcome.OK, enqueue(targets, options, db, complain).describe()
     with Job(targets, options, db) as job:
         crawl(job, complain)

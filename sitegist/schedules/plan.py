@@ -1,5 +1,6 @@
 """What a schedule crawls, in a form that can be stored and shown, and that works from any folder."""
 
+import os
 import shlex
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -13,6 +14,7 @@ from crawler.addresses import without_password
 from crawler.options import Options
 from crawler.targets import Target, Targets, parse_target
 from sitegist import logins
+from sitegist.queue.enqueue import refuse_archives
 from sitegist.schedules.timetable import ScheduleError
 from storage.schedules import Schedule
 
@@ -23,10 +25,12 @@ class Plan(Struct, frozen=True):
     logins: str = ""  # names the file of passwords, if there are any
 
     @classmethod
-    def check(cls, typed: Sequence[str], given: Mapping[str, Any]) -> Self:
+    def check(cls, typed: Sequence[str], given: Mapping[str, Any], *, for_queue: bool) -> Self:
         """Refuse now what would fail at every run, and put any passwords away."""
         options = {name: value for name, value in given.items() if value}
-        parsed = [parse_target(text) for text in typed]
+        parsed = [parse_target(os.path.expanduser(text)) for text in typed]  # noqa: PTH111 (Path would alter a URL)
+        if for_queue:
+            refuse_archives(Targets(parsed, Options()))
         for target in parsed:
             if isinstance(target, Path) and (str(target) == "-" or (target.exists() and not target.is_file())):
                 raise ScheduleError(f"A schedule reads its list at each run, so {target} will not do: name a file.")

@@ -50,6 +50,12 @@ def test_the_later_sites_of_a_crowded_host_go_behind_the_others(sitegist, monkey
     assert queued(sitegist) == ["inn.test/a", "inn.test/b", "ash.test", "inn.test/c"]
 
 
+@pytest.mark.parametrize("command", [["enqueue"], ["schedule", "add", "job", "--cron", "@daily", "--enqueue"]])
+def test_an_archive_is_refused_rather_than_crawled_from_the_web(sitegist, command):
+    (sitegist.folder / "old.warc").write_bytes(b"WARC/1.1\r\n")
+    assert "is an archive" in sitegist.call(*command, "old.warc", status=2).stderr
+
+
 def test_a_schedule_can_enqueue(sitegist):
     sitegist.call("schedule", "add", "job", "ash.test", "--cron", "@daily", "--now", "--enqueue")
     assert sitegist.run("schedule", "run", "--once").exit_status == 0
