@@ -18,17 +18,16 @@ from extraction.gist.document import MODEL_PATH
 from extraction.gist.document.candidates import Candidates
 from extraction.gist.document.features import Groups, describe, stack
 from extraction.methods.kea_training import phrase_keys
+from extraction.network import Network
 from extraction.pages.classify import classify_pages
-from extraction.pages.model.judge import Network
 from extraction.pages.page import Kind
 from extraction.pages.parse import parse_page
 from extraction.text.corpus import Corpus
 from extraction.text.language import load_language
 from extraction.text.plain import split_paragraphs
 from sitegist.documents.reading import Document, read_documents
+from training.networks import Member, fit_network
 from training.paragraphs.corpus import read_site
-from training.paragraphs.examples import Targets
-from training.paragraphs.networks import Member, fit_network
 
 OPENING_WORDS = 130  # a paper's title and first paragraphs, up to this many words, stand for a short document
 # Authors give few phrases. So a term of the opening that the paper uses this many times more counts as half of one.
@@ -62,12 +61,13 @@ def read_examples(shared: Path) -> list[Example]:
 
 def train(examples: Sequence[Example], without: str = "") -> Network:
     features = [stack(leave_out(example.groups, without)).T for example in examples]
-    targets = [Targets(np.arange(len(answers)), answers, weights) for _, answers, weights in examples]
+    _, answers, weights = zip(*examples, strict=True)
     members: list[Member] = [
         MLPClassifier((16,), alpha=0.1, batch_size=1024, learning_rate_init=2e-3, max_iter=20, random_state=seed)
         for seed in range(NETWORKS)
     ]
-    return Network(*(array.astype(np.float32) for array in fit_network(members, features, targets)))
+    network = fit_network(members, np.vstack(features), np.concatenate(answers), np.concatenate(weights))
+    return Network(*(array.astype(np.float32) for array in network))
 
 
 def leave_out(groups: Groups, name: str) -> Groups:

@@ -3,16 +3,34 @@
 from collections.abc import Sequence
 
 import numpy as np
+from sklearn.linear_model import LogisticRegression
+from sklearn.neural_network import MLPClassifier
 
+from extraction.arrays import Floats
+from extraction.network import Network
 from extraction.pages.model.features import Describer, all_features
 from extraction.pages.model.judge import Judge
 from extraction.pages.model.lexicon import Lexicons
 from extraction.pages.parse import parse_page
+from training.networks import Member, fit_network
 from training.paragraphs.corpus import FOLDS, Document
-from training.paragraphs.examples import gather
+from training.paragraphs.examples import Targets, gather
 from training.paragraphs.lexicons import fit_lexicons
 from training.paragraphs.miniatures import miniatures
-from training.paragraphs.networks import fit_network, main_members, prose_members
+
+
+def main_members() -> list[Member]:
+    return [MLPClassifier((32,), alpha=1, batch_size=1024, max_iter=7, random_state=seed) for seed in range(7)]
+
+
+def prose_members() -> list[Member]:
+    networks = [MLPClassifier((16,), alpha=1, max_iter=40, random_state=seed) for seed in range(3)]
+    return [*networks, LogisticRegression(C=0.05, max_iter=300)]
+
+
+def _fit(members: list[Member], features: Sequence[Floats], targets: Sequence[Targets]) -> Network:
+    answers = np.concatenate([part.answers for part in targets])
+    return fit_network(members, np.vstack(features), answers, np.concatenate([part.weights for part in targets]))
 
 
 class Trainer:
@@ -41,11 +59,7 @@ class Trainer:
                 prose_rows.append(features[:, part.prose.rows].T)
         return Judge(
             self.lexicons(folds),
-            main=fit_network(
-                main_members()[-1:] if quick else main_members(), main_rows, [part.main for part in parts]
-            ),
-            prose=fit_network(
-                prose_members()[-1:] if quick else prose_members(), prose_rows, [part.prose for part in parts]
-            ),
+            main=_fit(main_members()[-1:] if quick else main_members(), main_rows, [part.main for part in parts]),
+            prose=_fit(prose_members()[-1:] if quick else prose_members(), prose_rows, [part.prose for part in parts]),
             describe=describe,
         )

@@ -10,9 +10,8 @@ from sklearn.neural_network import MLPRegressor
 
 from extraction.arrays import Floats
 from extraction.gist.site.ranker import TREE_DEPTH, Forest, Ranker
-from extraction.pages.model.judge import Network
-from training.paragraphs.examples import Targets
-from training.paragraphs.networks import fit_network
+from extraction.network import Network
+from training.networks import fit_network
 from training.site_gist.examples import Example
 
 NETWORKS = 3
@@ -55,7 +54,7 @@ def _fit_networks(features: Floats, worth: Floats, weights: Floats) -> Network:
         )
         for seed in range(NETWORKS)
     ]
-    network = fit_network(members, [features], [Targets(np.arange(len(worth)), worth, weights)])
+    network = fit_network(members, features, worth, weights)
     return Network(*(array.astype(np.float32) for array in network))
 
 

@@ -12,7 +12,7 @@ from extraction.methods import tfidf
 from extraction.methods.options import MethodOptions
 from extraction.methods.ranking import Ranking
 from extraction.models import MODELS
-from extraction.pages.model.judge import Network
+from extraction.network import Network
 from extraction.text.corpus import Corpus
 
 MODEL_PATH = MODELS / "gist-document.npz"

@@ -9,7 +9,7 @@ import numpy as np
 
 from extraction.arrays import Floats, Ints
 from extraction.models import MODELS
-from extraction.pages.model.judge import Network
+from extraction.network import Network
 from extraction.text.language import Language
 
 TREE_DEPTH = 6

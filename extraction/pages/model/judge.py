@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
 from extraction.arrays import Flags, Floats, totals
 from extraction.models import MODELS
+from extraction.network import Network
 from extraction.pages.model.batch import SEEN_BEFORE, Batch
 from extraction.pages.model.features import Describer, all_features
 from extraction.pages.model.lexicon import Lexicon, Lexicons
@@ -22,21 +22,6 @@ SERVICE_CHANCE = 0.9  # above this it is boilerplate even in the main text, as o
 LEAST_MAIN_CHANCE = 0.15  # below this a paragraph is not main text even if its page has nothing better
 
 _KINDS = np.array([Kind.BOILERPLATE, Kind.CONTENT, Kind.NARRATIVE], dtype=object)
-
-
-class Network(NamedTuple):
-    """One layer of rectified units."""
-
-    hidden: Floats
-    hidden_bias: Floats
-    output: Floats
-    output_bias: Floats
-
-    def log_odds(self, features: Floats) -> Floats:
-        units = self.hidden @ features
-        units += self.hidden_bias[:, None]
-        odds: Floats = self.output @ np.maximum(units, 0, out=units) + self.output_bias[:, None]
-        return odds
 
 
 @dataclass(frozen=True)

@@ -10,28 +10,16 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.neural_network import MLPClassifier, MLPRegressor
 from sklearn.preprocessing import StandardScaler
 
-from extraction.arrays import Floats
-from extraction.pages.model.judge import Network
-from training.paragraphs.examples import Targets
+from extraction.arrays import Floats, Ints
+from extraction.network import Network
 
 Member: TypeAlias = MLPClassifier | MLPRegressor | LogisticRegression
 
 
-def main_members() -> list[Member]:
-    return [MLPClassifier((32,), alpha=1, batch_size=1024, max_iter=7, random_state=seed) for seed in range(7)]
-
-
-def prose_members() -> list[Member]:
-    networks = [MLPClassifier((16,), alpha=1, max_iter=40, random_state=seed) for seed in range(3)]
-    return [*networks, LogisticRegression(C=0.05, max_iter=300)]
-
-
-def fit_network(members: list[Member], features: Sequence[Floats], targets: Sequence[Targets]) -> Network:
-    """`features` holds, for each of `targets`, one row for each of its paragraphs."""
+def fit_network(members: Sequence[Member], features: Floats, answers: Ints | Floats, weights: Floats) -> Network:
+    """`features` has a row for each answer."""
     scaler = StandardScaler()
-    inputs = scaler.fit_transform(np.vstack(features))
-    answers = np.concatenate([part.answers for part in targets])
-    weights = np.concatenate([part.weights for part in targets])
+    inputs = scaler.fit_transform(features)
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # stopping early is deliberate
         networks = [_as_network(member.fit(inputs, answers, sample_weight=weights)) for member in members]
     hidden = np.vstack([network.hidden for network in networks]) / scaler.scale_
