@@ -65,6 +65,7 @@ def test_a_job_overlaps_itself_neither_under_two_schedulers_nor_after_they_are_k
 
     assert sitegist.run("schedule", "run", "--once").exit_status == 0
     assert (outcomes(sitegist), server.paths.count("/")) == (["running"], 1)
+    sitegist.sql("UPDATE schedules SET next_at = '2999-01-01 00:00:00'")  # or a second run may rightly follow
     gate.is_open = True
     for scheduler in schedulers:
         sitegist.finish(scheduler)  # its job holds its pipes
