@@ -7,16 +7,17 @@ processor time and the space for each page, and the share of the search index in
 """
 
 import argparse
-import os
 import random
-import subprocess
-import sys
 import tempfile
 import time
+from collections.abc import Sequence
 from itertools import accumulate
 from pathlib import Path
 from unittest.mock import patch
 
+from benchmarks.measuring import measure
+from benchmarks.reproduce.tables import print_table
+from benchmarks.serving import SITEGIST
 from storage.packing import digest, pack_body, pack_paragraphs
 from storage.records import OK, Ending, Fetch, Listing, Phrase
 from storage.search import index
@@ -24,7 +25,6 @@ from storage.store import Store
 
 PAGES, PARAGRAPHS, VOCABULARY = 5, 3, 30_000
 METHODS = ("gist", "tfidf", "kea", "cvalue")
-SITEGIST = [sys.executable, "-c", "from sitegist.cli.main import main; main()"]
 
 
 class Prose:
@@ -64,10 +64,9 @@ def fill(store: Store, sites: int, prose: Prose) -> None:
         store.runs.finish(run)
 
 
-def time_commands(db: str, prose: Prose) -> None:
+def every_command(prose: Prose) -> list[str]:
     commonest, rare = prose.words[0], " ".join(prose.words[200:202])
-    print(f"{'command, whole process, best of 3':48}  wall s   CPU s")
-    for command in (
+    return [
         "--help",
         "show 7",
         "status",
@@ -79,9 +78,15 @@ def time_commands(db: str, prose: Prose) -> None:
         "category Top/C7",
         "changes",
         "export",
-    ):
-        wall, cpu = min(_timed(command, db) for _ in range(3))
-        print(f"{command:48}  {wall:6.2f}  {cpu:6.2f}")
+    ]
+
+
+def time_commands(db: str, commands: Sequence[str], title: str = "Commands") -> None:
+    costs = [min(measure([SITEGIST, *each.split()], {"SITEGIST_DB": db}) for _ in range(3)) for each in commands]
+    rows = [
+        [each, f"{cost.seconds:.2f}", f"{cost.cpu_seconds:.2f}"] for each, cost in zip(commands, costs, strict=True)
+    ]
+    print_table(f"{title}: the whole process, best of 3", ["command", "wall s", "CPU s"], rows)
 
 
 def time_views(store: Store) -> None:
@@ -134,15 +139,6 @@ def _store_again(source: Store, path: Path) -> tuple[float, int, int]:
     return seconds, pages, html
 
 
-def _timed(command: str, db: str) -> tuple[float, float]:
-    before, start = os.times(), time.perf_counter()
-    subprocess.run(
-        [*SITEGIST, *command.split()], env=os.environ | {"SITEGIST_DB": db}, stdout=subprocess.DEVNULL, check=True
-    )
-    wall, after = time.perf_counter() - start, os.times()
-    return wall, after.children_user + after.children_system - before.children_user - before.children_system
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--sites", type=int, default=10_000, help="0 skips the commands")
@@ -156,7 +152,7 @@ def main() -> None:
                 if not store.overview.status().sites:
                     fill(store, arguments.sites, prose)
                 time_views(store)
-            time_commands(db, prose)
+            time_commands(db, every_command(prose))
         if arguments.crawled:
             measure_storing(arguments.crawled, Path(folder))
 

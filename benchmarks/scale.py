@@ -11,16 +11,13 @@ import asyncio
 import multiprocessing
 import random
 import socket
-import subprocess
-import sys
 import tempfile
-import time
 from contextlib import suppress
 from ipaddress import IPv4Address
 from pathlib import Path
-from typing import NamedTuple
 
-import psutil
+from benchmarks.measuring import Cost, measure
+from benchmarks.serving import SITEGIST
 
 FIRST_ADDRESS = IPv4Address("127.64.0.1")
 PAGES = ("/", "/about", "/services", "/news", "/contact")
@@ -31,13 +28,6 @@ SENTENCES = (
     "Our team repairs {} on site, and it can advise you on the choice of {} for any budget.",
     "Every order of {} is checked by hand before it leaves, and {} carry a guarantee of five years.",
 )
-
-
-class Figures(NamedTuple):
-    summarised: int
-    seconds: float
-    cpu_seconds: float
-    peak_megabytes: float
 
 
 def page(site: int, path: str) -> bytes:
@@ -85,22 +75,12 @@ def start_serving(latency: float) -> int:
     return int(listener.getsockname()[1])
 
 
-def measure(sites: int, port: int, options: list[str]) -> Figures:
+def crawl(sites: int, port: int, options: list[str]) -> Cost:
     with tempfile.TemporaryDirectory() as folder:
-        seeds, rows = Path(folder, "sites.txt"), Path(folder, "rows.jsonl")
+        seeds = Path(folder, "sites.txt")
         seeds.write_text("".join(f"http://{FIRST_ADDRESS + site}:{port}/\n" for site in range(sites)))
-        command = [str(Path(sys.executable).with_name("sitegist")), "run", str(seeds), "--allow-private"]
-        command += ["--db", f"{folder}/scale.db", "--format", "jsonl", "--max-pages", "10", "--timeout", "3", *options]
-        started, peak, cpu = time.monotonic(), 0, dict[int, float]()
-        with rows.open("w") as out, subprocess.Popen(command, stdout=out) as run:
-            while run.poll() is None:
-                with suppress(psutil.Error):
-                    family = [psutil.Process(run.pid), *psutil.Process(run.pid).children()]
-                    peak = max(peak, sum(member.memory_info().rss for member in family))
-                    cpu |= {member.pid: sum(member.cpu_times()[:2]) for member in family}
-                time.sleep(0.25)
-        seconds = time.monotonic() - started
-        return Figures(rows.read_text().count('"status":"ok"'), seconds, sum(cpu.values()), peak / 2**20)
+        command = [SITEGIST, "run", seeds, "--allow-private", "--db", f"{folder}/scale.db", "--format", "jsonl"]
+        return measure([*command, "--max-pages", "10", "--timeout", "3", *options])
 
 
 def main() -> None:
@@ -112,7 +92,8 @@ def main() -> None:
     port = start_serving(arguments.latency / 1000)
     print("   sites  summarised  seconds  ms a site  CPU ms a site  cores busy  peak MB")
     for sites in arguments.sites:
-        summarised, seconds, cpu, peak = measure(sites, port, options_of_run)
+        seconds, cpu, peak, rows = crawl(sites, port, options_of_run)
+        summarised = rows.count('"status":"ok"')
         per_site = f"{1000 * seconds / sites:9.1f}  {1000 * cpu / sites:13.1f}"
         print(f"{sites:8}  {summarised:10}  {seconds:7.1f}  {per_site}  {cpu / seconds:10.2f}  {peak:7.0f}", flush=True)
 

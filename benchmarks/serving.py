@@ -4,7 +4,7 @@ import socket
 import subprocess
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -12,16 +12,23 @@ SITEGIST = str(Path(sys.executable).with_name("sitegist"))
 FULL_PACE = ("--allow-private", "--delay", "0", "--per-host", "8")
 
 
-@contextmanager
-def served_sites(shared: Path, names: Sequence[str] = ("*",), options: Sequence[str] = ()) -> Iterator[Path]:
-    """Yield the path of an `id,url` list, in a scratch folder. `options` go to the server."""
+def served_sites(
+    shared: Path, names: Sequence[str] = ("*",), options: Sequence[str] = ()
+) -> AbstractContextManager[Path]:
+    """Serve the saved sites of these names."""
     archives = sorted(path for name in names for path in (shared / "sites").glob(f"{name}.tar.xz"))
+    return served_folders(shared, archives, options)
+
+
+@contextmanager
+def served_folders(shared: Path, sites: Sequence[Path], options: Sequence[str] = ()) -> Iterator[Path]:
+    """Yield the path of an `id,url` list, in a scratch folder. A site may be an archive. `options` go to the server."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
     with TemporaryDirectory() as folder:
         listing = Path(folder, "sites.csv")
-        command = [sys.executable, shared / "tools/serve_sites.py", *archives, "--list", listing, "--port", str(port)]
+        command = [sys.executable, shared / "tools/serve_sites.py", *sites, "--list", listing, "--port", str(port)]
         with subprocess.Popen([*map(str, command), *options], stdout=subprocess.PIPE, text=True) as server:
             try:
                 if not (server.stdout and server.stdout.readline().startswith("ready")):

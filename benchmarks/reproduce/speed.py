@@ -1,5 +1,6 @@
 """Processor time of the papers' methods beside YAKE, and of Sequitur beside scikit-sequitur."""
 
+from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
@@ -26,7 +27,7 @@ def summarize_stored(db: Path, sites: list[str], recipe: Recipe) -> float:
         return timed(list, rank_rows(library.store, rows, recipe))[1]
 
 
-def report_methods(data: Path, db: Path) -> None:
+def report_methods(data: Path, db: Path, methods: Sequence[str] = METHODS) -> None:
     sites = {row.id: pages for row, pages, _ in rated_sites(data, db, "default")}
     rows = []
     for text, kinds in (("narrative", {Kind.NARRATIVE}), ("all", set(Kind))):
@@ -36,12 +37,12 @@ def report_methods(data: Path, db: Path) -> None:
         ]
         _, theirs = timed(run_yake, texts)
         row = [text, f"{sum(len(text.split()) for text in texts):,}", f"{theirs:.1f} s"]
-        for method in METHODS:
+        for method in methods:
             with ProcessPoolExecutor(1, get_context("spawn")) as fresh:
                 ours = fresh.submit(summarize_stored, db, list(sites), Recipe.parse(method=method, text=text)).result()
             row.append(f"{theirs / ours:.1f}x")
         rows.append(row)
-    print_table("From stored pages, as a multiple of YAKE's speed", ["text", "words", "YAKE", *METHODS], rows)
+    print_table("From stored pages, as a multiple of YAKE's speed", ["text", "words", "YAKE", *methods], rows)
 
 
 def report_sequitur(data: Path) -> None:

@@ -1,0 +1,65 @@
+"""The ways to crawl a list of loopback sites, each timed from the start of its process to its stored results."""
+
+import csv
+import json
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from benchmarks.measuring import Cost, measure
+from benchmarks.serving import FULL_PACE, SITEGIST
+
+_SUMMARIZE = """import sys, sitegist
+row = sitegist.summarize(sys.argv[1], max_pages=int(sys.argv[2]), allow_private=True, delay=0, per_host=8)
+print('{"pages": %d}' % row.pages)"""
+
+
+class Run(NamedTuple):
+    cost: Cost
+    pages: int
+
+    @classmethod
+    def of(cls, cost: Cost) -> "Run":
+        """From a command that printed a JSON object for each site."""
+        return cls(cost, sum(json.loads(line)["pages"] for line in cost.output.split("\n") if line))
+
+    @property
+    def wall_ms(self) -> float:
+        return 1000 * self.cost.seconds / self.pages
+
+    @property
+    def cpu_ms(self) -> float:
+        return 1000 * self.cost.cpu_seconds / self.pages
+
+
+Contender = Callable[[Path, int], Run]  # takes an `id,url` list and the pages for each site
+
+
+def command_line(listing: Path, max_pages: int, db: Path | None = None, pace: Sequence[str] = FULL_PACE) -> Run:
+    with TemporaryDirectory() as folder:
+        options = ["--max-pages", max_pages, "--db", db or Path(folder, "sites.db"), "--format", "jsonl"]
+        return Run.of(measure([SITEGIST, "run", listing, *pace, *options]))
+
+
+def scrapy_crawl(listing: Path, max_pages: int) -> Run:
+    with TemporaryDirectory() as folder:
+        arguments = [f"list={listing}", f"max_pages={max_pages}", f"db={folder}/sites.db"]
+        arguments += ["allow_private=1", "delay=0", "per_host=8"]
+        command = [Path(SITEGIST).with_name("scrapy"), "crawl", "site", *(f"-a{each}" for each in arguments)]
+        return Run.of(measure([*command, "-o", "-:jsonl"], {"SCRAPY_SETTINGS_MODULE": "crawler.settings"}))
+
+
+def from_python(listing: Path, max_pages: int) -> Run:
+    """For a list of one site."""
+    (site,) = csv.DictReader(listing.read_text().splitlines())
+    return Run.of(measure([sys.executable, "-c", _SUMMARIZE, site["url"], max_pages]))
+
+
+def peer(shared: Path, text: str = "none", phrases: str = "none") -> Contender:
+    def crawl(listing: Path, max_pages: int) -> Run:
+        options = ["--text", text, "--phrases", phrases, "--max-pages", max_pages]
+        return Run.of(measure([sys.executable, shared / "tools/peer_pipeline.py", listing, "/dev/stdout", *options]))
+
+    return crawl
