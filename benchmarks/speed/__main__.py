@@ -5,14 +5,17 @@ python -m benchmarks.speed SHARED [PART...]
 
 import argparse
 import compileall
-import sysconfig
+import os
+import sys
 from collections.abc import Callable
 from pathlib import Path
 
 from benchmarks import keyphrases
+from benchmarks.measuring import measure
 from benchmarks.speed import crawls, stored
 
 PACKAGES = ("crawler", "extraction", "sitegist", "storage")
+LIBRARIES = ("crawler.spider", "scrapy.linkextractors", "storage.store", "resiliparse.extract", "trafilatura", "yake")
 PARTS: dict[str, Callable[[Path], None]] = {
     "job": crawls.whole_job,
     "small": crawls.small_site,
@@ -25,10 +28,11 @@ PARTS: dict[str, Callable[[Path], None]] = {
 
 
 def compile_sources() -> None:
-    """Byte-compile the project and the peers, as pip does, so that neither side is timed while it compiles."""
-    project = Path(__file__).parents[2]
-    for folder in (*(project / name for name in PACKAGES), Path(sysconfig.get_path("purelib"))):
-        compileall.compile_dir(folder, quiet=2, workers=0)
+    """Leave bytecode for the project and the peers, as pip does, so that neither side is timed while it compiles."""
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    for name in PACKAGES:
+        compileall.compile_dir(Path(__file__).parents[2] / name, quiet=1)
+    measure([sys.executable, "-c", f"import {', '.join(LIBRARIES)}"])
 
 
 def main() -> None:
