@@ -47,7 +47,7 @@ class Table:
 
 def rankers_by_site(examples: Sequence[Example], without: str = "") -> dict[str, Ranker]:
     """For each site, a ranker that never saw it."""
-    names = [example.site.name for example in sorted(examples, key=lambda example: not example.site.reader)]
+    names = list(dict.fromkeys(e.site.name for e in sorted(examples, key=lambda example: not example.site.reader)))
     rankers = {}
     for fold in range(FOLDS):
         held_out = names[fold::FOLDS]

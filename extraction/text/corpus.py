@@ -85,7 +85,10 @@ class Corpus:
     @cached_property
     def content_words(self) -> Flags:
         """Words that are not stop words. Among ordinary text, "IT" and "WHO" are not "it" and "who"."""
-        acronyms = self.has(Trait.UPPER) & ~self.in_title_case
+        upper = self.has(Trait.UPPER)
+        acronyms = upper & ~self.in_title_case
+        acronyms[1:] &= ~upper[:-1]  # unless the sentence is shouted
+        acronyms[:-1] &= ~upper[1:]
         return self.has(Trait.WORD) & (~self.has(Trait.STOP) | acronyms)
 
     @cached_property

@@ -57,7 +57,7 @@ def _sample(page: Page) -> str:
                     return " ".join(chosen)
         if size >= _SAMPLE // 3:
             break
-    return " ".join(chosen)
+    return " ".join(chosen if size >= _SAMPLE // 3 else [*chosen, page.title, page.description])
 
 
 def split_by_language(pages: Sequence[Page], wanted: str = "", *, strict: bool = True) -> tuple[str, list[Page]]:

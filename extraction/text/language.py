@@ -50,6 +50,7 @@ class Language:
     segmenter: Segmenter | None
     stop_pattern: re.Pattern[str] | None
     linking_words: frozenset[str]
+    loose_links: frozenset[str]
     conjunction: str
     adjectives_follow: bool
     capital_nouns: bool
@@ -89,6 +90,7 @@ def _load(code: str) -> Language:
         segmenter=segmenter,
         stop_pattern=re.compile(facts["stop_pattern"]) if "stop_pattern" in facts else None,
         linking_words=linking_words,
+        loose_links=frozenset(facts.get("loose_links", "").split()),
         conjunction=facts.get("conjunction", "&"),
         adjectives_follow=facts.get("adjectives_follow", False),
         capital_nouns=facts.get("capital_nouns", False),

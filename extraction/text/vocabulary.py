@@ -78,7 +78,7 @@ def _traits(word: str, language: Language) -> int:
             return _MARKS.get(folded, 0)
         traits |= Trait.DIGIT * any(map(str.isdigit, word))
         traits |= Trait.CODE * bool(_CODE.search(word)) | Trait.HYPHEN * ("-" in word)
-    if not word.islower():
+    if word != word.lower():
         traits |= Trait.CAPITAL * word[0].isupper()
         if word.isupper():
             traits |= Trait.INITIAL if len(word) == 1 else Trait.UPPER * (folded[-1] != "'")

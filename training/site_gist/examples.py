@@ -21,7 +21,7 @@ from training.site_gist.sites import RatedSite
 from training.words import OTHER_WORDS
 
 # By rating; 0 is for unrated candidates, which are weak evidence. The step from 2 to 3 is the one that matters most.
-WORTH = np.array([0.3, 0.0, 0.1, 0.6, 0.9, 1.05])
+WORTH = np.array([0.3, 0.0, 0.05, 0.68, 0.92, 1.05])
 UNRATED_WEIGHT = 0.1
 READER_BONUS = 0.2
 ONE_PAGE_WEIGHT = 1.0

@@ -22,10 +22,14 @@ WORDING = "wording"  # the name of the guess from wording alone, as a group of f
 def fit_ranker(examples: Sequence[Example], without: str = "") -> Ranker:
     """`without` names a group of features to leave out."""
     # The guess from wording is an input of the other models, so each site's comes from other sites.
-    guesses = [np.zeros(0)] * len(examples)
+    names = list(dict.fromkeys(example.site.name for example in examples))
+    weights_for: dict[str, Floats] = {}
     for fold in range(WORDING_FOLDS):
-        weights = _fit_wording([e for index, e in enumerate(examples) if index % WORDING_FOLDS != fold], without)
-        guesses[fold::WORDING_FOLDS] = [example.wording @ weights for example in examples[fold::WORDING_FOLDS]]
+        held_out = names[fold::WORDING_FOLDS]
+        weights_for |= dict.fromkeys(
+            held_out, _fit_wording([e for e in examples if e.site.name not in held_out], without)
+        )
+    guesses = [example.wording @ weights_for[example.site.name] for example in examples]
 
     weights = np.concatenate([example.weights for example in examples])
     features = np.column_stack([np.vstack([e.features(without) for e in examples]), np.concatenate(guesses)])

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from extraction.arrays import Flags, Floats, Ints, firsts, ranges
+from extraction.arrays import Flags, Floats, Ints, distinct, firsts, ranges, totals
 from extraction.gist.site.zones import Zones
 from extraction.text.corpus import Corpus
 from extraction.text.roles import NOUNS, Role, role_set
@@ -61,6 +61,23 @@ class Runs:
         # Without a tagger a run may be a whole clause, so its edges prove little.
         return (spans.total(opens & closes) > 0) | (not corpus.language.is_tagged)
 
+    def hold_together(self, spans: Spans) -> Flags:
+        """A phrase with a loose link, such as "boats in winter", must be a name or a line, or recur in other texts."""
+        corpus, vocabulary = self.corpus, self.corpus.vocabulary
+        is_loose = np.zeros(len(vocabulary), dtype=bool)
+        links = np.flatnonzero(vocabulary.has(Trait.LINKING))
+        is_loose[links] = [vocabulary.folded[word] in corpus.language.loose_links for word in links]
+        before = np.concatenate([[0], is_loose[corpus.ids].cumsum()])
+        loose = np.flatnonzero(before[spans.ends] > before[spans.starts])
+        starts, ends, phrases = spans.starts[loose], spans.ends[loose], spans.phrases[loose]
+
+        is_line = corpus.opens_sentence[starts] & (corpus.roles[ends] >= Role.PUNCTUATION)
+        is_name = (corpus.traits[starts] & corpus.traits[ends - 1] & int(Trait.CAPITAL) != 0) & (
+            not corpus.language.capital_nouns
+        )
+        texts = totals(distinct(phrases << 32 | corpus.paragraphs[starts]) >> 32, len(spans))
+        return (texts != 1) | (totals(phrases, len(spans), is_line | is_name) > 0)
+
 
 class Candidates:
     """The shortlist of phrases, most promising first, with the tokens of each one's typical occurrence."""
@@ -71,7 +88,7 @@ class Candidates:
         spans = self.runs.spans()
         promise = self._promise(spans, zones, salience)
         outside_notices = spans.total(~zones.notices[corpus.paragraphs[spans.starts]]) > 0
-        eligible = np.flatnonzero(self.runs.stand_alone(spans) & outside_notices)
+        eligible = np.flatnonzero(self.runs.stand_alone(spans) & self.runs.hold_together(spans) & outside_notices)
         best = eligible[np.argsort(-promise[eligible].round(6), kind="stable")[:SHORTLIST]]
         self.spans = spans.only(best)
         self.promise: Floats = promise[best]
