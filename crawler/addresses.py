@@ -115,6 +115,8 @@ def _parse(address: str) -> Seed:
     # A typed scheme is taken at its word, and a password is never offered to a guess.
     as_typed = bool(scheme or userinfo)
     schemes = [scheme or "https"] if as_typed else list(DEFAULT_PORTS)
+    if (is_ip or host == "localhost") and port not in (None, 8443):
+        schemes.sort()  # such a server is nearly always plain, and may leave a TLS handshake hanging
     hosts = [host] if as_typed or is_ip or "." not in host else [host, _www_twin(host)]
     target = f"{on_port}{path}?{query}" if query else on_port + path
     name, _, password = userinfo.partition(":")

@@ -56,7 +56,8 @@ def test_a_bare_domain_is_tried_over_https_then_http_with_and_without_www():
     ("typed", "attempts"),
     [
         ("https://example.org", ["https://example.org/"]),
-        ("127.0.0.1:8000", ["https://127.0.0.1:8000/", "http://127.0.0.1:8000/"]),
+        ("127.0.0.1:8000", ["http://127.0.0.1:8000/", "https://127.0.0.1:8000/"]),
+        ("localhost:8443", ["https://localhost:8443/", "http://localhost:8443/"]),
         ("localhost:80", ["http://localhost/"]),
         ("http://[0:0::1]:81/", ["http://[::1]:81/"]),
         ("ann:secret@example.org", ["https://example.org/"]),
