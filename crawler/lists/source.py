@@ -1,6 +1,7 @@
 """A list's text, from a file, an archive or standard input, in pieces of bounded size."""
 
 import bz2
+import codecs
 import gzip
 import io
 import lzma
@@ -29,7 +30,7 @@ def read_chunks(path: Path) -> Iterator[str]:
     try:
         with (
             open(0, "rb", closefd=False) if path == STDIN else path.open("rb") as file,
-            io.TextIOWrapper(_unpacked(file), encoding="utf-8-sig", errors="replace") as text,
+            _as_text(_unpacked(file)) as text,
         ):
             size = os.fstat(file.fileno()).st_size if file.seekable() else 0
             total = 0
@@ -69,6 +70,11 @@ def read_lines(chunks: Iterable[str], complain: Complain) -> Iterator[tuple[int,
             complain(number, f"skipped, as it is longer than {MAX_LINE:,} characters")
         else:
             yield number, line.lstrip("\ufeff")  # files that were joined keep their marks
+
+
+def _as_text(file: IO[bytes]) -> io.TextIOWrapper:
+    is_utf_16 = cast(io.BufferedReader, file).peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    return io.TextIOWrapper(file, encoding="utf-16" if is_utf_16 else "utf-8-sig", errors="replace")
 
 
 def _unpacked(file: io.BufferedReader) -> IO[bytes]:

@@ -55,10 +55,18 @@ def test_packed_lists_are_known_by_content(read, pack):
     assert read(pack(TEXT)).urls == ["a.org", "b.org"]
 
 
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("pack", [bytes, gzip.compress, zipped])
+def test_a_spreadsheet_saved_as_unicode_text_is_read(read, encoding, pack):
+    (entry,) = read(pack("\ufeffurl\tname\r\na.org\tŁódź\r\n".encode(encoding))).entries
+    assert (entry.url, entry.columns) == ("a.org", {"name": "Łódź"})
+
+
 UNREADABLE = {
     "lists no sites": b"",
     "no web address": b"Nothing but prose here.\n",
-    "UTF-16": TEXT.decode().encode("utf-16"),
+    "UTF-16": TEXT.decode().encode("utf-16-le"),
+    "UTF-32": TEXT.decode().encode("utf-32"),
     "not a text file": bytes(500),
     "cut short": gzip.compress(TEXT)[:-9],
     "workbook": zipped(b"", ["[Content_Types].xml", "xl/workbook.xml"]),
