@@ -88,8 +88,8 @@ def conditions(where: Filter) -> list[ColumnElement[bool]]:
     found: list[ColumnElement[bool]] = [entries.c.is_current.is_(True)]
     if where.list:
         found.append(entries.c.list == PurePath(where.list).name)
-    if category := where.category.strip("/ "):
-        found.append(_is_below(category) | _is_below(f"Top/{category}") | _is_below(re.sub("(?i)^top/", "", category)))
+    if category := re.sub(r"(?i)^top *(?:[/>] *|$)", "", where.category.strip("/> ")):
+        found.append(_is_below(category) | _is_below(f"Top/{category}"))
     if where.language:
         found.append(sites.c.language == where.language.lower())
     if where.status:
@@ -100,7 +100,7 @@ def conditions(where: Filter) -> list[ColumnElement[bool]]:
 def _is_below(category: str) -> ColumnElement[bool]:
     """By whole levels. As when sites are chosen for a run, case does not count, `_` is a space and `>` a slash."""
     path: ColumnElement[str] = func.ltrim(entries.c.category, "/")
-    for written, meant in (("_", " "), (" > ", "/"), (">", "/")):
+    for written, meant in (("_", " "), (">", "/"), (" /", "/"), ("/ ", "/")):
         path, category = func.replace(path, written, meant), category.replace(written, meant)
     return func.lower(func.substr(path.concat("/"), 1, len(category) + 1)) == func.lower(category + "/")
 

@@ -99,10 +99,12 @@ def test_odd_text_in_a_list_is_stored(store):
         ("Top/Ar", []),
         ("Top/A_t", []),
         ("%", []),
+        ("Top > Craft/wood", ["d"]),
+        ("top", ["a", "b", "c", "d"]),
     ],
 )
 def test_a_category_is_matched_by_whole_levels(store, category, ids):
-    paths = {"a": "Top/Art", "b": "Top/Art/Wet_Clay", "c": "Top/Artillery"}
+    paths = {"a": "Top/Art", "b": "Top/Art/Wet_Clay", "c": "Top/Artillery", "d": "Craft / Wood"}
     begin(store, *(listing(n, id, category=path) for n, (id, path) in enumerate(paths.items())))
     assert [row.id for row in store.rows.all(Filter(category=category))] == ids
 
