@@ -109,6 +109,7 @@ class WebSource(PageSource):
         fetch = Fetch(url, Outcome.OK, http_status=response.status, location=location)
         fetch.etag, fetch.last_modified = _validator(response, b"ETag"), _validator(response, b"Last-Modified")
         download = Download(fetch, header(response, b"Content-Type"), response.body, earlier, may_follow is None)
+        download.refresh = header(response, b"Refresh")
         if response.status == 304 and earlier:
             fetch.etag, fetch.last_modified = fetch.etag or earlier.etag, fetch.last_modified or earlier.last_modified
             download.body = None

@@ -14,6 +14,7 @@ class Download(Struct):
     body: bytes | None = None
     earlier: Fetch | None = None  # the same page as it was last stored
     is_home: bool = False
+    refresh: str = ""  # the header of that name
 
 
 class Reading(Struct):

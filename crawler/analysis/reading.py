@@ -13,6 +13,7 @@ from crawler.analysis.shells import awaits_scripts
 from crawler.outcomes import Outcome
 from crawler.walk.links import links_of
 from crawler.walk.visit import Visit
+from extraction.pages.metadata import refresh_address
 from extraction.pages.notices import Notice, notice_of
 from extraction.pages.page import Page
 from extraction.pages.parse import parse_page
@@ -20,9 +21,9 @@ from storage.packing import digest, pack_body
 
 _NOTICE_REASONS = {
     Notice.PARKED: "the domain is parked, for sale or has no site yet",
-    Notice.BLOCKED: "it shows a browser check or a block page",
+    Notice.BLOCKED: "it shows a browser check, a block page or only a log-in form",
     Notice.NEEDS_SCRIPTS: "it shows no text without JavaScript; --render runs its scripts",
-    Notice.SOFT_404: "it says that the page was not found",
+    Notice.SOFT_404: "it shows only an error message or a notice of maintenance",
 }
 
 
@@ -44,6 +45,7 @@ def read(download: Download) -> Reading:
         page, parsed = unpack_page(earlier.analysis), None
     else:
         page = parse_page(html, fetch.location)
+        page.refresh = refresh_address(download.refresh) or page.refresh
         if fetch.outcome != Outcome.OK:  # an error page is read only to see whether it is a browser check
             if notice_of(page) is Notice.BLOCKED:
                 return _without_page(download, Outcome.BLOCKED, _NOTICE_REASONS[Notice.BLOCKED])

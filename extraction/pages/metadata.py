@@ -12,9 +12,12 @@ from extraction.pages.page import Page
 
 MAX_FIELD_CHARS = 2000
 MAX_ROBOTS_CHARS = 200
+MAX_REFRESH_SECONDS = 60  # a later one ends an idle session or renews the page; it is no redirect
 MAX_ENTRIES = 200  # owner names, owner facts and translations, each
 
-_REFRESH = re.compile(r"""\s*[\d.]+[\s;,]+(?:url\s*=\s*)?(?:"([^"]*)|'([^']*)|(.*))""", re.IGNORECASE | re.DOTALL)
+_REFRESH = re.compile(
+    r"""\s*(?=[\d.])(\d{0,9})(?:\.[\d.]*)?[\s;,]+(?:url\s*=\s*)?(?:"([^"]*)|'([^']*)|(.*))""", re.IGNORECASE | re.DOTALL
+)
 _GENERIC_TYPES = frozenset({"Organization", "LocalBusiness", "Corporation", "WebSite", "Person", "Place", "Thing"})
 _OWNER_TYPE = re.compile(
     r"Organization|Business|Corporation|WebSite|NGO|Store|Shop|Restaurant|Hotel|Museum|Church|School|University|"
@@ -47,8 +50,16 @@ def read_meta(page: Page, attributes: dict[str, str], in_noscript: bool) -> None
             page.declared_language = page.declared_language or clean_field(content)
         case "robots" if len(page.robots) < MAX_ROBOTS_CHARS:
             page.robots = clean_field(f"{page.robots} {content}").lower()
-        case "refresh" if not in_noscript and not page.refresh and (found := _REFRESH.match(content)):
-            page.refresh = clean_address(found[1] or found[2] or found[3] or "")
+        case "refresh" if not in_noscript and not page.refresh:
+            page.refresh = refresh_address(content)
+
+
+def refresh_address(content: str) -> str:
+    """Where a refresh, in a meta tag or a header, leads without a long wait."""
+    found = _REFRESH.match(content)
+    if not found or int(found[1] or 0) > MAX_REFRESH_SECONDS:
+        return ""
+    return clean_address(found[2] or found[3] or found[4] or "")
 
 
 def read_link(page: Page, attributes: dict[str, str]) -> None:

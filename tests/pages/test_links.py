@@ -71,6 +71,8 @@ def test_an_inline_frame_counts_unless_it_is_for_visitors_without_scripts():
         ("<meta content=\"3 ; URL = '/start' \" http-equiv=Refresh>", "/start"),
         ('<meta http-equiv=refresh content="0.5, /start">', "/start"),
         ('<meta http-equiv=refresh content="300">', ""),
+        ('<meta http-equiv=refresh content="60;url=/start">', "/start"),
+        ('<meta http-equiv=refresh content="61;url=/signed-out">', ""),
         ('<meta http-equiv=refresh content="0;url=javascript:run()">', ""),
         ('<noscript><meta http-equiv=refresh content="0;url=/basic"></noscript>', ""),
         ('<!-- <meta http-equiv=refresh content="0;url=/old"> -->', ""),
