@@ -1,4 +1,4 @@
-"""Pages that are a notice in place of a site's own words: for sale, blocked, needing scripts, or not found."""
+"""Pages that are a notice in place of a site's own words: for sale, blocked, needing scripts, or an error."""
 
 import re
 from enum import StrEnum
@@ -11,6 +11,7 @@ MAX_NOTICE = 1500
 MAX_BESIDE_SCRIPT_NOTICE = 80
 MAX_NOT_FOUND = 400
 MAX_NO_SITE_YET = 150
+MAX_FORM_LABEL = 50
 
 _FURNITURE = (Place.MENU | Place.HEADER | Place.FOOTER | Place.ASIDE | Place.LINK).value
 
@@ -67,6 +68,14 @@ _NOT_FOUND = _any_of(
     r"\b(?:seite nicht gefunden|page (?:introuvable|non trouvée)|p[aá]gina n(?:o|ão) encontrada|pagina non trovata"
     r"|pagina niet gevonden)",
 )
+_OUT_OF_ORDER = _any_of(
+    r"^(?:error establishing a database connection|database (?:connection )?error|(?:50\d\W+)?(?:internal server error"
+    r"|service (?:temporarily )?unavailable|bad gateway)|(?:site |website )?under maintenance|maintenance mode)\W*$",
+    r"^(?:php )?(?:fatal|parse) error ?: .* on line \d+|\bthere has been a critical error on (?:this|your) website",
+    r"\b(?:down|offline|unavailable) for (?:scheduled |routine )?maintenance\b",
+)
+_LOG_IN = re.compile(r"\b(?:log|sign)[ -]?in\b")
+_NO_CONTENT = re.compile(r"\?.*|/|\.\./|/?(?:cgi-bin|\.well-known)/")  # the links of a server's list of an empty folder
 
 
 def notice_of(page: Page) -> Notice | None:
@@ -84,6 +93,13 @@ def notice_of(page: Page) -> Notice | None:
         return Notice.PARKED
     if len(everything) <= MAX_NO_SITE_YET and len(page.link_targets) <= 1 and _NO_SITE_YET.search(everything):
         return Notice.PARKED
+    if title == "index of /" and all(map(_NO_CONTENT.fullmatch, page.link_targets)):
+        return Notice.PARKED
+    if not has_menu and len(everything) <= MAX_NOT_FOUND:
+        if _OUT_OF_ORDER.search(everything):
+            return Notice.SOFT_404
+        if "password" in everything and _LOG_IN.search(everything) and _is_only_a_form(page):
+            return Notice.BLOCKED
     headings = [
         _plain(text) for text, place in zip(page.texts, page.places, strict=True) if place & Place.HEADING.value
     ]
@@ -109,6 +125,10 @@ def _own_texts(page: Page) -> list[str] | None:
                 return None
             texts.append(text)
     return [_plain(text) for text in texts]
+
+
+def _is_only_a_form(page: Page) -> bool:
+    return len(page.link_targets) <= 3 and all(len(text) <= MAX_FORM_LABEL for text in page.texts)
 
 
 def _needs_scripts(page: Page, own_texts: list[str]) -> bool:

@@ -43,9 +43,29 @@ def test_a_real_page_that_answers_for_unknown_paths_is_kept_once(site):
     {"/": "<h1>Premium names</h1><p>Short, memorable and brandable.</p><a href='/buy'>Buy this domain</a>"},
     {"/": "<title>osier.test</title><h1>Our new website is under construction</h1>"},
     {"/": "<title>Welcome to nginx!</title><p>If you see this page, the web server is installed and working."},
+    {"/": "<title>Index of /</title><h1>Index of /</h1><a href='?C=M;O=A'>Changed</a> <a href=cgi-bin/>cgi-bin/</a>"},
 )
 def test_a_parked_domain(site):
     assert_no_summary(site, "parked")
+
+
+@serving(
+    {"/": "<h1>Error establishing a database connection</h1>"},
+    {"/": "<b>Fatal error</b>: Class Basket not found in <b>/srv/shop.php</b> on line <b>12</b>"},
+    {"/": "<title>Osier</title><p>The shop is down for maintenance until noon."},
+)
+def test_a_home_page_that_is_out_of_order(site):
+    assert_no_summary(site, "soft_404")
+
+
+@serving({"/": redirect("/door"), "/door": "<h1>Staff log-in</h1><form><p>Name <input><p>Password <input></form>"})
+def test_a_site_behind_a_log_in(site):
+    assert_no_summary(site, "blocked")
+
+
+@serving({"/": answer(Refresh="0; url=/real")} | REAL)
+def test_a_refresh_header_is_followed(site):
+    assert prose("real") in site.text
 
 
 CHECK = "<title>Just a moment...</title><p>We are checking your browser before you go on.</p><script>go()</script>"
@@ -70,6 +90,8 @@ def test_a_site_that_needs_scripts(site):
 @serving(
     {"/": page("home", body="<noscript>Please enable JavaScript to see the map.</noscript>")},
     {"/": page("home", body="<p>Our old van is for sale.</p><p>Access denied to dogs in the drying shed.</p>")},
+    {"/": page("home", body="<form><p>Trade log-in<p>Password <input></form>")},
+    {"/": "<title>Index of /</title><a href=real>real</a>"} | REAL,
     {
         "/": page(
             "home", body="".join(f"<p>{prose(str(n))}" for n in range(12)) + "<p>This domain is for sale, they said"
