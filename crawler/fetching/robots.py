@@ -11,11 +11,17 @@ from crawler.outcomes import NoPage, Outcome
 PRODUCT_TOKEN = "sitegist"
 
 _HTML = re.compile(r"\s*<(?:!doctype|html|head|body|\?xml)", re.IGNORECASE)
+_AGENT = re.compile(r"(?:^|(?<=\r))[ \t]*user[ -]?agent[ \t]*:[ \t]*([\w-]+)[^\r\n]*", re.IGNORECASE | re.MULTILINE)
+
+
+def _whole_token(line: re.Match[str]) -> str:
+    """Protego would take `site` for our name, and miss `sitegist/0.1`."""
+    return f"User-agent: {PRODUCT_TOKEN if line[1].lower() == PRODUCT_TOKEN else 'another'}"
 
 
 class Rules:
     def __init__(self, text: str = "") -> None:
-        self._parsed = Protego.parse(text)
+        self._parsed = Protego.parse(_AGENT.sub(_whole_token, text))
         self.sitemaps = list(self._parsed.sitemaps)
         self.delay = self._parsed.crawl_delay(PRODUCT_TOKEN) or 0.0
 

@@ -26,6 +26,8 @@ def gaps(requests):
     SITE | {"/robots.txt": answer(RULES.replace("\n", "\r"))},
     SITE | {"/robots.txt": text("User-agent: *\nDisallow: /\n\nUser-agent: SiteGist\nDisallow: /*/pay$")},
     SITE | {"/robots.txt": text("User-agent: *\nDisallow: /\nAllow: /$\nAllow: /open")},
+    SITE | {"/robots.txt": text("User-agent: site\nAllow: /\n\n" + RULES)},
+    SITE | {"/robots.txt": text(RULES.replace("*", "sitegist/0.1"))},
     SITE | {"/robots.txt": redirect("/rules.txt"), "/rules.txt": text(RULES)},
     SITE | {"/robots.txt": text(RULES + "\n# padding" * 100_000)},
     SITE | {"/robots.txt": in_turn(answer(status=503), text(RULES))},
