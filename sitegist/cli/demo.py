@@ -21,7 +21,13 @@ from sitegist.cli.terminal import say
 )
 @format_option
 def demo(db: str | None, format: str) -> None:
-    """Summarise a small built-in site. Needs no network."""
+    """Summarise a small built-in site. Needs no network.
+
+    \b
+    Examples:
+      sitegist demo
+      sitegist demo --db demo.db --format json
+    """
     from sitegist.cli.output import write_rows
     from sitegist.demo.visit import crawl_demo
 

@@ -95,7 +95,12 @@ def add(
 @db_option
 @format_option
 def list_(db: str, format: str) -> None:
-    """Show the schedules, with their next times and last outcomes."""
+    """Show the schedules, with their next times and last outcomes.
+
+    \b
+    Example:
+      sitegist schedule list --format json
+    """
     from sitegist.cli.output.schedules import write_schedules
 
     with _opened(db, up_to_date=True) as schedules:
@@ -108,7 +113,12 @@ def list_(db: str, format: str) -> None:
 @db_option
 @format_option
 def history(name: str | None, limit: int, db: str, format: str) -> None:
-    """Show the latest runs of one schedule, or of all."""
+    """Show the latest runs of one schedule, or of all.
+
+    \b
+    Example:
+      sitegist schedule history weekly --limit 5
+    """
     from sitegist.cli.output.schedules import write_history
 
     with _opened(db, up_to_date=True) as schedules:
@@ -123,6 +133,10 @@ def remove(name: str, db: str) -> None:
     """Remove a schedule and its history.
 
     Its sites stay, and a run that has begun goes on to its end.
+
+    \b
+    Example:
+      sitegist schedule remove weekly
     """
     from sitegist.schedules.plan import Plan
 

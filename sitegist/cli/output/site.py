@@ -20,9 +20,10 @@ def write_site(row: Row, out: TextIO) -> None:
     """All of a summary: its sentences, and each phrase with its weight."""
     _write_heading(row, out)
     if row.final_url and row.final_url.rstrip("/") != row.url.rstrip("/"):
-        write_text(f"Found at {row.final_url}", out, dim=True)
+        write_text(f"Found at {row.final_url}", out, lead="  ", dim=True)
     if row.columns:
-        write_text(" · ".join(f"{name}: {value}" for name, value in row.columns.items() if value), out, dim=True)
+        filled = (f"{name}: {value}" for name, value in row.columns.items() if value)
+        write_text(" · ".join(filled), out, lead="  ", dim=True)
     if row.sentences:
         click.echo(file=out)
         for sentence in row.sentences:
