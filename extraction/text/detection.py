@@ -1,63 +1,33 @@
 """Tell a page's language from its text, since `lang` attributes are often wrong."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import cache
+from itertools import islice
 
 from extraction.pages.page import Kind, Page
 from extraction.text.language import LanguageError, load_language
 
-_SAMPLE = 1000  # characters
+_SAMPLE = 600  # characters
 _FEWEST_WORDS = 10
-_ENGLISH_SHARE = 0.8
-_ENGLISH_ROWS = 25_000
+_COMMON_ENGLISH = 25_000  # words
 _HOME_SHARE = 0.2  # of the pages; below it, the home page's language is not the site's
 _SAME_AS = {"nn": "no", "nb": "no", "wuu": "zh", "yue": "zh", "zxx": ""}
+_BEYOND_LATIN = re.compile(r"[\u0370-\u1dff\u3040-\ud7af]")
 
 
 def language_of_text(text: str) -> str:
     """A language code, or nothing for a text that says too little. Names say nothing, so capitals are passed over."""
     text = text[:_SAMPLE]
-    words = [word for word in text.split() if word.islower() and word.isalpha()]
-    beyond_latin = not text.isascii() and sum(letter > "\u036f" and letter.isalpha() for letter in text) > 0.2 * len(
-        text
-    )
-    if not beyond_latin:
+    if text.isascii() or len(_BEYOND_LATIN.findall(text)) <= 0.2 * len(text):
+        words = list(filter(str.islower, filter(str.isalpha, text.split())))
         if len(words) < _FEWEST_WORDS:
             return ""
-        # Loading the detector takes longer than summarising a small site.
-        row_of = load_language("en").word_table.rows.get
-        if sum(row_of(word, _ENGLISH_ROWS) < _ENGLISH_ROWS for word in words) >= _ENGLISH_SHARE * len(
-            words
-        ) and _has_english_glue(words):
+        # Loading the detector takes longer than summarising a small site, so plain English is let through.
+        if _english_share(words) >= 0.8 and not _english()[1].isdisjoint(words):
             return "en"
     return _detect(text)
-
-
-def _has_english_glue(words: list[str]) -> bool:
-    stop_words = load_language("en").stop_words
-    return any(len(word) > 2 and word in stop_words for word in words)
-
-
-def _detect(text: str) -> str:
-    from py3langid import classify
-
-    code: str = classify(text[:_SAMPLE])[0]
-    return _SAME_AS.get(code, code)
-
-
-def _sample(page: Page) -> str:
-    chosen: list[str] = []
-    size = 0
-    for wanted in Kind:  # narrative first
-        for text, kind in zip(page.texts, page.kinds, strict=True):
-            if kind is wanted:
-                chosen.append(text[:_SAMPLE])
-                size += len(text)
-                if size >= _SAMPLE:
-                    return " ".join(chosen)
-        if size >= _SAMPLE // 3:
-            break
-    return " ".join(chosen if size >= _SAMPLE // 3 else [*chosen, page.title, page.description])
 
 
 def split_by_language(pages: Sequence[Page], wanted: str = "", *, strict: bool = True) -> tuple[str, list[Page]]:
@@ -70,35 +40,61 @@ def split_by_language(pages: Sequence[Page], wanted: str = "", *, strict: bool =
     if wanted and counts and wanted not in counts:
         if not strict:
             return wanted, list(pages)
-        raise LanguageError(
-            f"none of its pages is in {wanted}; they are in {', '.join(sorted(counts))}",
-            max(sorted(counts), key=counts.__getitem__),
-        )
+        message = f"none of its pages is in {wanted}; they are in {', '.join(sorted(counts))}"
+        raise LanguageError(message, _commonest(counts))
     main = wanted or _main_language(pages, codes, counts)
-    return main, [
-        page
-        for page, code in zip(pages, codes, strict=True)
-        if code == main or (not code and _may_be(page, main, counts))
-    ]
+
+    def is_kept(page: Page, code: str) -> bool:
+        """A page with too little text to tell is left out only if it declares another of the site's languages."""
+        declared = page.declared_language.lower()[:2]
+        return code == main if code else declared == main or declared not in counts
+
+    return main, [page for page, code in zip(pages, codes, strict=True) if is_kept(page, code)]
 
 
 def _main_language(pages: Sequence[Page], codes: list[str], counts: Counter[str]) -> str:
-    if not counts:
-        return _language_of_scraps(" ".join(map(_sample, pages[:20])))
-    if counts[codes[0]] >= _HOME_SHARE * counts.total():
-        return codes[0]
+    if counts:
+        return codes[0] if counts[codes[0]] >= _HOME_SHARE * counts.total() else _commonest(counts)
+    # Only headings and menus are left. They are English unless most of their words are not.
+    text = " ".join(map(_sample, pages[:20]))
+    words = list(filter(str.isalpha, text.lower().split()))
+    return "en" if len(words) < _FEWEST_WORDS or _english_share(words) >= 0.6 else _detect(text) or "en"
+
+
+def _commonest(counts: Counter[str]) -> str:
     return max(sorted(counts), key=counts.__getitem__)
 
 
-def _language_of_scraps(text: str) -> str:
-    """Headings and menus: English unless most of their words are not."""
-    words = [word for word in text.lower().split() if word.isalpha()]
-    rows = load_language("en").word_table.rows
-    english = sum(rows.get(word, _ENGLISH_ROWS) < _ENGLISH_ROWS for word in words)
-    return "en" if len(words) < _FEWEST_WORDS or english >= 0.6 * len(words) else _detect(text) or "en"
+def _sample(page: Page) -> str:
+    """The start of the page's narrative or, where that is short, of its other text too."""
+    chosen: list[str] = []
+    size = 0
+    for wanted in Kind:
+        for text, kind in zip(page.texts, page.kinds, strict=True):
+            if kind is wanted:
+                chosen.append(text[:_SAMPLE])
+                size += len(text)
+                if size >= _SAMPLE:
+                    break
+        if size >= _SAMPLE // 2:
+            return " ".join(chosen)
+    return " ".join([*chosen, page.title, page.description])
 
 
-def _may_be(page: Page, main: str, counts: Counter[str]) -> bool:
-    """A page with too little text to tell is left out only if it declares another of the site's languages."""
-    declared = page.declared_language.lower()[:2]
-    return declared == main or declared not in counts
+@cache
+def _english() -> tuple[frozenset[str], frozenset[str]]:
+    """Common English words, and the function words that are too long to be another language's by chance."""
+    language = load_language("en")
+    common = frozenset(islice(language.word_table.rows, _COMMON_ENGLISH))
+    return common, frozenset(word for word in language.stop_words if len(word) > 2)
+
+
+def _english_share(words: list[str]) -> float:
+    return sum(map(_english()[0].__contains__, words)) / len(words)
+
+
+def _detect(text: str) -> str:
+    from py3langid import classify
+
+    code: str = classify(text[:_SAMPLE])[0]
+    return _SAME_AS.get(code, code)

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from extraction.arrays import Flags, Floats, Ints, distinct, totals
+from extraction.arrays import Flags, Floats, Ints, distinct, group, totals
 from extraction.gist.site.choice import Choice
 from extraction.gist.site.reading import Reading
 from extraction.text.roles import Role
@@ -24,6 +24,10 @@ _INTRODUCES = {
     "menu page opening": 0.3,
     "dated page": -0.6,
 }
+
+
+def _can_open(word: str) -> bool:
+    return word[0].isalnum() and not (word.islower() or word.isdigit())
 
 
 class Sentences:
@@ -50,10 +54,8 @@ class Sentences:
         last = self.ends - 1 - (corpus.ids[self.ends - 1] <= 1)
         stopped = corpus.has(Trait.FULL_STOP)[last] & ~self.reading.spelt({"?", "？"})[last]
         has_verb = self._count(corpus.roles == Role.VERB) > 0 if corpus.language.is_tagged else stopped
-        first = corpus.vocabulary.words
-        opens_well = np.array([word[0].isalnum() and not (word.islower() or word.isdigit()) for word in first])[
-            corpus.ids[self.starts]
-        ]
+        words, (openers, opener_of) = corpus.vocabulary.words, group(corpus.ids[self.starts])
+        opens_well = np.array([_can_open(words[word]) for word in openers.tolist()])[opener_of]
         opened, closed = (self._count(self.reading.spelt(marks)) for marks in ({"(", "[", "“"}, {")", "]", "”"}))
         return (
             (stopped | self._in_zone("home description") & corpus.has(Trait.WORD)[last])
