@@ -63,7 +63,8 @@ def use_the_results(url, phrase):
 def use_documents():
     assert "church bells" in [item.phrase for item in sitegist.keyphrases(PROSE)]
     assert [paragraph.text for paragraph in sitegist.paragraphs(f"<p>{PROSE}</p>")] == [PROSE]
-    Path("gold.jsonl").write_text(json.dumps({"text": PROSE, "keyphrases": ["church bells"]}), "utf-8")
+    gold = [{"text": text, "keyphrases": ["church bells"]} for text in (PROSE, f"Bronze rings true. {PROSE}")]
+    Path("gold.jsonl").write_text("\n".join(map(json.dumps, gold)), "utf-8")
     call("sitegist", "train", "gold.jsonl", "--output", "mine.npz")
     call("sitegist", "evaluate", "gold", "gold.jsonl")
 
