@@ -49,4 +49,5 @@ LOG_LEVEL = "INFO"
 LOG_LEVELS = {"scrapy": "ERROR"}  # what became of each page is in the database
 LOG_FORMATTER = "crawler.logs.QuietFormatter"
 FEED_EXPORT_ENCODING = "utf-8"
+FEED_EXPORTERS = {"csv": "crawler.feeds.SpreadsheetExporter"}
 FEED_MODE = "append"  # of a feed that names none, such as Scrapyd's

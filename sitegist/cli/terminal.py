@@ -1,17 +1,10 @@
 """Messages for people, in which crawled text cannot steer the terminal."""
 
 import logging
-import re
 
 import click
 
-# Control characters, line separators, and the marks that reorder text on screen.
-_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]+")
-
-
-def plain(text: str) -> str:
-    """The text as one harmless line."""
-    return _UNSAFE.sub(" ", text)
+from storage.cells import plain as plain
 
 
 def say(message: str) -> None:

@@ -5,19 +5,16 @@ import io
 import re
 import sys
 from collections.abc import Iterable, Mapping, Sequence
-from datetime import datetime
 from itertools import chain
 from typing import Any, TextIO
 
 import msgspec
 
 from sitegist.cli.output.tables import write_table
-from sitegist.cli.terminal import plain
+from storage.cells import as_cell, inert
 
 Record = Mapping[str, Any]
 
-_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
-_NUMBER = re.compile(r"-\d+(\.\d+)?")
 _UNESCAPED_CONTROLS = re.compile("[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 
 
@@ -36,7 +33,7 @@ def write_records(
         rest = iter(records)
         first = [record for record in [next(rest, None)] if record is not None]
         columns = columns or [name for record in first for name in record]
-        rows = ([_cell(record.get(name)) for name in columns] for record in chain(first, rest))
+        rows = ([as_cell(record.get(name)) for name in columns] for record in chain(first, rest))
         (_write_csv if format == "csv" else write_table)(columns, rows, out)
 
 
@@ -62,21 +59,4 @@ def _write_csv(columns: Sequence[str], rows: Iterable[list[str | float]], out: T
         out.reconfigure(newline="")  # the csv module ends its own lines
     if not out.isatty():
         out.write("\ufeff")  # without it, Excel does not read the file as UTF-8
-    csv.writer(out).writerows([_inert(cell) for cell in row] for row in chain([columns], rows))
-
-
-def _inert(cell: str | float) -> str | float:
-    """An apostrophe in front keeps a spreadsheet from running text as a formula."""
-    if isinstance(cell, str) and _FORMULA.match(cell := plain(cell)) and not _NUMBER.fullmatch(cell):
-        return "'" + cell
-    return cell
-
-
-def _cell(value: Any) -> str | float:
-    if isinstance(value, datetime):
-        return f"{value:%Y-%m-%d %H:%M:%S}"
-    if isinstance(value, list | tuple):
-        return "; ".join(str(_cell(item)) for item in value)
-    if isinstance(value, dict):
-        return "; ".join(f"{name}: {_cell(item)}" for name, item in value.items())
-    return value if isinstance(value, int | float) else str(value or "")
+    csv.writer(out).writerows([inert(cell) for cell in row] for row in chain([columns], rows))

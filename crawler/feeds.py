@@ -1,0 +1,16 @@
+"""`scrapy crawl site -O out.csv`, fit for a spreadsheet."""
+
+from typing import Any
+
+from scrapy.exporters import CsvItemExporter
+
+from storage.cells import as_cell, inert
+
+
+class SpreadsheetExporter(CsvItemExporter):
+    def start_exporting(self) -> None:
+        if self.encoding == "utf-8" and self.stream.seekable() and not self.stream.tell():
+            self.stream.write("\ufeff")  # without it, Excel does not read the file as UTF-8
+
+    def serialize_field(self, field: object, name: str, value: Any) -> str | float:
+        return inert(as_cell([item["phrase"] for item in value] if name == "phrases" else value))

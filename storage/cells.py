@@ -1,0 +1,32 @@
+"""Stored values as text that stays text, in a terminal or a spreadsheet."""
+
+import re
+from datetime import datetime
+from typing import Any
+
+# Control characters, line separators, and the marks that reorder text on screen.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]+")
+_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
+_NUMBER = re.compile(r"-\d+(\.\d+)?")
+
+
+def plain(text: str) -> str:
+    """The text as one harmless line."""
+    return _UNSAFE.sub(" ", text)
+
+
+def as_cell(value: Any) -> str | float:
+    if isinstance(value, datetime):
+        return f"{value:%Y-%m-%d %H:%M:%S}"
+    if isinstance(value, list | tuple):
+        return "; ".join(str(as_cell(item)) for item in value)
+    if isinstance(value, dict):
+        return "; ".join(f"{name}: {as_cell(item)}" for name, item in value.items())
+    return value if isinstance(value, int | float) else str(value or "")
+
+
+def inert(cell: str | float) -> str | float:
+    """An apostrophe in front keeps a spreadsheet from running text as a formula."""
+    if isinstance(cell, str) and _FORMULA.match(cell := plain(cell)) and not _NUMBER.fullmatch(cell):
+        return "'" + cell
+    return cell
