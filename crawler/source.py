@@ -31,13 +31,14 @@ class PageSource(ABC):
         self._site, self._intake = site, intake
         self._storing: set[asyncio.Future[None]] = set()
 
-    async def visit(self, url: str, may_follow: Callable[[str], bool] | None) -> Visit:
+    async def visit(self, url: str, may_follow: Callable[[str], bool] | None, depth: int = 0) -> Visit:
         try:
             reading = await self._read(url, may_follow)
         except Exception as error:  # whatever a page sets off, it costs that page only
             failure = error if isinstance(error, NoPage) else analysis_failure(error)
             fetch = Fetch(url, failure.outcome, failure.reason, failure.http_status)
             reading = Reading(fetch, Visit(url, failure.outcome, failure.reason))
+        reading.fetch.depth = depth
         stored = self._intake.store(FetchedPage(self._site, reading.fetch, reading.parsed))
         self._storing.add(stored)
         stored.add_done_callback(self._storing.discard)
@@ -64,11 +65,11 @@ class WebSource(PageSource):
         self._so_far = {fetch.url: fetch for fetch in so_far if _can_replay(fetch)}
         self._last_good = {fetch.url: fetch for fetch in last_good if fetch.analysis and is_current(fetch.analysis)}
 
-    async def visit(self, url: str, may_follow: Callable[[str], bool] | None) -> Visit:
+    async def visit(self, url: str, may_follow: Callable[[str], bool] | None, depth: int = 0) -> Visit:
         if done := self._so_far.pop(url, None):
             with suppress(NoPage):
                 return await self._replay(done, is_home=may_follow is None)
-        return await super().visit(url, may_follow)
+        return await super().visit(url, may_follow, depth)
 
     async def sitemap_links(self, folder_url: str) -> list[Link]:
         host, links = split_key(page_key(folder_url))[0], list[Link]()

@@ -84,8 +84,8 @@ class _Walk:
     async def _follow_links(self, *, last_too: bool) -> None:
         while not self._route.stop:
             while len(self._rounds) < ROUNDS_AHEAD and (chosen := self._next_round(last_too)):
-                visits = [asyncio.create_task(self._source.visit(each.url, self._may_follow)) for each in chosen]
-                self._rounds.append(list(zip(chosen, visits, strict=True)))
+                visits = (self._source.visit(each.url, self._may_follow, each.depth) for each in chosen)
+                self._rounds.append(list(zip(chosen, map(asyncio.create_task, visits), strict=True)))
             if not self._rounds:
                 return
             for candidate, task in self._rounds[0]:

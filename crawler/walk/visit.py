@@ -26,7 +26,7 @@ class Visit(Struct):
 class Source(Protocol):
     """Where a site's pages come from: the network, the records of an unfinished run, or an archive."""
 
-    async def visit(self, url: str, may_follow: Callable[[str], bool] | None) -> Visit:
+    async def visit(self, url: str, may_follow: Callable[[str], bool] | None, depth: int = 0) -> Visit:
         """Get a page, through the redirects that `may_follow` accepts. A home page has no such check."""
 
     async def sitemap_links(self, folder_url: str) -> list[Link]:

@@ -35,7 +35,7 @@ class MadeUpSite:
     def __init__(self, shape, timing):
         self.shape, self.timing, self.asked = shape, random.Random(timing), []
 
-    async def visit(self, url, may_follow):
+    async def visit(self, url, may_follow, depth=0):
         self.asked.append(url)
         for _ in range(self.timing.randrange(20)):
             await asyncio.sleep(0)
