@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from crawler.addresses import folder_of
 from crawler.options import Options
 from crawler.outcomes import Outcome
 from crawler.walk.languages import edition, language_of_edition
 from crawler.walk.scope import Scope
-from crawler.walk.urls import follow, page_key, split_key
+from crawler.walk.urls import follow, page_key, split_key, split_origin
 from crawler.walk.visit import Source, Visit
 
 MAX_DOORWAYS = 5
@@ -76,4 +77,12 @@ async def _first_answer(attempts: Sequence[str], source: Source) -> tuple[str, V
         if visit.outcome not in _WORTH_ANOTHER_TRY:
             return url, visit
         failures.append((url, visit))
+    # A page that has gone stands for its folder, which may live on.
+    gone = next((url for url, visit in failures if visit.outcome is Outcome.NOT_FOUND and "?" not in url), None)
+    if gone:
+        origin, path = split_origin(gone)
+        if len(folder := origin + folder_of(path)) < len(gone):
+            visit = await source.visit(folder, None)
+            if visit.outcome is Outcome.OK:
+                return folder, visit
     return min(failures, key=lambda failure: _WORTH_ANOTHER_TRY.index(failure[1].outcome))  # the most telling

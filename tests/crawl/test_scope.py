@@ -155,3 +155,15 @@ def test_subdomains_patterns_and_depth_on_request(web, tmp_path):
     options = ["--subdomains", "--include", "^/work/", "--exclude", "old-", "--max-depth", "1"]
     site = run(tmp_path, f"http://osier.test:{server.port}/", *QUICK, *options).site
     assert site.kept == ["/", "/work/a", "/work/news.osier.test"]
+
+
+@serving(seeded("http://127.0.0.1:{port}/lab/old.html", {"/lab/": page("lab", "/"), "/": page("host")}))
+def test_a_seed_page_that_has_gone_gives_way_to_its_folder(site):
+    assert (site.status, site.kept) == ("ok", ["/lab/"])
+
+
+@serving(
+    *(seeded("http://127.0.0.1:{port}" + path, {"/": page("host")}) for path in ("/lab", "/lab/a.html", "/p.php?id=7"))
+)
+def test_a_site_that_has_gone_never_gives_way_to_its_host(site):
+    assert site.status == "not_found"
