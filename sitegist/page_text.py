@@ -19,6 +19,8 @@ def paragraphs(html: str | bytes) -> list[Paragraph]:
     """Return a page's paragraphs in reading order. A page past the parser's limits gives a warning."""
     if isinstance(html, bytes):
         html = html_to_unicode(None, html)[1]
+    elif not isinstance(html, str):
+        raise TypeError(f"paragraphs takes HTML as str or bytes, not {type(html).__name__}")
     (page,) = classify_pages([parse_page(html)])
     if page.cut_short:
         warnings.warn("The page is too large or too deeply nested, and was read only in part.", stacklevel=2)

@@ -4,7 +4,8 @@ import os
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from crawler.addresses import Seed, parse_seed
+from crawler.addresses import AddressError, Seed, parse_seed
+from crawler.lists import is_list
 from crawler.options import Options
 from crawler.workers.process import Helper
 from storage.records import OK, Row
@@ -27,6 +28,8 @@ def summarize(url: str, *, db: str | os.PathLike[str] | None = None, **options: 
     The options are those of `sitegist run`, such as `max_pages=50`. Nothing is kept unless `db` names a database.
     Raises `SiteError` if the site has no summary, and `ValueError` for a wrong address or option.
     """
+    if is_list(url):
+        raise AddressError(url, "it names a file; `sitegist run` crawls a list")
     seed, checked = parse_seed(url), Options.parse(options)
     with TemporaryDirectory(prefix="sitegist-", ignore_cleanup_errors=True) as folder:
         # Twisted's reactor runs once in a process, and not inside a notebook's event loop; so each crawl gets its own.

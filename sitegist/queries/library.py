@@ -38,8 +38,8 @@ class Library:
     def __init__(self, db: str | os.PathLike[str] | None = None) -> None:
         self.store = Store.open(db, create=False)
 
-    def site(self, name: str, method: str = GIST, text: str = NARRATIVE) -> Row:
-        key = None
+    def site(self, name: str | int, method: str = GIST, text: str = NARRATIVE) -> Row:
+        name, key = str(name), None
         with suppress(AddressError):
             key = parse_seed(name).key
         return self.store.rows.find(without_password(name), key, method, text)

@@ -11,7 +11,7 @@ import pytest
 
 from sitegist.sites import SiteError, summarize
 from tests.crawl.running import QUICK, query, run, scrapy_crawl, write_list
-from tests.crawl.web import linked_pages
+from tests.crawl.web import linked_pages, page
 
 
 def test_scrapy_crawl_stores_classified_pages_and_exports_only_summaries(web, tmp_path):
@@ -22,6 +22,19 @@ def test_scrapy_crawl_stores_classified_pages_and_exports_only_summaries(web, tm
     assert row["phrases"][0]["phrase"] in finished.err
     assert row["phrases"][0]["phrase"] in query(tmp_path, "SELECT summary FROM site_summaries")[0][0]
     assert ("narrative",) in query(tmp_path, "SELECT kind FROM page_paragraphs")
+
+
+def test_a_csv_feed_is_fit_for_a_spreadsheet(web, tmp_path):
+    sites, feed = write_list(tmp_path, {"=1+1": web.site(linked_pages(2)).url}), tmp_path / "out.csv"
+    scrapy_crawl(tmp_path, "-O", feed, list=sites, allow_private=True, delay=0)
+    (row,) = csv.DictReader(feed.read_text("utf-8").splitlines())
+    assert row["\ufeffid"] == "'=1+1"
+    assert [(row["phrases"],)] == query(tmp_path, "SELECT summary FROM site_summaries")
+
+
+def test_pages_are_stored_with_their_depth(web, tmp_path):
+    run(tmp_path, web.site({"/": page("home", "/a"), "/a": page("a", "/b"), "/b": page("b")}).url, *QUICK)
+    assert query(tmp_path, "SELECT depth FROM site_pages WHERE outcome = 'ok' ORDER BY page_url") == [(0,), (1,), (2,)]
 
 
 def test_every_row_of_a_list_gets_a_result(web, tmp_path):
@@ -95,3 +108,8 @@ def test_summarize_says_why_there_is_no_summary(web):
     assert raised.value.status == "unreachable"
     with pytest.raises(ValueError, match="no option 'pages'"):
         summarize(web.refusing_url(), pages=3)
+
+
+def test_summarize_does_not_take_a_list_for_a_host():
+    with pytest.raises(ValueError, match="sitegist run"):
+        summarize("./sites.csv")
