@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from extraction.arrays import Floats, Ints, run_starts, totals
-from extraction.pages.length import LONG_WORDS, PASSAGE
+from extraction.arrays import Floats, Ints, totals
+from extraction.pages.length import LONG_WORDS
 from extraction.pages.model.batch import SEEN_AGAIN, SEEN_BEFORE, Batch, running_sums
 from extraction.pages.model.spelling import Char
 from extraction.pages.page import Place
@@ -55,9 +55,7 @@ def feature_groups(batch: Batch, wording: Wording) -> dict[str, Floats]:
             [batch.places & _PLACE_BITS != 0, batch.link_shares, batch.copies == [[SEEN_AGAIN], [SEEN_BEFORE]]]
         ),
         "names": np.array([names, names - page_means[-1], wording.own_names]),
-        "position": np.vstack([_position(batch, is_prose), page_means]),
-        "passage": _passage(batch, np.vstack([wording.narrative, style])),
-        "boxes": _boxes(batch, running),
+        "boxes": np.vstack([_boxes(batch, running), page_means]),
         "neighbours": _neighbours(batch, running),
     }
 
@@ -111,28 +109,6 @@ def _topic(batch: Batch) -> list[Floats]:
     in_title[titles.word_texts * _TOPIC_SLOTS + titles.words % _TOPIC_SLOTS] = True
     sizes = np.bincount(paragraphs, minlength=batch.size) + 1
     return [totals(paragraphs, batch.size, found) / sizes for found in (in_title[slots], np.bincount(slots)[slots] > 2)]
-
-
-def _position(batch: Batch, is_prose: Floats) -> Floats:
-    """How much of the page, and which of its landmarks, come before and after."""
-    places = batch.places
-    landmarks = [places & place.value != 0 for place in (Place.TOP_HEADING, Place.MAIN, Place.FOOTER, Place.HEADING)]
-    running = running_sums(np.array([batch.words, batch.words * is_prose, *landmarks]))
-    before = running[:, 1:] - running[:, batch.page_starts]
-    whole = running[:, batch.page_ends] - running[:, batch.page_starts]
-    return np.vstack(
-        [before / (whole + 1e-3), np.log1p(whole), np.log1p(before[:2]), np.log1p(np.abs(whole - before)[:2])]
-    )
-
-
-def _passage(batch: Batch, traits: Floats) -> Floats:
-    """The traits of the whole list or quotation, for a long part of one; else those of the paragraph itself."""
-    is_item = batch.long & (batch.places & PASSAGE != 0)
-    opens = ~is_item | run_starts(is_item) | run_starts(batch.pages)
-    bounds = np.append(np.flatnonzero(opens), batch.size)
-    running = running_sums(np.vstack([traits * batch.words, batch.words]))
-    passages = np.vstack([_means(running, bounds[:-1], bounds[1:]), np.log(np.diff(bounds))])
-    return passages[:, opens.cumsum() - 1]
 
 
 def _boxes(batch: Batch, running: Floats) -> Floats:
