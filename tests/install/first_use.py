@@ -110,6 +110,7 @@ if __name__ == "__main__":
     use_documents()
     if find_spec("janome"):
         use_cjk()
+    assert not list(Path.home().iterdir())  # root can write there all the same, and so will its Chromium
     if find_spec("scrapy_playwright"):
         use_browser()
     print(*phrases, sep="\n")
