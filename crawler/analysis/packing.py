@@ -7,6 +7,7 @@ from pathlib import Path
 import msgspec
 
 import extraction.pages
+from extraction.models import MODELS
 from extraction.pages.page import Page
 from storage.packing import compress, decompress
 
@@ -38,6 +39,6 @@ def is_current(analysis: bytes) -> bool:
 
 @cache
 def _stamp() -> bytes:
-    files = sorted(Path(extraction.pages.__file__).parent.rglob("*.*"))
+    files = [*sorted(Path(extraction.pages.__file__).parent.rglob("*.*")), MODELS / "paragraphs.npz"]
     contents = (file.read_bytes() for file in files if "__pycache__" not in file.parts)
     return hashlib.sha256(b"".join(contents)).digest()[:_STAMP_SIZE]
