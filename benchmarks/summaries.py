@@ -7,15 +7,18 @@ import argparse
 import json
 import runpy
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
 from typing import Any
+
+import numpy as np
 
 from benchmarks.serving import crawled_sites
 from extraction.gist.site.choice import choose
 from extraction.gist.site.features import GROUPS
 from extraction.gist.site.ranker import Ranker
-from extraction.summary import SUMMARY_SIZE
+from extraction.summary import GIST_INPUTS, SUMMARY_SIZE
 from training.site_gist.examples import Example, example_of
 from training.site_gist.fitting import WORDING, fit_ranker
 from training.site_gist.sites import own_ratings, rated_sites
@@ -65,13 +68,29 @@ def summarise(examples: Sequence[Example], rankers: Mapping[str, Ranker], withou
     return summaries
 
 
+def report_features(examples: Sequence[Example], table: Table) -> None:
+    """What each group of features adds. To save time, the one-page sites are left out of training."""
+
+    def row(label: str, examples: Sequence[Example], without: str = "") -> None:
+        rankers = rankers_by_site(examples, without)
+        errors = []
+        for example in examples:
+            worth = rankers[example.site.name].worth(example.features(without), example.wording)
+            errors.append(np.square(worth - example.worth)[example.is_rated].mean())
+        table.row(f"{label} (squared error {np.mean(errors):.4f})", summarise(examples, rankers, without))
+
+    row("All features", examples)
+    for group in (*GROUPS, WORDING):
+        row(f"Without {group}", examples, group)
+    row("With Sequitur too", [example_of(example.site, methods=(*GIST_INPUTS, "sequitur")) for example in examples])
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shared", type=Path, help="the folder that holds sites/, data/ and tools/")
     parser.add_argument("--db", type=Path, help="keep the crawl here, and use it again if it exists")
     parser.add_argument("--budget", type=int, default=30, help="also score a crawl of this many pages a site")
     parser.add_argument("--features", action="store_true", help="also leave out each group of features in turn")
-    parser.add_argument("--out", type=Path, help="write the summaries here, as JSON")
     args = parser.parse_args()
 
     with crawled_sites(args.shared, args.db) as db, crawled_sites(args.shared, None, args.budget) as small_db:
@@ -80,7 +99,7 @@ def main() -> None:
     rankers = rankers_by_site(examples)
     summaries = summarise(examples, rankers)
     small = summarise([example_of(site) for site in small_sites if site.reader], rankers)
-    supplied_only = [example_of(site, own_ratings=False) for site in sites if site.reader]
+    supplied_only = [example_of(replace(site, own={})) for site in sites if site.reader]
     without_own = summarise(supplied_only, rankers_by_site(supplied_only))
 
     table = Table(args.shared)
@@ -90,11 +109,8 @@ def main() -> None:
         table.row(f"{label}, trained and scored without them", without_own, english=english, own=False)
     table.row(f"English, {args.budget} pages a site", small)
     table.row(f"English, {args.budget} pages a site, scored without our ratings", small, own=False)
-    if args.out:
-        args.out.write_text(json.dumps([summaries, small], ensure_ascii=False), encoding="utf-8")
     if args.features:
-        for group in (*GROUPS, WORDING):
-            table.row(f"Without {group}", summarise(examples, rankers_by_site(examples, group), group))
+        report_features([example for example in examples if example.site.reader], table)
 
 
 if __name__ == "__main__":

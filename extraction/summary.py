@@ -46,9 +46,11 @@ def rank_pages(
     return METHODS[method](site.paragraphs(text), options or MethodOptions()).top(top)
 
 
-def gist_inputs(site: SiteText, text: TextChoice = "narrative") -> dict[str, Ranking]:
+def gist_inputs(
+    site: SiteText, text: TextChoice = "narrative", methods: Sequence[str] = GIST_INPUTS
+) -> dict[str, Ranking]:
     corpus = site.paragraphs(text, tagged_with_the_rest=True)
-    return {name: METHODS[name](corpus, MethodOptions()) for name in GIST_INPUTS}
+    return {name: METHODS[name](corpus, MethodOptions()) for name in methods}
 
 
 def _notes(site: SiteText, in_other_languages: int) -> list[str]:

@@ -1,6 +1,7 @@
 """A rated site's candidates, each with its features and the worth that the ranker should give it."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
@@ -11,7 +12,7 @@ from extraction.gist.site.features import describe
 from extraction.gist.site.features.meaning import wording
 from extraction.gist.site.reading import Reading
 from extraction.site_text import SiteText
-from extraction.summary import gist_inputs
+from extraction.summary import GIST_INPUTS, gist_inputs
 from extraction.text.detection import split_by_language
 from extraction.text.language import Language, load_language
 from extraction.text.tagger import NounTagger
@@ -21,10 +22,9 @@ from training.site_gist.sites import RatedSite
 from training.words import OTHER_WORDS
 
 # By rating; 0 is for unrated candidates, which are weak evidence. The step from 2 to 3 is the one that matters most.
-WORTH = np.array([0.3, 0.0, 0.05, 0.68, 0.92, 1.05])
+WORTH = np.array([0.3, 0.0, 0.1, 0.65, 0.9, 1.05])
 UNRATED_WEIGHT = 0.1
 READER_BONUS = 0.2
-ONE_PAGE_WEIGHT = 1.0
 
 
 @dataclass(frozen=True)
@@ -56,19 +56,17 @@ def plain(code: str, linked: bool) -> Language:
     )
 
 
-def example_of(site: RatedSite, *, as_plain: bool = False, own_ratings: bool = True) -> Example:
+def example_of(site: RatedSite, *, as_plain: bool = False, methods: Sequence[str] = GIST_INPUTS) -> Example:
     code, pages = split_by_language(site.pages)
     language = plain(code, linked=code != "en" or len(pages) % 2 == 0) if as_plain else load_language(code)
     text = SiteText(pages, language)
-    reading = Reading(text, gist_inputs(text))
+    reading = Reading(text, gist_inputs(text, methods=methods))
 
     def stems(phrase: str) -> tuple[str, ...]:
         words = re.findall(r"[^\W_]+[+#]*", re.sub(r"'s\b", "", fold(phrase)))
         return tuple(language.stem(word) for word in words if word not in language.stop_words)
 
-    rating_of = {
-        stems(phrase): rating for phrase, rating in ((site.own if own_ratings else {}) | site.supplied).items()
-    }
+    rating_of = {stems(phrase): rating for phrase, rating in (site.own | site.supplied).items()}
     keys = list(map(stems, reading.spans.written()))
     ratings = np.array([rating_of.get(key, 0) for key in keys])
     chosen = [set(stems(phrase)) for phrase in site.reader]
@@ -76,9 +74,9 @@ def example_of(site: RatedSite, *, as_plain: bool = False, own_ratings: bool = T
         max((len(other & set(key)) / max(len(other | set(key)), 1) for other in chosen), default=0) for key in keys
     ]
     worth = WORTH[ratings] + READER_BONUS * (np.square(likeness) if chosen else 0.25 * (ratings > 3))
-    if as_plain:  # most of these candidates are not even noun phrases
+    # The one-page sites have so few ratings that the lack of one says nothing.
+    weights = np.where(ratings > 0, 1, UNRATED_WEIGHT if chosen else 0)
+    if as_plain:  # most unrated candidates are then not even noun phrases
         worth[ratings == 0] = WORTH[2]
-    weights = (
-        np.where(ratings > 0, 1, UNRATED_WEIGHT * (3 if as_plain else 1)) if chosen else ONE_PAGE_WEIGHT * (ratings > 0)
-    )
+        weights[ratings == 0] *= 3
     return Example(site, reading, describe(reading), wording(reading), ratings > 0, worth, weights)

@@ -12,8 +12,8 @@ from extraction.text.vocabulary import Trait, stems_of
 
 WORTH_LISTING = 0.25
 WORTH_OF_A_NAME = 0.45
-NESTED = 0.3  # the cost of holding, or being held in, a phrase that is already chosen
-OVERLAPPING = 0.12  # the cost of having two words of one
+NESTED = 0.25  # the cost of holding, or being held in, a phrase that is already chosen
+OVERLAPPING = 0.08  # the cost of having two words of one
 LINKED = 0.05  # the cost of joining two phrases that could each be listed
 SHARED = 0.07  # the cost of a phrase made wholly of words that are already used
 _CONSIDERED = 8  # candidates for each place
