@@ -85,9 +85,10 @@ class SiteCrawler:
             source = RenderingSource(site.site, client, self._intake, so_far, last_good, self._renderer)
         else:
             source = WebSource(site.site, client, self._intake, so_far, last_good)
+        known_pages = [fetch.url for fetch in last_good if fetch.outcome == Outcome.OK]
         del so_far, last_good  # the source lets go of each record as it is used
         try:
-            return await self._walk_over(source, seed, deadline)
+            return (await self._walk_over(source, seed, deadline)).unless_outage(known_pages)
         finally:
             client.close()
 

@@ -76,3 +76,12 @@ def test_failures_are_retried_and_a_failed_recrawl_keeps_the_summary(web, tmp_pa
     assert (finished.exit_status, finished.sites["flaky"].status) == (3, "not_found")
     assert finished.sites["flaky"].summary
     assert query(tmp_path, "SELECT count(*) FROM site_summaries") == [(2,)]
+
+
+def test_an_outage_behind_the_home_page_leaves_the_last_good_summary(web, tmp_path):
+    server = web.site(linked_pages(4))
+    before = run(tmp_path, server.url, *QUICK).site
+    server.routes.update(dict.fromkeys(["/p1", "/p2", "/p3"], answer(status=500)))
+    finished = run(tmp_path, server.url, *QUICK)
+    assert (finished.exit_status, finished.site.status) == (1, "http_error")
+    assert (finished.site.pages, finished.site.phrases) == (4, before.phrases)
