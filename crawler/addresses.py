@@ -23,6 +23,7 @@ _UNRESERVED = frozenset(string.ascii_letters + string.digits + "-._~")
 _PAGE = re.compile(r".\.(?:[sxp]?html?|php\d?|aspx?|jspx?|cfm|cgi|pl|do|action|pdf|txt|xml)(?:;.*)?$", re.IGNORECASE)
 _INDEX_PAGE = re.compile(r"(?:index|default)\.", re.IGNORECASE)
 _TRACKING = re.compile(r"utm_\w+=|(?:gclid|fbclid|msclkid|srsltid|mc_[ce]id|ref|phpsessid|jsessionid)=", re.IGNORECASE)
+_ANOTHER_ADDRESS = re.compile(r"(?:\s|/[,;])(?:https?://|www\.)", re.IGNORECASE)
 # A name and password, also where the password holds a `/`, `?` or `#` that should have been escaped.
 _LOGIN = r"(?:[^/?#:@\s\[]*+:(?!\d+[,.)]?[/?#\s]|[/\s])[^@\n]{0,2048}+@|[^/?#@\s]{0,2048}+@)(?:[^/?#@\s]*@)*"
 _LOGIN_AFTER_SCHEME = re.compile(rf"(://|\bhttps?(?::[/\\]*+|//)|^//)(?!https?:/){_LOGIN}", re.IGNORECASE)
@@ -95,6 +96,8 @@ def _parse(address: str) -> Seed:
     if _CONTROL.search(address):
         raise ValueError("it holds a control character, or text that is not UTF-8")
     scheme, rest = _split_scheme(address)
+    if scheme and _ANOTHER_ADDRESS.search(rest):
+        raise ValueError("it holds several addresses; give each a row of its own")
     parts = _PARTS.fullmatch(rest)
     if not parts:
         raise ValueError("there is stray text after its host")

@@ -101,6 +101,7 @@ def test_scope_is_the_folder(path, scope):
         ("a" * 64 + ".org", "domain name"),
         ("☃.example", "international"),
         ("example.org:99999", "port"),
+        ("http://example.org/, http://example.net/", "several addresses"),
         ("http://0x7f000001/", "IP address"),
         ("127.1", "IP address"),
         ("http://", "no host"),
