@@ -16,6 +16,11 @@ def report(folder: Path, db: str, **filters: str) -> None:
     """Write the results as web pages that need no server.
 
     Start at DIR/index.html. Running it again renews the report, and leaves other files in DIR alone.
+
+    \b
+    Examples:
+      sitegist report out
+      sitegist report out --list clients.csv --status ok
     """
     from rich.console import Console
     from rich.progress import Progress
