@@ -82,7 +82,7 @@ def _traits(word: str, language: Language) -> int:
         traits |= Trait.CAPITAL * word[0].isupper()
         if word.isupper():
             traits |= Trait.INITIAL if len(word) == 1 else Trait.UPPER * (folded[-1] != "'")
-        elif not word.istitle():
+        elif not (word[0].isupper() and word.istitle()):
             traits |= Trait.MIXED
     if (
         folded in language.stop_words

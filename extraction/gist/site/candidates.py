@@ -21,6 +21,7 @@ class Runs:
         content = corpus.content_words
         # The tagger is least sure of capitalised words, so they all count.
         named = content & corpus.has(Trait.CAPITAL) & (corpus.in_title_case | ~corpus.opens_sentence)
+        named |= content & corpus.has(Trait.MIXED) & ~corpus.has(Trait.HYPHEN)
         noun = named | content & corpus.plays(NOUNS | role_set(Role.GERUND))
         self.modifier: Flags = named | content & (corpus.roles <= Role.PARTICIPLE)
         self.first: Flags = self.modifier

@@ -6,12 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from extraction.arrays import Floats, Ints
+from extraction.gist.site.owner import owner_name
 from extraction.gist.site.reading import Reading
-from extraction.text.roles import Role
 from extraction.text.vocabulary import Trait, stems_of
 
 WORTH_LISTING = 0.25
-WORTH_OF_A_NAME = 0.45
 NESTED = 0.25  # the cost of holding, or being held in, a phrase that is already chosen
 OVERLAPPING = 0.08  # the cost of having two words of one
 LINKED = 0.05  # the cost of joining two phrases that could each be listed
@@ -25,28 +24,6 @@ class Choice(NamedTuple):
     phrases: Ints
     scores: Floats  # each one's worth, less its overlap with those before it
     name: int | None  # the candidate that names the owner
-
-
-def owner_name(reading: Reading, worth: Floats) -> int | None:
-    """The good phrase that the site signs its titles and structured data with."""
-    spans, roles, zones = reading.spans, reading.corpus.roles, reading.zones.of_texts
-    apart = (roles[spans.starts - 1] >= Role.PREPOSITION) & (roles[spans.ends] >= Role.PUNCTUATION)
-    titles, home_title, declared, footer, narrative = (
-        spans.total(zones[name][reading.texts] * np.where(apart, 1, 0.4))
-        for name in ("title", "home title", "owner name", "footer", "narrative")
-    )
-    signed = 3 * titles / (zones["title"].sum() + 2) + np.minimum(home_title, 1) + 1.5 * np.minimum(declared, 1)
-    in_prose = ~reading.corpus.in_title_case[spans.starts]
-    lower_case = spans.total(in_prose & ~reading.corpus.has(Trait.CAPITAL | Trait.MIXED | Trait.DIGIT)[spans.starts])
-    score = (
-        signed
-        + 0.5 * np.minimum(footer, 1)
-        + 2 * np.minimum(narrative, 0.8)
-        + 2 * worth
-        - 2 * lower_case / spans.counts
-    )
-    score[(worth < WORTH_OF_A_NAME) | (signed < 0.4)] = 0
-    return int(score.argmax()) if score.max() > 0 else None
 
 
 def _words(reading: Reading, phrases: Ints) -> list[list[str]]:

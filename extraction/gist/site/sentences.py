@@ -59,7 +59,7 @@ class Sentences:
         opened, closed = (self._count(self.reading.spelt(marks)) for marks in ({"(", "[", "“"}, {")", "]", "”"}))
         return (
             (stopped | self._in_zone("home description") & corpus.has(Trait.WORD)[last])
-            & has_verb
+            & (has_verb | stopped & self._in_zone("home description"))
             & opens_well
             & (opened == closed)
             & (self._count(self.reading.spelt({"|", "...", "…", "©", "»", "{", "<", "="})) == 0)
@@ -85,6 +85,7 @@ class Sentences:
         for zone, weight in _INTRODUCES.items():
             fitness = fitness + weight * self._in_zone(zone)
         fitness = np.minimum(fitness, 2.4) + 0.3 * self._in_zone("narrative", "description")
+        fitness -= 0.5 * (self._count(self.corpus.has(Trait.NUMBER)) > 1)
         fitness -= 1.0 * reading.cue("refers_back")[self.starts]
         fitness -= 0.6 * (self._count(reading.cue("reader")) > 0) + 0.8 * (self._count(reading.cue("writer")) > 0)
         fitness -= 0.6 * (self.corpus.roles[self.starts] == Role.VERB)
@@ -130,7 +131,8 @@ class Sentences:
         offers = self._count(reading.cue("offer")) > 0
         bonus: Floats = 0.7 * named + 0.7 * subject + 0.6 * defines + speaks * (0.4 + 1.2 * defines + 0.5 * offers)
         opening = self.whole & self._in_zone("home opening")
-        return bonus + 0.5 * self._in_zone("home description") + 0.7 * (opening & (opening.cumsum() == 1))
+        described = self._in_zone("home description") & (self.corpus.ids[self.starts - 1] == 0)
+        return bonus + 1.2 * described + 0.7 * (opening & (opening.cumsum() == 1))
 
     def _alike(self, one: int, other: int) -> bool:
         content, stems = self.corpus.content_words, self.reading.stems
