@@ -14,11 +14,15 @@ KEPT_FOR = timedelta(minutes=10)  # a run that has only just finished may still 
 BATCH = 500  # values bound in one statement
 
 # Here and below, `+ 0` keeps a planner from reading a whole run where a site's few rows will do.
+# Two lists may share a name, so a row with another site is replaced only as a correction: by the same command, and
+# if its own site never had a summary.
 _SUPERSEDE = text("""
     UPDATE entries SET is_current = false WHERE (run_id, position) IN (
         SELECT old.run_id, old.position FROM entries new JOIN entries old ON old.id = new.id
         WHERE new.run_id = :run AND new.position BETWEEN :first AND :last AND old.run_id <> :run AND old.is_current
-          AND old.list = new.list AND coalesce(old.site_id, new.site_id, 0) = coalesce(new.site_id, 0))""")
+          AND old.list = new.list AND (coalesce(old.site_id, new.site_id, 0) = coalesce(new.site_id, 0) OR (
+            new.list <> 'stdin' AND (SELECT crawled_at FROM sites WHERE id = old.site_id) IS NULL
+            AND (SELECT key FROM runs WHERE id = abs(old.run_id)) = (SELECT key FROM runs WHERE id = :run))))""")
 
 # A run may be resumed with other rows in its list. Those with a result are first set aside under the negative of the
 # run's number, where each stays current unless it is listed again.

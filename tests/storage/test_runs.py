@@ -57,6 +57,14 @@ def test_listing_a_row_again_renews_it(store):
     assert [(row.category, row.columns) for row in store.rows.all()] == [("New", {"owner": "Ås"})]
 
 
+@pytest.mark.parametrize(("command", "hosts"), [("same", ["a"]), ("other", ["mistyped", "a"])])
+def test_a_corrected_address_replaces_its_failed_row(store, command, hosts):
+    run, _ = begin(store, listing(0, "mistyped", "1", list="sites.csv"), key="same")
+    store.runs.finish(run)
+    begin(store, listing(0, "a", "1", list="sites.csv"), key=command)
+    assert [row.url for row in store.rows.all()] == [f"https://{host}/" for host in hosts]
+
+
 def test_an_unusable_address_has_a_row_and_no_crawl(store):
     bad = Listing(0, "7", "http://[", None, problem="it has no host")
     for _ in range(2):
