@@ -61,7 +61,9 @@ class SiteCrawler:
         # Sites that share a host share its pace. Opening them all would fill the window and use up their time.
         host = site.key.partition("/")[0]
         async with self._on_host.setdefault(host, asyncio.Semaphore(self._job.options.per_host + 1)), self._window:
-            ending = await self._conclude(site, await self._walk(site))
+            with self._job.workers.turns.walk():
+                route = await self._walk(site)
+            ending = await self._conclude(site, route)
             await self._job.record(ledger.finish_site, site.site, ending)
         self._job.tally.done += 1
         self._job.tally.ok += ending.status == Outcome.OK
@@ -106,10 +108,11 @@ class SiteCrawler:
         if not route.pages and route.outcome is not Outcome.NEEDS_SCRIPTS:
             return Ending(route.outcome, route.reason, outcomes=route.others)
         fetches = await self._job.record(ledger.saved_fetches, site.site)
+        language = self._job.options.language
         for part in _smaller_and_smaller(route):
             try:
-                return await self._job.workers.run(
-                    steps.conclude_site, part, fetches, self._job.options.language, seconds=SUMMARY_SECONDS
+                return await self._job.workers.run_later(
+                    len(part.pages), steps.conclude_site, part, fetches, language, seconds=SUMMARY_SECONDS
                 )
             except Exception as error:
                 logger.debug("The summary of %s failed", site.url, exc_info=True)

@@ -11,6 +11,7 @@ from typing import TypeVar
 from crawler.limits import PAGE_SECONDS
 from crawler.outcomes import NoPage, Outcome
 from crawler.workers.process import Arguments, Helper, HelperLost, Result
+from crawler.workers.turns import Turns
 
 logger = logging.getLogger(__name__)
 
@@ -22,6 +23,7 @@ class Pool:
 
     def __init__(self, size: int, *modules: str) -> None:
         self.size = size
+        self.turns = Turns(size)
         self._modules = modules
         self._helpers: list[Helper] = []
         self._idle: SimpleQueue[Helper] = SimpleQueue()
@@ -47,8 +49,15 @@ class Pool:
 
     async def run(self, function: Callable[[*Arguments], Result], *arguments: *Arguments, seconds: float = 0) -> Result:
         """As `call`, without blocking the event loop."""
-        call = partial(self.call, function, *arguments, seconds=seconds)
-        return await asyncio.get_running_loop().run_in_executor(self._threads, call)
+        with self.turns.call():
+            return await self._in_thread(partial(self.call, function, *arguments, seconds=seconds))
+
+    async def run_later(
+        self, pages: int, function: Callable[[*Arguments], Result], *arguments: *Arguments, seconds: float
+    ) -> Result:
+        """As `run`, once a worker can be spared for the summary of so many pages."""
+        async with self.turns.summary(pages):
+            return await self._in_thread(partial(self.call, function, *arguments, seconds=seconds))
 
     async def map(self, step: Callable[[list[Work]], list[Result]], batch: list[Work]) -> Sequence[Result | NoPage]:
         """Run a step on a batch. If that fails each member is tried alone, so that only the culprit has no result."""
@@ -69,6 +78,9 @@ class Pool:
         self._threads.shutdown(wait=False, cancel_futures=True)
         for helper in list(self._helpers):
             helper.stop()
+
+    async def _in_thread(self, call: Callable[[], Result]) -> Result:
+        return await asyncio.get_running_loop().run_in_executor(self._threads, call)
 
     def _start(self) -> Helper:
         self._helpers.append(helper := Helper(*self._modules))

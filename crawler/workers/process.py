@@ -15,11 +15,13 @@ import time
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
+from itertools import count
 from typing import IO, Any, TypeVar, TypeVarTuple, cast
 
 Result = TypeVar("Result")
 Arguments = TypeVarTuple("Arguments")
 
+_CALLS_TO_A_FULL_COLLECTION = 1000
 _ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
@@ -82,14 +84,16 @@ def _serve(parent: int, modules: list[str]) -> None:
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # a stray print must not reach the parent as a reply
     if os.name == "posix":
         threading.Thread(target=_die_with, args=(parent,), daemon=True).start()
-    gc.set_threshold(50_000, 20, 20)
+    gc.disable()
     for module in modules:
         importlib.import_module(module)
     gc.freeze()
     nowhere = os.open(os.devnull, os.O_WRONLY)
     with suppress(EOFError, BrokenPipeError):
-        while True:
+        for calls in count(1):
             _send(replies, _answer(_receive(sys.stdin.buffer), nowhere))
+            # Between calls, little is left for the collector to look through.
+            gc.collect(0 if calls % _CALLS_TO_A_FULL_COLLECTION else 2)
     os._exit(0)
 
 

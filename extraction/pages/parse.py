@@ -14,13 +14,20 @@ _NOFRAMES = re.compile(rb"<(/?)(?i:noframes)")
 
 def parse_page(html: str, url: str = "") -> Page:
     """Read a page's paragraphs, links and metadata. Any text is accepted; past a limit the page is `cut_short`."""
-    page = Page(url=url)
-    reader = PageReader(page)
+    markup = html.replace("\0", "").encode(errors="ignore")
+    reader = _read(markup, url)
+    if reader.met_noframes:
+        reader = _read(_NOFRAMES.sub(rb"<\1noscript", markup), url)
+    page = reader.page
+    page.base = urljoin(url, page.base) if page.base else url
+    return page
+
+
+def _read(markup: bytes, url: str) -> PageReader:
+    reader = PageReader(Page(url=url))
     parser = etree.HTMLParser(target=reader, encoding="utf-8", huge_tree=True)  # type: ignore[call-overload]
-    markup = _NOFRAMES.sub(rb"<\1noscript", html.replace("\0", "").encode(errors="ignore"))
     try:
         etree.fromstring(markup or b" ", parser)
     except LimitReached:
-        page.cut_short = True
-    page.base = urljoin(url, page.base)
-    return page
+        reader.page.cut_short = True
+    return reader

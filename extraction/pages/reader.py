@@ -33,6 +33,7 @@ class PageReader:
         self.place = 0
         self.blocks = [("html", 0, 0)]  # the open ones: label, first paragraph, the place outside
         self.noscripts = 0
+        self.met_noframes = False
 
         self.unread_depth = 0  # of the open element whose content is not text, if any
         self.unread_start = 0
@@ -121,6 +122,8 @@ class PageReader:
             self._add_link(attributes.get("href", ""), attributes.get("alt") or attributes.get("title", ""))
         elif tag == "frame":
             self._add_frame(attributes)
+        elif tag == "noframes":
+            self.met_noframes = True
         elif tag == "base":
             page.base = page.base or clean_address(attributes.get("href", ""))
         elif tag == "html" and (language := attributes.get("lang") or attributes.get("xml:lang")):

@@ -37,9 +37,11 @@ class Judge:
         batch = Batch(pages)
         features = self.describe(batch, self.lexicons.read(batch))
         main_chances = (1 + np.tanh(self.main.log_odds(features)[0] / 2)) / 2
-        odds = self.prose.log_odds(features)
+        odds = self.prose.log_odds(features[:, batch.long])
         odds = np.exp(odds - odds.max(axis=0))
-        narrative_chances, service_chances, _ = batch.long * odds / odds.sum(axis=0)
+        prose_chances = np.zeros((len(odds), batch.size))
+        prose_chances[:, batch.long] = odds / odds.sum(axis=0)
+        narrative_chances, service_chances, _ = prose_chances
 
         narrative = (narrative_chances > NARRATIVE_CHANCE) & (batch.copies != SEEN_BEFORE)
         main = _choose_main(batch, main_chances * (service_chances < SERVICE_CHANCE), narrative)
