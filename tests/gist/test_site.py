@@ -129,6 +129,13 @@ def test_variants_share_a_place_in_their_prose_form_and_fragments_have_none():
     assert not {"source heat", "source heat pump", "air source", "air source heat"} & set(phrases)
 
 
+def test_labels_that_run_together_are_no_phrase():
+    labels = "<h2>Hull surveys Hull repairs</h2>"
+    phrases = phrases_of({"/": page("Harrow Point Boatyard", FIRM, labels)})
+    assert "wooden dinghies" in phrases
+    assert not any(phrase.lower().count("hull") > 1 for phrase in phrases)
+
+
 @pytest.mark.parametrize("mark", ["'", "’"])
 def test_contractions_leave_no_scraps(mark):
     prose = "We'll visit the boatyard. We don't rush, and we can't. The workers' union sells Oxbeck's oars. " * 3

@@ -62,7 +62,9 @@ def choose(reading: Reading, worth: Floats, count: int) -> Choice:
 
     chosen: dict[int, float] = {}
     taken: set[object] = set()
-    uses, costs = np.zeros(len(columns)), np.zeros(len(stems))
+    uses = np.zeros(len(columns))
+    # A word said twice betrays labels that were run together.
+    costs = np.where((sizes < list(map(len, stems))) & (considered != name), np.inf, 0)
     floor = min(WORTH_LISTING, max(worth.max() / 2, 0.05))
     while len(chosen) < count:
         gains = (worth - costs - SHARED * (holds @ uses**0.7) / sizes).round(4)
