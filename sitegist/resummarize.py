@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
-from crawler.analysis.packing import is_current, unpack_page
+from crawler.analysis.packing import is_current, unpack_site
 from extraction.pages.page import Page
 from extraction.profiles import Profile, as_site, read_pages
 from extraction.results import Phrase as RankedPhrase
@@ -99,7 +99,7 @@ def load_pages(fetches: list[Fetch], profile: Profile) -> list[Page]:
         sources = ([(html_of(fetch), fetch.location or fetch.url) for fetch in batch] for batch in batches)
         pages = [page for batch in sources for page in read_pages(batch, profile)]
     else:
-        pages = [unpack_page(fetch.analysis) for fetch in fetches if fetch.analysis]
+        pages = unpack_site(fetch.analysis for fetch in fetches if fetch.analysis)
     return list(as_site(pages, profile))
 
 

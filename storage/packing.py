@@ -54,7 +54,7 @@ def pack_paragraphs(pages: Iterable[tuple[str, Sequence[str], Sequence[str]]]) -
     counts = Counter(chain.from_iterable(marked.values()))
     repeated = [item for item, count in counts.items() if count > 1 and count * len(item) > 32]
     index = {item: number for number, item in enumerate(repeated)}
-    packed = [(url, msgspec.json.encode(list(map(index.get, items, items))).decode()) for url, items in marked.items()]
+    packed = [(url, msgspec.json.encode(list(map(index.get, items, items)))) for url, items in marked.items()]
     return Paragraphs(packed, repeated)
 
 
@@ -68,4 +68,5 @@ def unpack_paragraphs(paragraphs: Paragraphs) -> Iterator[tuple[str, list[str]]]
 def narrative_texts(paragraphs: Paragraphs) -> list[str]:
     """A site's distinct narrative paragraphs, in order."""
     items = chain.from_iterable(items for _, items in unpack_paragraphs(paragraphs))
-    return [item[1:] for item in dict.fromkeys(items) if item[0] == MARKS["narrative"]]
+    mark = MARKS["narrative"]
+    return list({item[1:]: None for item in items if item[0] == mark})

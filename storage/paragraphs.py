@@ -1,11 +1,14 @@
 """Writing and reading a site's packed paragraphs, inside the caller's transaction."""
 
+from itertools import islice
+
 from sqlalchemy import Connection, bindparam, delete, select
 
 from storage.records import Paragraphs
 from storage.schema.tables import page_texts, repeated_texts
 from storage.schema.types import Serial
 
+_PAGES_AT_A_TIME = 500
 _SITE = bindparam("site", type_=Serial)
 _DELETES = [delete(table).where(table.c.site_id == _SITE) for table in (page_texts, repeated_texts)]
 _INSERT_PAGES, _INSERT_REPEATED = page_texts.insert(), repeated_texts.insert()
@@ -16,13 +19,13 @@ _REPEATED = select(repeated_texts.c.paragraph).where(repeated_texts.c.site_id ==
 def replace(connection: Connection, site: int, paragraphs: Paragraphs) -> None:
     for statement in _DELETES:
         connection.execute(statement, {"site": site})
-    pages = [
-        {"site_id": site, "position": position, "url": url, "paragraphs": packed}
+    pages = (
+        {"site_id": site, "position": position, "url": url, "paragraphs": packed.decode()}
         for position, (url, packed) in enumerate(paragraphs.pages)
-    ]
+    )
+    while batch := list(islice(pages, _PAGES_AT_A_TIME)):
+        connection.execute(_INSERT_PAGES, batch)
     repeated = [{"site_id": site, "number": n, "paragraph": text} for n, text in enumerate(paragraphs.repeated)]
-    if pages:
-        connection.execute(_INSERT_PAGES, pages)
     if repeated:
         connection.execute(_INSERT_REPEATED, repeated)
 
@@ -30,4 +33,4 @@ def replace(connection: Connection, site: int, paragraphs: Paragraphs) -> None:
 def read(connection: Connection, site: int) -> Paragraphs:
     pages = connection.execute(_PAGES.order_by(page_texts.c.position), {"site": site})
     repeated = connection.scalars(_REPEATED.order_by(repeated_texts.c.number), {"site": site})
-    return Paragraphs([(url, packed) for url, packed in pages], list(repeated))
+    return Paragraphs([(url, packed.encode()) for url, packed in pages], list(repeated))

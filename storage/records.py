@@ -97,7 +97,7 @@ class Phrase(Struct, frozen=True, omit_defaults=True):
 class Paragraphs(Struct, frozen=True):
     """A site's paragraphs, as `storage.packing.pack_paragraphs` makes them."""
 
-    pages: list[tuple[str, str]] = []  # address, and a JSON array of marked texts and indexes into `repeated`
+    pages: list[tuple[str, bytes]] = []  # address, and a JSON array of marked texts and indexes into `repeated`
     repeated: list[str] = []
 
 

@@ -1,6 +1,7 @@
 """A parsed page as bytes, as it travels between processes and rests in the database."""
 
 import hashlib
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
@@ -30,6 +31,16 @@ def pack_page(page: Page) -> bytes:
 
 def unpack_page(analysis: bytes) -> Page:
     return decode_page(decompress(analysis[_STAMP_SIZE:]))
+
+
+def unpack_site(analyses: Iterable[bytes]) -> list[Page]:
+    """A site's pages, which share one copy of each text and link."""
+    pages, copies = list[Page](), dict[str, str]()
+    for page in map(unpack_page, analyses):
+        for column in (page.texts, page.link_targets, page.link_texts):
+            column[:] = map(copies.setdefault, column, column)
+        pages.append(page)
+    return pages
 
 
 def is_current(analysis: bytes) -> bool:

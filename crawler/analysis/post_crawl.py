@@ -1,6 +1,6 @@
 """The post-crawl job: from a site's stored pages to its summary, or to the reason why it has none."""
 
-from crawler.analysis.packing import unpack_page
+from crawler.analysis.packing import unpack_page, unpack_site
 from crawler.analysis.shells import self_description
 from crawler.outcomes import Outcome
 from crawler.walk.route import Route
@@ -15,7 +15,8 @@ from storage.records import GIST, Ending, Fetch
 
 def conclude(route: Route, fetches: list[Fetch], language: str) -> Ending:
     by_url = {fetch.url: fetch for fetch in fetches}
-    pages = {url: page for url in route.pages if (page := _page(by_url.get(url)))}
+    analyses = {url: fetch.analysis for url in route.pages if (fetch := by_url.get(url)) and fetch.analysis}
+    pages = dict(zip(analyses, unpack_site(analyses.values()), strict=True))
     shell = _page(by_url.get(route.home)) if route.outcome is Outcome.NEEDS_SCRIPTS else None
     if described := shell and self_description(shell):
         pages = {route.home: described} | pages

@@ -23,6 +23,8 @@ Arguments = TypeVarTuple("Arguments")
 
 _CALLS_TO_A_FULL_COLLECTION = 1000
 _ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+# For glibc: reuse the memory of ordinary arrays, and give that of a large site's arrays back as soon as they are freed.
+_ALLOCATION = {"MALLOC_MMAP_THRESHOLD_": str(8 << 20), "MALLOC_TRIM_THRESHOLD_": str(32 << 20)}
 
 
 class HelperLost(Exception):
@@ -32,12 +34,13 @@ class HelperLost(Exception):
 class Helper:
     def __init__(self, *modules: str) -> None:
         """Start a process that imports `modules` at once, while the caller goes on."""
+        import_path = os.pathsep.join(path or os.curdir for path in sys.path)
         # Its own session keeps Ctrl-C from it: the parent decides when it ends.
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", __name__, str(os.getpid()), *modules],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=os.environ | _ONE_THREAD | {"PYTHONPATH": os.pathsep.join(path or os.curdir for path in sys.path)},
+            env=_ALLOCATION | os.environ | _ONE_THREAD | {"PYTHONPATH": import_path},
             start_new_session=True,
             pipesize=2**18,
         )
@@ -49,6 +52,7 @@ class Helper:
         request = pickle.dumps((function, arguments, seconds), pickle.HIGHEST_PROTOCOL)
         try:
             _send(self._requests, request)
+            del request  # it may be large, and the wait long
             reply = _receive(self._replies)
         except (EOFError, OSError, ValueError):
             self.stop()
@@ -67,7 +71,7 @@ class Helper:
 
 
 def _send(pipe: IO[bytes], message: bytes) -> None:
-    pipe.write(len(message).to_bytes(8) + message)
+    pipe.writelines([len(message).to_bytes(8), message])
     pipe.flush()
 
 

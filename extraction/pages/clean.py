@@ -19,9 +19,11 @@ _CONTROLS = dict.fromkeys([*range(32), 127])
 
 def clean_text(raw: str) -> str:
     """Return one line in NFC, with single spaces and no invisible characters."""
-    text = " ".join(raw.split())
-    if not text.isprintable():
-        text = " ".join(drop_invisible(text).split())
+    text = raw.strip()
+    if "  " in text or not text.isprintable():  # no other white space is printable
+        text = " ".join(text.split())
+        if not text.isprintable():
+            text = " ".join(drop_invisible(text).split())
     if text.isascii():
         return text
     if _INVISIBLE_MARKS.search(text):

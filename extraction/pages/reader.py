@@ -26,12 +26,14 @@ class PageReader:
     def __init__(self, page: Page) -> None:
         self.page = page
         self.layout = page.layout = Layout()
+        self.texts = page.texts
         self.pieces: list[str] = []  # all the text so far
         self.data = self.pieces.append  # the parser calls this for each piece
         self.paragraph_start = 0  # this and the other starts count pieces
         self.depth = 0
         self.place = 0
         self.blocks = [("html", 0, 0)]  # the open ones: label, first paragraph, the place outside
+        self.boxes: list[tuple[str, int, int, int]] = []  # the closed ones that hold text, as in `Layout`
         self.noscripts = 0
         self.met_noframes = False
 
@@ -61,7 +63,7 @@ class PageReader:
             if len(self.pieces) > self.paragraph_start:
                 self._end_paragraph()
             label = label_of(tag, attributes) if attributes else tag
-            self.blocks.append((label, len(self.page.texts), self.place))
+            self.blocks.append((label, len(self.texts), self.place))
             self.place = place_inside(label, self.place)
             if tag == "noscript":
                 self.noscripts += 1
@@ -96,10 +98,16 @@ class PageReader:
         if self.unread_depth:
             self._end_unread("")
         self._end_link()
-        if len(self.page.texts) < MAX_PARAGRAPHS:
+        if len(self.texts) < MAX_PARAGRAPHS:
             self._end_paragraph()
         while self.blocks:
             self._end_block()
+        if self.boxes:
+            layout = self.layout
+            columns = map(list, zip(*self.boxes, strict=True))
+            layout.box_labels, layout.box_depths, layout.box_starts, layout.box_ends = columns
+        for finished in (self.pieces, self.boxes, self.link_numbers):
+            finished.clear()  # the parser holds on to its target until the next garbage collection
 
     def _start_other(self, tag: str, attributes: dict[str, str]) -> None:
         page = self.page
@@ -141,13 +149,8 @@ class PageReader:
 
     def _end_block(self) -> None:
         label, first, self.place = self.blocks.pop()
-        count = len(self.page.texts)
-        if count > first:
-            layout = self.layout
-            layout.box_labels.append(label)
-            layout.box_depths.append(len(self.blocks) + 1)
-            layout.box_starts.append(first)
-            layout.box_ends.append(count)
+        if (count := len(self.texts)) > first:
+            self.boxes.append((label, len(self.blocks) + 1, first, count))
 
     def _break_line(self) -> None:
         pieces = self.pieces
@@ -159,7 +162,9 @@ class PageReader:
         pieces.append(_BREAK)
 
     def _end_paragraph(self) -> None:
-        raw = "".join(self.pieces[self.paragraph_start :])
+        pieces, start = self.pieces, self.paragraph_start
+        end = len(pieces)
+        raw = pieces[start] if end == start + 1 else "".join(pieces[start:])
         if not raw.isspace():
             place = self.place
             if place & _CODE:
@@ -167,7 +172,7 @@ class PageReader:
             text = clean_lines(raw.split(_BREAK)) if _BREAK in raw else clean_text(raw)
             if text:
                 self._add_paragraph(text, place)
-        self.paragraph_start = len(self.pieces)
+        self.paragraph_start = end
         self.link_chars = self.emphasis_chars = 0
 
     def _add_paragraph(self, text: str, place: int) -> None:

@@ -1,8 +1,7 @@
 """Text that a site repeats from page to page is boilerplate, however well it reads."""
 
 from collections import Counter
-from collections.abc import Sequence
-from itertools import chain
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
@@ -16,16 +15,30 @@ FEWEST_PAGES, ENOUGH_PAGES = 3, 20
 
 def demote_repeated(pages: Sequence[Page]) -> list[Page]:
     """Return a site's classified pages, in the same order, with repeated paragraphs as boilerplate."""
-    # The place is part of a paragraph's identity, so a page's heading is not mistaken for the menu item that names it.
-    paragraphs = [list(zip(page.texts, page.places, strict=True)) for page in pages]
-    # One page under several addresses counts once.
-    distinct = set(map(frozenset, paragraphs))
-    limit = min(max(REPEATED_SHARE * len(distinct), FEWEST_PAGES), ENOUGH_PAGES)
-    repeated = {paragraph for paragraph, count in Counter(chain.from_iterable(distinct)).items() if count >= limit}
+    repeated = _repeated(pages)
     return [
         replace(
             page,
-            kinds=[Kind.BOILERPLATE if key in repeated else kind for key, kind in zip(keys, page.kinds, strict=True)],
+            kinds=[
+                Kind.BOILERPLATE if paragraph in repeated else kind
+                for paragraph, kind in zip(_paragraphs(page), page.kinds, strict=True)
+            ],
         )
-        for page, keys in zip(pages, paragraphs, strict=True)
+        for page in pages
     ]
+
+
+def _repeated(pages: Sequence[Page]) -> set[tuple[str, int]]:
+    counts, distinct = Counter[tuple[str, int]](), set[int]()
+    for page in pages:
+        paragraphs = frozenset(_paragraphs(page))
+        if hash(paragraphs) not in distinct:  # one page under several addresses counts once
+            distinct.add(hash(paragraphs))
+            counts.update(paragraphs)
+    limit = min(max(REPEATED_SHARE * len(distinct), FEWEST_PAGES), ENOUGH_PAGES)
+    return {paragraph for paragraph, count in counts.items() if count >= limit}
+
+
+def _paragraphs(page: Page) -> Iterator[tuple[str, int]]:
+    """The place is part of a paragraph's identity, so a heading is not mistaken for the menu item that names it."""
+    return zip(page.texts, page.places, strict=True)

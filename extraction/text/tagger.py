@@ -7,6 +7,7 @@ and tagging a token is five look-ups and an argmax.
 import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from itertools import repeat
 from pathlib import Path
 from string import ascii_lowercase, ascii_uppercase, digits
 from struct import Struct
@@ -21,7 +22,7 @@ FEATURES_A_WORD = 12
 _BLOCK = 4096  # rows scored at a time, so that they stay in the processor's cache
 _ROWS = Struct(f"{FEATURES_A_WORD}i")
 _SHAPES = str.maketrans(ascii_uppercase + ascii_lowercase + digits, "X" * 26 + "x" * 26 + "9" * 10)
-_REPEATS = re.compile(r"(.)\1+")
+_REPEATS = re.compile(r"(.)(?=\1)")
 _QUOTES = str.maketrans("’‘“”«»–—‐‑" + LINE_END, '\'\'""""----' + PARAGRAPH_END)
 
 
@@ -33,7 +34,7 @@ def word_features(word: str, usual_tags: Mapping[str, str]) -> tuple[str, ...]:
         head = lower
     else:
         lower = lower.translate(_QUOTES)
-        shape = _REPEATS.sub(r"\1", word[:20].translate(_QUOTES).translate(_SHAPES))[:6]
+        shape = _REPEATS.sub("", word[:20].translate(_QUOTES).translate(_SHAPES))[:6]
         head = lower.rpartition("-")[2] or lower
     tags = usual_tags.get(head, "")
     return (
@@ -66,8 +67,7 @@ class Tagger:
         self._feature_rows = lru_cache(maxsize=1 << 17)(self._find_feature_rows)
 
     def _find_feature_rows(self, word: str) -> bytes:
-        row_of = self._rows.get
-        return _ROWS.pack(*[row_of(feature, 0) for feature in word_features(word, self.usual_tags)])
+        return _ROWS.pack(*map(self._rows.get, word_features(word, self.usual_tags), repeat(0)))
 
     def tag(self, words: Sequence[str], ids: Ints) -> Ints:
         """For each token, given as an index into `words`, an index into `self.tags`. Word 0 is the padding."""

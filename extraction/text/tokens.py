@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache, partial
 from itertools import chain, count
 from typing import NamedTuple
@@ -16,12 +16,14 @@ from extraction.text.segmenters import Segmenter
 PARAGRAPH_END = "\x00"
 LINE_END = "\x01"
 LONGEST_WORD = 80
+_SPACED_LINE_END = f" {LINE_END} "
 
 # Python's \w lacks the combining marks that many scripts write vowels with.
 _LETTER = r"[\w\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff\u0e31-\u0e4e]"
 _TOKEN = re.compile(
     rf"""
-    (?:https?://|www\.)\S*[\w/] | [\w.+-]+@[\w.-]+\w      # addresses
+    [A-Za-z]+(?=[,;:)]$) | [a-z]{{3,}}(?=\.$)             # the commonest, matched first for speed
+    | (?:https?://|www\.)\S*[\w/] | [\w.+-]+@[\w.-]+\w      # addresses
     | (?:[^\W\d_]\.){{2,}}(?!\w)                          # U.S., e.V.
     | (?:Dra?|Prof|Mrs?|Ms|St|Mt|Rev|Fr|Jr|Sra?|Pvt|vs|Fig|Vol)\.(?!\w)
     | (?<![\w.])\.[A-Z]{{3,}}\b                           # .NET
@@ -49,7 +51,7 @@ def split_chunk(chunk: str) -> Sequence[str]:
     """The tokens of a stretch of text that has no white space."""
     if chunk.isalpha() or len(chunk) > LONGEST_WORD:
         return (chunk,)
-    return tuple(match[0] for match in _TOKEN.finditer(chunk))
+    return tuple(map(re.Match.group, _TOKEN.finditer(chunk)))
 
 
 def _segment(segmenter: Segmenter, chunk: str) -> Sequence[str]:
@@ -58,13 +60,18 @@ def _segment(segmenter: Segmenter, chunk: str) -> Sequence[str]:
     return [token for index, part in parts if part for token in (segmenter(part) if index % 2 else split_chunk(part))]
 
 
+def _chunks(paragraph: str) -> list[str]:
+    """Paragraphs are split one by one, so that a large site's words are never all in memory at once."""
+    chunks = paragraph.replace(PARAGRAPH_END, " ").replace(LINE_END, " ").replace("\n", _SPACED_LINE_END).split()
+    chunks.append(PARAGRAPH_END)
+    return chunks
+
+
 def tokenize(paragraphs: Sequence[str], segmenter: Segmenter | None = None) -> Tokens:
     """Tokenise paragraphs. The pattern runs once for each distinct chunk, not once for each occurrence."""
-    cleaned = [text.replace(PARAGRAPH_END, " ").replace(LINE_END, " ") for text in paragraphs]
-    text = f" {PARAGRAPH_END} ".join([*cleaned, ""]).replace("\n", f" {LINE_END} ")
-    chunks, chunk_ids = number(text.split())
+    chunks, chunk_ids = number(chain.from_iterable(map(_chunks, paragraphs)))
     pieces = list(map(partial(_segment, segmenter) if segmenter else split_chunk, chunks))
-    words, piece_ids = number(list(chain.from_iterable(pieces)))
+    words, piece_ids = number(chain.from_iterable(pieces))
 
     sizes = np.fromiter(map(len, pieces), np.intp, len(pieces))
     offsets = sizes.cumsum() - sizes
@@ -74,8 +81,8 @@ def tokenize(paragraphs: Sequence[str], segmenter: Segmenter | None = None) -> T
     return Tokens(words, piece_ids[piece_of_token], opens_chunk[piece_of_token])
 
 
-def number(items: Sequence[str]) -> tuple[list[str], Ints]:
+def number(items: Iterable[str]) -> tuple[list[str], Ints]:
     """The distinct items in order of appearance, after the two end marks, and each item's index among them."""
     numbers = defaultdict(count(2).__next__, {PARAGRAPH_END: 0, LINE_END: 1})
-    ids = np.fromiter(map(numbers.__getitem__, items), np.intp, len(items))
+    ids = np.fromiter(map(numbers.__getitem__, items), np.intp)
     return list(numbers), ids

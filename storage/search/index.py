@@ -10,18 +10,19 @@ from storage.schema.types import Words
 from storage.search.terms import bare_words, searchable
 
 _TSVECTOR_BYTES = 400_000  # of text: PostgreSQL refuses a tsvector above 1 MB
-_TEXTS = bindparam("phrases", type_=Words), bindparam("prose", type_=Words)
+_PHRASES = bindparam("phrases", type_=Words)
 
-_ADD_FTS5 = text("INSERT INTO search_index (rowid, phrases, prose) VALUES (:site, :phrases, :prose)").bindparams(
-    *_TEXTS
-)
+_ADD_FTS5 = text(
+    "INSERT INTO search_index (rowid, phrases, prose) VALUES (:site, :phrases, CAST(:prose AS TEXT))"
+).bindparams(_PHRASES)
 _REMOVE_FTS5 = text(
-    "INSERT INTO search_index (search_index, rowid, phrases, prose) VALUES ('delete', :site, :phrases, :prose)"
-).bindparams(*_TEXTS)
+    "INSERT INTO search_index (search_index, rowid, phrases, prose)"
+    " VALUES ('delete', :site, :phrases, CAST(:prose AS TEXT))"
+).bindparams(_PHRASES)
 _ADD_TSVECTOR = text(
     "INSERT INTO search_index VALUES"
     " (:site, setweight(to_tsvector('english', :phrases), 'A') || to_tsvector('english', :prose))"
-).bindparams(*_TEXTS)
+).bindparams(_PHRASES, bindparam("prose", type_=Words))
 _REMOVE_TSVECTOR = text("DELETE FROM search_index WHERE site_id = :site")
 
 
@@ -45,4 +46,8 @@ def remove(connection: Connection, site: int) -> None:
 
 
 def _document(site: int, summary: str, paragraphs: Paragraphs) -> dict[str, object]:
-    return {"site": site, "phrases": searchable(summary), "prose": searchable("\n".join(narrative_texts(paragraphs)))}
+    """The prose is in UTF-8: as one string, a single curly quote would double the size of all of it."""
+    prose = bytearray()
+    for paragraph in narrative_texts(paragraphs):
+        prose += f"{searchable(paragraph)}\n".encode(errors="replace")
+    return {"site": site, "phrases": searchable(summary), "prose": prose}

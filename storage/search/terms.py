@@ -21,7 +21,8 @@ _ACCENT = re.compile("[\u0300-\u036f]")
 
 
 def searchable(text: str) -> str:
-    text = _SHARPS.sub(_SHARP, _PLUSES.sub(_PLUS * 2, text))
+    if "+" in text or "#" in text:
+        text = _SHARPS.sub(_SHARP, _PLUSES.sub(_PLUS * 2, text))
     return text if text.isascii() else _UNSPACED.sub(lambda run: _BREAK.join(["", *run[0], ""]), text)
 
 
