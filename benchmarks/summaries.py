@@ -51,7 +51,7 @@ class Table:
 def rankers_by_site(examples: Sequence[Example], without: str = "") -> dict[str, Ranker]:
     """For each site, a ranker that never saw it."""
     names = list(dict.fromkeys(e.site.name for e in sorted(examples, key=lambda example: not example.site.reader)))
-    rankers = {}
+    rankers: dict[str, Ranker] = {}
     for fold in range(FOLDS):
         held_out = names[fold::FOLDS]
         ranker = fit_ranker([example for example in examples if example.site.name not in held_out], without)

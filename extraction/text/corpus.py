@@ -50,12 +50,14 @@ class Corpus:
 
     @cached_property
     def paragraph_starts(self) -> Ints:
-        return self.paragraph_sizes.cumsum() - self.paragraph_sizes
+        starts: Ints = self.paragraph_sizes.cumsum() - self.paragraph_sizes
+        return starts
 
     @cached_property
     def paragraph_sizes(self) -> Ints:
         sizes = (self.ids == 0).nonzero()[0] + 1
         sizes[1:] -= sizes[:-1].copy()
+        sizes: Ints = sizes
         return sizes
 
     @cached_property
@@ -95,7 +97,8 @@ class Corpus:
     def in_title_case(self) -> Flags:
         """Whether each token's paragraph capitalises all but its stop words, so that capitals say nothing."""
         plain = self.traits & (Trait.WORD | Trait.STOP | Trait.CAPITAL | Trait.MIXED | Trait.DIGIT) == int(Trait.WORD)
-        return (totals(self.paragraphs, len(self.paragraph_sizes), plain) == 0).repeat(self.paragraph_sizes)
+        titled: Flags = (totals(self.paragraphs, len(self.paragraph_sizes), plain) == 0).repeat(self.paragraph_sizes)
+        return titled
 
     @cached_property
     def tags(self) -> Ints:

@@ -8,8 +8,8 @@ Segmenter = Callable[[str], Iterable[str]]
 def janome() -> Segmenter:
     from janome.tokenizer import Tokenizer
 
-    segment: Segmenter = Tokenizer(wakati=True).tokenize
-    return segment
+    tokenizer = Tokenizer(wakati=True)
+    return lambda text: map(str, tokenizer.tokenize(text))
 
 
 def rjieba() -> Segmenter:

@@ -49,7 +49,8 @@ class Runs:
             links = links_before[ends] - links_before[starts]
             kept = np.where(links > 0, links <= MOST_LINKS, ends - starts > LONGEST_PLAIN)
             found.append((starts[kept], ends[kept]))
-        return Spans(self.corpus, *map(np.concatenate, zip(*found, strict=True)))
+        starts, ends = map(np.concatenate, zip(*found, strict=True))
+        return Spans(self.corpus, starts, ends)
 
     def stand_alone(self, spans: Spans) -> Flags:
         """False for a fragment, as "source heat" is where it only stands in "ground source heat pump"."""
@@ -77,7 +78,8 @@ class Runs:
             not corpus.language.capital_nouns
         )
         texts = totals(distinct(phrases << 32 | corpus.paragraphs[starts]) >> 32, len(spans))
-        return (texts != 1) | (totals(phrases, len(spans), is_line | is_name) > 0)
+        proven: Flags = (texts != 1) | (totals(phrases, len(spans), is_line | is_name) > 0)
+        return proven
 
 
 class Candidates:
@@ -110,7 +112,8 @@ class Candidates:
         weight = spans.total(zones.prominence[corpus.paragraphs[spans.starts]] * wholeness)
         before = np.concatenate([[0], (salience[corpus.ids] * corpus.content_words).cumsum()])
         topical = spans.most((before[spans.ends] - before[spans.starts]) / (spans.ends - spans.starts) ** 0.8)
-        return np.log(weight) + 0.5 * topical - 1.5 * (spans.most(wholeness) < 1)
+        promise: Floats = np.log(weight) + 0.5 * topical - 1.5 * (spans.most(wholeness) < 1)
+        return promise
 
     def __len__(self) -> int:
         return len(self.spans)

@@ -33,7 +33,8 @@ class Reading:
         stems, weights = self.corpus.vocabulary.stem_numbers, self.zones.prominence[self.corpus.paragraphs]
         used = totals(self.stems, len(stems), weights)[stems]
         expected = weights.sum() * 10 ** (self.usage.zipf - 9)
-        return np.log10(1 + used / (expected + 2e-4 * weights.sum() + 3))
+        salience: Floats = np.log10(1 + used / (expected + 2e-4 * weights.sum() + 3))
+        return salience
 
     def share(self, flags: Flags) -> Floats:
         """For each candidate, the share of its occurrences that are flagged."""

@@ -57,7 +57,7 @@ class Sentences:
         words, (openers, opener_of) = corpus.vocabulary.words, group(corpus.ids[self.starts])
         opens_well = np.array([_can_open(words[word]) for word in openers.tolist()])[opener_of]
         opened, closed = (self._count(self.reading.spelt(marks)) for marks in ({"(", "[", "“"}, {")", "]", "”"}))
-        return (
+        whole: Flags = (
             (stopped | self._in_zone("home description") & corpus.has(Trait.WORD)[last])
             & (has_verb | stopped & self._in_zone("home description"))
             & opens_well
@@ -70,6 +70,7 @@ class Sentences:
             & self._in_zone("narrative", "content", "description", "owner fact")
             & ~self.reading.zones.notices[self.texts]
         )
+        return whole
 
     def of_tokens(self, tokens: Ints) -> Ints:
         return self.starts.searchsorted(tokens, side="right") - 1
@@ -83,15 +84,17 @@ class Sentences:
         reading = self.reading
         fitness = np.zeros(len(self.starts))
         for zone, weight in _INTRODUCES.items():
-            fitness = fitness + weight * self._in_zone(zone)
-        fitness = np.minimum(fitness, 2.4) + 0.3 * self._in_zone("narrative", "description")
+            fitness += weight * self._in_zone(zone)
+        fitness.clip(max=2.4, out=fitness)
+        fitness += 0.3 * self._in_zone("narrative", "description")
         fitness -= 0.5 * (self._count(self.corpus.has(Trait.NUMBER)) > 1)
         fitness -= 1.0 * reading.cue("refers_back")[self.starts]
         fitness -= 0.6 * (self._count(reading.cue("reader")) > 0) + 0.8 * (self._count(reading.cue("writer")) > 0)
         fitness -= 0.6 * (self.corpus.roles[self.starts] == Role.VERB)
         fitness -= 0.6 * (self._count(self._past_tenses()) > 0) + 2 * self._in_zone("quotation")
         fitness -= 0.04 * np.maximum(self.words - 32, 0) + 0.1 * np.maximum(11 - self.words, 0)
-        return np.where(self.whole, fitness, fitness - 100)
+        fitness[~self.whole] -= 100
+        return fitness
 
     def _past_tenses(self) -> Flags:
         """News and history say less than the present tense does. Only Penn's tags mark tense."""
@@ -132,7 +135,8 @@ class Sentences:
         bonus: Floats = 0.7 * named + 0.7 * subject + 0.6 * defines + speaks * (0.4 + 1.2 * defines + 0.5 * offers)
         opening = self.whole & self._in_zone("home opening")
         described = self._in_zone("home description") & (self.corpus.ids[self.starts - 1] == 0)
-        return bonus + 1.2 * described + 0.7 * (opening & (opening.cumsum() == 1))
+        bonus += 1.2 * described + 0.7 * (opening & (opening.cumsum() == 1))
+        return bonus
 
     def _alike(self, one: int, other: int) -> bool:
         content, stems = self.corpus.content_words, self.reading.stems

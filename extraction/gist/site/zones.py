@@ -124,12 +124,14 @@ class Zones:
         site = self.site
         is_long = site.corpus.paragraph_sizes[site.use_texts] > NOTICE_TOKENS
         is_notice = is_long & (site.use_sources == Source.BOILERPLATE) | self._on_legal_page
-        return totals(site.use_texts, len(site.texts), ~is_notice) == 0
+        found: Flags = totals(site.use_texts, len(site.texts), ~is_notice) == 0
+        return found
 
     @cached_property
     def _on_legal_page(self) -> Flags:
         legal = np.array([bool(_LEGAL.search(path)) for path in self.paths])
-        return legal[self.site.use_pages] & (self.site.use_pages > 0)
+        found: Flags = legal[self.site.use_pages] & (self.site.use_pages > 0)
+        return found
 
     @cached_property
     def repeats(self) -> Floats:

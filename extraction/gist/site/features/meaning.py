@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from extraction.arrays import Floats, totals
+from extraction.arrays import Flags, Floats, totals
 from extraction.gist.site.reading import Features, Reading
 from extraction.text.usage import unit
 from extraction.text.word_table import CLASSES
@@ -14,11 +14,12 @@ _EMPTY_CLASSES = CLASSES.index("given")  # those before it say nothing of a subj
 def closeness(reading: Reading) -> Features:
     corpus, zones, candidates, vectors = reading.corpus, reading.zones, reading.candidates, reading.usage.vectors
     features: Features = {}
-    for name, weights in {
+    centres: dict[str, Floats | Flags] = {
         "site": zones.prominence,
         "identity": zones.any_of("home title", "home description", "owner fact", "home opening", "about opening"),
         "titles": zones.any_of("title", "top heading"),
-    }.items():
+    }
+    for name, weights in centres.items():
         uses = totals(corpus.ids, len(corpus.vocabulary), weights[corpus.paragraphs] * candidates.runs.modifier)
         centre = unit((uses**0.8 * reading.rarity * reading.salience).astype(np.float32) @ vectors)
         near = reading.vectors @ centre
