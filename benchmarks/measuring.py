@@ -6,6 +6,7 @@ import time
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
+from statistics import median
 from tempfile import TemporaryFile
 from typing import NamedTuple
 
@@ -19,26 +20,30 @@ class Cost(NamedTuple):
     seconds: float
     cpu_seconds: float
     peak_megabytes: float  # of the resident sizes' sum
+    usual_cores: float  # the median number that it kept busy
     output: str
 
 
 def measure(command: Sequence[object], environment: Mapping[str, str] | None = None) -> Cost:
     """Run a command to its end. Raises `RuntimeError` if it fails."""
     with TemporaryFile("w+") as output, TemporaryFile("w+") as errors, ThreadPoolExecutor(1) as waiter:
-        before, started, peak = _children_cpu(), time.perf_counter(), 0
+        before, started, peak, busy = _children_cpu(), time.perf_counter(), 0, list[float]()
+        family: dict[int, psutil.Process] = {}  # each remembers its last reading
         env = os.environ | dict(environment or {})
         process = subprocess.Popen(list(map(str, command)), stdout=output, stderr=errors, env=env)
         ended = waiter.submit(lambda: (process.wait(), time.perf_counter()))
         while not wait([ended], SAMPLING_SECONDS).done:
             with suppress(psutil.Error):
                 parent = psutil.Process(process.pid)
-                peak = max(peak, sum(member.memory_info().rss for member in (parent, *parent.children(True))))
+                family = {each.pid: family.get(each.pid, each) for each in (parent, *parent.children(recursive=True))}
+                peak = max(peak, sum(member.memory_info().rss for member in family.values()))
+                busy.append(sum(member.cpu_percent() for member in family.values()) / 100)
         status, finished = ended.result()
         output.seek(0)
         errors.seek(0)
         if status not in (0, _SOME_SITES_FAILED):
             raise RuntimeError(f"{process.args!r} failed:\n{errors.read()}")
-        return Cost(finished - started, _children_cpu() - before, peak / 2**20, output.read())
+        return Cost(finished - started, _children_cpu() - before, peak / 2**20, median(busy or [0]), output.read())
 
 
 def _children_cpu() -> float:

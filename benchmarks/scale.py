@@ -92,7 +92,7 @@ def main() -> None:
     port = start_serving(arguments.latency / 1000)
     print("   sites  summarised  seconds  ms a site  CPU ms a site  cores busy  peak MB")
     for sites in arguments.sites:
-        seconds, cpu, peak, rows = crawl(sites, port, options_of_run)
+        seconds, cpu, peak, _, rows = crawl(sites, port, options_of_run)
         summarised = rows.count('"status":"ok"')
         per_site = f"{1000 * seconds / sites:9.1f}  {1000 * cpu / sites:13.1f}"
         print(f"{sites:8}  {summarised:10}  {seconds:7.1f}  {per_site}  {cpu / seconds:10.2f}  {peak:7.0f}", flush=True)

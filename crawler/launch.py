@@ -61,5 +61,5 @@ def tune_process() -> None:
         if 0 <= soft < OPEN_FILES:
             resource.setrlimit(resource.RLIMIT_NOFILE, (min(OPEN_FILES, hard) if hard > 0 else OPEN_FILES, hard))
     gc.freeze()
-    gc.set_threshold(20_000, 10, 10)
+    gc.set_threshold(40_000, 10, 10)
     gc.enable()

@@ -71,13 +71,14 @@ def large_site(shared: Path) -> None:
 
 
 def many_sites(shared: Path) -> None:
+    """The mean includes the end, where the last few sites can go no faster than their pace."""
     with served_sites(shared, options=["--copies", str(COPIES), "--latency", str(LATENCY_MS)]) as listing:
         run = command_line(listing, PAGES_OF_EACH, pace=["--allow-private"])
-    busy = f"{run.cost.cpu_seconds / run.cost.seconds:.2f} of {len(os.sched_getaffinity(0))}"
+    busy = run.cost.usual_cores, run.cost.cpu_seconds / run.cost.seconds
     print_table(
         f"Many sites at {LATENCY_MS} ms of latency and the default pace, up to {PAGES_OF_EACH} pages of each",
-        ["sites", *_COSTS, "cores busy, without the server"],
-        [[run.cost.output.count("\n"), *_costs(run), busy]],
+        ["sites", *_COSTS, f"cores busy of {len(os.sched_getaffinity(0))}: median", "mean"],
+        [[run.cost.output.count("\n"), *_costs(run), *(f"{cores:.2f}" for cores in busy)]],
     )
 
 

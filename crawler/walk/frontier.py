@@ -57,11 +57,11 @@ class Frontier:
         depth, costs = source.depth + 1, self._costs
         added_cost = DEPTH_COST * depth + UNLINKED_COST * are_unlinked
         too_deep = self._max_depth is not None and depth > self._max_depth
-        for url, key, link_cost in links:
-            cost = link_cost + added_cost
+        for link in links:
+            url, key, cost = link.url, link.key, link.cost + added_cost
             if cost >= costs.get(key, float("inf")) or not self._scope.admits(url, key):
                 continue
-            is_part = link_cost == FIRST
+            is_part = link.cost == FIRST
             series = source.series + 1 if _counts_on(source.key, key) else 0
             if (too_deep and not is_part) or series > MAX_SERIES:
                 continue

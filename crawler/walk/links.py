@@ -3,7 +3,9 @@
 import re
 import zlib
 from functools import lru_cache
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from crawler.limits import MAX_LINKS, MAX_PATH_SEGMENTS
 from crawler.walk.urls import page_key, resolve, split_key, split_origin
@@ -53,7 +55,7 @@ _DATED = re.compile(r"(?<!\d)(?:19|20)\d\d[/-]\d\d?(?!\d)")
 _NAVIGATION = int(Place.MENU | Place.HEADER)
 
 
-class Link(NamedTuple):
+class Link(Struct, frozen=True, gc=False):
     url: str
     key: str
     cost: float
@@ -65,14 +67,14 @@ def links_of(page: Page) -> list[Link]:
         return []
     origin, target = split_origin(base)
     root, folder = f"{origin}/", origin + target[: target.partition("?")[0].rindex("/") + 1]
-    found = [link._replace(cost=FIRST) for frame in page.frames if (link := link_to(base, frame))]
+    found = [replace(link, cost=FIRST) for frame in page.frames if (link := link_to(base, frame))]
     for href, text, place in zip(page.link_targets, page.link_texts, page.link_places, strict=True):
         # Most links are the same on many pages. Resolving against no more than they need lets the cache find them.
         against = root if href.startswith(("/", "http://", "https://")) else base if href[:1] in "?" else folder
         if link := link_to(against, href, text, bool(place & _NAVIGATION)):
             found.append(link)
     if translated := _translations(page, base):
-        found = [link._replace(cost=TRANSLATED) if link.key in translated else link for link in found]
+        found = [replace(link, cost=TRANSLATED) if link.key in translated else link for link in found]
     if len(found) > MAX_LINKS:
         host = page_key(root)
         found = sorted(found, key=lambda link: (not link.key.startswith(host), link.cost))[:MAX_LINKS]

@@ -8,6 +8,8 @@ import asyncio
 from collections import deque
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from crawler.limits import MAX_FAILURES_IN_A_ROW
 from crawler.options import Options
 from crawler.outcomes import PASSING, Outcome
@@ -116,7 +118,7 @@ class _Walk:
             if visit.refresh:
                 outcome = Outcome.REDIRECT
                 if link := link_to(visit.url, visit.refresh):
-                    self._frontier.offer([link._replace(cost=FIRST)], candidate)
+                    self._frontier.offer([replace(link, cost=FIRST)], candidate)
             elif key in self._kept_keys or visit.fingerprint in self._fingerprints:
                 outcome = Outcome.DUPLICATE
             else:

@@ -21,7 +21,9 @@ _NEVER_PROSE = (Place.LINK | Place.HEADING | Place.MENU | Place.CODE).value
 
 def count_words(text: str) -> int:
     """Count the words of a clean paragraph."""
-    words = text.count(" ") + text.count("\n") + 1
+    words = text.count(" ") + 1
+    if "\n" in text:  # far quicker than counting
+        words += text.count("\n")
     if text.isascii() or not _ANY_UNSPACED.search(text):
         return words
     return max(words, words - 1 + sum(sum(map(len, run.findall(text))) // word_chars for run, word_chars in _RUNS))
