@@ -57,8 +57,8 @@ class Corpus:
     def paragraph_sizes(self) -> Ints:
         sizes = (self.ids == 0).nonzero()[0] + 1
         sizes[1:] -= sizes[:-1].copy()
-        sizes: Ints = sizes
-        return sizes
+        counted: Ints = sizes
+        return counted
 
     @cached_property
     def paragraphs(self) -> Ints:
