@@ -45,6 +45,7 @@ def new_process() -> "AsyncCrawlerProcess":
     settings = Settings()
     settings.setmodule("crawler.settings", priority="project")
     settings["EXTENSIONS_BASE"] = {}
+    settings["DIRECT_DOWNLOADS"] = True
     settings["LOG_INSTALL_ROOT_HANDLER"] = False
     process = AsyncCrawlerProcess(settings)
     logging.getLogger("crawler").addHandler(logging.NullHandler())  # callers read the rows instead

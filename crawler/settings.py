@@ -30,6 +30,9 @@ CONCURRENT_REQUESTS_PER_DOMAIN = MAX_IN_FLIGHT
 CONCURRENT_CONNECTIONS_PER_HANDLER = MAX_IN_FLIGHT + 100
 CONNECTION_KEEPALIVE_TIMEOUT = 5  # an idle TLS connection holds half a megabyte
 RESPONSE_MAX_ACTIVE_SIZE = 0
+# Send requests straight through the downloader middlewares, past Scrapy's queues and their signals. That saves a fifth
+# of the event loop's time, and `crawler.launch` turns it on, since no extension or middleware of a user's runs there.
+DIRECT_DOWNLOADS = False
 
 # Only the components that the crawl uses. Switching the others off one by one would still import them, which takes
 # as long as a small site's crawl. Your own go in DOWNLOADER_MIDDLEWARES and the like, as ever.

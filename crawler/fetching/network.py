@@ -2,7 +2,7 @@
 
 import asyncio
 from base64 import b64encode
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 from urllib.parse import quote
 
 from scrapy import Request, signals
@@ -43,6 +43,14 @@ class Network:
             self.meta["proxy"] = split_origin(self.proxy.url)[0].replace("://", f"://{login}")
         header_cap.install()
         crawler.signals.connect(_stop_unless_html, signals.headers_received)
+        self._is_direct = crawler.settings.getbool("DIRECT_DOWNLOADS")
+
+    async def download(self, request: Request) -> Response:
+        engine = self.crawler.engine
+        if not self._is_direct:
+            return await engine.download_async(request)
+        send = engine.downloader.handlers.download_request_async
+        return cast(Response, await engine.downloader.middleware.download_async(send, request))
 
 
 def _stop_unless_html(headers: Headers, request: Request) -> None:
@@ -129,7 +137,7 @@ class Session:
             if body:
                 request = request.replace(method="POST", body=body)
             try:
-                response = await self._network.crawler.engine.download_async(request)
+                response = await self._network.download(request)
             except Exception as error:
                 failure = download_failure(error, self._network.options.timeout)
                 if self._network.proxy:
