@@ -20,7 +20,7 @@ from extraction.gist.site.features import GROUPS
 from extraction.gist.site.ranker import Ranker
 from extraction.summary import GIST_INPUTS, SUMMARY_SIZE
 from training.site_gist.examples import Example, example_of
-from training.site_gist.fitting import WORDING, fit_ranker
+from training.site_gist.fitting import fit_ranker
 from training.site_gist.sites import own_ratings, rated_sites
 
 FOLDS = 5
@@ -50,7 +50,7 @@ class Table:
 
 def rankers_by_site(examples: Sequence[Example], without: str = "") -> dict[str, Ranker]:
     """For each site, a ranker that never saw it."""
-    names = list(dict.fromkeys(e.site.name for e in sorted(examples, key=lambda example: not example.site.reader)))
+    names = [example.site.name for example in sorted(examples, key=lambda example: not example.site.reader)]
     rankers: dict[str, Ranker] = {}
     for fold in range(FOLDS):
         held_out = names[fold::FOLDS]
@@ -62,7 +62,7 @@ def rankers_by_site(examples: Sequence[Example], without: str = "") -> dict[str,
 def summarise(examples: Sequence[Example], rankers: Mapping[str, Ranker], without: str = "") -> Summaries:
     summaries = {}
     for example in examples:
-        worth = rankers[example.site.name].worth(example.features(without), example.wording)
+        worth = rankers[example.site.name].worth(example.features(without))
         chosen = choose(example.reading, worth, SUMMARY_SIZE).phrases
         summaries[example.site.name] = example.reading.spans.only(chosen).written()
     return summaries
@@ -75,12 +75,12 @@ def report_features(examples: Sequence[Example], table: Table) -> None:
         rankers = rankers_by_site(examples, without)
         errors = []
         for example in examples:
-            worth = rankers[example.site.name].worth(example.features(without), example.wording)
+            worth = rankers[example.site.name].worth(example.features(without))
             errors.append(np.square(worth - example.worth)[example.is_rated].mean())
         table.row(f"{label} (squared error {np.mean(errors):.4f})", summarise(examples, rankers, without))
 
     row("All features", examples)
-    for group in (*GROUPS, WORDING):
+    for group in GROUPS:
         row(f"Without {group}", examples, group)
     row("With Sequitur too", [example_of(example.site, methods=(*GIST_INPUTS, "sequitur")) for example in examples])
 

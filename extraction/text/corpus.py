@@ -55,10 +55,9 @@ class Corpus:
 
     @cached_property
     def paragraph_sizes(self) -> Ints:
-        sizes = (self.ids == 0).nonzero()[0] + 1
+        sizes: Ints = (self.ids == 0).nonzero()[0] + 1
         sizes[1:] -= sizes[:-1].copy()
-        counted: Ints = sizes
-        return counted
+        return sizes
 
     @cached_property
     def paragraphs(self) -> Ints:

@@ -9,7 +9,6 @@ import numpy as np
 
 from extraction.arrays import Flags, Floats
 from extraction.gist.site.features import describe
-from extraction.gist.site.features.meaning import wording
 from extraction.gist.site.reading import Reading
 from extraction.site_text import SiteText
 from extraction.summary import GIST_INPUTS, gist_inputs
@@ -32,7 +31,6 @@ class Example:
     site: RatedSite
     reading: Reading
     groups: dict[str, Floats]
-    wording: Floats
     is_rated: Flags
     worth: Floats
     weights: Floats
@@ -79,4 +77,4 @@ def example_of(site: RatedSite, *, as_plain: bool = False, methods: Sequence[str
     if as_plain:  # most unrated candidates are then not even noun phrases
         worth[ratings == 0] = WORTH[2]
         weights[ratings == 0] *= 3
-    return Example(site, reading, describe(reading), wording(reading), ratings > 0, worth, weights)
+    return Example(site, reading, describe(reading), ratings > 0, worth, weights)

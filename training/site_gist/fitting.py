@@ -5,7 +5,6 @@ from itertools import chain
 
 import numpy as np
 from sklearn.ensemble import HistGradientBoostingRegressor
-from sklearn.linear_model import Ridge
 from sklearn.neural_network import MLPRegressor
 
 from extraction.arrays import Floats
@@ -15,40 +14,16 @@ from training.networks import fit_network
 from training.site_gist.examples import Example
 
 NETWORKS = 3
-WORDING_FOLDS = 8
-WORDING = "wording"  # the name of the guess from wording alone, as a group of features
 
 
 def fit_ranker(examples: Sequence[Example], without: str = "") -> Ranker:
     """`without` names a group of features to leave out."""
-    # The guess from wording is an input of the other models, so each site's comes from other sites.
-    names = list(dict.fromkeys(example.site.name for example in examples))
-    weights_for: dict[str, Floats] = {}
-    for fold in range(WORDING_FOLDS):
-        held_out = names[fold::WORDING_FOLDS]
-        weights_for |= dict.fromkeys(
-            held_out, _fit_wording([e for e in examples if e.site.name not in held_out], without)
-        )
-    guesses = [example.wording @ weights_for[example.site.name] for example in examples]
-
-    weights = np.concatenate([example.weights for example in examples])
-    features = np.column_stack([np.vstack([e.features(without) for e in examples]), np.concatenate(guesses)])
+    features = np.vstack([example.features(without) for example in examples])
     worth = np.concatenate([example.worth for example in examples])
+    weights = np.concatenate([example.weights for example in examples])
     features, worth, weights = (values[weights > 0].astype(np.float32) for values in (features, worth, weights))
     bounds = features.mean(axis=0) + np.outer([-4, 4], features.std(axis=0)).astype(np.float32)
-    return Ranker(
-        _fit_wording(examples, without),
-        bounds,
-        _fit_forest(features, worth, weights),
-        _fit_networks(features.clip(*bounds), worth, weights),
-    )
-
-
-def _fit_wording(examples: Sequence[Example], without: str) -> Floats:
-    wording = np.vstack([example.wording[example.is_rated] for example in examples])
-    worth = np.concatenate([example.worth[example.is_rated] for example in examples])
-    weights: Floats = Ridge(alpha=10, fit_intercept=False).fit(wording, worth).coef_
-    return weights * (without != WORDING)
+    return Ranker(bounds, _fit_forest(features, worth, weights), _fit_networks(features.clip(*bounds), worth, weights))
 
 
 def _fit_networks(features: Floats, worth: Floats, weights: Floats) -> Network:

@@ -7,7 +7,6 @@ import numpy as np
 from extraction.gist.site.choice import choose
 from extraction.gist.site.evidence import with_evidence
 from extraction.gist.site.features import describe
-from extraction.gist.site.features.meaning import wording
 from extraction.gist.site.ranker import ranker_for
 from extraction.gist.site.reading import Reading
 from extraction.gist.site.sentences import Sentences
@@ -23,7 +22,7 @@ def gist_of(site: SiteText, rankings: Mapping[str, Ranking], count: int) -> tupl
     reading = Reading(site, rankings)
     if not len(reading.candidates):
         return [], []
-    worth = ranker_for(site.language).worth(np.hstack(list(describe(reading).values())), wording(reading))
+    worth = ranker_for(site.language).worth(np.hstack(list(describe(reading).values())))
     choice = choose(reading, worth, count)
     if not len(choice.phrases):
         return [], []

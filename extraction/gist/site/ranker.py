@@ -25,6 +25,7 @@ class Forest(NamedTuple):
     values: Floats
 
     def predict(self, features: Floats) -> Floats:
+        features = np.ascontiguousarray(features)
         row_starts = np.arange(0, features.size, features.shape[1])[:, None]
         nodes = np.tile(self.roots, (len(features), 1))
         for _ in range(TREE_DEPTH):
@@ -36,20 +37,19 @@ class Forest(NamedTuple):
 
 @dataclass(frozen=True)
 class Ranker:
-    wording_weights: Floats
     bounds: Floats  # the lowest and highest value of each feature that the network may be shown
     forest: Forest
     network: Network
 
-    def worth(self, features: Floats, wording: Floats) -> Floats:
+    def worth(self, features: Floats) -> Floats:
         """From about 0 for noise to about 1 for the site's name or one of its main subjects."""
-        inputs = np.column_stack([features, wording @ self.wording_weights])
-        mean: Floats = (self.forest.predict(inputs) + self.network.log_odds(inputs.clip(*self.bounds).T)[0]) / 2
+        mean: Floats = (self.forest.predict(features) + self.network.log_odds(features.clip(*self.bounds).T)[0]) / 2
         return mean.round(4)
 
     def save(self, path: Path) -> None:
-        arrays = {"wording_weights": self.wording_weights, "bounds": self.bounds}
-        np.savez_compressed(path, allow_pickle=False, **arrays, **self.forest._asdict(), **self.network._asdict())
+        np.savez_compressed(
+            path, allow_pickle=False, bounds=self.bounds, **self.forest._asdict(), **self.network._asdict()
+        )
 
 
 def ranker_path(has_tags_and_meanings: bool) -> Path:
@@ -65,4 +65,4 @@ def _load(path: Path) -> Ranker:
     with np.load(path) as arrays:
         forest = Forest(*(arrays[name] for name in Forest._fields))
         network = Network(*(arrays[name] for name in Network._fields))
-        return Ranker(arrays["wording_weights"], arrays["bounds"], forest, network)
+        return Ranker(arrays["bounds"], forest, network)

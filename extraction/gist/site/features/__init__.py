@@ -3,7 +3,7 @@
 import numpy as np
 
 from extraction.arrays import Floats
-from extraction.gist.site.features import context, form, frequency, meaning
+from extraction.gist.site.features import form, frequency, meaning
 from extraction.gist.site.reading import Reading
 
 GROUPS = {
@@ -14,7 +14,6 @@ GROUPS = {
     "spelling": form.spelling,
     "wholeness": form.wholeness,
     "nesting": form.nesting,
-    "context": context.context,
     "closeness": meaning.closeness,
     "word classes": meaning.classes,
 }

@@ -46,11 +46,3 @@ def classes(reading: Reading) -> Features:
     for view, values in views.items():
         features |= {f"{name}, {view}": column for name, column in zip(CLASSES, values.T, strict=True)}
     return features | candidates.over_words("empty", empty)
-
-
-def wording(reading: Reading) -> Floats:
-    """What a phrase's rating on any site is guessed from: a lone word's vector, or a phrase's and its two ends'."""
-    candidates, vectors, ids = reading.candidates, reading.usage.vectors, reading.corpus.ids
-    several = (candidates.lengths > 1)[:, None]
-    longer = np.hstack([reading.vectors, vectors[ids[candidates.starts]], vectors[ids[candidates.ends - 1]]])
-    return np.hstack([longer * several, reading.vectors * ~several, np.ones_like(several)])
