@@ -23,7 +23,7 @@ from warcio.archiveiterator import ArchiveIterator
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
-from benchmarks.serving import SITEGIST
+from training.serving import SITEGIST
 
 
 class Cost(NamedTuple):

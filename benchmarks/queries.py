@@ -17,11 +17,11 @@ from unittest.mock import patch
 
 from benchmarks.measuring import measure
 from benchmarks.reproduce.tables import print_table
-from benchmarks.serving import SITEGIST
 from storage.packing import digest, pack_body, pack_paragraphs
 from storage.records import OK, Ending, Fetch, Listing, Phrase
 from storage.search import index
 from storage.store import Store
+from training.serving import SITEGIST
 
 PAGES, PARAGRAPHS, VOCABULARY = 5, 3, 30_000
 METHODS = ("gist", "tfidf", "kea", "cvalue")

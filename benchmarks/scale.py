@@ -17,7 +17,7 @@ from ipaddress import IPv4Address
 from pathlib import Path
 
 from benchmarks.measuring import Cost, measure
-from benchmarks.serving import SITEGIST
+from training.serving import SITEGIST
 
 FIRST_ADDRESS = IPv4Address("127.64.0.1")
 PAGES = ("/", "/about", "/services", "/news", "/contact")

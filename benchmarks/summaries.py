@@ -14,11 +14,11 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks.serving import crawled_sites
 from extraction.gist.site.choice import choose
 from extraction.gist.site.features import GROUPS
 from extraction.gist.site.ranker import Ranker
 from extraction.summary import GIST_INPUTS, SUMMARY_SIZE
+from training.serving import crawled_sites
 from training.site_gist.examples import Example, example_of
 from training.site_gist.fitting import fit_ranker
 from training.site_gist.sites import own_ratings, rated_sites

@@ -24,7 +24,7 @@ import psycopg
 
 from benchmarks.postgres import Server, running_server
 from benchmarks.scale import FIRST_ADDRESS, start_serving
-from benchmarks.serving import FULL_PACE, SITEGIST, served_sites
+from training.serving import FULL_PACE, SITEGIST, served_sites
 
 OPEN_SITES = ("--open-sites", "4")
 SITES_A_WORKER = 40

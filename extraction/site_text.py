@@ -15,7 +15,7 @@ from extraction.text.corpus import Corpus
 from extraction.text.language import Language
 
 TextChoice = Literal["narrative", "all"]
-MOST_CHARACTERS = 8_000_000  # of distinct text; it bounds time and memory
+MOST_CHARACTERS = 7_000_000  # of distinct text; it bounds time and memory
 
 
 class Source(IntEnum):

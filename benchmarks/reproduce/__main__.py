@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.reproduce import classifiers, keyphrases, liu, speed, study, terms
-from benchmarks.serving import crawl, served_sites
+from training.serving import crawl, served_sites
 
 ON_SITES = {"study": study.report, "speed": speed.report}
 ON_FILES = {

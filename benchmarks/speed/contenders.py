@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from benchmarks.measuring import Cost, measure
-from benchmarks.serving import FULL_PACE, SITEGIST
+from training.serving import FULL_PACE, SITEGIST
 
 _SUMMARIZE = """import sys, sitegist
 row = sitegist.summarize(sys.argv[1], max_pages=int(sys.argv[2]), allow_private=True, delay=0, per_host=8)

@@ -9,10 +9,10 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 from benchmarks.reproduce.tables import print_table
-from benchmarks.serving import served_folders, served_sites
 from benchmarks.speed.contenders import Contender, Run, command_line, from_python, peer, scrapy_crawl
 from storage.packing import decompress
 from storage.store import Store
+from training.serving import served_folders, served_sites
 
 BARE = "Scrapy, extracting nothing"
 SMALL_SITE, TURNS = "savannah-woodturners", 5

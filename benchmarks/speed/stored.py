@@ -6,8 +6,8 @@ from tempfile import TemporaryDirectory
 from benchmarks import queries
 from benchmarks.reproduce.speed import report_methods
 from benchmarks.reproduce.study import METHODS
-from benchmarks.serving import crawled_sites
 from storage.store import Store
+from training.serving import crawled_sites
 
 SITES = 10_000
 

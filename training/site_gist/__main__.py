@@ -6,8 +6,8 @@ python -m training.site_gist SHARED
 import argparse
 from pathlib import Path
 
-from benchmarks.serving import crawled_sites
 from extraction.gist.site.ranker import ranker_path
+from training.serving import crawled_sites
 from training.site_gist.examples import example_of
 from training.site_gist.fitting import fit_ranker
 from training.site_gist.sites import rated_sites
