@@ -20,7 +20,7 @@ def test_stored_pages_give_the_lists_of_the_crawl_also_when_parsed_again(stored,
     before = stored_lists("baskets")
     assert listed(stored, "baskets", "--method", method) == [item.phrase for item in before[method, "narrative"]]
     monkeypatch.setattr(resummarize, "is_current", lambda analysis: False)
-    monkeypatch.setattr(resummarize, "unpack_page", None)
+    monkeypatch.setattr(resummarize, "unpack_site", None)
     stored("summarize", "baskets", "--method", method)
     assert stored_lists("baskets") == before
 
