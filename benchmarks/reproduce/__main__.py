@@ -4,11 +4,11 @@ python -m benchmarks.reproduce DATA [PART...]
 """
 
 import argparse
+from contextlib import nullcontext
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from benchmarks.reproduce import classifiers, keyphrases, liu, speed, study, terms
-from training.serving import crawl, served_sites
+from training.serving import crawled_sites
 
 ON_SITES = {"study": study.report, "speed": speed.report}
 ON_FILES = {
@@ -28,11 +28,7 @@ def main() -> None:
     parts = args.parts or [*ON_SITES, *ON_FILES]
     if unknown := set(parts) - {*ON_SITES, *ON_FILES}:
         parser.error(f"there is no part {unknown.pop()}")
-    with TemporaryDirectory() as folder:
-        db = args.db or Path(folder, "sites.db")
-        if ON_SITES.keys() & parts and not db.exists():
-            with served_sites(args.data) as listing:
-                crawl(listing, db, max_pages=200)
+    with crawled_sites(args.data, args.db) if ON_SITES.keys() & parts else nullcontext(Path()) as db:
         for part in parts:
             ON_SITES[part](args.data, db) if part in ON_SITES else ON_FILES[part](args.data)
 
