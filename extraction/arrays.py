@@ -52,11 +52,16 @@ def maxima(groups: Ints, size: int, values: Floats | Ints) -> Floats:
     return result
 
 
+def minima(groups: Ints, size: int, values: Ints, ceiling: int) -> Ints:
+    """The smallest value in each group, and at most `ceiling`."""
+    result = np.full(size, ceiling)
+    np.minimum.at(result, groups, values)
+    return result
+
+
 def firsts(groups: Ints, size: int) -> Ints:
     """The index of each group's first member."""
-    result = np.full(size, len(groups))
-    np.minimum.at(result, groups, np.arange(len(groups)))
-    return result
+    return minima(groups, size, np.arange(len(groups)), len(groups))
 
 
 def look_up(sorted_keys: Ints, keys: Ints) -> tuple[Ints, Flags]:

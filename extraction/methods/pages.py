@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from extraction.arrays import Floats, Ints, group, maxima, places_within, run_starts, totals
+from extraction.arrays import Floats, Ints, group, maxima, minima, places_within, run_starts, totals
 from extraction.methods.options import Aggregate, MethodOptions
 from extraction.methods.ranking import Ranking
 from extraction.text.spans import Spans
@@ -19,8 +19,7 @@ class PageCounts:
         self.pages: Ints = pairs >> 32
         self.phrases: Ints = pairs & 0xFFFFFFFF
         self.counts = totals(pair_of, len(pairs))
-        self.first_starts: Ints = np.full(len(pairs), len(spans.corpus))
-        np.minimum.at(self.first_starts, pair_of, spans.starts)
+        self.first_starts = minima(pair_of, len(pairs), spans.starts, len(spans.corpus))
         self.page_count = int(run_starts(self.pages).sum())
         self.pages_with_phrase = totals(self.phrases, len(spans))
         self.rarity: Floats = np.log2(self.page_count / self.pages_with_phrase)

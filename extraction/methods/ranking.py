@@ -11,6 +11,8 @@ from extraction.results import Phrase
 from extraction.text.spans import Spans
 from extraction.text.vocabulary import stems_of
 
+RANKED = 1000
+
 
 @dataclass(frozen=True)
 class Ranking:
@@ -40,6 +42,11 @@ class Ranking:
         return [Phrase(text, float(f"{score:.6g}"), int(pages)) for text, score, pages in rows]
 
     @cached_property
+    def leading_keys(self) -> Ints:
+        """The keys of the best `RANKED` phrases, in order."""
+        return self.spans.keys[self.best(RANKED)]
+
+    @cached_property
     def ranks(self) -> dict[int, int]:
-        """The ranks of the best thousand, from 1, by phrase key."""
-        return {key: rank for rank, key in enumerate(self.spans.keys[self.best(1000)].tolist(), 1)}
+        """Their ranks, from 1, by key."""
+        return {key: rank for rank, key in enumerate(self.leading_keys.tolist(), 1)}

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from extraction.arrays import Flags, Floats, Ints, distinct, firsts, group, maxima, ranges, totals
+from extraction.arrays import Flags, Floats, Ints, distinct, firsts, group, maxima, minima, ranges, totals
 from extraction.text.corpus import Corpus
 from extraction.text.vocabulary import KEY_BASE, Trait
 
@@ -37,6 +37,11 @@ class Spans:
     def most(self, values: Floats | Ints) -> Floats:
         return maxima(self.phrases, len(self), values)
 
+    def best_occurrences(self, values: Floats) -> Ints:
+        """Each phrase's first occurrence with its highest value. No value may be negative."""
+        winners = np.flatnonzero(values == self.most(values)[self.phrases])
+        return winners[firsts(self.phrases[winners], len(self))]
+
     def count_distinct(self, values: Ints) -> Floats:
         """How many different values each phrase's occurrences have."""
         return totals(distinct(self.phrases << 32 | values) >> 32, len(self))
@@ -51,9 +56,7 @@ class Spans:
 
     @cached_property
     def first_starts(self) -> Ints:
-        result = np.full(len(self), len(self.corpus))
-        np.minimum.at(result, self.phrases, self.starts)
-        return result
+        return minima(self.phrases, len(self), self.starts, len(self.corpus))
 
     @cached_property
     def typical(self) -> Ints:
@@ -73,9 +76,7 @@ class Spans:
         )
         shouted = corpus.traits[starts] & corpus.traits[self.ends - 1] & int(Trait.UPPER) != 0
         trust = np.where(corpus.in_title_case[starts], np.where(shouted, _SHOUTED, _IN_TITLE_CASE), trust)
-        votes = totals(form_of, len(forms), trust)[form_of]
-        winners = np.flatnonzero(votes == self.most(votes)[self.phrases])
-        return winners[firsts(self.phrases[winners], len(self))]
+        return self.best_occurrences(totals(form_of, len(forms), trust)[form_of])
 
     def written(self) -> list[str]:
         spans = zip(self.starts[self.typical].tolist(), self.ends[self.typical].tolist(), strict=True)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from extraction.arrays import distinct, firsts, ranges, totals
+from extraction.arrays import distinct, ranges, totals
 from extraction.gist.site.choice import Choice
 from extraction.gist.site.reading import Reading
 from extraction.gist.site.sentences import Sentences
@@ -44,9 +44,8 @@ def _pages(reading: Reading, spans: Spans) -> list[list[int]]:
 def _examples(spans: Spans, sentences: Sentences) -> list[str]:
     holding = sentences.of_tokens(spans.starts)
     fitness = sentences.fitness[holding] - sentences.fitness.min()
-    fittest = np.flatnonzero(fitness == spans.most(fitness)[spans.phrases])
     examples = []
-    for occurrence in fittest[firsts(spans.phrases[fittest], len(spans))].tolist():
+    for occurrence in spans.best_occurrences(fitness).tolist():
         sentence = holding[occurrence]
         start, end = sentences.starts[sentence], sentences.ends[sentence]
         if end - start > 3 * _AROUND:

@@ -4,8 +4,8 @@ import numpy as np
 
 from extraction.arrays import values_of
 from extraction.gist.site.reading import Features, Reading
+from extraction.methods.ranking import RANKED
 
-_RANKS_READ = 1000
 _WORD_ZONES = {
     "identity": ("home title", "home description", "owner name", "owner fact"),
     "introduction": ("home opening", "about opening"),
@@ -38,9 +38,9 @@ def methods(reading: Reading) -> Features:
     hashes = reading.corpus.vocabulary.hashes[candidates.words]
     features: Features = {}
     for name, ranking in reading.rankings.items():
-        keys = ranking.spans.keys[ranking.best(_RANKS_READ)]
+        keys = ranking.leading_keys
         ranks = keys.argsort()
-        standing = np.log((_RANKS_READ + 1) / (ranks + 1))
+        standing = np.log((RANKED + 1) / (ranks + 1))
         features[name] = values_of(keys[ranks], standing, reading.spans.keys)
         of_words = candidates.sum_over_tokens(values_of(keys[ranks], standing, hashes))
         features[f"{name} of its words"] = of_words / candidates.word_counts
