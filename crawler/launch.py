@@ -7,8 +7,8 @@ import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from crawler.job import Job
 from crawler.lists import BadLine
+from crawler.run.job import Job
 
 if TYPE_CHECKING:
     from scrapy.crawler import AsyncCrawlerProcess

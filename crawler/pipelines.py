@@ -6,11 +6,11 @@ from typing import Self, cast
 
 from scrapy.crawler import Crawler
 
-from crawler import ledger
 from crawler.analysis import steps
 from crawler.items import FetchedPage, PageBatch
-from crawler.job import Job
 from crawler.outcomes import Outcome
+from crawler.run import ledger
+from crawler.run.job import Job
 from crawler.spider import SiteSpider
 
 

@@ -12,13 +12,13 @@ from scrapy.exceptions import CloseSpider
 from twisted.python.failure import Failure
 
 from crawler.addresses import parse_seed
-from crawler.archives.files import archive_paths
 from crawler.fetching.names import CheckedResolver
 from crawler.items import PageBatch
-from crawler.job import Job
 from crawler.options import OptionError, Options
-from crawler.sites import SiteCrawler
-from crawler.targets import Target
+from crawler.run.job import Job
+from crawler.run.sites import SiteCrawler
+from crawler.run.targets import Target
+from crawler.sources.archives.files import archive_paths
 
 
 def job_from_arguments(arguments: Mapping[str, Any]) -> Job:

@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from sitegist.documents.paragraphs import paragraphs as paragraphs
     from sitegist.documents.ranking import keyphrases as keyphrases
     from sitegist.documents.ranking import noun_phrases as noun_phrases
     from sitegist.documents.rules import grammar as grammar
@@ -12,9 +13,8 @@ if TYPE_CHECKING:
     from sitegist.evaluation.matching import evaluate as evaluate
     from sitegist.evaluation.ratings import read_study as read_study
     from sitegist.evaluation.study import write_study as write_study
-    from sitegist.page_text import paragraphs as paragraphs
     from sitegist.queries import Library as Library
-    from sitegist.resummarize import rank_stored as rank_stored
+    from sitegist.ranking.stored import rank_stored as rank_stored
     from sitegist.sites import SiteError as SiteError
     from sitegist.sites import summarize as summarize
 
@@ -28,8 +28,8 @@ _MODULES = {
     "evaluate": "sitegist.evaluation.matching",
     "write_study": "sitegist.evaluation.study",
     "read_study": "sitegist.evaluation.ratings",
-    "rank_stored": "sitegist.resummarize",
-    "paragraphs": "sitegist.page_text",
+    "rank_stored": "sitegist.ranking.stored",
+    "paragraphs": "sitegist.documents.paragraphs",
     "Library": "sitegist.queries",
     "SiteError": "sitegist.sites",
     "summarize": "sitegist.sites",

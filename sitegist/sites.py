@@ -44,8 +44,8 @@ def summarize(url: str, *, db: str | os.PathLike[str] | None = None, **options: 
 
 
 def _crawl(seed: Seed, options: Options, db: str) -> Row:
-    from crawler.job import Job
     from crawler.launch import crawl
+    from crawler.run.job import Job
 
     with Job([seed], options, db) as job:
         crawl(job, on_bad_line=print)

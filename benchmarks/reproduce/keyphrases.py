@@ -15,7 +15,7 @@ from sitegist.documents.ranking import rank_document
 from sitegist.documents.reading import Document
 from sitegist.documents.training import train_kea
 from sitegist.evaluation.matching import score_lists
-from sitegist.recipe import Recipe
+from sitegist.ranking.recipe import Recipe
 
 
 class Pke(NamedTuple):

@@ -14,8 +14,8 @@ from extraction.text.corpus import Corpus
 from extraction.text.language import load_language
 from sitegist.documents.gold import gold_documents
 from sitegist.queries import Library
-from sitegist.recipe import Recipe
-from sitegist.resummarize import rank_rows
+from sitegist.ranking.recipe import Recipe
+from sitegist.ranking.stored import rank_rows
 
 SIZES = (30_000, 300_000, 3_000_000)
 

@@ -14,8 +14,8 @@ from sitegist.documents.training import train_kea
 from sitegist.evaluation.ratings import StudyResult, analyse
 from sitegist.evaluation.study import StudySite, recipe_of
 from sitegist.queries import Library
-from sitegist.recipe import Recipe
-from sitegist.resummarize import load_pages, rank_loaded, stored_pages
+from sitegist.ranking.recipe import Recipe
+from sitegist.ranking.stored import load_pages, rank_loaded, stored_pages
 from storage.records import Row
 
 PLACES = 25

@@ -7,10 +7,10 @@ import sys
 from scrapy.commands import crawl
 
 from crawler.addresses import AddressError
-from crawler.job import INTERRUPTED
 from crawler.launch import tune_process
 from crawler.lists import ListError
 from crawler.options import OptionError
+from crawler.run.job import INTERRUPTED
 from crawler.spider import SiteSpider, job_from_arguments
 from crawler.workers.process import HelperLost
 from storage import StoreError

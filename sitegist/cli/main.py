@@ -1,31 +1,29 @@
-"""The `sitegist` command. Each module beside this one holds one subcommand, imported when it is needed."""
+"""The `sitegist` command. A subcommand is imported only when it is needed."""
 
 import io
 import os
 import pkgutil
 import sys
 from importlib import import_module
-from pathlib import Path
 from typing import Any
 
 import click
 
+from sitegist.cli import commands
 from sitegist.cli.terminal import plain
 
-_FRAME = {"main", "options", "output", "terminal"}
 _PACKAGES = {"crawler", "extraction", "sitegist", "storage"}
 _INTERRUPTED, _CLOSED_PIPE = 130, 141  # as a shell reports SIGINT and SIGPIPE
 
 
 class Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        names = (module.name for module in pkgutil.iter_modules([str(Path(__file__).parent)]))
-        return sorted(name for name in names if name not in _FRAME and not name.startswith("_"))
+        return sorted(module.name for module in pkgutil.iter_modules(commands.__path__))
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.list_commands(ctx):
             return None
-        members = vars(import_module(f"{__package__}.{cmd_name}")).values()
+        members = vars(import_module(f"{commands.__name__}.{cmd_name}")).values()
         return next((found for found in members if isinstance(found, click.Command) and found.name == cmd_name), None)
 
     def main(self, *args: Any, **kwargs: Any) -> Any:

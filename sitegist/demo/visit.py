@@ -3,8 +3,8 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from crawler.job import Job
 from crawler.options import Options
+from crawler.run.job import Job
 from sitegist.demo.server import serve_site
 from storage import Store
 from storage.records import Filter, Row

@@ -16,7 +16,7 @@ from extraction.text.language import Language
 from extraction.text.plain import split_paragraphs
 from sitegist.documents.reading import Document
 from sitegist.files import InputError
-from sitegist.recipe import GIST, Recipe
+from sitegist.ranking.recipe import GIST, Recipe
 
 TOP = 10
 EVERY = 10**9  # as `top`, lists every phrase

@@ -12,7 +12,7 @@ from extraction.methods.sequitur import DELIMITER, symbols_of
 from extraction.text.corpus import Corpus
 from extraction.text.detection import language_of_text
 from extraction.text.plain import split_paragraphs
-from sitegist.recipe import Recipe
+from sitegist.ranking.recipe import Recipe
 
 Symbols = Literal["nouns", "words", "characters"]
 DELIMITER_SIGN = "|"

@@ -25,7 +25,7 @@ def load_html(source: str, **options: Any) -> tuple[str, str]:
 def fetch_html(url: str, **options: Any) -> tuple[str, str]:
     """A crawl of one page, so that robots.txt, the guard against private addresses and the caps all hold."""
     from sitegist.queries import Library
-    from sitegist.resummarize import html_of
+    from sitegist.ranking.stored import html_of
     from sitegist.sites import SiteError, summarize
 
     with TemporaryDirectory(prefix="sitegist-", ignore_cleanup_errors=True) as folder:

@@ -8,7 +8,7 @@ from extraction.methods import kea_training
 from sitegist.documents.gold import GoldSource, gold_documents
 from sitegist.documents.ranking import chosen_text, language_of, page_of
 from sitegist.files import FileName, InputError
-from sitegist.recipe import Recipe
+from sitegist.ranking.recipe import Recipe
 
 
 def train_kea(

@@ -14,7 +14,7 @@ from sitegist.documents.gold import GoldSource, gold_documents
 from sitegist.documents.ranking import rank_document
 from sitegist.documents.reading import Document
 from sitegist.files import FileName, InputError, json_lines, label, read_text
-from sitegist.recipe import GIST, Recipe, RecipeError, language_code, method_options
+from sitegist.ranking.recipe import GIST, Recipe, RecipeError, language_code, method_options
 
 CUTOFFS = (5, 10, 15, 20, 30, 40, 60, 80, 100)  # Liu's
 BASELINE = "frequency"

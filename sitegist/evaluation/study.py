@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from sitegist.cli.output.records import write_records
 from sitegist.files import FileName, InputError, read_text
-from sitegist.recipe import Recipe, RecipeError, method_options
+from sitegist.ranking.recipe import Recipe, RecipeError, method_options
 
 KEY_FILE = "key.json"
 PAPER_LISTS = tuple(f"{method}/{text}" for method in ("tfidf", "kea", "cvalue") for text in ("all", "narrative"))
@@ -57,7 +57,7 @@ def write_study(
 ) -> list[Path]:
     """Write a sheet for each rater, and the key, for these stored sites or all. Return the sheets."""
     from sitegist.queries import Library
-    from sitegist.resummarize import rank_rows
+    from sitegist.ranking.stored import rank_rows
 
     recipes = {name: recipe_of(name, **options) for name in lists}
     with Library(db) as library:

@@ -14,7 +14,7 @@ from msgspec import Struct, to_builtins
 from crawler.addresses import without_password
 from crawler.lists import BadLine
 from crawler.options import OptionError, Options, described_options
-from crawler.targets import Target, Targets
+from crawler.run.targets import Target, Targets
 from sitegist import logins
 from sitegist.cli.terminal import count
 from sitegist.queue.opening import database_error, filling, open_queue

@@ -6,14 +6,13 @@ import logging
 import msgspec
 from scrapy.crawler import AsyncCrawlerProcess
 
-from crawler import ledger
 from crawler.addresses import Seed
-from crawler.job import Helpers, Job
 from crawler.options import OptionError, Options
 from crawler.outcomes import Outcome
-from crawler.sites import SiteCrawler
+from crawler.run import ledger
+from crawler.run.job import Crawling, Helpers, Job
+from crawler.run.targets import Targets
 from crawler.spider import SiteSpider
-from crawler.targets import Targets
 from sitegist.logins import LoginsMissingError
 from sitegist.queue.ticket import Ticket
 from storage.records import Ending, WaitingSite
@@ -47,12 +46,12 @@ class QueuedJob(Job):
     def __init__(self, run: int, options: Options, db: str, helpers: Helpers) -> None:
         super().__init__([], options, db, helpers)
         self._run, self.targets = run, TicketTargets(options)
-        self._sites: SiteCrawler | None = None
+        self._sites: Crawling | None = None
         self._settled = asyncio.Event()  # the spider has begun, or never will
         self.ended = asyncio.Event()
         self.crawls: set[asyncio.Task[object]] = set()
 
-    async def perform(self, sites: SiteCrawler) -> None:
+    async def perform(self, sites: Crawling) -> None:
         self._sites = sites
         self._settled.set()
         try:

@@ -6,8 +6,8 @@ import signal
 import time
 from typing import TYPE_CHECKING, Any, cast
 
-from crawler.job import Helpers
 from crawler.launch import new_process
+from crawler.run.job import Helpers
 from sitegist.queue.opening import database_error, open_queue
 from sitegist.queue.settings import Settings
 from storage import Store, StoreError

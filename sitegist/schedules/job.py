@@ -12,8 +12,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from crawler.addresses import without_password
-from crawler.job import Job
 from crawler.launch import crawl
+from crawler.run.job import Job
 from sitegist.cli.terminal import count, log_to_stderr
 from sitegist.queue.enqueue import enqueue
 from sitegist.schedules.plan import Plan

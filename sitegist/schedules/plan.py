@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from crawler.addresses import without_password
 from crawler.options import Options
-from crawler.targets import Target, Targets, parse_target
+from crawler.run.targets import Target, Targets, parse_target
 from sitegist import logins
 from sitegist.queue.enqueue import refuse_archives
 from sitegist.schedules.timetable import ScheduleError

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from crawler.archives.scan import scan
+from crawler.sources.archives.scan import scan
 from tests.archives.warcs import packed, record
 from tests.crawl.web import answer, page
 

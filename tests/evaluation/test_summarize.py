@@ -1,7 +1,7 @@
 import pytest
 
 import sitegist
-from sitegist import resummarize
+from sitegist.ranking import stored as stored_ranking
 from tests.documents.samples import write
 
 
@@ -19,8 +19,8 @@ def stored_lists(site="bells"):
 def test_stored_pages_give_the_lists_of_the_crawl_also_when_parsed_again(stored, method, monkeypatch):
     before = stored_lists("baskets")
     assert listed(stored, "baskets", "--method", method) == [item.phrase for item in before[method, "narrative"]]
-    monkeypatch.setattr(resummarize, "is_current", lambda analysis: False)
-    monkeypatch.setattr(resummarize, "unpack_site", None)
+    monkeypatch.setattr(stored_ranking, "is_current", lambda analysis: False)
+    monkeypatch.setattr(stored_ranking, "unpack_site", None)
     stored("summarize", "baskets", "--method", method)
     assert stored_lists("baskets") == before
 
@@ -52,5 +52,5 @@ def test_python_gives_the_same_list(stored):
 def test_workers_give_the_same_rows_and_a_dead_site_has_its_status(stored, monkeypatch):
     rows = stored.json("summarize", "--method", "sequitur", status=3)
     assert [(row["id"], bool(row["phrases"])) for row in rows] == [("bells", True), ("baskets", True), ("gone", False)]
-    monkeypatch.setattr(resummarize, "IN_PROCESS_PAGES", 2)
+    monkeypatch.setattr(stored_ranking, "IN_PROCESS_PAGES", 2)
     assert stored.json("summarize", "--method", "sequitur", status=3) == rows

@@ -3,7 +3,7 @@ import pytest
 from extraction.pages.classify import classify_pages
 from extraction.pages.parse import parse_page
 from extraction.pages.reader import MAX_DEPTH, MAX_LINKS, MAX_PARAGRAPHS
-from sitegist.page_text import paragraphs
+from sitegist.documents.paragraphs import paragraphs
 
 
 @pytest.mark.parametrize("tag", ["div", "span", "font", "blockquote"])

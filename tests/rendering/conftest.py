@@ -1,7 +1,7 @@
 import pytest
 
 from crawler.options import OptionError
-from crawler.rendering.program import find_browser
+from crawler.sources.rendering.program import find_browser
 from tests.crawl.conftest import shared_crawl, site, web
 
 __all__ = ["shared_crawl", "site", "web"]

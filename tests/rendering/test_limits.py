@@ -132,7 +132,7 @@ def test_a_new_crawl_sees_new_text_behind_an_unchanged_shell_and_spares_plain_pa
 
 @pytest.mark.parametrize(("user", "has_sandbox"), [(0, False), (1000, True)])
 def test_the_sandbox_is_off_only_for_root(monkeypatch, user, has_sandbox):
-    from crawler.rendering.browser import launch_options
+    from crawler.sources.rendering.browser import launch_options
 
     monkeypatch.setattr(os, "geteuid", lambda: user)
     assert launch_options()["chromium_sandbox"] is has_sandbox

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from crawler.options import OptionError
-from crawler.rendering.program import find_browser
+from crawler.sources.rendering.program import find_browser
 from tests.crawl.running import QUICK, run, serving
 from tests.crawl.web import linked_pages
 from tests.rendering.apps import shell, single_page_app
@@ -60,5 +60,5 @@ def test_a_browser_that_cannot_start_is_the_reason(chromium, web, tmp_path):
 def test_an_ordinary_site_never_loads_playwright(chromium, web, tmp_path):
     finished = run(tmp_path, web.site(linked_pages(3)).url, "--render", *QUICK, env={"PYTHONPROFILEIMPORTTIME": "1"})
     assert finished.site.pages == 3
-    assert "crawler.rendering.renderer" in finished.err
+    assert "crawler.sources.rendering.renderer" in finished.err
     assert "playwright" not in finished.err

@@ -6,8 +6,8 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from sitegist.cli.run import run
-from sitegist.cli.schedule import add
+from sitegist.cli.commands.run import run
+from sitegist.cli.commands.schedule import add
 from sitegist.schedules.scheduler import Scheduler
 from storage import Store
 from storage.schedules import RunOutcome, Schedules

@@ -8,7 +8,7 @@ from pathlib import Path
 from extraction.pages.classify import classify_pages
 from extraction.pages.page import Page
 from extraction.pages.parse import parse_page
-from sitegist.resummarize import load_pages, stored_pages
+from sitegist.ranking.stored import load_pages, stored_pages
 from storage.records import Filter
 from storage.store import Store
 from training.paragraphs.corpus import WCXB, read_wcxb

@@ -5,7 +5,7 @@ import threading
 from contextlib import ExitStack
 from typing import Self
 
-from crawler.job import Job
+from crawler.run.job import Job
 from sitegist.cli.terminal import count, say
 
 SECONDS_BETWEEN_LINES = 30

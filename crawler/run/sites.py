@@ -1,0 +1,132 @@
+"""Taking sites from their seeds to their stored endings, a bounded number at a time."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from weakref import WeakValueDictionary
+
+from msgspec.structs import replace
+from scrapy.crawler import Crawler
+
+from crawler.addresses import Seed
+from crawler.analysis import steps
+from crawler.fetching.client import Client
+from crawler.fetching.network import Network, Session
+from crawler.items import PageBatch
+from crawler.limits import SUMMARY_SECONDS
+from crawler.outcomes import Outcome
+from crawler.run import ledger
+from crawler.run.job import Job
+from crawler.sources.base import PageSource
+from crawler.sources.intake import Intake
+from crawler.sources.rendering.renderer import Renderer
+from crawler.sources.rendering.source import RenderingSource
+from crawler.sources.web import WebSource
+from crawler.walk.route import Route
+from crawler.walk.site import walk_site
+from crawler.workers.pool import analysis_failure
+from storage.records import GIST, Ending, WaitingSite
+
+logger = logging.getLogger(__name__)
+
+LOOK_AHEAD = 2000  # sites that may queue for a busy host while those behind them in the list go ahead
+
+
+class SiteCrawler:
+    def __init__(self, crawler: Crawler, job: Job, process: Callable[[PageBatch], Awaitable[None]]) -> None:
+        self._job = job
+        self._network = Network(crawler, job.options)
+        self._intake = Intake(job.workers, self._network.paces.backlog, process)
+        agent = self._network.headers["User-Agent"]
+        self._renderer = Renderer(crawler, job.options, agent) if job.options.render else None
+        self._window = asyncio.Semaphore(job.options.open_sites)
+        self._on_host: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
+
+    async def crawl_all(self, sites: AsyncIterator[WaitingSite]) -> None:
+        """Only a failure of the database ends this early."""
+        started = asyncio.Semaphore(self._job.options.open_sites + LOOK_AHEAD)
+        try:
+            async with asyncio.TaskGroup() as tasks:
+                async for site in sites:
+                    await started.acquire()
+                    async with self._window:  # read no further into the list while the window is full
+                        tasks.create_task(self.crawl(site)).add_done_callback(lambda _: started.release())
+                    await asyncio.sleep(0)
+        finally:
+            self.close()
+
+    def close(self) -> None:
+        self._intake.close()
+
+    async def crawl(self, site: WaitingSite) -> None:
+        # Sites that share a host share its pace. Opening them all would fill the window and use up their time.
+        host = site.key.partition("/")[0]
+        async with self._on_host.setdefault(host, asyncio.Semaphore(self._job.options.per_host + 1)), self._window:
+            with self._job.workers.turns.walk():
+                route = await self._walk(site)
+            ending = await self._conclude(site, route)
+            await self._job.record(ledger.finish_site, site.site, ending)
+        self._job.tally.done += 1
+        self._job.tally.ok += ending.status == Outcome.OK
+        if ending.status == Outcome.OK:
+            logger.info("%s: %s", site.url, "; ".join(item.phrase for item in ending.lists[GIST]))
+        else:
+            logger.warning("%s has no summary (%s): %s", site.url, ending.status, ending.reason)
+
+    async def _walk(self, site: WaitingSite) -> Route:
+        job = self._job
+        seed = job.targets.seed_of(site)
+        if (archive := job.targets.archive) and archive.index.has_site(site.key):
+            from crawler.sources.archives.source import ArchiveSource
+
+            return await self._walk_over(ArchiveSource(site, archive, self._intake), seed, asyncio.timeout(None))
+        so_far, last_good = await job.record(ledger.earlier_fetches, site.site)
+        deadline = asyncio.timeout(job.options.time_budget)
+        client = Client(Session(self._network, seed, job.targets.permits_of(site), deadline))
+        source: PageSource
+        if self._renderer:
+            source = RenderingSource(site.site, client, self._intake, so_far, last_good, self._renderer)
+        else:
+            source = WebSource(site.site, client, self._intake, so_far, last_good)
+        known_pages = [fetch.url for fetch in last_good if fetch.outcome == Outcome.OK]
+        del so_far, last_good  # the source lets go of each record as it is used
+        try:
+            return (await self._walk_over(source, seed, deadline)).unless_outage(known_pages)
+        finally:
+            client.close()
+
+    async def _walk_over(self, source: PageSource, seed: Seed, deadline: asyncio.Timeout) -> Route:
+        try:
+            route = await walk_site(seed.attempts, source, self._job.options, deadline)
+        except Exception as error:
+            logger.debug("The crawl of %s failed", seed.address, exc_info=True)
+            route = Route(Outcome.ERROR, analysis_failure(error).reason)
+        route.notes += source.notes()
+        await source.all_stored()
+        return route
+
+    async def _conclude(self, site: WaitingSite, route: Route) -> Ending:
+        if not route.pages and route.outcome is not Outcome.NEEDS_SCRIPTS:
+            return Ending(route.outcome, route.reason, outcomes=route.others)
+        fetches = await self._job.record(ledger.saved_fetches, site.site)
+        language = self._job.options.language
+        for part in _smaller_and_smaller(route):
+            try:
+                return await self._job.workers.run_later(
+                    len(part.pages), steps.conclude_site, part, fetches, language, seconds=SUMMARY_SECONDS
+                )
+            except Exception as error:
+                logger.debug("The summary of %s failed", site.url, exc_info=True)
+                reason = analysis_failure(error).reason
+        return Ending(Outcome.ERROR, reason, route.home_url, outcomes=route.others)
+
+
+def _smaller_and_smaller(route: Route) -> Iterator[Route]:
+    """The routes to summarise until one works, since a page or the site's sheer size may be what breaks the job."""
+    yield route
+    yield route  # its worker may have been killed from outside
+    count = len(route.pages)
+    while count > 1:
+        count = max(1, count // 4)
+        stop = f"the analysis of all {len(route.pages)} pages failed, so only the first {count} were used"
+        yield replace(route, pages=route.pages[:count], stop=stop)

@@ -1,0 +1,82 @@
+"""What a user asks to crawl: addresses, lists and archives."""
+
+import hashlib
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from crawler.addresses import Seed, parse_seed
+from crawler.fetching.guard import permits_for
+from crawler.lists import BadLine, Entry, Selection, is_list, read_list
+from crawler.options import Options
+from crawler.sources.archives.files import is_archive
+from storage.records import Listing, WaitingSite
+
+if TYPE_CHECKING:
+    from crawler.sources.archives.archive import Archive
+
+Target = Seed | Path
+
+
+def parse_target(text: str) -> Target:
+    """A list or archive if the text names a file or standard input, else an address."""
+    return Path(text) if is_list(text) else parse_seed(text)
+
+
+class Targets:
+    """Knows, beside the rows to store, what must not be stored: logins, and which addresses the user typed."""
+
+    def __init__(self, targets: Sequence[Target], options: Options) -> None:
+        self._targets = targets
+        self._selection = Selection(options.category, options.limit, options.sample, options.seed)
+        self._choices = options.choices()
+        self._typed = {target.key: target for target in reversed(targets) if isinstance(target, Seed)}
+        self._with_login: dict[str, Seed] = {}
+        self.user_columns: dict[str, None] = {}  # the names of the lists' other columns, in order
+        self.archive_paths = [target for target in targets if isinstance(target, Path) and is_archive(target)]
+        self.archive: Archive | None = None  # all those files as one, once their rows have been listed
+
+    @property
+    def label(self) -> str:
+        names = [target.address if isinstance(target, Seed) else target.name for target in self._targets]
+        return " ".join(names[:3]) + (" …" if len(names) > 3 else "")
+
+    @property
+    def run_key(self) -> str:
+        """Equal for the same command, which resumes its unfinished run."""
+        names = [target.address if isinstance(target, Seed) else str(target.absolute()) for target in self._targets]
+        return hashlib.sha256(repr((names, self._selection, self._choices)).encode()).hexdigest()
+
+    @property
+    def logins(self) -> dict[str, tuple[str, str]]:
+        """By site key, of the rows listed so far."""
+        return {key: seed.login for key, seed in self._with_login.items() if seed.login}
+
+    def listings(self, on_bad_line: Callable[[BadLine], None]) -> Iterator[Listing]:
+        for position, entry in enumerate(self._entries(on_bad_line)):
+            key = entry.seed.key if entry.seed else None
+            self.user_columns |= dict.fromkeys(entry.columns)
+            if entry.seed and entry.seed.login:
+                self._with_login.setdefault(entry.seed.key, entry.seed)
+            yield Listing(
+                position, entry.id, entry.url, key, entry.list_name, entry.category, entry.columns, entry.problem
+            )
+
+    def seed_of(self, site: WaitingSite) -> Seed:
+        return self._typed.get(site.key) or self._with_login.get(site.key) or parse_seed(site.url)
+
+    def permits_of(self, site: WaitingSite) -> frozenset[tuple[str, int]]:
+        typed = self._typed.get(site.key)
+        return permits_for(typed) if typed else frozenset()
+
+    def _entries(self, on_bad_line: Callable[[BadLine], None]) -> Iterator[Entry]:
+        for target in self._targets:
+            if isinstance(target, Seed):
+                yield Entry("", target.address, target.address, target)
+            elif target not in self.archive_paths:
+                yield from read_list(str(target), self._selection, on_bad_line)
+            elif self.archive is None:
+                from crawler.sources.archives.archive import Archive
+
+                self.archive = Archive(self.archive_paths, on_bad_line)
+                yield from self.archive.entries(self._selection)

@@ -1,0 +1,91 @@
+"""The WARC files of a run, taken together: which sites they hold, and the record of each page."""
+
+import tempfile
+import weakref
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import nullcontext
+from pathlib import Path
+
+from crawler.addresses import AddressError, parse_seed
+from crawler.lists import BadLine, Entry, ListError, Selection
+from crawler.lists.entry import Row
+from crawler.outcomes import NoPage, Outcome
+from crawler.sources.archives.index import Capture, Index
+from crawler.sources.archives.records import Damaged, Record, SharedMember, read_record
+from crawler.sources.archives.scan import scan
+from crawler.walk.urls import page_key, split_origin
+
+
+class BadRecord(BadLine):
+    """Its `line` is an offset."""
+
+    def __str__(self) -> str:
+        return f"{self.list_name}, byte {self.line:,}: {self.reason}"
+
+
+class Archive:
+    def __init__(self, paths: Sequence[Path], on_bad_record: Callable[[BadLine], None]) -> None:
+        """Read the files once, to index them. Raises `ListError` if one cannot be opened."""
+        self._paths = [path.expanduser() for path in paths]
+        self._names = [path.name.encode(errors="replace").decode() for path in paths]
+        self._on_bad_record = on_bad_record
+        self._spool = tempfile.TemporaryFile()  # noqa: SIM115 (closed with this object)
+        self.index = Index()
+        weakref.finalize(self, self._spool.close)
+        weakref.finalize(self, self.index.close)
+        for path, name in zip(self._paths, self._names, strict=True):
+            if not path.is_file():
+                raise ListError(f"{name}: " + ("an archive must be a file" if path.exists() else "no such file"))
+        for number in range(len(paths)):
+            self._add_file(number)
+        for number, offset, count in self.index.finish():
+            problem = f"pages that only refer to an earlier capture, which none of these files holds: {count:,}"
+            on_bad_record(BadRecord(self._name(number), max(offset, 0), problem))
+
+    def entries(self, selection: Selection) -> Iterator[Entry]:
+        """A row for each site, as if a list named it."""
+        rows = (Row(file, self._address(host, url)) for host, url, file in self.index.hosts())
+        row = None
+        for row in selection.apply(rows):
+            try:
+                seed = parse_seed(row.address)
+            except AddressError as error:
+                yield Entry(self._name(row.line), error.address, error.address, None, error.reason)
+            else:
+                self.index.add_site(seed.key)
+                yield Entry(self._name(row.line), row.address, row.address, seed)
+        if row is None:
+            raise ListError(f"{', '.join(self._names[:3])}: no web page was found")
+
+    def record(self, capture: Capture) -> Record:
+        """Raises `NoPage` if the file is no longer what it was."""
+        try:
+            with nullcontext(self._spool) if capture.file < 0 else self._paths[capture.file].open("rb") as file:
+                return read_record(file, capture.offset)
+        except (OSError, Damaged, SharedMember):
+            raise NoPage(Outcome.ERROR, f"{self._name(capture.file)} changed while it was read") from None
+
+    def _add_file(self, number: int) -> None:
+        name = self._names[number]
+
+        def complain(offset: int, problem: str) -> None:
+            self._on_bad_record(BadRecord(name, offset, f"skipped, as the record {problem}"))
+
+        try:
+            with self._paths[number].open("rb") as file:
+                for holder, offset, record in scan(file, self._spool, complain):
+                    self.index.add(record, number if holder is file else ~number, offset)
+        except OSError as error:
+            raise ListError(f"{name}: {error.strerror}") from None
+
+    def _name(self, file: int) -> str:
+        """A negative number stands for what was unpacked of a file."""
+        return self._names[max(file, ~file)]
+
+    def _address(self, host: str, url: str) -> str:
+        """A site is its host, unless all that was captured is one folder, with its index page."""
+        top = next(iter(self.index.pages_of(host, 1)), url)
+        origin, target = split_origin(top)
+        folder = target.removesuffix("index.html")
+        is_folder = folder.endswith("/") and "?" not in folder and self.index.is_all_beneath(page_key(top))
+        return origin + (folder if is_folder and not self.index.find(f"{origin}/") else "/")

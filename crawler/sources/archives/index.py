@@ -1,0 +1,141 @@
+"""Where each page of a run's WARC files lies. It is kept in a temporary database, so memory stays flat."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import suppress
+from enum import IntEnum
+from typing import NamedTuple
+
+from crawler.analysis.content_types import is_html, media_type
+from crawler.limits import MAX_LINKS
+from crawler.outcomes import NoPage
+from crawler.sources.archives.answers import body_of, content_type_of, status_of
+from crawler.sources.archives.records import Record
+from crawler.walk.links import link_to
+from crawler.walk.urls import page_key, resolve, split_key
+
+_LASTING_STATUSES = (200, 401, 403, 404, 410)  # passing trouble, such as 429, would end the walk
+
+_SCHEMA = """
+    PRAGMA journal_mode = OFF;
+    CREATE TABLE captures (key, host, kind, url, target, date, file, offset, digest, original);
+    CREATE TABLE sites (key PRIMARY KEY);
+"""
+# In SQL a kind is its number: see `Kind`.
+_RESOLVE_REVISITS = """
+    CREATE INDEX by_key ON captures (key, kind);
+    CREATE INDEX by_digest ON captures (digest, kind);
+    UPDATE captures AS revisit SET (kind, file, offset) = (
+        SELECT kind, file, offset FROM captures WHERE digest = revisit.digest AND kind = 0
+        UNION ALL SELECT kind, file, offset FROM captures WHERE key = revisit.original AND kind = 0
+        UNION ALL SELECT revisit.kind, revisit.file, revisit.offset LIMIT 1
+    ) WHERE kind = 3;
+    CREATE INDEX by_host ON captures (host, kind, key);
+"""
+
+
+class Kind(IntEnum):
+    """Of several captures of one page, the lowest kind is taken."""
+
+    PAGE = 0
+    REDIRECT = 1
+    FAILURE = 2  # kept so that the walk goes as it would on the web, and so that a site without pages has a reason
+    REVISIT = 3  # of a record that none of the files holds
+
+
+class Capture(NamedTuple):
+    kind: int
+    url: str
+    target: str  # of a redirect
+    date: str
+    file: int
+    offset: int
+
+
+class Index:
+    def __init__(self) -> None:
+        self._db = sqlite3.connect("", check_same_thread=False)  # on disk, and gone however the process ends
+        self._db.executescript(_SCHEMA)
+
+    def add(self, record: Record, file: int, offset: int) -> None:
+        warc = record.warc
+        address = warc.get("WARC-Target-URI", "")
+        if warc.get("WARC-Type") not in ("response", "resource", "revisit") or not (url := resolve(address, address)):
+            return
+        key, status = page_key(url), status_of(record)
+        host = split_key(key)[0]
+        location = record.http.get("Location") if record.http and status in (301, 302, 303, 307, 308) else None
+        target = resolve(url, location) if location else None
+        if target and page_key(target) != key:
+            kind = Kind.REDIRECT
+        elif warc.get("WARC-Type") == "revisit" and status in (200, 304):
+            if record.http and status == 200 and "html" not in content_type_of(record).lower():
+                return
+            kind = Kind.REVISIT
+        elif status in (200, 203) and _is_page(record):
+            kind = Kind.PAGE
+        elif not target and (key == host or (status in _LASTING_STATUSES and link_to(url, url))):
+            kind = Kind.FAILURE
+        else:
+            return
+        original = resolve(url, warc.get("WARC-Refers-To-Target-URI", "").strip("<>"))
+        values = key, host, int(kind), url, target, warc.get("WARC-Date", ""), file, offset
+        revisited = warc.get("WARC-Payload-Digest"), page_key(original or url) if kind is Kind.REVISIT else None
+        self._db.execute("INSERT INTO captures VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", values + revisited)
+
+    def finish(self) -> list[tuple[int, int, int]]:
+        """Match revisits with their originals. Returns, by file, the first offset and number of those with none."""
+        self._db.executescript(_RESOLVE_REVISITS)
+        return self._db.execute("SELECT file, min(offset), count(*) FROM captures WHERE kind = 3 GROUP BY 1").fetchall()
+
+    def find(self, url: str) -> Capture | None:
+        """The best capture of a page: of the latest day, and under this very spelling if there is a choice."""
+        row = self._db.execute(
+            """SELECT kind, url, target, date, file, offset FROM captures WHERE key = ?
+            ORDER BY kind, substr(date, 1, 10) DESC, url = ? DESC, date DESC, rowid DESC LIMIT 1""",
+            (page_key(url), url),
+        ).fetchone()
+        return Capture(*row) if row else None
+
+    def holds(self, key: str) -> bool:
+        return bool(self._db.execute("SELECT 1 FROM captures WHERE key = ? AND kind < 3", (key,)).fetchone())
+
+    def hosts(self) -> Iterator[tuple[str, str, int]]:
+        """Each host with a page or a captured root, in the order of the files; with one of its URLs, and its file."""
+        rows = self._db.execute(
+            "SELECT host, url, file, min(rowid) FROM captures WHERE kind = 0 OR key = host GROUP BY host ORDER BY 4"
+        )
+        return ((host, url, file) for host, url, file, _ in rows)
+
+    def pages_of(self, host: str, most: int = MAX_LINKS) -> list[str]:
+        """The URLs of a host's pages, the shallowest first."""
+        rows = self._db.execute(
+            """SELECT url, max(date) FROM captures WHERE host = ? AND kind = 0 GROUP BY key
+            ORDER BY length(key) - length(replace(key, '/', '')), instr(key, '?') > 0, length(key), key LIMIT ?""",
+            (host, most),
+        )
+        return [url for url, _ in rows]
+
+    def is_all_beneath(self, key: str) -> bool:
+        """Whether its host has other pages than this one, and all of them in the folder that it names."""
+        query = """SELECT min(substr(key, 1, length(:folder)) = :folder) FROM captures
+            WHERE host = :host AND kind = 0 AND key <> :key"""
+        return bool(self._db.execute(query, {"key": key, "folder": f"{key}/", "host": split_key(key)[0]}).fetchone()[0])
+
+    def add_site(self, key: str) -> None:
+        self._db.execute("INSERT OR IGNORE INTO sites VALUES (?)", (key,))
+
+    def has_site(self, key: str) -> bool:
+        return bool(self._db.execute("SELECT 1 FROM sites WHERE key = ?", (key,)).fetchone())
+
+    def close(self) -> None:
+        self._db.close()
+
+
+def _is_page(record: Record) -> bool:
+    content_type = content_type_of(record)
+    if not record.payload or "html" in media_type(content_type):
+        return bool(record.payload)
+    with suppress(NoPage):
+        return is_html(content_type, body_of(record))
+    return False

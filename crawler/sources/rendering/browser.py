@@ -1,0 +1,130 @@
+"""Headless Chromium, through scrapy-playwright, with no network of its own."""
+
+import asyncio
+import logging
+import os
+from contextlib import suppress
+from itertools import count
+
+from playwright.async_api import Browser as Chromium
+from playwright.async_api import Error as PlaywrightError
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
+from scrapy_playwright.page import PageMethod
+
+from crawler.options import Options
+from crawler.outcomes import NoPage, Outcome
+from crawler.sources.rendering.program import find_browser
+from crawler.sources.rendering.relay import Relay
+from crawler.sources.rendering.tab import Tab
+
+CLOSING_SECONDS = 10
+
+# Whatever is not relayed, such as a WebSocket, goes to a proxy whose name, like every other, cannot be resolved.
+NO_NETWORK = (
+    "--host-resolver-rules=MAP * ~NOTFOUND",
+    "--proxy-server=http://nowhere.invalid",
+    "--proxy-bypass-list=<-loopback>",
+    "--disable-quic",
+    "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+)
+THRIFT = ("--disable-gpu", "--blink-settings=imagesEnabled=false", "--js-flags=--max-old-space-size=512")
+
+logging.getLogger("scrapy-playwright").setLevel(logging.CRITICAL)  # what became of each page is in the database
+
+
+class BrowserLost(NoPage):
+    pass
+
+
+def launch_options() -> dict[str, object]:
+    is_root = hasattr(os, "geteuid") and os.geteuid() == 0  # as root, Chromium starts only without its sandbox
+    return {
+        "executable_path": find_browser(),
+        "args": [*NO_NETWORK, *THRIFT],
+        "chromium_sandbox": not is_root,
+        "handle_sigint": False,
+    }
+
+
+class Browser(ScrapyPlaywrightDownloadHandler):
+    """Not one of Scrapy's registered handlers, which would load it for every crawl and let it do its own fetching."""
+
+    def __init__(self, crawler: Crawler, options: Options, user_agent: str) -> None:
+        super().__init__(crawler)
+        self.config.launch_options = launch_options()
+        self.config.navigation_timeout_ms = self.config.target_closed_max_retries = 0
+        self._timeout = options.timeout
+        self._context = {
+            "user_agent": user_agent,
+            "locale": options.language or None,
+            "service_workers": "block",
+            "accept_downloads": False,
+            "viewport": {"width": 1280, "height": 8000},  # tall, for what is built only once it is in view
+        }
+        self._names = map(str, count())
+        self._starting = asyncio.create_task(self._start())
+        self._is_stuck = False
+
+    @property
+    def is_lost(self) -> bool:
+        if not self._starting.done() or self._starting.exception():
+            return False  # one that cannot start is not tried again
+        return self._is_stuck or not self._starting.result().is_connected()
+
+    async def render(self, url: str, relay: Relay) -> str:
+        """Each page has a context of its own, so that it shares neither data nor a process with another."""
+        await asyncio.shield(self._starting)
+        name, tab = next(self._names), Tab(url, relay, self._timeout)
+        meta = {
+            "playwright": True,
+            "playwright_context": name,
+            "playwright_context_kwargs": self._context,
+            "playwright_include_page": True,
+            "playwright_page_init_callback": tab.prepare,
+            "playwright_page_goto_kwargs": {"wait_until": "commit"},
+            "playwright_page_methods": [PageMethod(tab.read)],
+        }
+        loading = asyncio.create_task(self.download_request(Request(url, meta=meta)))
+        try:
+            return await tab.result(loading)
+        except (PlaywrightError, NoPage) as error:
+            await self._close_context(name)  # by the end of which a lost browser is known to be so
+            if self.is_lost:
+                raise BrowserLost(Outcome.ERROR, "the browser crashed") from None
+            raise error if isinstance(error, NoPage) else NoPage(Outcome.ERROR, _first_line(error)) from None
+        finally:
+            loading.cancel()
+            tab.close()
+            await asyncio.shield(self._close_context(name))
+
+    async def stop(self) -> None:
+        await asyncio.wait([self._starting])
+        with suppress(PlaywrightError, TimeoutError):
+            await asyncio.wait_for(self.close(), CLOSING_SECONDS)
+
+    async def _start(self) -> Chromium:
+        try:
+            await self._launch()
+            await self._maybe_launch_browser()
+        except PlaywrightError as error:
+            is_sandbox = "sandboxing failed" in str(error).lower()
+            cause = "this system does not allow its sandbox" if is_sandbox else _first_line(error)
+            raise NoPage(Outcome.ERROR, f"the browser did not start: {cause}") from None
+        return self.browser
+
+    async def _close_context(self, name: str) -> None:
+        if wrapper := self.context_wrappers.pop(name, None):
+            try:
+                await asyncio.wait_for(wrapper.context.close(), CLOSING_SECONDS)
+            except (PlaywrightError, TimeoutError):
+                self._is_stuck = True
+
+
+def _first_line(error: Exception) -> str:
+    return "".join(filter(str.isprintable, str(error).partition("\n")[0]))[:200]

@@ -1,0 +1,59 @@
+"""A site's pages from the web, where those that scripts build are read again from a browser."""
+
+import asyncio
+from collections.abc import Callable
+
+from crawler.analysis.download import Download, Reading
+from crawler.analysis.packing import decode_page
+from crawler.fetching.client import Client
+from crawler.outcomes import NoPage, Outcome
+from crawler.sources.intake import Intake
+from crawler.sources.rendering.relay import Relay
+from crawler.sources.rendering.renderer import Renderer
+from crawler.sources.web import WebSource
+from storage.records import Fetch
+
+
+class RenderingSource(WebSource):
+    def __init__(
+        self, site: int, client: Client, intake: Intake, so_far: list[Fetch], last_good: list[Fetch], renderer: Renderer
+    ) -> None:
+        super().__init__(site, client, intake, so_far, last_good)
+        self._renderer = renderer
+        self._turn = asyncio.Lock()  # a site's pages take turns, so that each has the host's pace to itself
+        self._rendered = 0
+
+    def notes(self) -> list[str]:
+        return ["Its scripts were run in a browser."] if self._rendered else []
+
+    async def _read(self, url: str, may_follow: Callable[[str], bool] | None) -> Reading:
+        download = await self._download(url, may_follow)
+        shell = await self._intake.read(download)
+        if not shell.is_shell:
+            return shell
+        location = shell.fetch.location
+        relay = Relay(self._site, self._client, self._renderer.cache, download)
+        try:
+            async with self._turn:
+                html = await self._renderer.render(location, relay, self._client.extend_deadline)
+        except NoPage as failure:
+            return _explained(shell, f"its scripts could not be run: {failure.reason}")
+        self._rendered += 1
+        fetch = Fetch(url, Outcome.OK, http_status=shell.fetch.http_status, location=location)
+        body = html.encode(errors="replace")
+        reading = await self._intake.read(Download(fetch, "text/html; charset=utf-8", body, is_home=download.is_home))
+        if not _has_text(reading):
+            return _explained(shell, f"it shows no text even when its scripts are run{relay.trouble}")
+        return reading
+
+
+def _has_text(reading: Reading) -> bool:
+    if reading.visit.outcome is Outcome.NEEDS_SCRIPTS or not reading.parsed:
+        return False
+    page = decode_page(reading.parsed)
+    return bool(page.texts or page.frames or page.refresh or page.link_targets)
+
+
+def _explained(shell: Reading, reason: str) -> Reading:
+    shell.fetch.reason = shell.visit.reason = reason
+    return shell

@@ -1,0 +1,104 @@
+"""A site's pages from the web: replayed if this run already has them, else fetched and read."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+from scrapy.http import Response
+
+from crawler.analysis.download import Download, Reading
+from crawler.analysis.packing import is_current
+from crawler.fetching.client import Client, Validators
+from crawler.fetching.failures import header, status_failure
+from crawler.limits import MAX_SITEMAPS
+from crawler.outcomes import PASSING, NoPage, Outcome
+from crawler.sources.base import PageSource
+from crawler.sources.intake import Intake
+from crawler.walk.links import Link
+from crawler.walk.urls import follow, page_key, resolve, split_key
+from crawler.walk.visit import Visit
+from storage.records import Fetch
+
+_MAY_HIDE_A_BROWSER_CHECK = (403, 429, 503)
+
+
+class WebSource(PageSource):
+    def __init__(self, site: int, client: Client, intake: Intake, so_far: list[Fetch], last_good: list[Fetch]) -> None:
+        super().__init__(site, intake)
+        self._client = client
+        self._so_far = {fetch.url: fetch for fetch in so_far if _can_replay(fetch)}
+        self._last_good = {fetch.url: fetch for fetch in last_good if fetch.analysis and is_current(fetch.analysis)}
+
+    async def visit(self, url: str, may_follow: Callable[[str], bool] | None, depth: int = 0) -> Visit:
+        if done := self._so_far.pop(url, None):
+            with suppress(NoPage):
+                return await self._replay(done, is_home=may_follow is None)
+        return await super().visit(url, may_follow, depth)
+
+    async def sitemap_links(self, folder_url: str) -> list[Link]:
+        host, links = split_key(page_key(folder_url))[0], list[Link]()
+
+        def is_on_host(url: str) -> bool:
+            return split_key(page_key(url))[0] == host
+
+        waiting = [f"{folder_url}sitemap.xml"]
+        with suppress(NoPage):
+            waiting = list((await self._client.rules_for(folder_url)).sitemaps) or waiting
+        for _ in range(MAX_SITEMAPS):
+            usable = [url for each in waiting if (url := follow(folder_url, each)) and is_on_host(url)]
+            if not usable:
+                break
+            url, *waiting = sorted(usable, key=lambda each: "page" not in each)  # before posts, products and tags
+            with suppress(NoPage):
+                response = await self._client.fetch(url, is_on_host, html_only=False)
+                if response.status == 200:
+                    pages, sitemaps = await self._intake.read_sitemap(response.url, response.body)
+                    links += pages
+                    waiting += sitemaps
+        return links
+
+    async def _read(self, url: str, may_follow: Callable[[str], bool] | None) -> Reading:
+        return await self._intake.read(await self._download(url, may_follow))
+
+    async def _replay(self, done: Fetch, is_home: bool) -> Visit:
+        if not done.analysis:
+            return Visit(done.location or done.url, Outcome(done.outcome), done.reason)
+        return (await self._intake.read(Download(done, earlier=done, is_home=is_home))).visit
+
+    async def _download(self, url: str, may_follow: Callable[[str], bool] | None) -> Download:
+        earlier = self._last_good.pop(url, None)
+        response = await self._client.fetch(url, may_follow, _validators(earlier))
+        location = url if response.url == url and "?" not in url else resolve(url, response.url) or url
+        if earlier and earlier.location != location:
+            earlier = None
+        fetch = Fetch(url, Outcome.OK, http_status=response.status, location=location)
+        fetch.etag, fetch.last_modified = _validator(response, b"ETag"), _validator(response, b"Last-Modified")
+        download = Download(fetch, header(response, b"Content-Type"), response.body, earlier, may_follow is None)
+        download.refresh = header(response, b"Refresh")
+        if response.status == 304 and earlier:
+            fetch.etag, fetch.last_modified = fetch.etag or earlier.etag, fetch.last_modified or earlier.last_modified
+            download.body = None
+        elif not 200 <= response.status < 300:
+            failure = status_failure(response.status)
+            if not (response.status in _MAY_HIDE_A_BROWSER_CHECK and response.body):
+                raise failure
+            fetch.outcome, fetch.reason, download.earlier = failure.outcome, failure.reason, None
+        return download
+
+
+def _can_replay(fetch: Fetch) -> bool:
+    """Whether a stored answer still stands. What may have been put right since is asked for again."""
+    if fetch.analysis:
+        return is_current(fetch.analysis)
+    return fetch.outcome not in (*PASSING, Outcome.PRIVATE, Outcome.ERROR, Outcome.TLS_ERROR)
+
+
+def _validator(response: Response, name: bytes) -> str:
+    value = header(response, name)
+    return value if len(value) <= 200 and value.isascii() and value.isprintable() else ""
+
+
+def _validators(earlier: Fetch | None) -> Validators | None:
+    if earlier is None:
+        return None
+    headers = {"If-None-Match": earlier.etag, "If-Modified-Since": earlier.last_modified}
+    return Validators(earlier.location, {name: value for name, value in headers.items() if value})

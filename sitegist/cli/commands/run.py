@@ -1,0 +1,69 @@
+"""`sitegist run`: crawl sites and summarise them."""
+
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from crawler.options import OptionError, Options, described_options
+from sitegist.cli.options import db_option, format_option
+from sitegist.cli.terminal import count, say
+
+
+def crawl_options(command: Callable[..., Any], only: tuple[str, ...] = ()) -> Callable[..., Any]:
+    """Adds each field of `Options` as a keyword argument, for `Options.parse`."""
+    for name, metavar, description, default in reversed(described_options()):
+        if only and name not in only:
+            continue
+        flag = f"--{name.replace('_', '-')}"
+        if isinstance(default, bool):
+            command = click.option(flag, is_flag=True, help=description)(command)
+        else:
+            description += f"  [default: {default}]" if default else ""
+            command = click.option(flag, metavar=metavar, multiple=default == (), help=description)(command)
+    return command
+
+
+@click.command("run")
+@click.argument("targets", metavar="TARGET...", nargs=-1, required=True)
+@crawl_options
+@db_option
+@format_option
+def run(targets: tuple[str, ...], db: str, format: str, **given: object) -> None:
+    """Crawl sites and summarise each one.
+
+    A TARGET is a web address, a file that lists addresses, - for a list on standard input, or a WARC file.
+    If a run is interrupted, the same command carries on where it stopped.
+
+    \b
+    Examples:
+      sitegist run example.org
+      sitegist run sites.csv --max-pages 30 --format jsonl > summaries.jsonl
+      sitegist run crawl-*.warc.gz
+    """
+    from crawler.addresses import AddressError
+    from crawler.run.job import Job
+    from crawler.run.targets import parse_target
+
+    try:
+        parsed = [parse_target(target) for target in targets]
+    except AddressError as error:
+        raise OptionError(str(error)) from None
+    with Job(parsed, Options.parse(given), db) as job:
+        from crawler.launch import crawl
+        from sitegist.cli.output import write_rows
+        from sitegist.cli.output.progress import ProgressBar
+
+        with ProgressBar(job) as bar:
+            crawl(job, lambda bad_line: say(str(bad_line)), bar.start)
+        tally = job.tally
+        if not tally.finished:
+            say(f"Stopped after {tally.done:,} of {count(tally.sites, 'site')}. The same command carries on from here.")
+        else:
+            write_rows(job.rows(), format, user_columns=list(job.targets.user_columns))
+            if tally.sites > 1:
+                say(f"{tally.ok:,} of {count(tally.sites, 'site')} summarised.")
+            elif not tally.ok and (format != "table" or not sys.stdout.isatty()):
+                say(next(f"{row.url} has no summary ({row.status}): {row.reason}" for row in job.rows()))
+    click.get_current_context().exit(tally.exit_status)

@@ -1,0 +1,57 @@
+"""`sitegist summarize`: rank the phrases of stored pages again."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+import click
+
+from sitegist.cli.options import db_option, exit_status, filter_options, format_option
+from sitegist.cli.ranking_options import COUNT, recipe_options
+from sitegist.cli.terminal import say
+
+
+@click.command("summarize")
+@click.argument("sites", metavar="[SITE]...", nargs=-1)
+@click.option("--top", type=COUNT, metavar="N", help="How many phrases.  [default: 25]")
+@recipe_options
+@filter_options
+@db_option
+@format_option
+def summarize(sites: tuple[str, ...], db: str, format: str, **given: Any) -> None:
+    """Summarise stored pages again, with no requests.
+
+    A SITE is an id or an address; with none, all sites are summarised. The list is stored under its
+    method and text. With any other option it is only printed.
+
+    \b
+    Examples:
+      sitegist summarize example.org --method kea --text all
+      sitegist summarize example.org --method tfidf --profile paper
+      sitegist summarize --top 10 --format csv
+    """
+    from sitegist.cli.output import write_rows
+    from sitegist.queries import Library
+    from sitegist.ranking.recipe import Recipe
+    from sitegist.ranking.stored import resummarize
+    from storage.records import Filter, Row
+
+    where = {name: given.pop(name) for name in Filter.__struct_fields__}
+    recipe = Recipe.parse(**given)
+    outcomes = Counter[bool]()
+
+    def counted(rows: Iterator[Row]) -> Iterator[Row]:
+        for row in rows:
+            outcomes[bool(row.phrases)] += 1
+            if row.crawled_at and not row.phrases:
+                text = "narrative text; try --text all" if recipe.text == "narrative" else "text"
+                say(f"{row.url}: {recipe.method} finds no phrase in its {text}.")
+            yield row
+
+    with Library(db) as library:
+        rows = [library.site(name) for name in sites] or library.sites(**where)
+        columns = library.store.overview.user_columns(Filter(**where)) if format == "csv" and not sites else None
+        write_rows(counted(resummarize(library.store, rows, recipe)), format, user_columns=columns)
+    if not outcomes:
+        say("No stored site fits.")
+    click.get_current_context().exit(exit_status(outcomes[True], outcomes.total()))

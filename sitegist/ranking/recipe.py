@@ -1,0 +1,139 @@
+"""How to rank phrases: one set of options for sites and documents, on the command line and in Python."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, fields
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import Any, Literal, Self, get_args, get_origin
+
+from msgspec.structs import replace
+
+from extraction.methods.kea_model import load_kea_model
+from extraction.methods.options import MethodOptions
+from extraction.methods.stop_phrases import striker, web_phrases
+from extraction.methods.table import METHODS
+from extraction.pages.page import Page
+from extraction.profiles import Profile, language_for
+from extraction.site_text import TextChoice
+from extraction.text.language import Language
+from sitegist.ranking.stop_list import read_stop_list, stop_entry
+
+GIST = "gist"
+_COUNTS = ("top", "min_words", "max_words", "min_frequency")
+_LANGUAGE_CODES = {"english": "en", "dutch": "nl", "french": "fr", "german": "de", "portuguese": "pt", "spanish": "es"}
+# The methods that each option bears on; the rest bear on all.
+_METHODS_OF = {
+    "keep_fragments": ("kea", "cvalue", "sequitur"),
+    **dict.fromkeys(("aggregate", "pages_counted", "candidates", "kea_model"), ("tfidf", "kea")),
+    "context": ("cvalue",),
+    **dict.fromkeys(("min_words", "max_words", "min_frequency"), ("sequitur", "frequency")),
+    "start_rule": ("sequitur",),
+}
+
+
+class RecipeError(ValueError):
+    """An unknown method, or an option that cannot be used. The message is one line for the user."""
+
+    exit_status = 2
+
+
+@dataclass(frozen=True)
+class Recipe:
+    method: str = GIST
+    text: TextChoice = "narrative"
+    top: int | None = None
+    profile: Profile = "default"
+    stop_list: frozenset[str] = frozenset()
+    drop_web_phrases: bool = False
+    options: MethodOptions = field(default_factory=MethodOptions)
+
+    @classmethod
+    def parse(cls, **given: Any) -> Self:
+        """Check the fields of this class and of `MethodOptions`, given side by side. `None` stands for the default."""
+        values = {name: _checked(name, value) for name, value in given.items() if value is not None}
+        method = values.setdefault("method", "cvalue" if values.get("profile") == "paper" else GIST)
+        chosen = {name: values.pop(name) for name in _METHODS_OF if name in values}
+        for name in chosen:
+            if method not in _METHODS_OF[name]:
+                raise RecipeError(f"{name} is an option of {' and '.join(_METHODS_OF[name])}, not of {method}")
+        options = MethodOptions(**chosen)
+        if options.min_words > options.max_words:
+            raise RecipeError(f"min_words is {options.min_words}, but max_words is only {options.max_words}")
+        return cls(**values, options=options)
+
+    @property
+    def is_stored(self) -> bool:
+        """Only a list that its method and text describe in full is stored, so an experiment overwrites nothing."""
+        return self == Recipe(self.method, self.text)
+
+    def language(self, code: str) -> Language:
+        return language_for(language_code(code), self.profile, self.stop_list)
+
+    @cached_property
+    def _stop_phrases(self) -> frozenset[str]:
+        own = frozenset(entry for entry in self.stop_list if " " in entry)
+        return own | web_phrases() if self.drop_web_phrases else own
+
+    def without_stop_phrases(self, pages: Sequence[Page]) -> Sequence[Page]:
+        if not self._stop_phrases:
+            return pages
+        strike = striker(self._stop_phrases)
+        struck = {text: strike(text) for text in {text for page in pages for text in page.texts}}
+        return [
+            replace(
+                page,
+                texts=[struck[text] for text in page.texts],
+                title=strike(page.title),
+                description=strike(page.description),
+                keywords=strike(page.keywords),
+                link_texts=list(map(strike, page.link_texts)),
+            )
+            for page in pages
+        ]
+
+
+def language_code(name: str) -> str:
+    """The code of a language as data sets write it: "fr", "fr-CA" or "French"."""
+    name = name.strip().lower().replace("_", "-").partition("-")[0]
+    return _LANGUAGE_CODES.get(name, name)
+
+
+def method_options(method: str, given: dict[str, Any]) -> dict[str, Any]:
+    """Those of the options that bear on this method."""
+    return {name: value for name, value in given.items() if method in _METHODS_OF.get(name, (method,))}
+
+
+def _choices(annotation: Any) -> tuple[Any, ...]:
+    if annotation is bool:
+        return True, False
+    if get_origin(annotation) is Literal:
+        return get_args(annotation)
+    return tuple(choice for member in get_args(annotation) for choice in _choices(member))
+
+
+_CHOICES = {item.name: _choices(item.type) for item in (*fields(Recipe), *fields(MethodOptions))}
+_CHOICES["method"] = (GIST, *METHODS)
+del _CHOICES["options"]
+
+
+def _checked(name: str, value: Any) -> Any:
+    if name not in _CHOICES:
+        raise RecipeError(f"there is no option {name!r}; the options are {', '.join(_CHOICES)}")
+    if name == "stop_list":
+        return _stop_list(value)
+    if name == "kea_model":
+        load_kea_model(Path(value))
+        return Path(value)
+    if name in _COUNTS:
+        if not isinstance(value, int) or value < 1:
+            raise RecipeError(f"{name} must be a whole number from 1, not {value!r}")
+    elif value not in _CHOICES[name]:
+        raise RecipeError(f"{name} cannot be {value!r}; choose from {', '.join(map(str, _CHOICES[name]))}")
+    return value
+
+
+def _stop_list(source: str | PathLike[str] | Iterable[str]) -> frozenset[str]:
+    if isinstance(source, str | PathLike):
+        return read_stop_list(source)
+    return frozenset(filter(None, map(stop_entry, source)))
