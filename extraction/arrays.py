@@ -1,6 +1,6 @@
 """Array types and the few NumPy idioms that the text analysis shares."""
 
-from typing import Any
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,13 +8,37 @@ from numpy.typing import NDArray
 Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.floating[Any]]
 Flags = NDArray[np.bool_]
+Array = TypeVar("Array", bound=NDArray[Any])
 
 
 def ranges(starts: Ints, lengths: Ints) -> Ints:
     """The ranges `start, ..., start + length - 1`, end to end."""
-    ends = lengths.cumsum()
-    indexes: Ints = (starts - ends + lengths).repeat(lengths)
+    indexes: Ints = (starts - offsets_of(lengths)).repeat(lengths)
     return indexes + np.arange(len(indexes))
+
+
+def offsets_of(sizes: Ints) -> Ints:
+    """Where each of these stretches starts when they are laid end to end."""
+    offsets: Ints = sizes.cumsum() - sizes
+    return offsets
+
+
+def previous(values: Array) -> Array:
+    """Each entry's neighbour before it. The first entry's is the last."""
+    return cast(Array, np.concatenate([values[-1:], values[:-1]]))
+
+
+def following(values: Array) -> Array:
+    """Each entry's neighbour after it. The last entry's is the first."""
+    return cast(Array, np.concatenate([values[1:], values[:1]]))
+
+
+def sums_between(values: Floats | Ints | Flags, starts: Ints, ends: Ints) -> Floats:
+    """The sum of `values[start:end]` for each start and end."""
+    running = np.zeros((len(values) + 1, *values.shape[1:]))
+    values.cumsum(axis=0, out=running[1:])
+    sums: Floats = running.take(ends, axis=0) - running.take(starts, axis=0)
+    return sums
 
 
 def run_starts(values: NDArray[Any]) -> Flags:
@@ -38,6 +62,21 @@ def group(values: Ints) -> tuple[Ints, Ints]:
 def distinct(values: Ints) -> Ints:
     ordered = np.sort(values)
     return ordered[run_starts(ordered)]
+
+
+def distinct_pairs(lefts: Ints, rights: Ints) -> tuple[Ints, Ints]:
+    """The distinct pairs in order. Their numbers are from 0 to 2**31, so that a pair sorts as one integer."""
+    return _unpaired(distinct(lefts << 32 | rights))
+
+
+def group_pairs(lefts: Ints, rights: Ints) -> tuple[Ints, Ints, Ints]:
+    """As `distinct_pairs`, and for each pair its number among them."""
+    pairs, numbers = group(lefts << 32 | rights)
+    return *_unpaired(pairs), numbers
+
+
+def _unpaired(pairs: Ints) -> tuple[Ints, Ints]:
+    return pairs >> 32, pairs & 0xFFFFFFFF
 
 
 def totals(groups: Ints, size: int, weights: Floats | Ints | Flags | None = None) -> Floats:

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from extraction.arrays import Flags, Ints, distinct, firsts, look_up
+from extraction.arrays import Flags, Ints, distinct, firsts, following, look_up, sums_between
 from extraction.methods.noun_phrases import designations, noun_groups, nouns_and_adjectives
 from extraction.methods.options import MethodOptions
 from extraction.text.corpus import Corpus
-from extraction.text.spans import Spans, find_spans
+from extraction.text.spans import Spans, stretches
 from extraction.text.vocabulary import Trait
 
 LONGEST_NGRAM = 3
@@ -23,14 +23,14 @@ def words(corpus: Corpus) -> Spans:
 def ngrams(corpus: Corpus) -> Spans:
     """KEA's: one to three words that neither start nor end with a stop word."""
     edge, inside = corpus.content_words, corpus.has(Trait.WORD | Trait.NUMBER | Trait.POSSESSIVE)
-    return find_spans(corpus, edge, inside, edge | designations(corpus), 1, LONGEST_NGRAM)
+    return Spans(corpus, *stretches(edge, inside, edge | designations(corpus), 1, LONGEST_NGRAM))
 
 
 def terms(corpus: Corpus, shortest: int = 2) -> Spans:
     """C-value's: every match of (Adjective | Noun)+ Noun, nested ones too."""
     nouns, adjectives = nouns_and_adjectives(corpus)
     inside = nouns | adjectives
-    return find_spans(corpus, inside & corpus.content_words, inside, nouns, shortest, LONGEST_TERM)
+    return Spans(corpus, *stretches(inside & corpus.content_words, inside, nouns, shortest, LONGEST_TERM))
 
 
 def whole_groups(corpus: Corpus) -> Spans:
@@ -52,8 +52,7 @@ def groups_anywhere(corpus: Corpus) -> Spans:
 
 def of_allowed_length(corpus: Corpus, starts: Ints, ends: Ints, options: MethodOptions) -> Spans:
     """The spans within the limits on length, where "time-course" is two words."""
-    before = np.concatenate([[0], corpus.vocabulary.stem_counts[corpus.ids].cumsum()])
-    lengths = before[ends] - before[starts]
+    lengths = sums_between(corpus.vocabulary.stem_counts[corpus.ids], starts, ends)
     allowed = (options.min_words <= lengths) & (lengths <= options.max_words)
     return Spans(corpus, starts[allowed], ends[allowed])
 
@@ -66,7 +65,7 @@ def listable(spans: Spans, options: MethodOptions) -> Flags:
     corpus = spans.corpus
     nouns, adjectives = nouns_and_adjectives(corpus)
     grouped, several = (nouns | adjectives) & ~corpus.has(Trait.STOP), spans.ends - spans.starts > 1
-    leads_on = nouns | grouped & np.roll(nouns, -1)
+    leads_on = nouns | grouped & following(nouns)
     example = firsts(spans.phrases, len(spans))[spans.phrases]
     sides = (spans.starts, spans.starts - 1, grouped), (spans.ends - 1, spans.ends, leads_on)
     for edges, neighbours, extends in sides:

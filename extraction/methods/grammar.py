@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from extraction.arrays import Ints, ranges
+from extraction.arrays import Ints, offsets_of, ranges
 
 
 @dataclass(frozen=True)
@@ -21,8 +21,7 @@ class Grammar:
 
     @cached_property
     def offsets(self) -> Ints:
-        offsets: Ints = self.sizes.cumsum() - self.sizes
-        return offsets
+        return offsets_of(self.sizes)
 
     def body(self, rule: int) -> list[int]:
         symbols: list[int] = self.symbols[self.offsets[rule] : self.offsets[rule] + self.sizes[rule]].tolist()
@@ -32,7 +31,7 @@ class Grammar:
     def derivation(self) -> tuple[Ints, Ints]:
         """Each use of a rule in deriving the input: the rule, and where in the input its expansion starts."""
         widths = np.where(self.symbols < 0, self.lengths[np.maximum(-self.symbols, 0)], 1)
-        within = widths.cumsum() - widths - np.repeat(self.lengths.cumsum() - self.lengths, self.sizes)
+        within = offsets_of(widths) - offsets_of(self.lengths).repeat(self.sizes)
         rules: list[Ints] = [np.zeros(1, dtype=np.intp)]
         starts = rules.copy()
         while len(level := rules[-1]):

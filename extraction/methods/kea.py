@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from extraction.arrays import Floats, totals
+from extraction.arrays import Floats, offsets_of, totals
 from extraction.methods import candidates
 from extraction.methods.kea_model import load_kea_model
 from extraction.methods.options import Candidates, MethodOptions
@@ -29,7 +29,7 @@ def features(counts: PageCounts, rarity: Floats, least_size: float = 0) -> tuple
     """TFIDF, and the share of the page's words that come before the phrase."""
     corpus = counts.spans.corpus
     sizes = page_sizes(corpus)
-    before = corpus.has(_COUNTED).cumsum()[counts.first_starts] - 1 - (sizes.cumsum() - sizes)[counts.pages]
+    before = corpus.has(_COUNTED).cumsum()[counts.first_starts] - 1 - offsets_of(sizes.astype(np.intp))[counts.pages]
     tfidf = counts.counts / np.maximum(sizes, least_size)[counts.pages] * rarity[counts.phrases]
     return tfidf, before / sizes[counts.pages]
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from extraction.arrays import Flags, Ints, places_within
+from extraction.arrays import Flags, Ints, following, places_within
 from extraction.text.corpus import Corpus
 from extraction.text.roles import NOUNS, Role
 from extraction.text.vocabulary import Trait
@@ -53,4 +53,4 @@ def noun_phrases(corpus: Corpus) -> tuple[Ints, Ints]:
     continues = np.zeros(len(starts), dtype=bool)
     continues[1:] = (starts[1:] == ends[:-1] + 1) & conjunctions[ends[:-1]]
     is_second = places_within((~continues).cumsum()) % 2 == 1
-    return starts[~is_second], ends[~np.roll(is_second, -1)]
+    return starts[~is_second], ends[~following(is_second)]

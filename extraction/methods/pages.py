@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from extraction.arrays import Floats, Ints, group, maxima, minima, places_within, run_starts, totals
+from extraction.arrays import Floats, Ints, group_pairs, maxima, minima, places_within, run_starts, totals
 from extraction.methods.options import Aggregate, MethodOptions
 from extraction.methods.ranking import Ranking
 from extraction.text.spans import Spans
@@ -15,11 +15,9 @@ class PageCounts:
 
     def __init__(self, spans: Spans) -> None:
         self.spans = spans
-        pairs, pair_of = group(spans.corpus.documents[spans.starts] << 32 | spans.phrases)
-        self.pages: Ints = pairs >> 32
-        self.phrases: Ints = pairs & 0xFFFFFFFF
-        self.counts = totals(pair_of, len(pairs))
-        self.first_starts = minima(pair_of, len(pairs), spans.starts, len(spans.corpus))
+        self.pages, self.phrases, pair_of = group_pairs(spans.corpus.documents[spans.starts], spans.phrases)
+        self.counts = totals(pair_of, len(self.pages))
+        self.first_starts = minima(pair_of, len(self.pages), spans.starts, len(spans.corpus))
         self.page_count = int(run_starts(self.pages).sum())
         self.pages_with_phrase = totals(self.phrases, len(spans))
         self.rarity: Floats = np.log2(self.page_count / self.pages_with_phrase)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from extraction.arrays import Ints, distinct, ranges
+from extraction.arrays import Ints, distinct_pairs, ranges
 from extraction.methods.candidates import listable, of_allowed_length
 from extraction.methods.grammar import infer_grammar
 from extraction.methods.noun_phrases import last_before, noun_phrases, nouns_and_adjectives
@@ -26,7 +26,8 @@ def phrases_within(corpus: Corpus, rule_starts: Ints, rule_ends: Ints) -> tuple[
     starts, ends = noun_phrases(corpus)
     reach = np.zeros(len(corpus) + 1, dtype=np.intp)
     np.maximum.at(reach, rule_starts, rule_ends)
-    found = [(starts << 32 | ends)[np.maximum.accumulate(reach)[starts] >= ends]]
+    whole = np.maximum.accumulate(reach)[starts] >= ends
+    found = [(starts[whole], ends[whole])]
 
     phrase_at = np.full(len(corpus), -1)
     phrase_at[ranges(starts, ends - starts)] = np.repeat(np.arange(len(starts)), ends - starts)
@@ -36,9 +37,8 @@ def phrases_within(corpus: Corpus, rule_starts: Ints, rule_ends: Ints) -> tuple[
         first = np.maximum(rule_starts[cut], starts[phrases[cut]])
         first += ~corpus.content_words[first]  # a phrase does not open with "and"
         end = last_noun[np.minimum(rule_ends[cut], ends[phrases[cut]]) - 1] + 1
-        found.append((first << 32 | end)[end > first])
-    occurrences = distinct(np.concatenate(found))
-    return occurrences >> 32, occurrences & 0xFFFFFFFF
+        found.append((first[end > first], end[end > first]))
+    return distinct_pairs(*map(np.concatenate, zip(*found, strict=True)))
 
 
 def rank(corpus: Corpus, options: MethodOptions) -> Ranking:

@@ -1,15 +1,15 @@
 """Documents as flat arrays with one entry a token. Every phrase method counts over these."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from extraction.arrays import Flags, Ints, ranges, totals
+from extraction.arrays import Flags, Ints, offsets_of, ranges, totals
 from extraction.text.language import Language
 from extraction.text.roles import Role, roles_of_tags
-from extraction.text.tokens import tokenize
+from extraction.text.tokens import LINE_END_ID, PARAGRAPH_END_ID, tokenize
 from extraction.text.vocabulary import KEY_BASE, Trait, Vocabulary
 
 _INVERSE_BASE = pow(KEY_BASE, -1, 2**64)
@@ -49,13 +49,17 @@ class Corpus:
         return self.vocabulary.language
 
     @cached_property
+    def is_end(self) -> Flags:
+        """Whether each token is the mark that ends a line or paragraph."""
+        return self.ids <= LINE_END_ID
+
+    @cached_property
     def paragraph_starts(self) -> Ints:
-        starts: Ints = self.paragraph_sizes.cumsum() - self.paragraph_sizes
-        return starts
+        return offsets_of(self.paragraph_sizes)
 
     @cached_property
     def paragraph_sizes(self) -> Ints:
-        sizes: Ints = (self.ids == 0).nonzero()[0] + 1
+        sizes: Ints = (self.ids == PARAGRAPH_END_ID).nonzero()[0] + 1
         sizes[1:] -= sizes[:-1].copy()
         return sizes
 
@@ -120,13 +124,20 @@ class Corpus:
         roles[self.has(Trait.CONJUNCTION)] = Role.CONJUNCTION
         roles[possessive] = Role.JOINER
         roles[self._dots_of_initials] = Role.JOINER
-        roles[self.ids <= 1] = Role.END
+        roles[self.is_end] = Role.END
         return roles
 
-    def plays(self, roles: int) -> Flags:
+    def plays(self, roles: Flags) -> Flags:
         """Whether each token has a role in this `role_set`."""
-        found: Flags = (np.uint16(roles) >> self.roles) & 1 != 0
-        return found
+        return roles.take(self.roles)
+
+    def spelt(self, words: Iterable[str]) -> Flags:
+        """Whether each token is one of these words, which are given in lower case."""
+        return self.vocabulary.among(words)[self.ids]
+
+    def cue(self, name: str) -> Flags:
+        """Whether each token is one of the language's words of this kind."""
+        return self.spelt(self.language.cues.get(name, ()))
 
     @cached_property
     def _dots_of_initials(self) -> Ints:
@@ -142,7 +153,7 @@ class Corpus:
         stop[1:] |= stop[:-1] & ~self.spaced[1:] & (self.traits[1:] == 0)
         opens = np.ones(len(self), dtype=bool)
         apart = self.has(Trait.WORD | Trait.NUMBER) | self.spaced if self.language.segmenter else self.spaced
-        opens[1:] = (self.ids[:-1] <= 1) | (stop[:-1] & apart[1:] & (self.ids[1:] > 1))
+        opens[1:] = self.is_end[:-1] | (stop[:-1] & apart[1:] & ~self.is_end[1:])
         return opens
 
     @cached_property
@@ -165,4 +176,4 @@ class Corpus:
         """The tokens as they were written."""
         words = self.vocabulary.words
         pairs = zip(self.ids[start:end].tolist(), self.spaced[start:end].tolist(), strict=True)
-        return "".join([" " * spaced + words[word] for word, spaced in pairs if word > 1]).lstrip()
+        return "".join([" " * spaced + words[word] for word, spaced in pairs if word > LINE_END_ID]).lstrip()

@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from extraction.arrays import Ints
+from extraction.arrays import Flags, Ints
 from extraction.text.tagger import NounTagger, Tagger
 
 
@@ -49,9 +49,11 @@ def roles_of_tags(tagger: Tagger | NounTagger) -> Ints:
     return np.array([role_of.get(tag, Role.OTHER) for tag in tagger.tags], dtype=np.uint8)
 
 
-def role_set(*roles: Role) -> int:
-    return sum(1 << role for role in roles)
+def role_set(*roles: Role) -> Flags:
+    """Indexed by roles, it says which are among these."""
+    return np.array([role in roles for role in Role])
 
 
 NOUNS = role_set(Role.NOUN, Role.NAME)
 NOUNS_AND_ADJECTIVES = NOUNS | role_set(Role.ADJECTIVE)
+VERB_FORMS = role_set(Role.GERUND, Role.PARTICIPLE)  # which may act as nouns or adjectives

@@ -1,11 +1,23 @@
 """Stretches of a corpus, grouped into phrases by their stems."""
 
-from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
 
-from extraction.arrays import Flags, Floats, Ints, distinct, firsts, group, maxima, minima, ranges, totals
+from extraction.arrays import (
+    Flags,
+    Floats,
+    Ints,
+    distinct_pairs,
+    firsts,
+    group,
+    look_up,
+    maxima,
+    minima,
+    offsets_of,
+    ranges,
+    totals,
+)
 from extraction.text.corpus import Corpus
 from extraction.text.vocabulary import KEY_BASE, Trait
 
@@ -31,11 +43,20 @@ class Spans:
         kept = np.flatnonzero(renumbered >= 0)
         return Spans(self.corpus, self.starts[kept], self.ends[kept], (self.keys[phrases], renumbered[kept]))
 
+    def where(self, kept: Flags) -> "Spans":
+        """These occurrences. The phrases keep their numbers, though some may be left with none."""
+        return Spans(self.corpus, self.starts[kept], self.ends[kept], (self.keys, self.phrases[kept]))
+
     def total(self, weights: Floats | Ints | Flags | None = None) -> Floats:
         return totals(self.phrases, len(self), weights)
 
     def most(self, values: Floats | Ints) -> Floats:
         return maxima(self.phrases, len(self), values)
+
+    def edges_have(self, trait: Trait) -> Flags:
+        """Whether the first and the last token of each occurrence both have this trait."""
+        found: Flags = self.corpus.traits[self.starts] & self.corpus.traits[self.ends - 1] & int(trait) != 0
+        return found
 
     def best_occurrences(self, values: Floats) -> Ints:
         """Each phrase's first occurrence with its highest value. No value may be negative."""
@@ -44,7 +65,18 @@ class Spans:
 
     def count_distinct(self, values: Ints) -> Floats:
         """How many different values each phrase's occurrences have."""
-        return totals(distinct(self.phrases << 32 | values) >> 32, len(self))
+        return totals(distinct_pairs(self.phrases, values)[0], len(self))
+
+    def nestings(self, starts: Ints, ends: Ints, shortest: int = 1) -> tuple[Ints, Ints]:
+        """Each phrase that is a proper part of another, and that other. Takes one occurrence of each phrase."""
+        lengths = ends - starts
+        part_starts, part_ends = np.triu_indices(lengths.max(initial=0) + 1, shortest)
+        fits = (part_ends <= lengths[:, None]) & (part_ends - part_starts < lengths[:, None])
+        outer, parts = fits.nonzero()
+        keys = self.corpus.keys(starts[outer] + part_starts[parts], starts[outer] + part_ends[parts])
+        order = self.keys.argsort(kind="stable")
+        inner, found = look_up(self.keys[order], keys)
+        return order[inner[found]], outer[found]
 
     @cached_property
     def counts(self) -> Floats:
@@ -67,14 +99,12 @@ class Spans:
         lengths = self.ends - starts
         tokens = ranges(starts, lengths)
         mixed = (corpus.ids[tokens].astype(np.uint64) + 1) * np.uint64(KEY_BASE)
-        forms, form_of = group(
-            np.add.reduceat(mixed ^ mixed >> 29, lengths.cumsum() - lengths) + self.keys[self.phrases]
-        )
+        spelling_hashes = np.add.reduceat(mixed ^ mixed >> 29, offsets_of(lengths))
+        forms, form_of = group(spelling_hashes + self.keys[self.phrases])
 
-        trust = np.where(
-            corpus.opens_sentence[starts] & (corpus.traits[starts] & int(Trait.CAPITAL) != 0), _OPENING_SENTENCE, 1
-        )
-        shouted = corpus.traits[starts] & corpus.traits[self.ends - 1] & int(Trait.UPPER) != 0
+        opens_with_capital = corpus.opens_sentence[starts] & (corpus.traits[starts] & int(Trait.CAPITAL) != 0)
+        trust = np.where(opens_with_capital, _OPENING_SENTENCE, 1)
+        shouted = self.edges_have(Trait.UPPER)
         trust = np.where(corpus.in_title_case[starts], np.where(shouted, _SHOUTED, _IN_TITLE_CASE), trust)
         return self.best_occurrences(totals(form_of, len(forms), trust)[form_of])
 
@@ -83,18 +113,13 @@ class Spans:
         return [self.corpus.text(start, end) for start, end in spans]
 
 
-def stretches(first: Flags, inside: Flags, last: Flags, longest: int) -> Iterator[tuple[Ints, Ints]]:
-    """Starts and ends of the spans with such a first and last token and only such tokens between, by length."""
+def stretches(first: Flags, inside: Flags, last: Flags, shortest: int, longest: int) -> tuple[Ints, Ints]:
+    """Starts and ends of the spans with such a first and last token and only such tokens between, shortest first."""
     starts = np.flatnonzero(first)
-    for length in range(1, longest + 1):
-        if length > 1:
-            starts = starts[inside[starts + length - 1] | last[starts + length - 1]]
-        whole = starts[last[starts + length - 1]]
-        yield whole, whole + length
-        if length > 1:
-            starts = starts[inside[starts + length - 1]]
-
-
-def find_spans(corpus: Corpus, first: Flags, inside: Flags, last: Flags, shortest: int, longest: int) -> Spans:
-    starts, ends = zip(*list(stretches(first, inside, last, longest))[shortest - 1 :], strict=True)
-    return Spans(corpus, np.concatenate(starts), np.concatenate(ends))
+    by_length = [starts[last[starts]]]
+    for offset in range(1, longest):
+        by_length.append(starts[last[starts + offset]])
+        starts = starts[inside[starts + offset]]
+    found = by_length[shortest - 1 :]
+    starts = np.concatenate(found)
+    return starts, starts + np.arange(shortest, longest + 1).repeat(list(map(len, found)))

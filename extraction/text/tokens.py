@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from extraction.arrays import Flags, Ints, ranges
+from extraction.arrays import Flags, Ints, offsets_of, ranges
 from extraction.text.segmenters import Segmenter
 
-# Two tokens that text cannot hold. They are always words 0 and 1.
-PARAGRAPH_END = "\x00"
-LINE_END = "\x01"
+# Two tokens that text cannot hold. They are the first words of every vocabulary.
+PARAGRAPH_END, LINE_END = "\x00", "\x01"
+PARAGRAPH_END_ID, LINE_END_ID = 0, 1
 LONGEST_WORD = 80
 _SPACED_LINE_END = f" {LINE_END} "
 
@@ -74,7 +74,7 @@ def tokenize(paragraphs: Sequence[str], segmenter: Segmenter | None = None) -> T
     words, piece_ids = number(chain.from_iterable(pieces))
 
     sizes = np.fromiter(map(len, pieces), np.intp, len(pieces))
-    offsets = sizes.cumsum() - sizes
+    offsets = offsets_of(sizes)
     opens_chunk = np.zeros(len(piece_ids), dtype=bool)
     opens_chunk[offsets] = True
     piece_of_token = ranges(offsets[chunk_ids], sizes[chunk_ids])
@@ -83,6 +83,6 @@ def tokenize(paragraphs: Sequence[str], segmenter: Segmenter | None = None) -> T
 
 def number(items: Iterable[str]) -> tuple[list[str], Ints]:
     """The distinct items in order of appearance, after the two end marks, and each item's index among them."""
-    numbers = defaultdict(count(2).__next__, {PARAGRAPH_END: 0, LINE_END: 1})
+    numbers = defaultdict(count(LINE_END_ID + 1).__next__, {PARAGRAPH_END: PARAGRAPH_END_ID, LINE_END: LINE_END_ID})
     ids = np.fromiter(map(numbers.__getitem__, items), np.intp)
     return list(numbers), ids

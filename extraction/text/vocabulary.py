@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from enum import IntEnum
 from functools import cached_property, lru_cache, partial
 from struct import Struct
@@ -125,6 +125,10 @@ class Vocabulary:
     def has(self, trait: int) -> Flags:
         found: Flags = self.traits & int(trait) != 0
         return found
+
+    def among(self, words: Iterable[str]) -> Flags:
+        """Whether each word, once folded, is one of these."""
+        return np.frombuffer(bytes(map(frozenset(words).__contains__, self.folded)), bool)
 
     @cached_property
     def folded(self) -> list[str]:

@@ -2,38 +2,20 @@
 
 import numpy as np
 
-from extraction.arrays import Flags, Floats, Ints, firsts, ranges
+from extraction.arrays import Flags, Floats, Ints, firsts, ranges, sums_between
 from extraction.text.corpus import Corpus
-from extraction.text.roles import Role
+from extraction.text.roles import NOUNS, NOUNS_AND_ADJECTIVES, VERB_FORMS, Role, role_set
 from extraction.text.spans import Spans
 from extraction.text.vocabulary import Trait
 
 LONGEST = 6
-_JOINING_WORDS = frozenset({"of", "&"})
-# English adjectives that count or point, as determiners do, and so are no part of a phrase.
-_POINTERS = frozenset(
-    """certain different few fewer following former further last latter less many more most much next numerous other
-    own particular previous recent same several such various""".split()  # noqa: SIM905
-)
-
-
-def _role_table(*roles: Role) -> Flags:
-    """Indexed by roles, it says which are among these. On a short text that is quicker than `Corpus.plays`."""
-    return np.array([role in roles for role in Role])
-
-
-_NAME = _role_table(Role.NAME)
-ADJECTIVE = _role_table(Role.ADJECTIVE)
-VERB_FORM = _role_table(Role.GERUND, Role.PARTICIPLE)
-_NOUN = _role_table(Role.NOUN, Role.NAME)
-_MODIFIER = _NOUN | ADJECTIVE | VERB_FORM
-_JOINER = _role_table(Role.JOINER)
-_CLOSES_GROUP = _role_table(Role.VERB, Role.CONJUNCTION, Role.PUNCTUATION, Role.END)
+_MODIFIERS = NOUNS_AND_ADJECTIVES | VERB_FORMS
+_CLOSES_GROUP = role_set(Role.VERB, Role.CONJUNCTION, Role.PUNCTUATION, Role.END)
 
 # By the roles before, of and after a token: whether it ends a phrase as in "ISO 14001" or "glass blowing is".
 _ACTS_AS_NOUN = np.zeros((len(Role),) * 3, dtype=bool)
 _ACTS_AS_NOUN[Role.NAME, Role.NUMBER] = True
-_ACTS_AS_NOUN[_NOUN | ADJECTIVE, Role.GERUND] = _CLOSES_GROUP
+_ACTS_AS_NOUN[NOUNS_AND_ADJECTIVES, Role.GERUND] = _CLOSES_GROUP
 
 
 class Candidates:
@@ -42,16 +24,16 @@ class Candidates:
     def __init__(self, corpus: Corpus) -> None:
         # One entry a token.
         roles = corpus.roles.astype(np.intp)
-        self.roles: Ints = roles
-        self.modifiers: Flags = _MODIFIER[roles] & corpus.content_words & (_NAME[roles] | ~_among(corpus, _POINTERS))
-        nouns = _NOUN[roles] & self.modifiers
+        names = roles == int(Role.NAME)
+        self.modifiers: Flags = _MODIFIERS[roles] & corpus.content_words & (names | ~corpus.cue("pointer"))
+        nouns = NOUNS[roles] & self.modifiers
         nouns[1:-1] |= _ACTS_AS_NOUN[roles[:-2], roles[1:-1], roles[2:]]
-        joiners = _JOINER[roles] | _among(corpus, _JOINING_WORDS)
+        joiners = (roles == int(Role.JOINER)) | corpus.spelt(["&", *corpus.language.cues.get("of", ())])
         if corpus.language.adjectives_follow:  # as in "moulin à vent restauré"
-            nouns[1:] |= nouns[:-1] & (ADJECTIVE[roles] & self.modifiers)[1:]
+            nouns[1:] |= nouns[:-1] & ((roles == int(Role.ADJECTIVE)) & self.modifiers)[1:]
             joiners |= corpus.has(Trait.LINKING)
         # A joiner between names, as in "Bank of Tarn", binds them as tightly as two nouns are bound.
-        names, binds = _NAME[roles], nouns.copy()
+        binds = nouns.copy()
         binds[1:-1] |= joiners[1:-1] & names[:-2] & names[2:]
 
         # One entry a phrase.
@@ -69,19 +51,11 @@ class Candidates:
 
     def sums(self, values: Floats | Flags) -> Floats:
         """For each phrase, the sum of its tokens' values. The first axis has one entry a token."""
-        running = np.zeros((len(values) + 1, *values.shape[1:]))
-        values.cumsum(axis=0, out=running[1:])
-        sums: Floats = running.take(self.ends, axis=0) - running.take(self.starts, axis=0)
-        return sums
-
-
-def _among(corpus: Corpus, words: frozenset[str]) -> Flags:
-    folded = corpus.vocabulary.folded
-    found: Flags = np.frombuffer(bytes(map(words.__contains__, folded)), bool)[corpus.ids]
-    return found
+        return sums_between(values, self.starts, self.ends)
 
 
 def _spans(corpus: Corpus, first: Flags, inside: Flags, last: Flags) -> Spans:
+    """As `stretches`, but in the order that lets neighbours in the arrays be nested phrases."""
     ends = last.nonzero()[0] + 1
     run_starts = np.maximum.accumulate(np.arange(1, len(corpus) + 1) * ~inside)
     reach = np.minimum(ends - run_starts[last], LONGEST)

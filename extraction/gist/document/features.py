@@ -6,8 +6,9 @@ from functools import cache
 import numpy as np
 
 from extraction.arrays import Flags, Floats
-from extraction.gist.document.candidates import ADJECTIVE, VERB_FORM, Candidates
+from extraction.gist.document.candidates import Candidates
 from extraction.methods.kea_model import load_kea_model
+from extraction.text.roles import VERB_FORMS, Role
 from extraction.text.usage import Usage, unit
 from extraction.text.vocabulary import Trait
 
@@ -46,7 +47,7 @@ def _counts(candidates: Candidates) -> Groups:
 
 def _words(candidates: Candidates) -> Groups:
     """What a phrase's words are like: its first, its last and all together."""
-    corpus, roles = candidates.spans.corpus, candidates.roles
+    corpus = candidates.spans.corpus
     vocabulary, ids = corpus.vocabulary, corpus.ids
     usage = Usage(vocabulary)
     zipf = usage.zipf[ids]
@@ -55,14 +56,14 @@ def _words(candidates: Candidates) -> Groups:
     closeness = (usage.vectors @ subject)[ids]
     acronym = corpus.has(_ACRONYM)
     short = (np.fromiter(map(len, vocabulary.words), np.intp, len(vocabulary))[ids] < 3) & ~acronym
-    verb_form = VERB_FORM[roles]
+    verb_form = corpus.plays(VERB_FORMS)
 
     tokens = [zipf, closeness, verb_form, vocabulary.stem_counts[ids], corpus.has(_SYMBOL), short]
     zipfs, closenesses, verb_forms, length, symbols, short_words = candidates.sums(np.array(tokens).T).T
     first, last, size = candidates.starts, candidates.ends - 1, candidates.ends - candidates.starts
     return {
         "length": [length == 1, length == 2, length],
-        "grammar": [ADJECTIVE[roles[first]], verb_form[first], verb_forms],
+        "grammar": [corpus.roles[first] == int(Role.ADJECTIVE), verb_form[first], verb_forms],
         "spelling": [acronym[last], symbols > 0, short_words > 0],
         "rarity": [zipf[first], zipf[last], zipfs / size],
         "meaning": [closeness[first], closeness[last], closenesses / size],

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from extraction.arrays import Flags, Floats, Ints, distinct, firsts, ranges, totals
+from extraction.arrays import Flags, Floats, Ints, firsts, following, offsets_of, previous, ranges, sums_between
 from extraction.gist.site.zones import Zones
 from extraction.text.corpus import Corpus
-from extraction.text.roles import NOUNS, Role, role_set
+from extraction.text.roles import NOUNS, VERB_FORMS, Role, role_set
 from extraction.text.spans import Spans, stretches
 from extraction.text.vocabulary import Trait
 
@@ -27,30 +27,27 @@ class Runs:
         self.first: Flags = self.modifier
         self.head: Flags = noun.copy()
         if corpus.language.adjectives_follow:
-            self.first = noun | self.modifier & np.roll(noun, -1)
-            self.head |= self.modifier & np.roll(self.modifier, 1)
-        numbers = np.flatnonzero(corpus.has(Trait.NUMBER) & np.roll(named, 1))
+            self.first = noun | self.modifier & following(noun)
+            self.head |= self.modifier & previous(self.modifier)
+        numbers = np.flatnonzero(corpus.has(Trait.NUMBER) & previous(named))
         words = corpus.vocabulary.words
         self.head[numbers] = [words[word].isdigit() for word in corpus.ids[numbers].tolist()]  # ISO 9001
 
         self.member: Flags = self.modifier | self.head | (corpus.roles == Role.JOINER)
         linking = corpus.has(Trait.LINKING)
-        self.link: Flags = linking & np.roll(self.head | linking, 1) | corpus.has(Trait.CONJUNCTION)
+        self.link: Flags = linking & previous(self.head | linking) | corpus.has(Trait.CONJUNCTION)
         # A verb form beside a noun is as often outside the phrase as in it.
-        firm = self.member & (named | ~corpus.plays(role_set(Role.GERUND, Role.PARTICIPLE)))
-        self.opens: Flags = ~np.roll(firm, 1)
-        self.closes: Flags = ~np.roll(firm & (self.head | np.roll(self.member, -1)), -1)
+        firm = self.member & (named | ~corpus.plays(VERB_FORMS))
+        self.opens: Flags = ~previous(firm)
+        self.closes: Flags = ~following(firm & (self.head | following(self.member)))
 
     def spans(self) -> Spans:
         """Any part of a run; and runs joined by linking words, as in "Friends of the River"."""
-        found = list(stretches(self.first, self.member, self.head, LONGEST_PLAIN))
-        links_before = np.concatenate([[0], self.link.cumsum()])
-        for starts, ends in stretches(self.first, self.member | self.link, self.head & self.closes, LONGEST_LINKED):
-            links = links_before[ends] - links_before[starts]
-            kept = np.where(links > 0, links <= MOST_LINKS, ends - starts > LONGEST_PLAIN)
-            found.append((starts[kept], ends[kept]))
-        starts, ends = map(np.concatenate, zip(*found, strict=True))
-        return Spans(self.corpus, starts, ends)
+        plain_starts, plain_ends = stretches(self.first, self.member, self.head, 1, LONGEST_PLAIN)
+        starts, ends = stretches(self.first, self.member | self.link, self.head & self.closes, 1, LONGEST_LINKED)
+        links = sums_between(self.link, starts, ends)
+        kept = np.where(links > 0, links <= MOST_LINKS, ends - starts > LONGEST_PLAIN)
+        return Spans(self.corpus, np.append(plain_starts, starts[kept]), np.append(plain_ends, ends[kept]))
 
     def stand_alone(self, spans: Spans) -> Flags:
         """False for a fragment, as "source heat" is where it only stands in "ground source heat pump"."""
@@ -65,20 +62,12 @@ class Runs:
 
     def hold_together(self, spans: Spans) -> Flags:
         """A phrase with a loose link, such as "boats in winter", must be a name or a line, or recur in other texts."""
-        corpus, vocabulary = self.corpus, self.corpus.vocabulary
-        is_loose = np.zeros(len(vocabulary), dtype=bool)
-        links = np.flatnonzero(vocabulary.has(Trait.LINKING))
-        is_loose[links] = [vocabulary.folded[word] in corpus.language.loose_links for word in links]
-        before = np.concatenate([[0], is_loose[corpus.ids].cumsum()])
-        loose = np.flatnonzero(before[spans.ends] > before[spans.starts])
-        starts, ends, phrases = spans.starts[loose], spans.ends[loose], spans.phrases[loose]
-
-        is_line = corpus.opens_sentence[starts] & (corpus.roles[ends] >= Role.PUNCTUATION)
-        is_name = (corpus.traits[starts] & corpus.traits[ends - 1] & int(Trait.CAPITAL) != 0) & (
-            not corpus.language.capital_nouns
-        )
-        texts = totals(distinct(phrases << 32 | corpus.paragraphs[starts]) >> 32, len(spans))
-        proven: Flags = (texts != 1) | (totals(phrases, len(spans), is_line | is_name) > 0)
+        corpus, language = self.corpus, self.corpus.language
+        loose = spans.where(sums_between(corpus.spelt(language.loose_links), spans.starts, spans.ends) > 0)
+        is_line = corpus.opens_sentence[loose.starts] & (corpus.roles[loose.ends] >= Role.PUNCTUATION)
+        is_name = loose.edges_have(Trait.CAPITAL) & (not language.capital_nouns)
+        in_one_text = loose.count_distinct(corpus.paragraphs[loose.starts]) == 1
+        proven: Flags = ~in_one_text | (loose.total(is_line | is_name) > 0)
         return proven
 
 
@@ -99,7 +88,7 @@ class Candidates:
         self.starts: Ints = self.spans.starts[self.spans.typical]
         self.ends: Ints = self.spans.ends[self.spans.typical]
         self.lengths: Ints = self.ends - self.starts
-        self.offsets: Ints = self.lengths.cumsum() - self.lengths  # of each candidate in `tokens`
+        self.offsets: Ints = offsets_of(self.lengths)  # of each candidate in `tokens`
         self.tokens = ranges(self.starts, self.lengths)
         self.words = corpus.ids[self.tokens]
         self.is_content = corpus.content_words[self.tokens]
@@ -110,8 +99,8 @@ class Candidates:
         corpus, runs = self.corpus, self.runs
         wholeness = np.where(runs.opens[spans.starts], 1, 0.25) * np.where(runs.closes[spans.ends - 1], 1, 0.1)
         weight = spans.total(zones.prominence[corpus.paragraphs[spans.starts]] * wholeness)
-        before = np.concatenate([[0], (salience[corpus.ids] * corpus.content_words).cumsum()])
-        topical = spans.most((before[spans.ends] - before[spans.starts]) / (spans.ends - spans.starts) ** 0.8)
+        of_words = sums_between(salience[corpus.ids] * corpus.content_words, spans.starts, spans.ends)
+        topical = spans.most(of_words / (spans.ends - spans.starts) ** 0.8)
         promise: Floats = np.log(weight) + 0.5 * topical - 1.5 * (spans.most(wholeness) < 1)
         return promise
 

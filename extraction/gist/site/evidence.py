@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from extraction.arrays import distinct, ranges, totals
+from extraction.arrays import distinct_pairs, offsets_of, ranges
 from extraction.gist.site.choice import Choice
 from extraction.gist.site.reading import Reading
 from extraction.gist.site.sentences import Sentences
@@ -31,14 +31,13 @@ def with_evidence(reading: Reading, choice: Choice, sentences: Sentences) -> lis
 
 
 def _pages(reading: Reading, spans: Spans) -> list[list[int]]:
+    """For each phrase, every page that uses a text that holds it."""
     site = reading.site
-    pairs = distinct(spans.phrases << 32 | reading.corpus.paragraphs[spans.starts])
-    texts = pairs & 0xFFFFFFFF
+    phrases, texts = distinct_pairs(spans.phrases, reading.corpus.paragraphs[spans.starts])
     repeats = reading.zones.repeats.astype(np.intp)
-    uses = site.use_texts.argsort(kind="stable")[ranges((repeats.cumsum() - repeats)[texts], repeats[texts])]
-    on_pages = distinct((pairs >> 32).repeat(repeats[texts]) << 32 | site.use_pages[uses])
-    ends = totals(on_pages >> 32, len(spans)).cumsum().astype(np.intp)
-    return [pages.tolist() for pages in np.split(on_pages & 0xFFFFFFFF, ends[:-1])]
+    uses = site.use_texts.argsort(kind="stable")[ranges(offsets_of(repeats)[texts], repeats[texts])]
+    phrases, pages = distinct_pairs(phrases.repeat(repeats[texts]), site.use_pages[uses])
+    return [pages[phrases == phrase].tolist() for phrase in range(len(spans))]
 
 
 def _examples(spans: Spans, sentences: Sentences) -> list[str]:

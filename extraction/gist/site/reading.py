@@ -1,6 +1,6 @@
 """A site as the gist reads it: its zones, its candidates and what is known of their words."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from functools import cached_property
 
 import numpy as np
@@ -43,22 +43,6 @@ class Reading:
     def stem_totals(self, weights: Floats | Flags | None = None) -> Floats:
         """For each of the candidates' tokens, the sum of the weights of all tokens with its stem."""
         return totals(self.stems, len(self.corpus.vocabulary), weights)[self.stems[self.candidates.tokens]]
-
-    def cue(self, name: str) -> Flags:
-        """Whether each token is one of the language's words of this kind."""
-        return self.spelt(self.site.language.cues.get(name, ()))
-
-    def spelt(self, words: Collection[str]) -> Flags:
-        """Whether each token is one of these words, which are given in lower case."""
-        found = np.zeros(len(self.corpus.vocabulary), dtype=bool)
-        spellings = (spelling for word in words for spelling in (word, word.title(), word.replace("'", "’")))
-        found[[self._numbers[spelling] for spelling in spellings if spelling in self._numbers]] = True
-        return found[self.corpus.ids]
-
-    @cached_property
-    def _numbers(self) -> dict[str, int]:
-        words = self.corpus.vocabulary.words
-        return dict(zip(words, range(len(words)), strict=True))
 
     @cached_property
     def capitals(self) -> Flags:

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from extraction.arrays import Flags, Floats, Ints, distinct, group, totals
+from extraction.arrays import Flags, Floats, Ints, distinct_pairs, following, group, totals
 from extraction.gist.site.choice import Choice
 from extraction.gist.site.reading import Reading
 from extraction.text.roles import Role
@@ -52,18 +52,18 @@ class Sentences:
     def _are_whole(self) -> Flags:
         corpus = self.corpus
         last = self.ends - 1 - (corpus.ids[self.ends - 1] <= 1)
-        stopped = corpus.has(Trait.FULL_STOP)[last] & ~self.reading.spelt({"?", "？"})[last]
+        stopped = corpus.has(Trait.FULL_STOP)[last] & ~self.corpus.spelt({"?", "？"})[last]
         has_verb = self._count(corpus.roles == Role.VERB) > 0 if corpus.language.is_tagged else stopped
         words, (openers, opener_of) = corpus.vocabulary.words, group(corpus.ids[self.starts])
         opens_well = np.array([_can_open(words[word]) for word in openers.tolist()])[opener_of]
-        opened, closed = (self._count(self.reading.spelt(marks)) for marks in ({"(", "[", "“"}, {")", "]", "”"}))
+        opened, closed = (self._count(self.corpus.spelt(marks)) for marks in ({"(", "[", "“"}, {")", "]", "”"}))
         whole: Flags = (
             (stopped | self._in_zone("home description") & corpus.has(Trait.WORD)[last])
             & (has_verb | stopped & self._in_zone("home description"))
             & opens_well
             & (opened == closed)
-            & (self._count(self.reading.spelt({"|", "...", "…", "©", "»", "{", "<", "="})) == 0)
-            & (self._count(self.reading.spelt({'"'})) % 2 == 0)
+            & (self._count(self.corpus.spelt({"|", "...", "…", "©", "»", "{", "<", "="})) == 0)
+            & (self._count(self.corpus.spelt({'"'})) % 2 == 0)
             & (self.words >= SHORTEST)
             & (self.words <= LONGEST)
             & ~corpus.in_title_case[self.starts]
@@ -81,15 +81,16 @@ class Sentences:
     @cached_property
     def fitness(self) -> Floats:
         """How well each sentence stands alone and speaks for the whole site."""
-        reading = self.reading
         fitness = np.zeros(len(self.starts))
         for zone, weight in _INTRODUCES.items():
             fitness += weight * self._in_zone(zone)
         fitness.clip(max=2.4, out=fitness)
         fitness += 0.3 * self._in_zone("narrative", "description")
         fitness -= 0.5 * (self._count(self.corpus.has(Trait.NUMBER)) > 1)
-        fitness -= 1.0 * reading.cue("refers_back")[self.starts]
-        fitness -= 0.6 * (self._count(reading.cue("reader")) > 0) + 0.8 * (self._count(reading.cue("writer")) > 0)
+        fitness -= 1.0 * self.corpus.cue("refers_back")[self.starts]
+        fitness -= 0.6 * (self._count(self.corpus.cue("reader")) > 0) + 0.8 * (
+            self._count(self.corpus.cue("writer")) > 0
+        )
         fitness -= 0.6 * (self.corpus.roles[self.starts] == Role.VERB)
         fitness -= 0.6 * (self._count(self._past_tenses()) > 0) + 2 * self._in_zone("quotation")
         fitness -= 0.04 * np.maximum(self.words - 32, 0) + 0.1 * np.maximum(11 - self.words, 0)
@@ -104,8 +105,7 @@ class Sentences:
     def key(self, choice: Choice) -> list[str]:
         phrases = self.reading.spans.only(choice.phrases)
         name = self.reading.spans.only(np.array([] if choice.name is None else [choice.name], dtype=np.intp))
-        pairs = distinct(self.of_tokens(phrases.starts) << 32 | phrases.phrases)
-        sentences, held = pairs >> 32, pairs & 0xFFFFFFFF
+        sentences, held = distinct_pairs(self.of_tokens(phrases.starts), phrases.phrases)
         fitness, uncovered = self.fitness.copy(), choice.scores.copy()
         bonus = self._introduction(name)
         chosen: list[int] = []
@@ -119,19 +119,19 @@ class Sentences:
             if not any(self._alike(best, earlier) for earlier in chosen):
                 chosen.append(best)
                 uncovered[held[sentences == best]] *= 0.15
-                bonus = 0.3 * (self._count(self.reading.cue("we")) > 0)
+                bonus = 0.3 * (self._count(self.corpus.cue("we")) > 0)
         return list(map(self.text, chosen))
 
     def _introduction(self, name: Spans) -> Floats:
         """More for a sentence that names the owner, most of all as its subject and in "X is a ..."."""
-        size, reading, roles = len(self.starts), self.reading, self.corpus.roles
+        size, roles = len(self.starts), self.corpus.roles
         naming = self.of_tokens(name.starts)
         opens_clause = (roles[name.starts - 1] == Role.PUNCTUATION) & (roles[name.ends] == Role.VERB)
         is_subject = (name.starts - self.starts[naming] <= 3) | opens_clause
         named, subject = totals(naming, size) > 0, totals(naming, size, is_subject) > 0
-        speaks = subject | reading.cue("we")[self.starts]
-        defines = self._count(reading.cue("is") & np.roll(reading.cue("a") | reading.cue("the"), -1)) > 0
-        offers = self._count(reading.cue("offer")) > 0
+        speaks = subject | self.corpus.cue("we")[self.starts]
+        defines = self._count(self.corpus.cue("is") & following(self.corpus.cue("a") | self.corpus.cue("the"))) > 0
+        offers = self._count(self.corpus.cue("offer")) > 0
         bonus: Floats = 0.7 * named + 0.7 * subject + 0.6 * defines + speaks * (0.4 + 1.2 * defines + 0.5 * offers)
         opening = self.whole & self._in_zone("home opening")
         described = self._in_zone("home description") & (self.corpus.ids[self.starts - 1] == 0)

@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 import numpy as np
 
-from extraction.arrays import Flags, Floats, maxima, totals
+from extraction.arrays import Flags, Floats, maxima, offsets_of, totals
 from extraction.pages.page import Place
 from extraction.site_text import SiteText, Source
 
@@ -21,6 +21,9 @@ _INDEX = re.compile(r"(?:/index)?(?:\.\w{2,5})?/?$")
 _ABOUT = frozenset({"about"})  # in the addresses of sites in any language
 OPENING_WORDS = 120  # of a page's narrative
 NOTICE_TOKENS = 20
+_LONG_PAGE = 600  # tokens
+# A text's prominence, where an ordinary paragraph has 1, and what these zones add to it.
+_OUTSIDE_THE_BODY, _ON_A_LEGAL_PAGE = 0.3, 0.05
 _PROMINENT = {
     ("home title", "home description", "owner name"): 8,
     ("home opening", "about opening", "owner fact"): 4,
@@ -72,8 +75,8 @@ class Zones:
         dated = np.array([bool(_DATED.search(path)) for path in self.paths])[pages]
 
         sizes = site.corpus.paragraph_sizes[site.use_texts] * narrative
-        page_sizes = totals(pages, len(site.pages), sizes)
-        opening = narrative & (sizes.cumsum() - sizes - (page_sizes.cumsum() - page_sizes)[pages] < OPENING_WORDS)
+        page_sizes = totals(pages, len(site.pages), sizes).astype(np.intp)
+        opening = narrative & (offsets_of(sizes) - offsets_of(page_sizes)[pages] < OPENING_WORDS)
         return {
             "narrative": narrative,
             "content": sources == Source.CONTENT,
@@ -143,8 +146,8 @@ class Zones:
         site, zone = self.site, self.of_uses
         body = zone["narrative"] | zone["content"]
         page_sizes = totals(site.use_pages, len(site.pages), site.corpus.paragraph_sizes[site.use_texts] * body)
-        weights = np.where(body, np.minimum(1, 600 / (page_sizes + 1))[site.use_pages], 0.3)
+        weights = np.where(body, np.minimum(1, _LONG_PAGE / (page_sizes + 1))[site.use_pages], _OUTSIDE_THE_BODY)
         weights *= 1 + zone["linked body"] + zone["opening"] + zone["heading"]
         for names, weight in _PROMINENT.items():
             weights += weight * np.any([zone[name] for name in names], axis=0)
-        return maxima(site.use_texts, len(site.texts), np.where(self._on_legal_page, 0.05, weights))
+        return maxima(site.use_texts, len(site.texts), np.where(self._on_legal_page, _ON_A_LEGAL_PAGE, weights))

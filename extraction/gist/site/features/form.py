@@ -2,15 +2,13 @@
 
 import numpy as np
 
-from extraction.arrays import group, look_up, maxima, totals
-from extraction.gist.site.candidates import LONGEST_LINKED
+from extraction.arrays import group_pairs, maxima, totals
 from extraction.gist.site.reading import Features, Reading
 from extraction.text.roles import Role
 from extraction.text.vocabulary import Trait
 
 _TRAITS = sorted(set(Trait) - {Trait.WORD, Trait.STOP, Trait.CAPITAL, Trait.FULL_STOP, Trait.DOT})
 _EDGE_ROLES = (Role.NOUN, Role.NAME, Role.ADJECTIVE, Role.GERUND, Role.PARTICIPLE, Role.VERB)
-_PARTS = np.triu_indices(LONGEST_LINKED + 1, 1)  # the start and end of every part of a phrase
 
 
 def spelling(reading: Reading) -> Features:
@@ -69,10 +67,10 @@ def wholeness(reading: Reading) -> Features:
         features[f"{role.name} after"] = share(after == int(role))
     for side, neighbours in (("before", starts - 1), ("after", ends)):
         attached = runs.member[neighbours] | runs.link[neighbours]
-        pairs, pair_of = group((spans.phrases << 32 | reading.stems[neighbours])[attached])
-        commonest = maxima(pairs >> 32, len(spans), totals(pair_of, len(pairs)))
+        phrases, _, pair_of = group_pairs(spans.phrases[attached], reading.stems[neighbours[attached]])
+        commonest = maxima(phrases, len(spans), totals(pair_of, len(phrases)))
         features[f"same word {side}"] = commonest / (spans.counts + 0.5)
-        features[f"different words {side}"] = np.log1p(totals(pairs >> 32, len(spans)))
+        features[f"different words {side}"] = np.log1p(totals(phrases, len(spans)))
     cohesion = spans.counts.repeat(reading.candidates.lengths) / reading.stem_totals()
     return features | reading.candidates.over_words("cohesion", cohesion)
 
@@ -80,12 +78,7 @@ def wholeness(reading: Reading) -> Features:
 def nesting(reading: Reading) -> Features:
     """How a candidate compares with the shortlisted ones that hold it, or that it holds."""
     candidates, spans, size = reading.candidates, reading.spans, len(reading.candidates)
-    outer = np.arange(size).repeat(len(_PARTS[0]))
-    starts, ends = (candidates.starts[outer] + np.tile(edge, size) for edge in _PARTS)
-    proper = (ends <= candidates.ends[outer]) & (ends - starts < candidates.lengths[outer])
-    order = spans.keys.argsort()
-    inner, found = look_up(spans.keys[order], reading.corpus.keys(starts[proper], ends[proper]))
-    inner, outer = order[inner[found]], outer[proper][found]
+    inner, outer = spans.nestings(candidates.starts, candidates.ends)
     promise = candidates.promise - candidates.promise.min()
     return {
         "holders": np.log1p(totals(inner, size)),
