@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from extraction.arrays import Flags, Ints, offsets_of, ranges, totals
+from extraction.arrays import Flags, Ints, following, offsets_of, ranges, totals
 from extraction.text.language import Language
 from extraction.text.roles import Role, roles_of_tags
 from extraction.text.tokens import LINE_END_ID, PARAGRAPH_END_ID, tokenize
@@ -150,6 +150,7 @@ class Corpus:
         """Whether each token is the first of a line, or follows a full stop and perhaps a closing quote."""
         stop = self.has(Trait.FULL_STOP)
         stop[self._dots_of_initials] = False
+        stop &= ~(self.has(Trait.DOT) & following(self.has(Trait.LOWER)))  # it ends an abbreviation, as in "Inc. is"
         stop[1:] |= stop[:-1] & ~self.spaced[1:] & (self.traits[1:] == 0)
         opens = np.ones(len(self), dtype=bool)
         apart = self.has(Trait.WORD | Trait.NUMBER) | self.spaced if self.language.segmenter else self.spaced

@@ -34,6 +34,7 @@ class Trait(IntEnum):
     HYPHEN = 4096
     INITIAL = 8192
     DOT = 16384
+    LOWER = 32768  # its letters have case, and none is a capital
 
 
 _RECORD = Struct("<QHH")
@@ -68,7 +69,7 @@ def _traits(word: str, language: Language) -> int:
     folded = fold(word)
     traits = 0
     if word == "&" or folded == language.conjunction:
-        return Trait.WORD | Trait.STOP | Trait.CONJUNCTION
+        return Trait.WORD | Trait.STOP | Trait.CONJUNCTION | Trait.LOWER * (not word[0].isupper())
     if len(word) > LONGEST_WORD:
         return 0
     if not word.isalpha():
@@ -78,7 +79,9 @@ def _traits(word: str, language: Language) -> int:
             return _MARKS.get(folded, 0)
         traits |= Trait.DIGIT * any(map(str.isdigit, word))
         traits |= Trait.CODE * bool(_CODE.search(word)) | Trait.HYPHEN * ("-" in word)
-    if word != word.lower():
+    if word.islower():
+        traits |= Trait.LOWER
+    elif word != word.lower():
         traits |= Trait.CAPITAL * word[0].isupper()
         if word.isupper():
             traits |= Trait.INITIAL if len(word) == 1 else Trait.UPPER * (folded[-1] != "'")

@@ -62,3 +62,8 @@ def test_the_tagger_reads_a_word_by_its_neighbours():
         ["PRP", "MD", "VB", "DT", "NNS"],
         ["DT", "NN", "VBZ", "JJ"],
     ]
+
+
+def test_an_abbreviation_before_a_small_letter_ends_no_sentence():
+    corpus = corpus_of("Oxbeck Boats, Inc. is approx. ten years old. iPads are welcome.")
+    assert [corpus.text(n, n + 1) for n in np.flatnonzero(corpus.opens_sentence)] == ["Oxbeck", "iPads"]

@@ -7,7 +7,7 @@ from extraction.gist.site.reading import Features, Reading
 from extraction.text.roles import Role
 from extraction.text.vocabulary import Trait
 
-_TRAITS = sorted(set(Trait) - {Trait.WORD, Trait.STOP, Trait.CAPITAL, Trait.FULL_STOP, Trait.DOT})
+_TRAITS = sorted(set(Trait) - {Trait.WORD, Trait.STOP, Trait.CAPITAL, Trait.FULL_STOP, Trait.DOT, Trait.LOWER})
 _EDGE_ROLES = (Role.NOUN, Role.NAME, Role.ADJECTIVE, Role.GERUND, Role.PARTICIPLE, Role.VERB)
 
 
