@@ -6,6 +6,7 @@ from unicodedata import category, is_normalized, normalize
 from urllib.parse import urlsplit
 
 MAX_ADDRESS_CHARS = 4096
+MAX_FIELD_CHARS = 2000  # of a title, a description or the like
 
 _INVISIBLE_CATEGORIES = frozenset({"Cc", "Cf", "Co", "Cs"})  # control, format, private use, surrogate
 # Invisible too, though Unicode files them as marks: the grapheme joiner and the variation selectors.
@@ -29,6 +30,10 @@ def clean_text(raw: str) -> str:
     if _INVISIBLE_MARKS.search(text):
         text = " ".join(_INVISIBLE_MARKS.sub("", text).split())
     return text if is_normalized("NFC", text) else normalize("NFC", _PILED_MARKS.sub(r"\g<0> ", text))
+
+
+def clean_field(raw: str) -> str:
+    return clean_text(raw[:MAX_FIELD_CHARS])
 
 
 def clean_lines(lines: Iterable[str]) -> str:

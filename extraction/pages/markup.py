@@ -1,11 +1,14 @@
 """What tags, classes and roles say about the text inside them."""
 
 import re
+from collections import Counter
 from functools import lru_cache
 
 from extraction.pages.page import Place
 
 MAX_LABEL_CHARS = 200
+# An element that holds this share of a page's own text, and these many characters, is no mere menu, sidebar or form.
+WRAPPER_SHARE, WRAPPER_CHARS = 0.85, 500
 
 # Every other tag is inline: it neither adds nor removes a space.
 BLOCK_TAGS = frozenset(
@@ -14,11 +17,14 @@ BLOCK_TAGS = frozenset(
     p pre search section summary table tbody td tfoot th thead tr ul xmp""".split()  # noqa: SIM905
 )
 EMPHASIS_TAGS = frozenset({"b", "strong", "i", "em"})
+PHRASE_TAGS = EMPHASIS_TAGS | {"span", "small", "time"}
 # Their content is not text that a visitor reads.
 UNREAD_TAGS = frozenset(
-    """annotation annotation-xml audio canvas datalist iframe noembed rp rt script select style svg template
-    textarea title video""".split()  # noqa: SIM905
+    """annotation annotation-xml audio canvas datalist iframe mat-icon md-icon noembed rp rt script select style
+    svg template textarea title video""".split()  # noqa: SIM905
 )
+# As in a browser, these end an unread element that was left open. A block in SVG is shown in any case.
+UNREAD_ENDERS = {"svg": BLOCK_TAGS, "select": {"input"}, "rt": {"rb"}, "rp": {"rb", "rt"}}
 
 _TAG_PLACES = {
     **dict.fromkeys(("h2", "h3", "h4", "h5", "h6"), Place.HEADING),
@@ -41,6 +47,8 @@ _NAME_PLACES = {
     Place.FOOTER: re.compile(r"\b(?:(?:site)?footer|contentinfo|colophon)\b"),
     Place.ASIDE: re.compile(r"\b(?:sidebar|aside|complementary)\b"),
 }
+# Any name above holds one of these. Most labels hold none, and need no closer look.
+_MAY_NAME_A_PLACE = re.compile("nav|menu|crumb|head|bar|foot|info|colophon|side|complem")
 _ROLE_PLACES = {"banner": Place.HEADER, "heading": Place.HEADING}
 # Names that mention a part of the page without being it: "has-sidebar", "card-header", "food-menu".
 _MENTION = re.compile(
@@ -49,10 +57,38 @@ _MENTION = re.compile(
 )
 _WORD_GAP = re.compile(r"(?<=[a-z])(?=[A-Z])|[_\d]+")
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_MARGINS = (Place.MENU, Place.HEADER, Place.FOOTER, Place.ASIDE, Place.FORM)
+_ANY_MARGIN = sum(place.value for place in _MARGINS)
+_MAIN, _HEADER, _LINK = Place.MAIN.value, Place.HEADER.value, Place.LINK.value
+
+
+def is_icon(attributes: dict[str, str]) -> bool:
+    """Whether an element's text, such as "arrow_forward", only names the picture that a font draws for it."""
+    names = attributes.get("class", "")
+    return "material-" in names and ("material-icons" in names or "material-symbols" in names)
+
+
+def unwrap(texts: list[str], places: list[int]) -> list[int]:
+    """The paragraphs' places, less those that come from a wrapper around the whole page. Links keep theirs."""
+    if not texts or not places[texts.index(max(texts, key=len))] & _ANY_MARGIN:
+        return places
+    sizes = Counter[int]()
+    for text, place in zip(texts, places, strict=True):
+        if not place & _LINK:
+            sizes[place] += len(text)
+    least = max(WRAPPER_SHARE * sizes.total(), WRAPPER_CHARS)
+    wrappers = sum(
+        margin.value
+        for margin in _MARGINS
+        if sum(size for place, size in sizes.items() if place & margin.value) > least
+    )
+    return [place if place & _LINK else place & ~wrappers for place in places]
 
 
 def label_of(tag: str, attributes: dict[str, str]) -> str:
     """Name an element by its tag, then its role, whether it is hidden, and its other names."""
+    if len(attributes) == 1 and "class" in attributes:  # by far the commonest case
+        return f"{tag}      {attributes['class']}"[:MAX_LABEL_CHARS]
     get = attributes.get
     hidden = "hidden" in attributes or get("aria-hidden") == "true"
     if not hidden and "style" in attributes:
@@ -73,14 +109,14 @@ def place_inside(label: str, outside: int) -> int:
     tag, _, names = label.partition(" ")
     role = names.partition(" ")[0]
     if "main" in (tag, role):
-        return Place.MAIN.value  # whatever the wrappers around it were called
-    place = _TAG_PLACES.get(tag, 0) | _ROLE_PLACES.get(role, 0)
-    if tag not in ("body", "article"):
+        return _MAIN  # whatever the wrappers around it were called
+    place = int(_TAG_PLACES.get(tag, 0)) | int(_ROLE_PLACES.get(role, 0))
+    if tag not in ("body", "article") and _MAY_NAME_A_PLACE.search(names.lower()):
         for name in names.split():
             place |= _place_of_name(name)
-    if outside & Place.MAIN.value:
-        place &= ~Place.HEADER.value  # an article's header is not the page's
-    return outside | int(place)
+    if outside & _MAIN:
+        place &= ~_HEADER  # an article's header is not the page's
+    return outside | place
 
 
 @lru_cache(maxsize=1 << 14)

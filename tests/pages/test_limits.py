@@ -1,8 +1,10 @@
 import pytest
 
 from extraction.pages.classify import classify_pages
+from extraction.pages.flow import MAX_PARAGRAPHS
+from extraction.pages.links import MAX_LINKS
 from extraction.pages.parse import parse_page
-from extraction.pages.reader import MAX_DEPTH, MAX_LINKS, MAX_PARAGRAPHS
+from extraction.pages.reader import MAX_DEPTH
 from sitegist.documents.paragraphs import paragraphs
 
 
@@ -43,3 +45,9 @@ def test_a_pile_of_combining_marks_is_broken_up():
 def test_a_python_user_is_told_of_a_page_cut_short():
     with pytest.warns(UserWarning, match="only in part"):
         paragraphs("<div>" * (MAX_DEPTH + 1))
+
+
+def test_a_limit_met_while_mending_markup_keeps_the_start_of_the_page():
+    html = "<p>Before</p><noframes>" + "<div>" * (MAX_DEPTH + 1) + "</br>Lost</noframes>"
+    (page,) = classify_pages([parse_page(html)])
+    assert (page.texts, len(page.kinds), page.cut_short) == (["Before"], 1, True)

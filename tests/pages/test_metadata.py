@@ -49,3 +49,16 @@ def test_the_owner_is_found_in_linked_data():
 def test_broken_linked_data_is_passed_over(source):
     page = parse_page(f'<script type="application/ld+json">{source}</script><p>Still here</p>')
     assert (page.owner_names, page.texts) == ([], ["Still here"])
+
+
+@pytest.mark.parametrize("wrapping", ["//<![CDATA[\n{}\n//]]>", "<![CDATA[{}]]>", "<!-- {} -->", "{};", "\ufeff[ {} ]"])
+def test_wrapped_linked_data_is_read(wrapping):
+    source = wrapping.format('{"@type": "Store", "name": "Harrow Point"}')
+    assert parse_page(f'<script type="application/ld+json">{source}</script>').owner_names == ["Harrow Point"]
+
+
+def test_linked_data_may_have_prefixes_value_objects_and_markup():
+    page = linked_data(
+        {"@type": "schema:BikeStore", "name": {"@value": "Spokes"}, "description": "<p>Tandems</p><p>for hire</p>"}
+    )
+    assert (page.owner_names, page.owner_facts) == (["Spokes"], ["bike store", "Tandems for hire"])

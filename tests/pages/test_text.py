@@ -2,7 +2,7 @@ import pytest
 
 from extraction.pages.page import Place
 from extraction.pages.parse import parse_page
-from tests.pages.sample import texts_of
+from tests.pages.sample import ABOUT, texts_of
 
 
 @pytest.mark.parametrize(
@@ -91,3 +91,61 @@ def test_a_declared_charset_does_not_decode_text_twice():
 )
 def test_a_paragraph_knows_its_place(html, place):
     assert parse_page(html).places == [place]
+
+
+@pytest.mark.parametrize("tag", ["header", "nav", "footer", "aside", "button", "noscript", "template", "video"])
+def test_an_end_tag_closes_the_divs_left_open_inside_it(tag):
+    page = parse_page(f"<div id=page><{tag}><div><div>Tides</{tag.upper()}><p>Moorings</p></div>")
+    assert (page.texts[-1], page.places[-1]) == ("Moorings", 0)
+
+
+@pytest.mark.parametrize(
+    ("html", "texts"),
+    [
+        ("<svg><path d=M0><p>Slipway</p>", ["Slipway"]),
+        ("<svg><title>Icon</title><foreignObject><h1>Slipway</h1></foreignObject></svg>", ["Slipway"]),
+        ("<select><option>Small<input name=size><p>Slipway</p>", ["Slipway"]),
+        ("<ruby>帆<rp>(<rt>はん<rp>)<rb>船<rt>せん</ruby>", ["帆船"]),
+        ("oak</br>larch<script>'</br></nav>'</script>", ["oak\nlarch"]),
+        ("<script src=a.js /><title/><p>Slipway</p>", ["Slipway"]),
+        ("<details><summary>Dues</summary>Yearly</details><div hidden>Tab</div>", ["Dues", "Yearly", "Tab"]),
+        ("<body style='display:none'><p>Slipway</p>", ["Slipway"]),
+    ],
+)
+def test_odd_markup_loses_no_text(html, texts):
+    assert texts_of(html) == texts
+
+
+@pytest.mark.parametrize("icon", ["<i class='material-icons'>sailing</i>", "<mat-icon>sailing</mat-icon>"])
+def test_the_name_of_an_icon_is_not_text(icon):
+    page = parse_page(f"<a href=/trips>{icon}Trips</a>")
+    assert page.texts == page.link_texts == ["Trips"]
+
+
+@pytest.mark.parametrize(
+    ("html", "text"),
+    [
+        ("<span>Day trips</span><span>Book now</span>", "Day trips\nBook now"),
+        ("<b>Skipper:</b><span><i>Ines</i></span>", "Skipper:\nInes"),
+        ("<span>Ding</span><span>hies</span>", "Dinghies"),
+        ("<span>B</span><span>OATS</span>", "BOATS"),
+        ("Mac<b>Neil</b>", "MacNeil"),
+        ("<pre><span>set</span><span>Sail</span></pre>", "setSail"),
+    ],
+)
+def test_touching_elements_are_parted_where_a_capital_starts_the_second(html, text):
+    assert texts_of(html) == [text]
+
+
+def test_a_link_s_text_is_parted_too():
+    assert parse_page("<a href=/a><span>Trips</span><span>By day</span></a>").link_texts == ["Trips By day"]
+
+
+@pytest.mark.parametrize("wrapper", ["<form id=form1>", "<div class=sidebar-enabled>", "<header>"])
+def test_a_wrapper_around_the_whole_page_gives_its_text_no_place(wrapper):
+    page = parse_page(wrapper + f"<p>{ABOUT}</p>" * 4)
+    assert page.places == [0] * 4
+
+
+def test_a_footer_that_is_all_of_a_small_page_stays_one():
+    assert parse_page(f"<footer>{ABOUT}</footer>").places == [Place.FOOTER]
