@@ -1,5 +1,7 @@
 """What the phrase methods and the post-crawl job return."""
 
+from dataclasses import dataclass, field
+
 from msgspec import Struct
 
 
@@ -11,11 +13,12 @@ class Evidence(Struct, frozen=True):
     ranks: dict[str, int]  # by method; a method that does not list the phrase is left out
 
 
-class Phrase(Struct, frozen=True):
+@dataclass(frozen=True)  # users get these, and pandas makes columns of a dataclass
+class Phrase:
     phrase: str
     score: float
     pages: int
-    evidence: Evidence | None = None
+    evidence: Evidence | None = field(default=None, repr=False)
 
 
 class Summary(Struct, frozen=True):

@@ -1,7 +1,7 @@
 """Say what a website or a document is about."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from sitegist.documents.paragraphs import paragraphs as paragraphs
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from sitegist.ranking.stored import rank_stored as rank_stored
     from sitegist.sites import SiteError as SiteError
     from sitegist.sites import summarize as summarize
+    from storage.errors import StoreError as StoreError
 
 # Each name is imported on first use, so that `sitegist --help` loads neither Scrapy nor NumPy.
 _MODULES = {
@@ -33,15 +34,16 @@ _MODULES = {
     "Library": "sitegist.queries",
     "SiteError": "sitegist.sites",
     "summarize": "sitegist.sites",
+    "StoreError": "storage.errors",
 }
-__all__ = list(_MODULES)
 
+if not TYPE_CHECKING:  # a type checker would take any misspelt name for one of these
+    __all__ = list(_MODULES)
 
-def __dir__() -> list[str]:
-    return __all__
+    def __dir__() -> list[str]:
+        return __all__
 
-
-def __getattr__(name: str) -> Any:
-    if name not in _MODULES:
-        raise AttributeError(f"module 'sitegist' has no attribute {name!r}")
-    return getattr(import_module(_MODULES[name]), name)
+    def __getattr__(name: str) -> object:
+        if name not in _MODULES:
+            raise AttributeError(f"module 'sitegist' has no attribute {name!r}")
+        return getattr(import_module(_MODULES[name]), name)

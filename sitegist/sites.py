@@ -28,6 +28,8 @@ def summarize(url: str, *, db: str | os.PathLike[str] | None = None, **options: 
     The options are those of `sitegist run`, such as `max_pages=50`. Nothing is kept unless `db` names a database.
     Raises `SiteError` if the site has no summary, and `ValueError` for a wrong address or option.
     """
+    if not isinstance(url, str):
+        raise TypeError(f"summarize takes one address as a str, not a {type(url).__name__}")
     if is_list(url):
         raise AddressError(url, "it names a file; `sitegist run` crawls a list")
     seed, checked = parse_seed(url), Options.parse(options)

@@ -2,68 +2,71 @@
 
 import io
 import os
-import pkgutil
 import sys
 from importlib import import_module
 from typing import Any
 
 import click
+from click.exceptions import NoSuchCommand
 
-from sitegist.cli import commands
-from sitegist.cli.terminal import plain
+from sitegist.cli.failures import failures_in_one_line
 
-_PACKAGES = {"crawler", "extraction", "sitegist", "storage"}
-_INTERRUPTED, _CLOSED_PIPE = 130, 141  # as a shell reports SIGINT and SIGPIPE
+# Each command has the module of its name in `sitegist.cli.commands`.
+SECTIONS = {
+    "Crawling": ["demo", "run", "summarize", "schedule", "enqueue", "worker"],
+    "Reading the results": ["show", "status", "search", "similar", "compare", "category", "changes"],
+    "Sharing and keeping them": ["export", "report", "copy", "remove"],
+    "Documents and research": ["phrases", "text", "grammar", "train", "evaluate"],
+}
+NAMES = [name for names in SECTIONS.values() for name in names]
 
 
 class Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return sorted(module.name for module in pkgutil.iter_modules(commands.__path__))
+        return NAMES
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in self.list_commands(ctx):
-            return None
-        members = vars(import_module(f"{commands.__name__}.{cmd_name}")).values()
-        return next((found for found in members if isinstance(found, click.Command) and found.name == cmd_name), None)
+        return _load(cmd_name) if cmd_name in NAMES else None
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, NAMES))
+        for heading, names in SECTIONS.items():
+            with formatter.section(heading):
+                formatter.write_dl([(name.ljust(width), _load(name).get_short_help_str(100)) for name in names])
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        try:
+            return super().parse_args(ctx, args)
+        except click.NoSuchOption as error:
+            raise click.UsageError(f"{error.format_message()} A command's options go after its name.", ctx) from None
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        try:
+            return super().resolve_command(ctx, args)
+        except NoSuchCommand as unknown:
+            error = NoSuchCommand(unknown.command_name, possibilities=NAMES, ctx=ctx)
+            advice = "" if error.possibilities else " `sitegist run` crawls a site or a list."
+            raise click.UsageError(error.format_message() + advice, ctx) from None
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
-        for stream in (sys.stdout, sys.stderr):
-            if isinstance(stream, io.TextIOWrapper):
+        for name in ("stdout", "stderr"):
+            stream = getattr(sys, name)
+            if stream is None:  # closed, or under pythonw
+                setattr(sys, name, open(os.devnull, "w", encoding="utf-8"))  # noqa: PTH123, SIM115
+            elif isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(encoding="utf-8", errors="replace")
         return super().main(*args, **kwargs)
 
     def invoke(self, ctx: click.Context) -> Any:
-        try:
-            try:
-                return super().invoke(ctx)
-            finally:
-                sys.stdout.flush()
-        except KeyboardInterrupt:
-            ctx.exit(_INTERRUPTED)
-        except BrokenPipeError:
-            _discard_output()
-            ctx.exit(_CLOSED_PIPE)
-        except OSError as error:
-            if error.filename is None:
-                _discard_output()
-            raise _one_line(f"{error.filename}: {error.strerror}" if error.filename else error, 1) from error
-        except Exception as error:
-            # Our packages define an error only to tell users something; any other is a bug and keeps its traceback.
-            if type(error).__module__.partition(".")[0] not in _PACKAGES:
-                raise
-            raise _one_line(error, getattr(error, "exit_status", 1)) from error
+        with failures_in_one_line():
+            return super().invoke(ctx)
 
 
-def _one_line(message: object, exit_status: int) -> click.ClickException:
-    error = click.ClickException(plain(str(message)))
-    error.exit_code = exit_status  # type: ignore[misc]
-    return error
-
-
-def _discard_output() -> None:
-    """Python flushes standard output once more as it exits, which would fail again."""
-    if sys.__stdout__ and sys.stdout is sys.__stdout__:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+def _load(name: str) -> click.Command:
+    members = vars(import_module(f"sitegist.cli.commands.{name}")).values()
+    return next(found for found in members if isinstance(found, click.Command) and found.name == name)
 
 
 @click.group(

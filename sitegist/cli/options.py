@@ -5,11 +5,18 @@ from typing import Any, TypeVar
 
 import click
 
+from sitegist.choices import METHODS, TEXTS
+
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 FORMATS = ("table", "json", "jsonl", "csv")
-METHODS = ("gist", "tfidf", "kea", "cvalue", "sequitur")
-TEXTS = ("narrative", "all")
+NO_LIMIT = 10**9  # more than any database holds, and still a number that SQL takes
+_FILTERS = {
+    "--list": ("NAME", "Only rows of this list, such as sites.csv."),
+    "--category": ("PATH", "Only this category and those below it."),
+    "--language": ("CODE", "Only sites in this language, such as en."),
+    "--status": ("STATUS", "Only sites with this status, such as ok."),
+}
 
 
 def format_option_with(default: str | None) -> Callable[[Command], Command]:
@@ -35,19 +42,20 @@ text_option = click.option(
 
 
 def limit_option(default: int) -> Callable[[Command], Command]:
-    sizes = click.IntRange(min=1, max=10**9)
-    return click.option("--limit", type=sizes, default=default, metavar="N", help="How many sites to show at most.")
+    return click.option(
+        "--limit",
+        type=click.IntRange(min=1),
+        default=default,
+        callback=lambda _context, _parameter, limit: min(limit, NO_LIMIT),
+        metavar="N",
+        help="How many sites to show at most.",
+    )
 
 
 def filter_options(command: Command) -> Command:
     """Adds the fields of `storage.records.Filter` as keyword arguments."""
-    for option in (
-        click.option("--status", default="", metavar="STATUS", help="Only sites with this status, such as ok."),
-        click.option("--language", default="", metavar="CODE", help="Only sites in this language, such as en."),
-        click.option("--category", default="", metavar="PATH", help="Only this category and those below it."),
-        click.option("--list", default="", metavar="NAME", help="Only rows of this list, such as sites.csv."),
-    ):
-        command = option(command)
+    for flag, (metavar, description) in reversed(_FILTERS.items()):
+        command = click.option(flag, default="", show_default=False, metavar=metavar, help=description)(command)
     return command
 
 

@@ -6,11 +6,12 @@ from typing import Any
 
 import click
 
-from sitegist.cli.options import METHODS, Command, text_option
+from sitegist.choices import METHODS
+from sitegist.cli.options import Command, text_option
 from sitegist.cli.terminal import say
 
 COUNT = click.IntRange(min=1)
-METHOD = click.Choice([*METHODS, "frequency"], case_sensitive=False)
+METHOD = click.Choice(METHODS, case_sensitive=False)
 
 
 def _flag(*names: str, value: bool = True, help: str) -> Callable[[Command], Command]:

@@ -2,16 +2,16 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from dataclasses import dataclass
 from heapq import nlargest
 from math import sqrt
 from statistics import fmean
 
-from msgspec import Struct
-
 from sitegist.queries.wording import stems, topics, weight
 
 
-class CommonPhrase(Struct, frozen=True):
+@dataclass(frozen=True)
+class CommonPhrase:
     phrase: str
     score: float  # 1 for the first
     sites: int

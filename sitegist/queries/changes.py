@@ -1,27 +1,34 @@
 """How a site's summary differs from the one before it."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import datetime
 from difflib import SequenceMatcher
-
-from msgspec import Struct
+from typing import NamedTuple
 
 from sitegist.queries.wording import stems, weight
 
 
-class Move(Struct, frozen=True):
+@dataclass(frozen=True)
+class Move:
     phrase: str
     before: int | None  # the earlier rank; None for a phrase that came
     after: int | None  # None for a phrase that went
 
 
-class Changes(Struct, frozen=True):
+@dataclass(frozen=True)
+class Changes:
     before: datetime
     after: datetime
     amount: float  # 0 if nothing changed, 1 if no phrase stayed
     came: list[Move]
     went: list[Move]
     moved: list[Move]
+
+
+class _Place(NamedTuple):
+    rank: int
+    phrase: str
 
 
 def changes_in(history: Sequence[tuple[datetime, list[str]]]) -> Changes | None:
@@ -31,28 +38,27 @@ def changes_in(history: Sequence[tuple[datetime, list[str]]]) -> Changes | None:
     (after, new_phrases), (before, old_phrases) = history[:2]
     if new_phrases == old_phrases:
         return Changes(before, after, 0.0, [], [], [])
-    old, new = (
-        {stems(phrase): (rank, phrase) for rank, phrase in enumerate(phrases, 1)}
-        for phrases in (old_phrases, new_phrases)
-    )
-
-    # A phrase that only made room for others has not moved.
-    blocks = SequenceMatcher(
-        None, [key for key in old if key in new], kept := [key for key in new if key in old], autojunk=False
-    )
-    in_place = {key for _, start, size in blocks.get_matching_blocks() for key in kept[start : start + size]}
-
-    stayed = sum(weight(max(old[key][0], new[key][0])) for key in kept)
-    whole = sum(weight(rank) for rank, _ in max(old, new, key=len).values())
+    old, new = _places(old_phrases), _places(new_phrases)
+    stayed = [Move(place.phrase, old[key].rank, place.rank) for key, place in new.items() if key in old]
+    kept_weight = sum(weight(max(old[key].rank, new[key].rank)) for key in new if key in old)
+    whole_weight = sum(weight(place.rank) for place in max(old, new, key=len).values())
     return Changes(
         before,
         after,
-        round(1 - stayed / whole, 4),
-        came=[Move(phrase, None, rank) for key, (rank, phrase) in new.items() if key not in old],
-        went=[Move(phrase, rank, None) for key, (rank, phrase) in old.items() if key not in new],
-        moved=[
-            Move(new[key][1], old[key][0], new[key][0])
-            for key in kept
-            if key not in in_place and old[key][0] != new[key][0]
-        ],
+        amount=round(1 - kept_weight / whole_weight, 4),
+        came=[Move(place.phrase, None, place.rank) for key, place in new.items() if key not in old],
+        went=[Move(place.phrase, place.rank, None) for key, place in old.items() if key not in new],
+        moved=_out_of_order(stayed),
     )
+
+
+def _places(phrases: list[str]) -> dict[tuple[str, ...], _Place]:
+    return {stems(phrase): _Place(rank, phrase) for rank, phrase in enumerate(phrases, 1)}
+
+
+def _out_of_order(stayed: list[Move]) -> list[Move]:
+    """Those that passed others. A phrase that only made room for others has not moved."""
+    earlier_order = sorted(stayed, key=lambda move: move.before or 0)
+    blocks = SequenceMatcher(None, earlier_order, stayed, autojunk=False).get_matching_blocks()
+    in_place = {move for _, start, size in blocks for move in stayed[start : start + size]}
+    return [move for move in stayed if move not in in_place and move.before != move.after]

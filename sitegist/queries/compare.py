@@ -1,12 +1,13 @@
 """What two summaries share, and what sets each apart."""
 
-from msgspec import Struct
+from dataclasses import dataclass
 
 from sitegist.queries.wording import stems
 from storage.records import Row
 
 
-class Comparison(Struct, frozen=True):
+@dataclass(frozen=True)
+class Comparison:
     a: Row
     b: Row
     shared: list[str]

@@ -3,18 +3,18 @@
 import os
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import dataclass
 from heapq import nlargest
 from typing import Self
 
-from msgspec import Struct
-
 from crawler.addresses import AddressError, parse_seed, without_password
+from sitegist.choices import METHODS, TEXTS
 from sitegist.queries.category import CommonPhrase, common_phrases
 from sitegist.queries.changes import Changes, changes_in
 from sitegist.queries.compare import Comparison, compare
 from sitegist.queries.why import Explanation, explain
 from storage.overview import Status
-from storage.records import GIST, NARRATIVE, Filter, Row
+from storage.records import GIST, NARRATIVE, WAITING, Filter, Row
 from storage.search.query import Match, search
 from storage.store import Store
 
@@ -23,7 +23,8 @@ class NoSummaryError(LookupError):
     """The question needs a summary that is not there."""
 
 
-class SimilarSite(Struct, frozen=True):
+@dataclass(frozen=True)
+class SimilarSite:
     row: Row
     score: float  # from 0 to 1
     shared: list[str]
@@ -39,12 +40,14 @@ class Library:
         self.store = Store.open(db, create=False)
 
     def site(self, name: str | int, method: str = GIST, text: str = NARRATIVE) -> Row:
+        _check_list(method, text)
         name, key = str(name), None
         with suppress(AddressError):
             key = parse_seed(name).key
         return self.store.rows.find(without_password(name), key, method, text)
 
     def sites(self, method: str = GIST, text: str = NARRATIVE, **where: str) -> Iterator[Row]:
+        _check_list(method, text)
         return self.store.rows.all(Filter(**where), method, text)
 
     def status(self, **where: str) -> Status:
@@ -90,7 +93,7 @@ class Library:
 
     def remove(self, *names: str) -> list[Row]:
         """Delete all of these sites. If any name is unknown, nothing is deleted."""
-        rows = [self.site(name) for name in names]
+        rows = [self.site(name) for name in dict.fromkeys(names)]
         for row in rows:
             if row.site is None:
                 self.store.rows.remove_unusable(row)
@@ -110,5 +113,17 @@ class Library:
     def _summarised(self, name: str) -> tuple[int, Row]:
         row = self.site(name)
         if row.site is None or not row.phrases:
-            raise NoSummaryError(f"{row.url} has no summary ({': '.join(filter(None, [row.status, row.reason]))}).")
+            raise NoSummaryError(f"{row.url} has no summary ({state_of(row)}).")
         return row.site, row
+
+
+def state_of(row: Row) -> str:
+    """The row's status, with its reason."""
+    reason = "its crawl has not ended; if it was stopped, run it again" if row.status == WAITING else row.reason
+    return f"{row.status}: {reason}" if reason else row.status
+
+
+def _check_list(method: str, text: str) -> None:
+    for name, value, choices in (("method", method, METHODS), ("text", text, TEXTS)):
+        if value not in choices:
+            raise ValueError(f"{name} cannot be {value!r}: choose from {', '.join(choices)}")

@@ -53,6 +53,7 @@ class Neighbours:
         columns, ends = list[int](), [0]
         for phrases in self._phrases.values():
             text = "\n".join(phrases)
+            # A phrase keeps its line end, to differ from a word, and loses a plural's s: stemming all is too slow.
             whole_phrases = f"{text.casefold()}\n".replace("s\n", "\n").splitlines(keepends=True)
             columns += map(self._columns.__getitem__, topics(text) + whole_phrases)
             ends.append(len(columns))

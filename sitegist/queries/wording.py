@@ -6,8 +6,7 @@ from functools import lru_cache
 import Stemmer
 
 _JOINTS = frozenset({"and", "for", "the", "with", "und", "für", "der", "des", "les", "del", "van", "voor", "para"})
-_stemmer = Stemmer.Stemmer("english", 0)
-
+_stemmer = Stemmer.Stemmer("english", maxCacheSize=0)  # `stem` has the cache
 
 words = re.compile(r"\w[\w+#&]*").findall
 
@@ -33,5 +32,5 @@ def stems(phrase: str) -> tuple[str, ...]:
 
 
 def weight(rank: int) -> float:
-    """How much a phrase at this rank, from 1, says of its site."""
+    """How much a phrase at this rank, from 1, says of its site: 1 for the first, and half for the eleventh."""
     return 10 / (9 + rank)

@@ -12,7 +12,8 @@ from storage.records import OK, Row
 
 ROWS_AT_ONCE = 100  # more are in the page, hidden until asked for or matched
 MAX_CATEGORY_CHOICES = 300
-THEMES = 6
+MAX_CATEGORY_DEPTH = 20
+THEMES = 6  # phrases under a category's name
 
 
 def page_names(rows: Iterable[Row]) -> dict[str, Row]:
@@ -59,7 +60,7 @@ def _category_choices(sizes: Mapping[str, int]) -> list[tuple[str, int]]:
     levels: dict[int, Counter[str]] = defaultdict(Counter)
     for category, size in sizes.items():
         steps = category.split("/")
-        for depth in range(min(len(steps), 20)):
+        for depth in range(min(len(steps), MAX_CATEGORY_DEPTH)):
             levels[depth]["/".join(steps[: depth + 1])] += size
     choices = Counter[str]()
     for level in levels.values():

@@ -5,9 +5,10 @@ removed, so the user's own files are safe, and so are report pages that they hav
 """
 
 import hashlib
-import secrets
 from collections.abc import Collection
 from pathlib import Path
+
+from sitegist.drafts import draft_of
 
 SITES = "sites"
 
@@ -29,16 +30,9 @@ class ReportFolder:
         (root / SITES).mkdir(parents=True, exist_ok=True)
 
     def write(self, name: str, text: str) -> None:
-        """Put a file in place whole or not at all."""
         content = text.encode(errors="replace") + b"\n"
-        path = self.root / name
-        draft = path.with_name(f".{secrets.token_hex(8)}.part")
-        try:
+        with draft_of(self.root / name) as draft:
             draft.write_bytes(content + _seal(name, content))
-            draft.replace(path)
-        except BaseException:
-            draft.unlink(missing_ok=True)
-            raise
 
     def remove_outdated(self) -> None:
         """Remove the pages of sites that are no longer in the report."""

@@ -8,6 +8,7 @@ import jinja2
 from markupsafe import Markup
 
 from crawler.addresses import AddressError, parse_seed
+from sitegist.cli.terminal import count
 
 # Control characters, and the marks that would reorder the text around them.
 _UNSHOWABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -61,7 +62,7 @@ _templates.filters |= {
     "short": _short,
     "day": _day,
     "category_name": lambda path: path.strip("/").replace("_", " ").replace("/", " › "),
-    "counted": lambda number, noun: f"{number:,} {noun}{'' if number == 1 else 's'}",
+    "counted": count,
     "percent_of": lambda part, whole: round(max(1, min(100, 100 * part / whole)), 1) if whole > 0 else 1,
     "status_name": lambda status: _STATUS_NAMES.get(status) or status.replace("_", " ").capitalize(),
 }

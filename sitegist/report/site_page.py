@@ -5,12 +5,12 @@ from itertools import groupby, zip_longest
 from operator import itemgetter
 from typing import NamedTuple
 
+from sitegist.choices import METHODS
 from sitegist.queries.changes import changes_in
 from sitegist.report.rendering import render
 from storage import Store
 from storage.records import GIST, NARRATIVE, Evidence, Phrase, Row
 
-METHODS = {GIST: "Summary", "tfidf": "TFIDF", "kea": "KEA", "cvalue": "C-value", "sequitur": "Sequitur"}
 MAX_PARAGRAPHS = 200  # of the marked page
 MAX_CHARACTERS = 20_000
 MAX_BOILERPLATE = 320  # characters of each run of it

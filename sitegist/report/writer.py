@@ -4,11 +4,15 @@ from collections.abc import Callable, Mapping
 from importlib.resources import files
 from pathlib import Path
 
+from msgspec.structs import asdict
+
+from sitegist.queries.filters import unmet_filter
 from sitegist.report.directory import directory_page, page_names
 from sitegist.report.folder import ReportError, ReportFolder
 from sitegist.report.site_page import Neighbour, site_page
 from storage import Store
 from storage.records import Filter, Row
+from storage.rows import EVERYTHING
 
 INDEX = "index.html"
 ASSETS = ("report.css", "report.js")
@@ -16,12 +20,13 @@ SIMILAR_SITES = 5
 
 
 def write_report(
-    store: Store, root: Path, where: Filter | None = None, on_page: Callable[[int, int], None] | None = None
+    store: Store, root: Path, where: Filter = EVERYTHING, on_page: Callable[[int, int], None] | None = None
 ) -> int:
     """Write or renew the report in `root`, and return its number of sites. `on_page` hears pages done and due."""
-    rows = page_names(store.rows.all(where or Filter()))
+    rows = page_names(store.rows.all(where))
     if not rows:
-        raise ReportError("No site matches the filters." if where and where != Filter() else "There are no sites yet.")
+        reason = "There are no sites yet." if where == EVERYTHING else "No site matches the filters."
+        raise ReportError(unmet_filter(store, asdict(where)) or reason)
     folder = ReportFolder(root, {INDEX, *ASSETS, *rows})
     for asset in ASSETS:
         folder.write(asset, (files("sitegist.report") / "assets" / asset).read_text(encoding="utf-8"))
@@ -41,7 +46,7 @@ def _similar(rows: Mapping[str, Row]) -> dict[int | None, list[Neighbour]]:
     summarised = {row.site: (name, row) for name, row in reversed([*rows.items()]) if row.site and row.phrases}
     if len(summarised) < 2:
         return {}
-    from sitegist.queries.similar import Neighbours  # scikit-learn is slow to import
+    from sitegist.queries.similar import Neighbours  # SciPy is slow to import
 
     summaries = ((site, [item.phrase for item in row.phrases]) for site, (_, row) in sorted(summarised.items()))
     return {

@@ -18,7 +18,7 @@ def sitegist(folder, *arguments):
     """Run the command in `folder/here`, with temporary files in `folder`."""
     (folder / "here").mkdir(exist_ok=True)
     environment = {name: value for name, value in os.environ.items() if name != "SITEGIST_DB"}
-    command = [sys.executable, "-c", "from sitegist.cli.main import main; main()", *arguments]
+    command = [sys.executable, "-m", "sitegist", *arguments]
     done = subprocess.run(
         command, cwd=folder / "here", env=environment | {"TMPDIR": str(folder)}, capture_output=True, text=True
     )
@@ -56,7 +56,8 @@ def test_every_link_leads_to_a_page_or_to_what_robots_txt_forbids():
     assert links == set(files) - {"/robots.txt"} | {"/account/"}
 
 
-def test_the_server_gives_out_only_the_site():
+def test_the_server_gives_out_only_the_site_and_looks_up_no_name(monkeypatch):
+    monkeypatch.delattr("socket.getfqdn")
     fetch = build_opener(ProxyHandler({})).open
     with serve_site() as address:
         assert b"Disallow: /account/" in fetch(address + "robots.txt").read()

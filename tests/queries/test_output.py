@@ -5,16 +5,19 @@ import os
 import subprocess
 import sys
 
+import click
 import pytest
 from rich.cells import cell_len
 
 from sitegist.cli.main import main
 from sitegist.cli.output import write_records
+from sitegist.cli.output.site import write_phrases
 from storage import Store
+from storage.records import Phrase
 from tests.queries.conftest import Sitegist, fill
 from tests.storage.sample import begin, crawl, ending, listing
 
-COMMAND = [sys.executable, "-c", "from sitegist.cli.main import main; main()"]
+COMMAND = [sys.executable, "-m", "sitegist"]
 NASTY = "oars \x1b]0;title\x07 \x9b2J \u202egnp [bold]x[/bold]"
 
 
@@ -75,6 +78,14 @@ def test_a_table_fits_the_screen_and_loses_no_text(monkeypatch):
     lines = written([{"id": 7, "text": "整備 " * 30 + "z" * 90}], "table", Screen()).splitlines()[2:]
     assert max(map(cell_len, lines)) <= 40
     assert ("".join(lines).count("整備"), "".join(lines).count("z")) == (30, 90)
+
+
+def test_phrases_fit_a_narrow_screen_by_shorter_bars(monkeypatch):
+    monkeypatch.setenv("COLUMNS", "50")
+    write_phrases([Phrase("clinker-built rowing boats", 2, 12), Phrase("oars", 1, 1)], screen := Screen())
+    first, second = click.unstyle(screen.getvalue()).splitlines()
+    assert len(first) == 50
+    assert first.count("█") > second.count("█") > 0
 
 
 @pytest.mark.parametrize(

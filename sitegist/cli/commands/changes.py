@@ -24,12 +24,13 @@ def changes(site: str | None, limit: int, db: str, format: str, **where: str) ->
     """
     from sitegist.cli.output.changes import write_changes, write_most_changed
     from sitegist.queries import Library
+    from sitegist.queries.filters import unmet_filter
 
     with Library(db) as library:
         if site is not None:
             write_changes(library.site(site), library.changes(site), format)
             return
         most = library.most_changed(limit, **where)
-    if not most:
-        say("No summary has changed since the crawl before it.")
+        if not most:
+            say(unmet_filter(library.store, where) or "No site has two crawls whose summaries differ.")
     write_most_changed(most, format)

@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import subprocess
 import tempfile
 from pathlib import Path
 
@@ -43,8 +44,8 @@ def demo(db: str | None, format: str) -> None:
     report = "demo-report" if db else str(Path(place).with_name("report"))
     steps = {
         "Summarise a real site": "run example.org",
-        "See why a phrase was chosen": f"show {row.id} --why {shlex.quote(row.phrases[0].phrase)}{option}",
-        "Read it as a web page": f"report {shlex.quote(report)}{option}",
+        "See why a phrase was chosen": f"show {row.id} --why {_quoted(row.phrases[0].phrase)}{option}",
+        "Read it as a web page": f"report {_quoted(report)}{option}",
     }
     if db:
         steps["Take it out of your database"] = f"remove {row.id}{option}"
@@ -58,4 +59,9 @@ def _db_option(db: str) -> str:
     """What another command needs to find the database. A URL is not repeated, as it may hold a password."""
     if db == os.environ.get("SITEGIST_DB"):
         return ""
-    return f" --db {'URL' if '://' in db else shlex.quote(db)}"
+    return f" --db {'URL' if '://' in db else _quoted(db)}"
+
+
+def _quoted(word: str) -> str:
+    """As this system's shell reads it."""
+    return subprocess.list2cmdline([word]) if os.name == "nt" else shlex.quote(word)

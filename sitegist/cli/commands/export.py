@@ -1,11 +1,7 @@
 """`sitegist export`: every row of the lists, with its summary."""
 
-import os
-from collections.abc import Iterator
-from contextlib import contextmanager
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
-from typing import TextIO
 
 import click
 
@@ -36,48 +32,27 @@ def export(by: str, output: Path | None, method: str, text: str, db: str, format
       sitegist export --status ok --format jsonl
     """
     from sitegist.cli.output import write_rows
+    from sitegist.cli.output.destination import opened
+    from sitegist.cli.output.rows import noting_missing_lists
     from sitegist.queries import Library
+    from sitegist.queries.filters import unmet_filter
     from storage.records import Filter
 
-    if output and not format and output.suffix.lower() not in _FORMAT_BY_SUFFIX:
-        raise click.UsageError(f"Cannot tell a format from the name {output.name}; add --format.")
-    format = format or (_FORMAT_BY_SUFFIX[output.suffix.lower()] if output else "csv")
+    if output == Path("-"):
+        output = None
+    format = format or _format_of(output)
     with Library(db) as library:
         columns = library.store.overview.user_columns(Filter(**where)) if format == "csv" else None
-        rows = library.sites(method, text, **where)
-        if (first := next(rows, None)) is None:
-            say("No stored site fits.")
-        with _opened(output) as out:
-            write_rows(
-                chain([first] if first else [], rows), format, by_phrase=by == "phrase", user_columns=columns, out=out
-            )
+        rows = noting_missing_lists(library.sites(method, text, **where), method, text)
+        first = list(islice(rows, 1))
+        if not first:
+            say(unmet_filter(library.store, where) or "No stored site fits.")
+        with opened(output) as out:
+            write_rows(chain(first, rows), format, by_phrase=by == "phrase", user_columns=columns, out=out)
 
 
-@contextmanager
-def _opened(path: Path | None) -> Iterator[TextIO | None]:
-    """A file that takes the place of an earlier one only once it is whole."""
-    if path is None or str(path) == "-":
-        yield None
-    elif path.exists() and not path.is_file():  # a pipe or a device
-        with path.open("w", encoding="utf-8") as out:
-            yield out
-    else:
-        _check_replaceable(path := path.resolve())
-        draft = path.with_name(f".{path.name}.{os.getpid()}")
-        try:
-            with draft.open("w", encoding="utf-8") as out:
-                if path.exists():
-                    draft.chmod(path.stat().st_mode)
-                yield out
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
-
-
-def _check_replaceable(path: Path) -> None:
-    if not path.parent.is_dir():
-        raise click.UsageError(f"There is no folder {path.parent}.")
-    if path.exists():
-        with path.open("r+b") as file:
-            if file.read(15) == b"SQLite format 3":
-                raise click.UsageError(f"{path} is a database; write the export to another file.")
+def _format_of(output: Path | None) -> str:
+    suffix = output.suffix.lower() if output else ".csv"
+    if suffix not in _FORMAT_BY_SUFFIX:
+        raise click.UsageError(f"End {output} with .csv (for spreadsheets), .json or .jsonl, or add --format.")
+    return _FORMAT_BY_SUFFIX[suffix]

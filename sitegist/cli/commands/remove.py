@@ -18,8 +18,9 @@ def remove(sites: tuple[str, ...], db: str) -> None:
     Example:
       sitegist remove example.org
     """
+    from sitegist.cli.output.site import title
     from sitegist.queries import Library
 
     with Library(db) as library:
         for row in library.remove(*sites):
-            say(f"Removed {row.url}")
+            say(f"Removed {title(row)}".rstrip())

@@ -8,12 +8,14 @@ import click
 from sitegist.cli.options import db_option, filter_options, format_option, limit_option
 from sitegist.cli.terminal import say
 
+_NOT_AN_OPTION = re.compile(r"^-(?!h$|-[a-z]|-$)")  # a first dash, unless that of -h, --name or --
+
 
 class SearchCommand(click.Command):
     """Takes a word such as -foo as part of the query; a mistyped --option is still an error."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        return super().parse_args(ctx, [re.sub(r"^-(?!h$|-[a-z]|-$)", " -", arg) for arg in args])
+        return super().parse_args(ctx, [_NOT_AN_OPTION.sub(" -", arg) for arg in args])
 
 
 @click.command("search", cls=SearchCommand)
@@ -35,11 +37,12 @@ def search(query: tuple[str, ...], limit: int, db: str, format: str, **where: st
     from sitegist.cli.output import write_records
     from sitegist.cli.output.site import identity, write_text, write_title
     from sitegist.queries import Library
+    from sitegist.queries.filters import unmet_filter
 
     with Library(db) as library:
         matches = library.search(" ".join(query), limit, **where)
-    if not matches:
-        say("No site matches.")
+        if not matches:
+            say(unmet_filter(library.store, where) or "No site matches.")
     if format == "table":
         for match in matches:
             write_title(match.row, sys.stdout, match.row.category)

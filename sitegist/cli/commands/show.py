@@ -5,7 +5,6 @@ import sys
 import click
 
 from sitegist.cli.options import db_option, exit_status, format_option, method_option, text_option
-from sitegist.cli.terminal import say
 
 
 @click.command("show")
@@ -27,6 +26,7 @@ def show(site: str, why: str | None, method: str, text: str, db: str, format: st
       sitegist show example.org --why "heat pumps"
     """
     from sitegist.cli.output import write_object, write_rows
+    from sitegist.cli.output.rows import say_list_is_missing
     from sitegist.cli.output.why import write_explanation
     from sitegist.queries import Library
 
@@ -43,5 +43,5 @@ def show(site: str, why: str | None, method: str, text: str, db: str, format: st
     else:
         write_rows([row], format)
     if row.crawled_at and not row.phrases:
-        say(f"That list is not stored. `sitegist summarize --method {method} --text {text}` makes it.")
+        say_list_is_missing(1, method, text)
     click.get_current_context().exit(exit_status(bool(row.phrases), 1))

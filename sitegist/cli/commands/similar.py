@@ -23,10 +23,11 @@ def similar(site: str, limit: int, db: str, format: str, **where: str) -> None:
     from sitegist.cli.output import write_records
     from sitegist.cli.output.site import identity
     from sitegist.queries import Library
+    from sitegist.queries.filters import unmet_filter
 
     with Library(db) as library:
         found = library.similar(site, limit, **where)
-    if not found:
-        say("No other summary has a word in common with this one.")
+        if not found:
+            say(unmet_filter(library.store, where) or "No other summary has a word in common with this one.")
     records = (identity(near.row) | {"score": near.score, "shared": near.shared} for near in found)
     write_records(records, format, ["id", "url", "score", "shared"])

@@ -3,6 +3,7 @@
 import click
 
 from sitegist.cli.options import db_option, filter_options, format_option
+from sitegist.cli.terminal import say
 
 
 @click.command("status")
@@ -20,9 +21,13 @@ def status(db: str, format: str, **where: str) -> None:
       sitegist status --list sites.csv --format json
     """
     from sitegist.cli.output.status import write_status
+    from sitegist.queries.filters import unmet_filter
     from storage.queue import Queue
     from storage.records import Filter
     from storage.store import Store
 
     with Store.open(db, create=False) as store:
-        write_status(store.overview.status(Filter(**where)), format, Queue(store.database).state())
+        found = store.overview.status(Filter(**where))
+        write_status(found, format, Queue(store.database).state())
+        if not found.sites and (message := unmet_filter(store, where)):
+            say(message)

@@ -5,7 +5,7 @@ import io
 import re
 import sys
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import chain
+from itertools import chain, islice
 from typing import Any, TextIO
 
 import msgspec
@@ -31,7 +31,7 @@ def write_records(
         _write_array(records, out)
     else:
         rest = iter(records)
-        first = [record for record in [next(rest, None)] if record is not None]
+        first = list(islice(rest, 1))
         columns = columns or [name for record in first for name in record]
         rows = ([as_cell(record.get(name)) for name in columns] for record in chain(first, rest))
         (_write_csv if format == "csv" else write_table)(columns, rows, out)

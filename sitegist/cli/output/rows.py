@@ -7,6 +7,7 @@ from typing import Any, TextIO
 
 from sitegist.cli.output.records import write_records
 from sitegist.cli.output.site import identity, write_brief, write_site
+from sitegist.cli.terminal import count, say
 from storage.records import Row
 
 _SITE_COLUMNS = ["id", "url", "list", "category", "status", "reason", "language", "pages", "crawled_at"]
@@ -42,6 +43,21 @@ def write_rows(
     else:
         columns = ["id", "rank", "phrase", "score", "pages"]
         write_records(_by_phrase(rows) if by_phrase else (row.as_dict() for row in rows), format, columns, out)
+
+
+def noting_missing_lists(rows: Iterable[Row], method: str, text: str) -> Iterator[Row]:
+    """Pass the rows on, then say how many crawled sites have no list by this method."""
+    missing = 0
+    for row in rows:
+        missing += bool(row.crawled_at and not row.phrases)
+        yield row
+    if missing:
+        say_list_is_missing(missing, method, text)
+
+
+def say_list_is_missing(sites: int, method: str, text: str) -> None:
+    command = f"sitegist summarize --method {method} --text {text}"
+    say(f"That list is not stored for {count(sites, 'site')}. `{command}` makes it.")
 
 
 def _write_for_people(rows: Iterator[Row], out: TextIO) -> None:

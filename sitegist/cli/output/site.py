@@ -5,14 +5,15 @@ from collections.abc import Sequence
 from typing import Any, TextIO
 
 import click
-from rich.cells import cell_len
+from rich.cells import cell_len, set_cell_size
 
 from sitegist.cli.output.tables import screen_width, wrap
 from sitegist.cli.terminal import count, plain
+from sitegist.queries.library import state_of
 from storage.records import OK, Phrase, Row
 
-WIDEST = 100
-BAR = 20
+WIDEST = 100  # columns of a paragraph
+BAR, SHORTEST_BAR = 20, 3
 _EIGHTHS = " ▏▎▍▌▋▊▉"
 
 
@@ -49,11 +50,16 @@ def write_brief(row: Row, out: TextIO) -> None:
 
 def write_phrases(phrases: Sequence[Phrase], out: TextIO, counted: str = "page") -> None:
     texts = [plain(item.phrase) for item in phrases]
+    counts = [count(item.pages, counted) for item in phrases]
     width, best = max(map(cell_len, texts)), max(item.score for item in phrases)
-    for rank, (text, item) in enumerate(zip(texts, phrases, strict=True), 1):
-        weight = bar(item.score / best if best > 0 else 0)
-        number, where = click.style(f"{rank:>4}", dim=True), click.style(count(item.pages, counted), dim=True)
-        click.echo(f"{number}  {text}{' ' * (width - cell_len(text))}  {weight}  {where}", out)
+    bar_width = BAR
+    if out.isatty():
+        without_bar = f"{'':4}  {'':{width}}    {max(counts, key=len)}"
+        bar_width = max(SHORTEST_BAR, min(BAR, screen_width() - len(without_bar)))
+    for rank, (text, item, where) in enumerate(zip(texts, phrases, counts, strict=True), 1):
+        weight = bar(item.score / best if best > 0 else 0, bar_width)
+        cells = click.style(f"{rank:4}", dim=True), set_cell_size(text, width), weight, click.style(where, dim=True)
+        click.echo("  ".join(cells), out)
 
 
 def write_text(
@@ -85,9 +91,9 @@ def identity(row: Row) -> dict[str, Any]:
     return {"id": row.id, "url": row.url, "list": row.list, "category": row.category}
 
 
-def bar(share: float, rest: str = " ") -> str:
-    whole, part = divmod(round(8 * BAR * max(share, 0)), 8)
-    return click.style(("█" * whole + _EIGHTHS[part]).rstrip().ljust(BAR, rest), fg="cyan")
+def bar(share: float, width: int = BAR, rest: str = " ") -> str:
+    whole, part = divmod(round(8 * width * max(share, 0)), 8)
+    return click.style(("█" * whole + _EIGHTHS[part]).rstrip().ljust(width, rest), fg="cyan")
 
 
 def _write_heading(row: Row, out: TextIO) -> None:
@@ -97,6 +103,6 @@ def _write_heading(row: Row, out: TextIO) -> None:
     write_title(row, out, " · ".join(filter(None, facts)))
     if row.status != OK:
         kept = " (the summary is from the last good crawl)" if row.crawled_at else ""
-        write_text(": ".join(filter(None, [row.status, row.reason])) + kept, out, lead="  ", colour="yellow")
+        write_text(state_of(row) + kept, out, lead="  ", colour="yellow")
     elif row.reason:
         write_text(row.reason, out, lead="  ", dim=True)

@@ -46,7 +46,9 @@ def _write_run(run: RunState) -> None:
 def _write_queue(queue: QueueState) -> None:
     left, alive = queue.waiting + queue.crawling, sum(worker.alive for worker in queue.workers)
     counts = f"{queue.waiting:,} waiting, {queue.crawling:,} being crawled"
-    click.echo(click.style("Queue", bold=True) + f"  {counts}" + (f", {queue.retried:,} retried" * bool(queue.retried)))
+    if queue.retried:
+        counts += f", {queue.retried:,} retried"
+    click.echo(click.style("Queue", bold=True) + f"  {counts}")
     pace = f"{count(alive, 'worker')}, {queue.sites_per_minute:,g} sites a minute"
     if left and not alive:
         pace += "; `sitegist worker` starts one"

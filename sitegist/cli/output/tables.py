@@ -10,7 +10,8 @@ from rich.cells import cell_len, chop_cells
 
 from sitegist.cli.terminal import plain
 
-SAMPLE = 200
+SAMPLE = 200  # rows that set the widths
+NARROWEST = 6  # a column is not squeezed below this
 GAP = "  "
 
 
@@ -72,5 +73,7 @@ def _pad(text: str, width: int, to_the_right: bool) -> str:
 
 def _fit(widths: list[int], room: int) -> list[int]:
     """Narrow the widest columns until all fit."""
-    cap = next((cap for cap in range(room, 6, -1) if sum(min(width, cap) for width in widths) <= room), 6)
-    return [min(width, cap) for width in widths]
+    widest = max(room, NARROWEST)
+    while widest > NARROWEST and sum(min(width, widest) for width in widths) > room:
+        widest -= 1
+    return [min(width, widest) for width in widths]
