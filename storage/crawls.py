@@ -1,6 +1,5 @@
 """A site's crawl: its fetches as they come, and its ending."""
 
-import hashlib
 from collections.abc import Iterable, Sequence
 from datetime import timedelta
 from typing import Any
@@ -13,7 +12,7 @@ from storage.database import Database
 from storage.packing import pack_body
 from storage.records import GIST, NARRATIVE, OK, WAITING, Ending, Fetch
 from storage.schema.tables import crawls, fetches, page_texts, sites
-from storage.schema.types import Serial, now
+from storage.schema.types import Serial, now, text_digest
 from storage.search import index as search_index
 
 ABANDONED_AFTER = timedelta(days=1)
@@ -112,13 +111,13 @@ class Crawls:
         if new := {fetch.digest: fetch.html for fetch in fetched if fetch.html is not None}:
             bodies.save(self._database, connection, site, new)
         crawl = {"site_id": site, "run_id": run}
-        rows = [asdict(fetch) | crawl | {"url_digest": _url_digest(fetch.url)} for fetch in fetched]
+        rows = [asdict(fetch) | crawl | {"url_digest": text_digest(fetch.url)} for fetch in fetched]
         connection.execute(self._database.upsert(fetches, replace=True), rows)
 
     def _replace_content(self, connection: Connection, run: int, site: int, ending: Ending) -> dict[str, Any]:
         """Store the paragraphs and last outcomes, and return the site's columns that go with them."""
         paragraphs.replace(connection, site, ending.paragraphs)
-        if outcomes := [{"page": _url_digest(url), "outcome": outcome} for url, outcome in ending.outcomes.items()]:
+        if outcomes := [{"page": text_digest(url), "outcome": outcome} for url, outcome in ending.outcomes.items()]:
             connection.execute(_UPDATE_FETCH, [outcome | {"site": site, "run": run} for outcome in outcomes])
         return {
             "run_id": run,
@@ -132,7 +131,3 @@ class Crawls:
     def _fetches(self, query: Select[*tuple[Any, ...]], **values: int) -> list[Fetch]:
         with self._database.read() as connection:
             return [Fetch(*row) for row in connection.execute(query, values)]
-
-
-def _url_digest(url: str) -> bytes:
-    return hashlib.blake2b(url.encode(errors="replace"), digest_size=12).digest()

@@ -1,61 +1,90 @@
 """From what the user gave as `--db` to a configured engine."""
 
+import logging
 import os
 import re
 import sqlite3
-import time
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import msgspec
-from sqlalchemy import Engine, QueuePool, create_engine, make_url
+from sqlalchemy import URL, Engine, NullPool, QueuePool, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError
 
 from storage.errors import StoreError
+from storage.schema.types import as_json
 
 LOCK_WAIT_SECONDS = 120
+NEEDS_THE_EXTRA = 'PostgreSQL needs an extra. In the folder of sitegist, run: pip install ".[postgres]"'
+_PAGE_BYTES = 2048  # most rows are a few kilobytes, and fill larger pages badly
+_IDLE_LOG_BYTES = 16 << 20
+
+# Either end notices within a minute that the other's machine has died. By default its locks would stay for two hours.
+_KEEPALIVES = {"keepalives_idle": "30", "keepalives_interval": "10", "keepalives_count": "3"}
+_POSTGRES_DEFAULTS = {"connect_timeout": "10", "client_encoding": "utf8", **_KEEPALIVES}
+
 _URL = re.compile(r"[A-Za-z][\w+]+://")
-_MISTYPED_URL = re.compile(r"\s*postgres[\w+]*:|\s*(host|dbname|user|password)\s*=", re.IGNORECASE)
-_JSON: dict[str, Any] = {
-    "json_serializer": lambda value: msgspec.json.encode(value).decode(),
+_MISTYPED_URL = re.compile(r"\s*(postgres[\w+]*:|sqlite:|:memory:|(host|dbname|user|password)\s*=)", re.IGNORECASE)
+_COMMON: dict[str, Any] = {
+    "hide_parameters": True,
+    "json_serializer": as_json,
     "json_deserializer": msgspec.json.decode,
 }
+_UNLIMITED = -1  # each stream of rows that a caller has left open holds a connection
+
+logging.getLogger("psycopg").addHandler(logging.NullHandler())  # it would print a second line for some errors
 
 
 def display_name(db: str) -> str:
     """The path, or the URL without its login and parameters, either of which may hold a password."""
     if not (scheme := _URL.match(db)):
         return re.sub(r"(?i)(password\s*=).*|:[^:\\]*@", r"\1***", db)
+    if scheme.group().startswith("sqlite"):
+        return db
     rest = re.sub(r"(?is)[?&]\w*password=.*", "", db[scheme.end() :])
     return scheme.group() + rest.rpartition("@")[2].partition("?")[0]
 
 
 def make_engine(db: str, *, create: bool) -> Engine:
+    name = display_name(db)
     if not _URL.match(db):
         if _MISTYPED_URL.match(db):
-            raise StoreError(f"{display_name(db)} is neither a file nor a URL such as postgresql://host/name.")
-        return _sqlite_engine(Path(db).expanduser(), create)
+            raise StoreError(f"{name} is neither a file nor a URL such as postgresql://host/name.")
+        return _sqlite_engine(db, create)
     try:
-        url = make_url(db)
+        url, shown = make_url(db), make_url(name)
     except (ArgumentError, ValueError):
-        raise StoreError(f"The database URL {display_name(db)} is malformed.") from None
-    if url.get_backend_name() == "sqlite" and url.database not in (None, "", ":memory:"):
-        return _sqlite_engine(Path(str(url.database)), create)
+        raise StoreError(f"The database URL {name} is malformed.") from None
+    if url.get_backend_name() == "sqlite" and url.database and url.database != ":memory:":
+        return _sqlite_engine(url.database, create)
     if url.get_backend_name() not in ("postgresql", "postgres"):
-        raise StoreError(f"Cannot use {display_name(db)}: give the path of a SQLite file or a postgresql:// URL.")
-    if "@" in f"{url.host}{url.database}":
-        raise StoreError(f"The database URL {display_name(db)} is malformed: write an @ in its password as %40.")
+        raise StoreError(f"Cannot use {name}: give the path of a SQLite file or a postgresql:// URL.")
+    if (url.host, url.database) != (shown.host, shown.database):  # part of the password would be taken for the host
+        raise StoreError(f"The database URL {name} is malformed: write an @ in its login as %40.")
+    return _postgres_engine(url)
+
+
+def _postgres_engine(url: URL) -> Engine:
+    url = url.set(drivername="postgresql+psycopg", query={**_POSTGRES_DEFAULTS, **url.query})
     try:
-        url = url.set(
-            drivername="postgresql+psycopg", query={"connect_timeout": "10", "client_encoding": "utf8", **url.query}
+        # Our locks rely on this level, whatever the server's default is.
+        engine = create_engine(
+            url, isolation_level="READ COMMITTED", pool_pre_ping=True, max_overflow=_UNLIMITED, **_COMMON
         )
-        return create_engine(url, pool_pre_ping=True, hide_parameters=True, **_JSON)
     except ImportError:
-        raise StoreError("PostgreSQL needs an extra: pip install 'sitegist[postgres]'") from None
+        raise StoreError(NEEDS_THE_EXTRA) from None
+    event.listen(engine, "connect", _ask_for_keepalives)
+    return engine
 
 
-def _sqlite_engine(path: Path, create: bool) -> Engine:
+def _ask_for_keepalives(connection: Any, _: object) -> None:
+    connection.execute(";".join(f"SET tcp_{name} = {value}" for name, value in _KEEPALIVES.items()))
+    connection.commit()
+
+
+def _sqlite_engine(typed: str, create: bool) -> Engine:
+    path = Path(os.path.expanduser(typed))  # noqa: PTH111 (Path's raises for an unknown user)
     if path.is_dir():
         raise StoreError(f"The database {path} is a folder; give the path of a file.")
     if not create and not path.exists():
@@ -63,41 +92,33 @@ def _sqlite_engine(path: Path, create: bool) -> Engine:
     if not path.parent.is_dir():
         raise StoreError(f"Cannot create the database {path}: there is no folder {path.parent}.")
     real = path.resolve()
-    writable = _may_write(real.parent) and (not real.exists() or _may_write(real))
-    if create and not writable:
+    if _may_write(real.parent) and (not real.exists() or _may_write(real)):
+        connect = partial(_connect, real, "mode=rwc" if create else "mode=rw")
+        return create_engine("sqlite://", creator=connect, poolclass=QueuePool, max_overflow=_UNLIMITED, **_COMMON)
+    if create:
         raise StoreError(f"Cannot write to the database {path}: the file or its folder is read-only.")
-    if writable:
-        mode = "mode=rwc" if create else "mode=rw"
-    else:
-        # Reading in WAL mode needs side files. If no writer has made them, we cannot either, and need not.
-        mode = "mode=ro" if Path(f"{real}-wal").exists() else "immutable=1"
-    connect = partial(_connect, f"{real.as_uri()}?{mode}", create)
-    return create_engine("sqlite://", creator=connect, poolclass=QueuePool, hide_parameters=True, **_JSON)
+    return create_engine("sqlite://", creator=partial(_connect_to_read, real), poolclass=NullPool, **_COMMON)
 
 
 def _may_write(path: Path) -> bool:
     return os.access(path, os.W_OK, effective_ids=os.access in os.supports_effective_ids)
 
 
-def _connect(uri: str, create: bool) -> sqlite3.Connection:
+def _connect_to_read(path: Path) -> sqlite3.Connection:
+    """WAL mode needs side files, which we cannot make. Without them no one is writing, and the file is read as it is.
+
+    Such a connection would never see a later write, so it serves for one transaction.
+    """
+    return _connect(path, "mode=ro" if Path(f"{path}-wal").exists() else "immutable=1")
+
+
+def _connect(path: Path, mode: str) -> sqlite3.Connection:
+    uri = re.sub("^file://(?!/)", "file:////", path.as_uri())  # SQLite's way to name a share on Windows
     # `Database` begins transactions itself, so the driver's own handling is off.
-    connection = sqlite3.connect(uri, LOCK_WAIT_SECONDS, uri=True, isolation_level=None, check_same_thread=False)
-    if create and not connection.execute("SELECT 1 FROM sqlite_master").fetchall():
-        connection.execute("PRAGMA page_size = 2048")  # most rows are a few kilobytes, and fill larger pages badly
-        _switch_to_wal(connection)
+    connection = sqlite3.connect(
+        f"{uri}?{mode}", timeout=LOCK_WAIT_SECONDS, uri=True, isolation_level=None, check_same_thread=False
+    )
+    connection.execute(f"PRAGMA page_size = {_PAGE_BYTES}")  # only a new file heeds it
     connection.execute("PRAGMA synchronous = NORMAL")
-    connection.execute(f"PRAGMA journal_size_limit = {16 << 20}")
+    connection.execute(f"PRAGMA journal_size_limit = {_IDLE_LOG_BYTES}")
     return connection
-
-
-def _switch_to_wal(connection: sqlite3.Connection) -> None:
-    """SQLite does not wait for this lock by itself when two processes ask at once."""
-    deadline = time.monotonic() + LOCK_WAIT_SECONDS
-    while True:
-        try:
-            connection.execute("PRAGMA journal_mode = WAL").fetchall()
-            return
-        except sqlite3.OperationalError as error:
-            if not error.sqlite_errorname.startswith("SQLITE_BUSY") or time.monotonic() > deadline:
-                raise
-            time.sleep(0.01)

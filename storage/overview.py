@@ -12,7 +12,8 @@ from storage.database import Database
 from storage.phrase_lists import SEPARATOR
 from storage.records import OK, WAITING, Filter
 from storage.rows import EVERYTHING, LIST_ORDER, LISTED_SITES, REASON, STATUS, conditions
-from storage.schema.tables import crawls, entries, history, runs, sites
+from storage.runs import progress_of
+from storage.schema.tables import crawls, entries, fetches, history, runs, sites
 
 REASONS_A_STATUS = 5
 RUNS_SHOWN = 5
@@ -30,7 +31,7 @@ class RunState(Struct, frozen=True):
     started_at: datetime
     finished_at: datetime | None
     last_active_at: datetime | None
-    sites: int
+    sites: int  # as in a run's own count, a row with an unusable address is a site that failed
     done: int
     ok: int
 
@@ -51,17 +52,16 @@ class Overview:
 
     def status(self, where: Filter = EVERYTHING) -> Status:
         status, reason, count = STATUS.label("state"), REASON.label("cause"), func.count().label("number")
-        query = select(status, reason, count, func.min(entries.c.id), func.sum(sites.c.pages))
+        query = select(status, reason, count, func.min(entries.c.id))
         query = query.select_from(LISTED_SITES).where(*conditions(where)).group_by(status, reason)
-        statuses, shown, reasons, pages = Counter[str](), Counter[str](), [], 0
+        statuses, shown, reasons = Counter[str](), Counter[str](), []
         with self._database.read() as connection:
-            for state, cause, number, example, their_pages in connection.execute(query.order_by(count.desc(), reason)):
+            for state, cause, number, example in connection.execute(query.order_by(count.desc(), reason)):
                 statuses[state] += number
-                pages += their_pages or 0
                 if cause and shown[state] < REASONS_A_STATUS:
                     shown[state] += 1
                     reasons.append(Reason(state, cause, number, example))
-        return Status(statuses.total(), pages, dict(statuses.most_common()), reasons, self._runs())
+        return Status(statuses.total(), self._pages(where), dict(statuses.most_common()), reasons, self._runs())
 
     def categories(self, where: Filter = EVERYTHING) -> dict[str, int]:
         """How many rows each category has, not counting the categories below it."""
@@ -96,21 +96,30 @@ class Overview:
                 if len(both := [(row.crawled_at, row.phrases) for row in group]) == 2:
                     yield site, both
 
+    def _pages(self, where: Filter) -> int:
+        """Those behind the summaries, and those stored so far of the sites that are on their first crawl."""
+        summarised = select(func.coalesce(func.sum(sites.c.pages), 0)).where(sites.c.pages > 0, _is_listed(where))
+        so_far = select(func.count()).where(
+            fetches.c.site_id == sites.c.id, fetches.c.run_id == sites.c.run_id, fetches.c.outcome == OK
+        )
+        begun = select(func.coalesce(func.sum(so_far.scalar_subquery()), 0)).where(
+            sites.c.status == WAITING, sites.c.run_id.is_not(None), _is_listed(where)
+        )
+        with self._database.read() as connection:
+            return sum(int(connection.execute(query).scalar_one()) for query in (summarised, begun))
+
     def _runs(self) -> list[RunState]:
         latest = select(func.max(crawls.c.run_id)).correlate(None).scalar_subquery()
         chosen = select(runs).where(runs.c.finished_at.is_(None) | (runs.c.id == latest))
-        count, status = func.count(), crawls.c.status
-        work = select(func.max(crawls.c.touched_at), count, count.filter(status != WAITING), count.filter(status == OK))
         with self._database.read() as connection:
-            return [
-                RunState(
-                    run.label,
-                    run.started_at,
-                    run.finished_at,
-                    *connection.execute(work.where(crawls.c.run_id == run.id)).one(),
-                )
-                for run in connection.execute(chosen.order_by(runs.c.id.desc()).limit(RUNS_SHOWN)).all()
-            ]
+            shown = connection.execute(chosen.order_by(runs.c.id.desc()).limit(RUNS_SHOWN)).all()
+            states = []
+            for run in shown:
+                last_active = connection.scalar(select(func.max(crawls.c.touched_at)).filter_by(run_id=run.id))
+                work = progress_of(connection, run.id)
+                counts = work.sites + work.unusable, work.done + work.unusable, work.ok
+                states.append(RunState(run.label, run.started_at, run.finished_at, last_active, *counts))
+            return states
 
 
 def _is_listed(where: Filter) -> ColumnElement[bool]:

@@ -8,12 +8,14 @@ from itertools import chain
 
 import msgspec
 import zstandard
+from xxhash import xxh3_64_intdigest
 
-from storage.records import Paragraphs
+from storage.records import NARRATIVE, Paragraphs
 
 # A stored paragraph is its text behind one letter for its kind.
 MARKS = {"narrative": "n", "content": "c", "boilerplate": "b"}
 KINDS = {mark: kind for kind, mark in MARKS.items()}
+_ROW_BYTES = 32  # about what it costs to store a paragraph by itself
 
 
 class _Codecs(threading.local):
@@ -52,7 +54,7 @@ def pack_paragraphs(pages: Iterable[tuple[str, Sequence[str], Sequence[str]]]) -
         for url, texts, kinds in pages
     }
     counts = Counter(chain.from_iterable(marked.values()))
-    repeated = [item for item, count in counts.items() if count > 1 and count * len(item) > 32]
+    repeated = [item for item, count in counts.items() if count > 1 and count * len(item) > _ROW_BYTES]
     index = {item: number for number, item in enumerate(repeated)}
     packed = [(url, msgspec.json.encode(list(map(index.get, items, items)))) for url, items in marked.items()]
     return Paragraphs(packed, repeated)
@@ -65,8 +67,11 @@ def unpack_paragraphs(paragraphs: Paragraphs) -> Iterator[tuple[str, list[str]]]
         yield url, [paragraphs.repeated[item] if isinstance(item, int) else item for item in items]
 
 
-def narrative_texts(paragraphs: Paragraphs) -> list[str]:
-    """A site's distinct narrative paragraphs, in order."""
-    items = chain.from_iterable(items for _, items in unpack_paragraphs(paragraphs))
-    mark = MARKS["narrative"]
-    return list({item[1:]: None for item in items if item[0] == mark})
+def narrative_texts(paragraphs: Paragraphs) -> Iterator[str]:
+    """A site's distinct narrative paragraphs, in order. A large site's are never all in memory."""
+    seen = set()
+    for _, items in unpack_paragraphs(paragraphs):
+        for item in items:
+            if KINDS[item[0]] == NARRATIVE and (fingerprint := xxh3_64_intdigest(item.encode())) not in seen:
+                seen.add(fingerprint)
+                yield item[1:]

@@ -10,6 +10,7 @@ from msgspec.structs import asdict
 OK = "ok"
 WAITING = "waiting"
 BAD_ADDRESS = "bad_address"
+UNLISTED = "unlisted"  # the status of a row that has gone from its list
 
 GIST = "gist"
 NARRATIVE = "narrative"
@@ -31,6 +32,7 @@ class Listing(Struct, frozen=True):
     category: str = ""
     columns: dict[str, str] = {}
     problem: str = ""  # why `url` is unusable
+    file: str = ""  # the list's full path; empty for a pipe, an archive or a typed address
 
 
 class WaitingSite(Struct, frozen=True):
@@ -41,13 +43,12 @@ class WaitingSite(Struct, frozen=True):
 
 
 class Progress(Struct, frozen=True):
-    """How far a run is. Sites are counted once; `rows` also counts repeats and unusable addresses."""
+    """How far a run is. A site counts once, however many rows list it."""
 
     sites: int
     done: int
     ok: int
-    rows: int
-    unusable: int
+    unusable: int  # rows with no site
 
 
 class Fetch(Struct):

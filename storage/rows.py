@@ -1,23 +1,28 @@
 """Reading results: a row for each row of the user's lists."""
 
-import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
+from itertools import product
 from pathlib import PurePath
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Select, case, delete, func, select
+from sqlalchemy import ColumnElement, Connection, Select, case, delete, func, or_, select
 
+from storage.categories import category_key
 from storage.database import Database
 from storage.errors import UnknownSiteError
-from storage.records import BAD_ADDRESS, GIST, NARRATIVE, WAITING, Filter, Phrase, Row
-from storage.schema.tables import crawls, entries, phrases, sites
+from storage.records import BAD_ADDRESS, GIST, NARRATIVE, UNLISTED, WAITING, Filter, Phrase, Row
+from storage.schema.tables import CURRENT, crawls, entries, phrases, sites
+from storage.schema.types import Words, storable, text_digest
 
 BATCH = 500
+CHOICES_SHOWN = 5
+_LONGEST_HINTED = 200
 EVERYTHING = Filter()
 
 LISTED_SITES = entries.outerjoin(sites, sites.c.id == entries.c.site_id)
-STATUS = func.coalesce(sites.c.status, BAD_ADDRESS)
+_OF_ITS_SITE = func.coalesce(sites.c.status, BAD_ADDRESS)
+STATUS = case((entries.c.state == UNLISTED, UNLISTED), else_=_OF_ITS_SITE)
 REASON = func.coalesce(sites.c.reason, entries.c.problem)
 LIST_ORDER = entries.c.run_id, entries.c.position
 
@@ -33,7 +38,7 @@ class Rows:
     def of_run(self, run: int, site: int | None = None) -> Iterator[Row]:
         """Stream a run's rows in list order, or only those of one site."""
         waiting = crawls.c.status == WAITING
-        query = _rows(case((waiting, WAITING), else_=STATUS), case((waiting, ""), else_=REASON)).outerjoin(
+        query = _rows(case((waiting, WAITING), else_=_OF_ITS_SITE), case((waiting, ""), else_=REASON)).outerjoin(
             crawls, (crawls.c.site_id == entries.c.site_id) & (crawls.c.run_id == entries.c.run_id)
         )
         if site is None:
@@ -51,16 +56,18 @@ class Rows:
         return found
 
     def find(self, name: str, key: str | None = None, method: str = GIST, text: str = NARRATIVE) -> Row:
-        """The row with this id or, failing that, the latest one for the site with this normalised address."""
-        current = _rows().where(entries.c.is_current)
-        rows = list(self._stream(current.where(entries.c.id == name), method, text))
-        if not rows and key is not None:
-            site = select(sites.c.id).where(sites.c.key == key).correlate(None).scalar_subquery()
-            rows = list(self._stream(current.where(entries.c.site_id == site), method, text))
-        if not rows:
-            raise UnknownSiteError(f"No site in {self._database.name} has the id or address {name}.")
+        """The row with this id or else the latest one with this normalised address; failing both, an unlisted one."""
+        ways = [entries.c.id == name]
+        if key is not None:
+            site = select(sites.c.id).where(sites.c.key_digest == text_digest(key)).correlate(None)
+            ways.append(entries.c.site_id == site.scalar_subquery())
+        for state, way in product((CURRENT, UNLISTED), ways):
+            if rows := list(self._stream(_rows().where(entries.c.state == state, way), method, text)):
+                break
+        else:
+            raise UnknownSiteError(f"No site in {self._database.name} has the id or address {name}.{self._hint(name)}")
         if len(distinct := {row.site: row for row in rows}) > 1:
-            choices = ", ".join(f"{row.url} ({row.list})" for row in list(distinct.values())[:5])
+            choices = ", ".join(f"{row.url} ({row.list})" for row in list(distinct.values())[:CHOICES_SHOWN])
             raise UnknownSiteError(f"{len(distinct)} sites have the id {name}. Give the address instead: {choices}")
         return rows[-1]
 
@@ -68,6 +75,14 @@ class Rows:
         """Delete a row whose address is unusable, and which therefore has no site to remove."""
         with self._database.write() as connection:
             connection.execute(delete(entries).filter_by(id=row.id, list=row.list, url=row.url, site_id=None))
+
+    def _hint(self, name: str) -> str:
+        """Names some ids that `name` is a part of, or whose address it is a part of."""
+        is_like = or_(*(column.icontains(name, autoescape=True) for column in entries.c["id", "url"]))
+        query = select(entries.c.id).where(entries.c.state == CURRENT, is_like).limit(CHOICES_SHOWN)
+        with self._database.read() as connection:
+            near = sorted(set(connection.scalars(query))) if 0 < len(name) < _LONGEST_HINTED else []
+        return f" Did you mean {' or '.join(near)}?" if near else ""
 
     def _stream(self, query: Select[*tuple[Any, ...]], method: str = GIST, text: str = NARRATIVE) -> Iterator[Row]:
         with self._database.read() as connection:
@@ -84,25 +99,17 @@ class Rows:
 
 
 def conditions(where: Filter) -> list[ColumnElement[bool]]:
-    """The filter as conditions on `LISTED_SITES`."""
-    found: list[ColumnElement[bool]] = [entries.c.is_current.is_(True)]
+    """The filter as conditions on `LISTED_SITES`. Unlisted rows pass only if they are asked for."""
+    found = [entries.c.state == (UNLISTED if where.status == UNLISTED else CURRENT)]
     if where.list:
         found.append(entries.c.list == PurePath(where.list).name)
-    if category := re.sub(r"(?i)^top *(?:[/>] *|$)", "", where.category.strip("/> ")):
-        found.append(_is_below(category) | _is_below(f"Top/{category}"))
+    if category := category_key(where.category):
+        found.append(func.substr(entries.c.category_key, 1, len(category), type_=Words) == category)
     if where.language:
         found.append(sites.c.language == where.language.lower())
     if where.status:
-        found.append(STATUS.in_([where.status]))
+        found.append(STATUS.in_([storable(where.status)]))
     return found
-
-
-def _is_below(category: str) -> ColumnElement[bool]:
-    """By whole levels. As when sites are chosen for a run, case does not count, `_` is a space and `>` a slash."""
-    path: ColumnElement[str] = func.ltrim(entries.c.category, "/")
-    for written, meant in (("_", " "), (">", "/"), (" /", "/"), ("/ ", "/")):
-        path, category = func.replace(path, written, meant), category.replace(written, meant)
-    return func.lower(func.substr(path.concat("/"), 1, len(category) + 1)) == func.lower(category + "/")
 
 
 def _rows(status: ColumnElement[Any] = STATUS, reason: ColumnElement[Any] = REASON) -> Select[*tuple[Any, ...]]:

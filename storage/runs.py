@@ -1,42 +1,21 @@
 """A run: one command's lists, and which of their sites are still to do."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import timedelta
 
 from sqlalchemy import Connection, delete, exists, func, select, text, update
 
+from storage import listings
 from storage.database import Database
 from storage.records import OK, WAITING, Listing, Progress, Run, WaitingSite
-from storage.schema.tables import crawls, entries, fetches, runs, sites
+from storage.schema.tables import REPLACED, crawls, entries, fetches, runs, sites
 from storage.schema.types import now
 
 KEPT_FOR = timedelta(minutes=10)  # a run that has only just finished may still be printing its rows
-BATCH = 500  # values bound in one statement
+BATCH = 500  # values bound in one statement: an older SQLite takes 999
+_AGES = timedelta(days=365_000)  # a date cannot go back much further
 
 # Here and below, `+ 0` keeps a planner from reading a whole run where a site's few rows will do.
-# Two lists may share a name, so a row with another site is replaced only as a correction: by the same command, and
-# if its own site never had a summary.
-_SUPERSEDE = text("""
-    UPDATE entries SET is_current = false WHERE (run_id, position) IN (
-        SELECT old.run_id, old.position FROM entries new JOIN entries old ON old.id = new.id
-        WHERE new.run_id = :run AND new.position BETWEEN :first AND :last AND old.run_id <> :run AND old.is_current
-          AND old.list = new.list AND (coalesce(old.site_id, new.site_id, 0) = coalesce(new.site_id, 0) OR (
-            new.list <> 'stdin' AND (SELECT crawled_at FROM sites WHERE id = old.site_id) IS NULL
-            AND (SELECT key FROM runs WHERE id = abs(old.run_id)) = (SELECT key FROM runs WHERE id = :run))))""")
-
-# A run may be resumed with other rows in its list. Those with a result are first set aside under the negative of the
-# run's number, where each stays current unless it is listed again.
-_SET_ASIDE = (
-    text("""
-    INSERT INTO entries (run_id, position, site_id, is_current, id, list, url, category, problem, other_columns)
-    SELECT :aside, position + (SELECT coalesce(max(position), -1) + 1 FROM entries WHERE run_id = :aside),
-           site_id, true, e.id, list, url, category, problem, other_columns
-    FROM entries e JOIN sites s ON s.id = e.site_id WHERE e.run_id = :run AND is_current AND checked_at IS NOT NULL"""),
-    text("""
-    UPDATE entries SET is_current = false
-    WHERE run_id = :run AND (SELECT checked_at FROM sites s WHERE s.id = site_id) IS NOT NULL"""),
-)
-
 _QUEUE = text("""
     INSERT INTO crawls (site_id, run_id, position)
     SELECT site_id, run_id, min(position) FROM entries
@@ -53,32 +32,36 @@ class Runs:
 
     def begin(self, key: str, label: str = "") -> Run:
         """Resume the unfinished run with this key, or start a new one. `label` names it to users."""
+        open_run = select(runs.c.id).where(runs.c.key == key, runs.c.finished_at.is_(None))
         with self._database.write(lock="entries") as connection:
-            unfinished = connection.scalar(select(runs.c.id).where(runs.c.key == key, runs.c.finished_at.is_(None)))
-            if unfinished is not None:
-                for statement in _SET_ASIDE:
-                    connection.execute(statement, {"run": unfinished, "aside": -unfinished})
+            if (unfinished := connection.scalar(open_run)) is not None:
+                listings.set_aside(connection, unfinished)
                 return Run(unfinished, resumed=True)
-            insert = runs.insert().values(key=key, label=label, started_at=now()).returning(runs.c.id)
-            return Run(connection.execute(insert).scalar_one(), resumed=False)
+            connection.execute(runs.insert().values(key=key, label=label, started_at=now()))
+            return Run(connection.execute(open_run).scalar_one(), resumed=False)
 
-    def add(self, run: int, listings: Sequence[Listing]) -> None:
+    def add(self, run: int, rows: Sequence[Listing]) -> None:
         """Add rows to a run. Adding them again, as a resumed run does, changes nothing."""
         with self._database.write(lock="entries") as connection:
-            for start in range(0, len(listings), BATCH):
-                self._add(connection, run, listings[start : start + BATCH])
+            for start in range(0, len(rows), BATCH):
+                batch = rows[start : start + BATCH]
+                listings.add(self._database, connection, run, batch)
+                connection.execute(_QUEUE, {"run": run, "first": batch[0].position, "last": batch[-1].position})
 
-    def trim(self, run: int, rows: int) -> None:
-        """Say that the run has this many rows: a list may have been edited before the run was resumed."""
+    def trim(self, run: int, rows: int, whole_files: Collection[str] = ()) -> int:
+        """Say that the run has this many rows, among them all those of these files. A list may have been edited.
+
+        Returns how many rows have gone from those files, and are now unlisted.
+        """
         listed = exists().where(entries.c.site_id == crawls.c.site_id, entries.c.run_id + 0 == run)
         with self._database.write(lock="entries") as connection:
-            connection.execute(delete(entries).where(entries.c.run_id == run, entries.c.position >= rows))
-            connection.execute(delete(entries).where(entries.c.run_id == -run, ~entries.c.is_current))
+            unlisted = listings.close(connection, run, rows, whole_files)
             connection.execute(delete(crawls).where(crawls.c.run_id == run, crawls.c.status == WAITING, ~listed))
+            return unlisted
 
     def skip_recent(self, run: int, max_age: timedelta) -> int:
         """Count as done the sites whose last crawl was good and is that recent; return how many."""
-        since = now() - min(max_age, timedelta(days=365_000))
+        since = now() - min(max_age, _AGES)
         recent = exists().where(sites.c.id == crawls.c.site_id, sites.c.status == OK, sites.c.crawled_at >= since)
         skip = update(crawls).where(crawls.c.run_id == run, crawls.c.status == WAITING, recent).values(status=OK)
         with self._database.write() as connection:
@@ -98,14 +81,8 @@ class Runs:
             return [WaitingSite(*row) for row in connection.execute(query)]
 
     def progress(self, run: int) -> Progress:
-        count, status = func.count(), crawls.c.status
-        of_sites = select(count, count.filter(status != WAITING), count.filter(status == OK))
-        of_rows = select(count, count.filter(entries.c.site_id.is_(None)))
         with self._database.read() as connection:
-            return Progress(
-                *connection.execute(of_sites.where(crawls.c.run_id == run)).one(),
-                *connection.execute(of_rows.where(entries.c.run_id == run)).one(),
-            )
+            return progress_of(connection, run)
 
     def finish(self, run: int) -> None:
         """Close the run, so that the same command crawls again, and drop what earlier runs no longer need."""
@@ -117,8 +94,8 @@ class Runs:
             connection.execute(
                 delete(entries).where(
                     entries.c.site_id.in_(again) | entries.c.site_id.is_(None),
-                    ~entries.c.is_current,
-                    (entries.c.run_id + 0).in_(earlier),
+                    entries.c.state == REPLACED,
+                    func.abs(entries.c.run_id).in_(earlier),
                 )
             )
             connection.execute(
@@ -126,32 +103,9 @@ class Runs:
             )
             connection.execute(update(runs).where(runs.c.id == run).values(finished_at=now()))
 
-    def _add(self, connection: Connection, run: int, listings: Sequence[Listing]) -> None:
-        site_ids = self._site_ids(connection, [listing.key for listing in listings if listing.key is not None])
-        rows = [
-            {
-                "run_id": run,
-                "position": listing.position,
-                "site_id": site_ids.get(listing.key),
-                "is_current": True,
-                "id": listing.id,
-                "list": listing.list,
-                "url": listing.url,
-                "category": listing.category,
-                "problem": listing.problem,
-                "other_columns": listing.columns,
-            }
-            for listing in listings
-        ]
-        connection.execute(self._database.upsert(entries, replace=True), rows)
-        span = {"run": run, "first": listings[0].position, "last": listings[-1].position}
-        connection.execute(_SUPERSEDE, span)
-        connection.execute(_QUEUE, span)
 
-    def _site_ids(self, connection: Connection, keys: list[str]) -> dict[str | None, int]:
-        lookup = select(sites.c.key, sites.c.id).where(sites.c.key.in_(keys))
-        known: dict[str | None, int] = {row.key: row.id for row in connection.execute(lookup)}
-        if new := [{"key": key} for key in dict.fromkeys(keys) if key not in known]:
-            added = connection.execute(sites.insert().returning(sites.c.key, sites.c.id), new)
-            known |= {row.key: row.id for row in added}
-        return known
+def progress_of(connection: Connection, run: int) -> Progress:
+    count, status = func.count(), crawls.c.status
+    of_sites = select(count, count.filter(status != WAITING), count.filter(status == OK)).where(crawls.c.run_id == run)
+    unusable = select(count).where(entries.c.site_id.is_(None), entries.c.run_id + 0 == run)
+    return Progress(*connection.execute(of_sites).one(), connection.execute(unusable).scalar_one())

@@ -61,7 +61,7 @@ class Sites:
 
     def remove(self, site: int) -> None:
         """Delete all of a site, with every list's rows for it."""
-        with self._database.write() as connection:
+        with self._database.write(lock="entries") as connection:  # or a run could list it as it goes
             if connection.scalar(select(sites.c.crawled_at).filter_by(id=site).with_for_update()):
                 search_index.remove(connection, site)
             for table in metadata.tables.values():

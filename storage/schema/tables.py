@@ -2,10 +2,16 @@
 
 from typing import Any
 
-from sqlalchemy import JSON, Boolean, Column, Double, Index, Integer, LargeBinary, MetaData, Table, Text, text
+from sqlalchemy import JSON, Column, Connection, Double, Index, Integer, LargeBinary, MetaData, Table, Text, text
 
 from storage.records import WAITING
 from storage.schema.types import Moment, Serial, Words
+
+# With `UNLISTED`, the states of a list's row. A replaced one is kept only while its own run may need it.
+CURRENT, REPLACED = "current", "replaced"
+
+TOKENIZER = "porter unicode61 remove_diacritics 2"
+TEXT_SEARCH = "sitegist"  # PostgreSQL's English without its stop words, among which are IT and CAN
 
 metadata = MetaData()
 _UNFINISHED = text("finished_at IS NULL")
@@ -23,7 +29,8 @@ sites = Table(
     "sites",
     metadata,
     Column("id", Serial, primary_key=True),
-    Column("key", Words, nullable=False, unique=True),
+    Column("key", Words, nullable=False),
+    Column("key_digest", LargeBinary, nullable=False),
     # The latest attempt.
     Column("status", Text, nullable=False, server_default=WAITING),
     *_words("reason"),
@@ -35,6 +42,7 @@ sites = Table(
     *_words("language", "final_url", "summary"),
     Column("notes", JSON, nullable=False, server_default="[]"),
     Column("sentences", JSON, nullable=False, server_default="[]"),
+    Index("sites_by_key", "key_digest", unique=True),
     sqlite_autoincrement=True,  # the number of a removed site is never used again
 )
 
@@ -49,17 +57,19 @@ runs = Table(
     Index("runs_unfinished", "key", unique=True, sqlite_where=_UNFINISHED, postgresql_where=_UNFINISHED),
 )
 
-# The rows of the lists. When a later run lists a row again, the earlier one stops being current.
+# The rows of the lists, as each run read them.
 entries = Table(
     "entries",
     metadata,
     Column("run_id", Integer, primary_key=True, autoincrement=False),
     Column("position", Serial, primary_key=True, autoincrement=False),
-    Column("site_id", Serial, index=True),  # null if the address is unusable
-    Column("is_current", Boolean, nullable=False),
+    Column("site_id", Serial),  # null if the address is unusable
+    Column("state", Text, nullable=False),  # current, replaced or unlisted
     Column("id", Words, nullable=False),
-    *_words("list", "url", "category", "problem"),
+    Column("file", LargeBinary),  # the digest of the list's path, if it has one
+    *_words("list", "url", "category", "category_key", "problem"),
     Column("other_columns", JSON, nullable=False),
+    Index("entries_by_site", "site_id"),
     Index("entries_by_id", "id", postgresql_using="hash"),  # a B-tree there refuses long values
 )
 
@@ -81,7 +91,7 @@ fetches = Table(
     metadata,
     _site(),
     Column("run_id", Integer, primary_key=True, autoincrement=False),
-    Column("url_digest", LargeBinary, primary_key=True),  # addresses can be too long for an index
+    Column("url_digest", LargeBinary, primary_key=True),
     *_words("url", "outcome", "reason", "location", "title", "etag", "last_modified", "encoding", "digest"),
     Column("http_status", Integer, nullable=False),
     Column("depth", Integer, nullable=False),
@@ -162,10 +172,28 @@ schedule_runs = Table(
     "schedule_runs",
     metadata,
     Column("id", Integer, primary_key=True),
-    Column("name", Words, nullable=False, index=True),
+    Column("name", Words, nullable=False),
     Column("due_at", Moment, nullable=False),
     Column("started_at", Moment, nullable=False),
     Column("finished_at", Moment),
     *_words("outcome", "message"),
+    Index("schedule_runs_by_name", "name"),
     sqlite_autoincrement=True,
 )
+
+_SEARCH_INDEX = {
+    "sqlite": [f"CREATE VIRTUAL TABLE search_index USING fts5(phrases, prose, content='', tokenize='{TOKENIZER}')"],
+    "postgresql": [
+        f"CREATE TEXT SEARCH DICTIONARY {TEXT_SEARCH} (TEMPLATE = snowball, language = english)",
+        f"CREATE TEXT SEARCH CONFIGURATION {TEXT_SEARCH} (COPY = pg_catalog.english)",
+        f"ALTER TEXT SEARCH CONFIGURATION {TEXT_SEARCH} ALTER MAPPING REPLACE english_stem WITH {TEXT_SEARCH}",
+        "CREATE TABLE search_index (site_id bigint, part integer, words tsvector, PRIMARY KEY (site_id, part))",
+        "CREATE INDEX search_index_words ON search_index USING gin (words)",
+    ],
+}
+
+
+def create_tables(connection: Connection) -> None:
+    metadata.create_all(connection, checkfirst=False)
+    for statement in _SEARCH_INDEX[connection.dialect.name]:
+        connection.exec_driver_sql(statement)

@@ -1,7 +1,10 @@
 """Column types that behave alike on SQLite and PostgreSQL."""
 
+import hashlib
 from datetime import UTC, datetime
+from typing import Any
 
+import msgspec
 from sqlalchemy import BigInteger, DateTime, Dialect, Integer, Text, TypeDecorator
 
 
@@ -19,19 +22,40 @@ class Moment(TypeDecorator[datetime]):
 
 
 class Words(TypeDecorator[str]):
-    """Text from outside, less what a database refuses: NUL, and the lone surrogates of undecodable input."""
+    """Text from outside, less what a database refuses."""
 
     impl = Text
     cache_ok = True
 
     def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
-        if not value:
-            return value
-        return (value if value.isascii() else value.encode(errors="replace").decode()).replace("\0", "")
+        return value and storable(value)
 
 
 # SQLite numbers rows by itself only in a column called INTEGER, which has 64 bits there.
 Serial = BigInteger().with_variant(Integer, "sqlite")
+
+
+def storable(text: str) -> str:
+    """Without NUL, and the lone surrogates of undecodable input."""
+    return (text if text.isascii() else text.encode(errors="replace").decode()).replace("\0", "")
+
+
+def as_json(value: Any) -> str:
+    """The text of a JSON column. PostgreSQL would take a NUL in one, and then refuse every query that looks inside."""
+    return msgspec.json.encode(_storable_within(value)).decode()
+
+
+def _storable_within(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {storable(name): _storable_within(item) for name, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_storable_within(item) for item in value]
+    return storable(value) if isinstance(value, str) else value
+
+
+def text_digest(text: str) -> bytes:
+    """Stands in for an address or a path in an index, where PostgreSQL refuses anything above 2.7 kB."""
+    return hashlib.blake2b(text.encode(errors="replace"), digest_size=12).digest()
 
 
 def now() -> datetime:

@@ -6,49 +6,72 @@ from sqlalchemy import Column, Connection, MetaData, String, Table, inspect, sel
 
 from storage.database import Database
 from storage.errors import StoreError
-from storage.schema.tables import metadata
-from storage.schema.views import create_search_index, create_views, drop_views
+from storage.schema.tables import create_tables, metadata
+from storage.schema.views import define_views, detach_views
 
 REVISION = "0001"  # of the newest migration
 MIGRATIONS = Path(__file__).with_name("migrations")
 
 version = Table("sitegist_version", MetaData(), Column("version_num", String(32), primary_key=True))
 
+_COLUMNS = {
+    "sqlite": "SELECT t.name, c.name FROM sqlite_master t, pragma_table_info(t.name) c WHERE t.name IN {tables}",
+    "postgresql": """SELECT relname, attname FROM pg_class t JOIN pg_attribute ON attrelid = t.oid
+                     WHERE relname IN {tables} AND pg_table_is_visible(t.oid)""",
+}
+
 
 def prepare(database: Database) -> None:
     """Create or upgrade the schema if need be, and refuse a database that is not ours."""
     with database.read() as connection:
         revision = _revision(connection, database)
-    if revision is None and not database.may_create:
+    if database.may_create:
+        database.let_readers_in()
+    elif revision is None:
         raise StoreError(f"The database {database.name} holds no crawls yet. `sitegist run` fills it.")
     if revision != REVISION:
-        with database.write(lock="schema") as connection:
-            revision = _revision(connection, database)  # another process may have been quicker
+        try:
+            _bring_up_to_date(database)
+        except StoreError as error:
             if revision is None:
-                _create(connection)
-            elif revision != REVISION:
-                upgrade(connection)
+                raise
+            raise StoreError(
+                f"{error} It is from an earlier sitegist and needs an upgrade; nothing was changed."
+            ) from None
     with database.read() as connection:
         _check_columns(connection, database)
 
 
 def upgrade(connection: Connection) -> None:
-    """Run the migrations that are due. Views hold no data, so they are simply made again."""
+    """Run the migrations that are due."""
     from alembic import command
     from alembic.config import Config
 
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-    drop_views(connection)
+    detach_views(connection)
     command.upgrade(config, "head")
-    create_views(connection)
+    define_views(connection)
 
 
-def _create(connection: Connection) -> None:
+def _bring_up_to_date(database: Database) -> None:
+    with database.write(lock="schema") as connection:
+        revision = _revision(connection, database)  # another process may have been quicker
+        if revision is None:
+            _create(connection, database)
+        elif revision != REVISION:
+            upgrade(connection)
+
+
+def _create(connection: Connection, database: Database) -> None:
     """What the migrations would build, without the wait for Alembic's import. A test keeps the two alike."""
-    metadata.create_all(connection, checkfirst=False)
-    create_search_index(connection)
-    create_views(connection)
+    if not database.is_sqlite and (encoding := connection.exec_driver_sql("SHOW server_encoding").scalar()) != "UTF8":
+        raise StoreError(
+            f"The database {database.name} is in {encoding}, which does not suit the text of all sites. "
+            "Make one in UTF-8: createdb --encoding UTF8 --locale C --template template0 NAME"
+        )
+    create_tables(connection)
+    define_views(connection)
     version.create(connection)
     connection.execute(version.insert().values(version_num=REVISION))
 
@@ -57,7 +80,8 @@ def _revision(connection: Connection, database: Database) -> str | None:
     tables = set(inspect(connection).get_table_names())
     if version.name not in tables:
         # A PostgreSQL database may be shared with other programs; a file is not.
-        if tables if database.is_sqlite else tables & set(metadata.tables):
+        in_the_way = tables if database.is_sqlite else tables & set(metadata.tables)
+        if in_the_way:
             raise StoreError(f"{database.name} is another program's database. Name a different one with --db.")
         return None
     revision = connection.scalar(select(version.c.version_num))
@@ -70,10 +94,7 @@ def _revision(connection: Connection, database: Database) -> str | None:
 
 
 def _check_columns(connection: Connection, database: Database) -> None:
-    if database.is_sqlite:
-        query = "SELECT t.name, c.name FROM sqlite_master t, pragma_table_info(t.name) c WHERE t.type = 'table'"
-    else:
-        query = "SELECT table_name, column_name FROM information_schema.columns WHERE table_schema = current_schema()"
+    query = _COLUMNS[connection.dialect.name].format(tables=tuple(metadata.tables))
     found = {f"{table}.{column}" for table, column in connection.exec_driver_sql(query)}
     for table in metadata.tables.values():
         for column in table.columns:

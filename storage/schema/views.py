@@ -1,10 +1,10 @@
-"""The views that SQL users rely on, and the search index. Both are SQL that differs a little by database."""
+"""The views that SQL users rely on. Users build on them, so a later release may only add columns, at the end."""
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, inspect
 
 from storage.packing import MARKS
 from storage.records import BAD_ADDRESS
-from storage.search.terms import TOKENIZER
+from storage.schema.tables import CURRENT
 
 _SITE_SUMMARIES = f"""
 SELECT e.id, e.list, e.url, e.category,
@@ -13,12 +13,12 @@ SELECT e.id, e.list, e.url, e.category,
        coalesce(s.summary, '') AS summary,
        s.sentences, s.notes, s.final_url, s.checked_at, e.other_columns, e.site_id
 FROM entries e LEFT JOIN sites s ON s.id = e.site_id
-WHERE e.is_current"""
+WHERE e.state = '{CURRENT}'"""
 
 # A site that is listed twice under one id has its phrases and pages once.
-_FIRST_OF_ITS_ID = """e.is_current AND NOT EXISTS (
+_FIRST_OF_ITS_ID = f"""e.state = '{CURRENT}' AND NOT EXISTS (
     SELECT 1 FROM entries twin
-    WHERE twin.site_id = e.site_id AND twin.id = e.id AND twin.is_current
+    WHERE twin.site_id = e.site_id AND twin.id = e.id AND twin.state = '{CURRENT}'
       AND (twin.run_id, twin.position) < (e.run_id, e.position))"""
 
 _SITE_PHRASES = f"""
@@ -57,14 +57,6 @@ _JSON_ARRAY = {
     },
 }
 
-_SEARCH_INDEX = {
-    "sqlite": [f"CREATE VIRTUAL TABLE search_index USING fts5(phrases, prose, content='', tokenize='{TOKENIZER}')"],
-    "postgresql": [
-        "CREATE TABLE search_index (site_id bigint PRIMARY KEY, words tsvector NOT NULL)",
-        "CREATE INDEX search_index_words ON search_index USING gin (words)",
-    ],
-}
-
 
 def views(dialect: str) -> dict[str, str]:
     return {
@@ -75,16 +67,30 @@ def views(dialect: str) -> dict[str, str]:
     }
 
 
-def create_views(connection: Connection) -> None:
+def define_views(connection: Connection) -> None:
     for name, query in views(connection.dialect.name).items():
-        connection.exec_driver_sql(f"CREATE VIEW {name} AS {query}")
+        _define(connection, name, query)
 
 
-def drop_views(connection: Connection) -> None:
-    for name in views(connection.dialect.name):
+def detach_views(connection: Connection) -> None:
+    """Give each view its columns from no table, so that a migration is free to change the tables.
+
+    Dropping it would lose its grants, and fail the upgrade if a user has built a view on it.
+    """
+    inspector = inspect(connection)
+    for name in views(connection.dialect.name).keys() & inspector.get_view_names():
+        columns = [
+            f'NULL AS "{column["name"]}"'
+            if connection.dialect.name == "sqlite"
+            else f'NULL::{column["type"].compile(connection.dialect)} AS "{column["name"]}"'
+            for column in inspector.get_columns(name)
+        ]
+        _define(connection, name, f"SELECT {', '.join(columns)}")
+
+
+def _define(connection: Connection, name: str, query: str) -> None:
+    if connection.dialect.name == "sqlite":
         connection.exec_driver_sql(f"DROP VIEW IF EXISTS {name}")
-
-
-def create_search_index(connection: Connection) -> None:
-    for statement in _SEARCH_INDEX[connection.dialect.name]:
-        connection.exec_driver_sql(statement)
+        connection.exec_driver_sql(f"CREATE VIEW {name} AS {query}")
+    else:
+        connection.exec_driver_sql(f"CREATE OR REPLACE VIEW {name} AS {query}")

@@ -3,7 +3,7 @@
 from typing import Any
 
 from msgspec import Struct
-from sqlalchemy import ColumnElement, Select, column, exists, func, literal_column, select, table
+from sqlalchemy import ColumnElement, Select, column, exists, func, intersect, literal_column, select, table
 
 from storage import paragraphs
 from storage.database import Database
@@ -11,11 +11,12 @@ from storage.packing import narrative_texts
 from storage.phrase_lists import as_text
 from storage.records import Filter, Row
 from storage.rows import EVERYTHING, LISTED_SITES, Rows, conditions
-from storage.schema.tables import entries
+from storage.schema.tables import TEXT_SEARCH, entries
 from storage.search.snippets import snippet
 from storage.search.terms import bare_words, fts5_query, terms_of
 
 PHRASE_WEIGHT = 25.0  # a word of the summary counts as this many in the text
+_BY_LOG_OF_LENGTH = 1  # one of ts_rank's ways to allow for the length of a text
 
 _index = table("search_index", column("rowid"), column("site_id"), column("words"))
 
@@ -33,8 +34,7 @@ def search(database: Database, query: str, where: Filter = EVERYTHING, limit: in
         return []
     ranking = _by_fts5(terms) if database.is_sqlite else _by_tsvector(terms)
     site, score = ranking.selected_columns
-    if where != EVERYTHING:
-        ranking = ranking.where(exists().select_from(LISTED_SITES).where(entries.c.site_id == site, *conditions(where)))
+    ranking = ranking.where(exists().select_from(LISTED_SITES).where(entries.c.site_id == site, *conditions(where)))
     with database.read() as connection:
         best = connection.execute(ranking.order_by(score.desc(), site).limit(limit)).all()
         rows = Rows(database).of_sites([site for site, _ in best], where)
@@ -43,7 +43,7 @@ def search(database: Database, query: str, where: Filter = EVERYTHING, limit: in
             if row := rows.get(number):
                 shown = snippet(narrative_texts(paragraphs.read(connection, number)), terms)
                 shown = shown if shown[0] else snippet([as_text(row.phrases)], terms)
-                matches.append(Match(row, round(points / best[0][1], 4), *shown))
+                matches.append(Match(row, round(points / (best[0][1] or 1), 4), *shown))
     return matches
 
 
@@ -54,7 +54,11 @@ def _by_fts5(terms: list[str]) -> Select[Any, Any]:
 
 
 def _by_tsvector(terms: list[str]) -> Select[Any, Any]:
-    query = func.websearch_to_tsquery("english", " ".join(f'"{bare_words(term)}"' for term in terms))
-    by_log_of_length = 1
-    score = func.ts_rank(_index.c.words, query, by_log_of_length)
-    return select(_index.c.site_id, score).where(_index.c.words.op("@@")(query))
+    """A site is in parts, and each term may be in a different one."""
+    queries = [func.phraseto_tsquery(TEXT_SEARCH, bare_words(term)) for term in terms]
+    with_every_term = intersect(
+        *(select(_index.c.site_id).where(_index.c.words.op("@@")(query)).correlate(None) for query in queries)
+    )
+    any_term = func.websearch_to_tsquery(TEXT_SEARCH, " or ".join(f'"{bare_words(term)}"' for term in terms))
+    best_part = func.max(func.ts_rank(_index.c.words, any_term, _BY_LOG_OF_LENGTH))
+    return select(_index.c.site_id, best_part).where(_index.c.site_id.in_(with_every_term)).group_by(_index.c.site_id)

@@ -5,7 +5,8 @@ import sqlite3
 from collections.abc import Iterable
 from contextlib import closing
 
-from storage.search.terms import TOKENIZER, fts5_query, readable, searchable
+from storage.schema.tables import TOKENIZER
+from storage.search.terms import fts5_query, readable, searchable
 
 WORDS = 28
 _START, _END = "\x02", "\x03"

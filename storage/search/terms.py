@@ -1,10 +1,14 @@
-"""Text as the index sees it. Stored and typed text pass through the same functions."""
+"""Text as the index sees it. Stored and typed text pass through the same functions.
+
+SQLite forgets a site by being given its text again. So a change to `searchable` needs a migration of the index.
+"""
 
 import re
 import unicodedata
 
+from storage.schema.types import storable
+
 MAX_TERMS = 100
-TOKENIZER = "porter unicode61 remove_diacritics 2"
 
 # Tokenizers drop signs, so C++ and C# get letters that look like them.
 _PLUS, _SHARP = "\u2d15", "\u2d4c"
@@ -39,9 +43,7 @@ def bare_words(text: str) -> str:
 
 def terms_of(query: str) -> list[str]:
     """Each word or quoted phrase. Nothing else has a meaning, so any text is a valid query."""
-    found = (
-        quoted or word for quoted, word in _TERM.findall(query.encode(errors="replace").decode().replace("\0", " "))
-    )
+    found = (quoted or word for quoted, word in _TERM.findall(storable(query)))
     return list(dict.fromkeys(term for term in found if _WORD.search(term)))[:MAX_TERMS]
 
 

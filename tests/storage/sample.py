@@ -28,11 +28,11 @@ def ending(host, phrases=("rope ladders", "sail repair"), prose=("We splice rope
     return Ending(OK, **{"language": "en", "lists": lists, "sentences": prose[:1], "paragraphs": paragraphs, **more})
 
 
-def begin(store, *listings, key=None):
+def begin(store, *listings, key=None, whole=()):
     """Start a run and return it with the numbers of its waiting sites."""
     run = store.runs.begin(key or uuid4().hex, "sites.csv").id
     store.runs.add(run, listings)
-    store.runs.trim(run, len(listings))
+    store.runs.trim(run, len(listings), whole)
     return run, [waiting.site for waiting in store.runs.waiting(run)]
 
 

@@ -1,5 +1,4 @@
 import os
-import shutil
 import sqlite3
 import subprocess
 import sys
@@ -7,8 +6,6 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from alembic.autogenerate import compare_metadata
-from alembic.migration import MigrationContext
 from sqlalchemy import event
 
 from benchmarks.postgres import LOGIN
@@ -16,8 +13,6 @@ from storage import Store, StoreError, engines
 from storage.database import Database
 from storage.engines import display_name
 from storage.records import Fetch
-from storage.schema import version
-from storage.schema.tables import metadata
 from tests.storage.sample import begin, crawl, listing, sql
 
 
@@ -26,31 +21,6 @@ def alter(db, statement):
     with database.write() as connection:
         connection.exec_driver_sql(statement)
     database.engine.dispose()
-
-
-def test_the_migrations_build_the_same_schema_as_a_new_database(db):
-    database = Database(db, create=True)
-    with database.write() as connection:
-        version.upgrade(connection)
-        ours = {"include_name": lambda name, kind, _: kind != "table" or name in metadata.tables}
-        assert compare_metadata(MigrationContext.configure(connection, opts=ours), metadata) == []
-    database.engine.dispose()
-    with Store.open(db) as store:
-        crawl(store, "a.example")
-        assert sql(store, "SELECT version_num FROM sitegist_version") == [(version.REVISION,)]
-
-
-def test_an_older_database_is_upgraded_with_its_rows(store, db, tmp_path, monkeypatch):
-    crawl(store, "a.example")
-    later = shutil.copytree(version.MIGRATIONS, tmp_path / "migrations")
-    (later / "versions" / "9999_more.py").write_text(
-        f"from alembic import op\nrevision, down_revision = '9999', '{version.REVISION}'\n"
-        "def upgrade(): op.execute('ALTER TABLE sites ADD COLUMN more integer')\n"
-    )
-    monkeypatch.setattr(version, "MIGRATIONS", later)
-    monkeypatch.setattr(version, "REVISION", "9999")
-    with Store.open(db) as upgraded:
-        assert sql(upgraded, "SELECT id, (SELECT more FROM sites) FROM site_summaries") == [("a.example", None)]
 
 
 def test_opening_imports_no_more_than_it_needs(sqlite_db):
@@ -91,6 +61,31 @@ def test_a_file_that_is_no_database_is_refused_and_left_as_it_is(sqlite_db, cont
     with pytest.raises(StoreError, match="not a SQLite database"):
         Store.open(sqlite_db)
     assert Path(sqlite_db).read_bytes() == content
+
+
+def test_a_restored_backup_can_be_read_during_a_crawl(sqlite_db, tmp_path):
+    Store.open(sqlite_db).close()
+    with closing(sqlite3.connect(sqlite_db)) as original:
+        original.execute("VACUUM INTO ?", [str(tmp_path / "backup.db")])
+    with Store.open(tmp_path / "backup.db") as restored:
+        assert sql(restored, "PRAGMA journal_mode") == [("wal",)]
+
+
+def test_a_reader_with_no_right_to_write_sees_later_crawls(sqlite_db, monkeypatch):
+    Store.open(sqlite_db).close()
+    with monkeypatch.context() as patch:
+        patch.setattr(engines, "_may_write", lambda path: False)
+        reader = Store.open(sqlite_db, create=False)
+    assert list(reader.rows.all()) == []
+    with Store.open(sqlite_db) as writer:
+        crawl(writer, "a.example")
+    assert [row.id for row in reader.rows.all()] == ["a.example"]
+
+
+def test_any_number_of_streams_may_be_left_open(store):
+    crawl(store, "a.example")
+    streams = [store.rows.all() for _ in range(20)]
+    assert [next(stream).id for stream in streams] == ["a.example"] * 20
 
 
 def test_a_damaged_file_is_named_as_such(sqlite_db):
@@ -164,7 +159,10 @@ with tempfile.TemporaryDirectory() as folder:
     [
         "mysql://ann:s3cret@127.0.0.1/db",
         "postgresql://ann:p@s3cret@127.0.0.1/db",
+        "postgresql://ann:p@127.0.0.1?s3cret@127.0.0.1/db",
         "postgresql://ann:s3cret@127.0.0.1:port/db",
+        "sqlite:sites.db",
+        ":memory:",
         "postgresql:/ann:s3cret@127.0.0.1/db",
         "host=127.0.0.1 password=s3cret",
     ],

@@ -4,7 +4,7 @@ from secrets import token_hex
 import pytest
 
 from storage.errors import UnknownSiteError
-from storage.records import Ending, Filter, Listing, Progress
+from storage.records import Ending, Fetch, Filter, Listing, Progress
 from tests.storage.sample import begin, crawl, ending, listing, sql
 
 
@@ -57,20 +57,12 @@ def test_listing_a_row_again_renews_it(store):
     assert [(row.category, row.columns) for row in store.rows.all()] == [("New", {"owner": "Ås"})]
 
 
-@pytest.mark.parametrize(("command", "hosts"), [("same", ["a"]), ("other", ["mistyped", "a"])])
-def test_a_corrected_address_replaces_its_failed_row(store, command, hosts):
-    run, _ = begin(store, listing(0, "mistyped", "1", list="sites.csv"), key="same")
-    store.runs.finish(run)
-    begin(store, listing(0, "a", "1", list="sites.csv"), key=command)
-    assert [row.url for row in store.rows.all()] == [f"https://{host}/" for host in hosts]
-
-
 def test_an_unusable_address_has_a_row_and_no_crawl(store):
     bad = Listing(0, "7", "http://[", None, problem="it has no host")
     for _ in range(2):
         run, sites = begin(store, bad, listing(1, "a.example"))
     assert len(sites) == 1
-    assert store.runs.progress(run) == Progress(sites=1, done=0, ok=0, rows=2, unusable=1)
+    assert store.runs.progress(run) == Progress(sites=1, done=0, ok=0, unusable=1)
     assert sql(store, "SELECT status, reason FROM site_summaries WHERE id = '7'") == [("bad_address", "it has no host")]
 
 
@@ -94,8 +86,35 @@ def test_waiting_sites_come_in_pages_in_list_order(store):
 
 def test_odd_text_in_a_list_is_stored(store):
     long = token_hex(4000)
-    begin(store, listing(0, "a.example", long, category="nul\0 and \udce9", columns={"note": "a\0b"}))
+    begin(store, listing(0, "a.example", long, category="nul\0 and \udce9", columns={"note": "a\0b\udce9"}))
     assert store.rows.find(long).category == "nul and ?"
+    assert sql(store, "SELECT other_columns ->> 'note' FROM site_summaries") == [("ab?",)]
+    for field in Filter.__struct_fields__:
+        assert list(store.rows.all(Filter(**{field: "\0\udcff"}))) == []
+
+
+def test_an_address_of_any_length_is_stored(store):
+    key = f"a.example/{token_hex(3000)}"
+    crawl(store, key, id="long")
+    assert store.rows.find("by its address", key).id == "long"
+
+
+def test_an_unknown_name_is_answered_with_those_like_it(store):
+    begin(store, listing(0, "osier.example/lab", "Withy"), listing(1, "elm.example"))
+    for name, ending_of_message in {"with": "mean Withy?", "osier.example": "mean Withy?", "%": "address %."}.items():
+        with pytest.raises(UnknownSiteError) as refusal:
+            store.rows.find(name)
+        assert str(refusal.value).endswith(ending_of_message)
+
+
+def test_status_counts_each_page_once_as_it_comes_and_an_unusable_row_as_failed(store):
+    rows = listing(0, "a.example", "1"), listing(1, "a.example", "2"), listing(2, "b.example")
+    run, (first, second) = begin(store, *rows, Listing(3, "7", "http://[", None))
+    store.crawls.finish(run, first, ending("a.example"))
+    store.crawls.save(run, [(second, [Fetch("/", "ok"), Fetch("/more", "ok"), Fetch("/gone", "not_found")])])
+    status = store.overview.status()
+    assert status.pages == 3
+    assert [(each.sites, each.done, each.ok) for each in status.runs] == [(3, 2, 1)]
 
 
 @pytest.mark.parametrize(
@@ -108,11 +127,13 @@ def test_odd_text_in_a_list_is_stored(store):
         ("Top/A_t", []),
         ("%", []),
         ("Top > Craft/wood", ["d"]),
-        ("top", ["a", "b", "c", "d"]),
+        ("top", ["a", "b", "c", "d", "e"]),
+        ("ÉCONOMIE", ["e"]),
+        ("e\u0301conomie", ["e"]),
     ],
 )
 def test_a_category_is_matched_by_whole_levels(store, category, ids):
-    paths = {"a": "Top/Art", "b": "Top/Art/Wet_Clay", "c": "Top/Artillery", "d": "Craft / Wood"}
+    paths = {"a": "Top/Art", "b": "Top/Art/Wet_Clay", "c": "Top/Artillery", "d": "Craft / Wood", "e": "économie"}
     begin(store, *(listing(n, id, category=path) for n, (id, path) in enumerate(paths.items())))
     assert [row.id for row in store.rows.all(Filter(category=category))] == ids
 

@@ -2,14 +2,16 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from storage.packing import pack_paragraphs
 from storage.records import Ending, Filter
+from storage.search import index
 from storage.search.query import search
 from tests.storage.sample import crawl, ending
 
 SITES = {
     "yard": (["wooden boats", "sail repair"], ["We repair wooden boats.", "Our café serves crêpes."]),
     "school": (["evening classes"], ["Pupils paint boats and repair wooden toys, in C++ and/or clay."]),
-    "coders": (["C# training"], ["We teach C# to groups."]),
+    "coders": (["C# training", "IT courses"], ["We teach C# to groups."]),
     "garage": (["自動車整備"], ["当社は車検と自動車整備を行います。"]),
 }
 
@@ -34,6 +36,8 @@ def test_words_and_quoted_phrases_are_found_in_any_form(found):
         "clay": ["school"],
         "c++": ["school"],
         "C#": ["coders"],
+        "IT": ["coders"],
+        '"repair and wooden"': [],
         "車検": ["garage"],
         "boats submarines": [],
         "menu": [],
@@ -60,6 +64,24 @@ def test_the_index_follows_recrawls(store, found):
     crawl(store, "yard", ending("yard", ["steel hulls"], ["We weld."]))
     crawl(store, "yard", Ending("unreachable"))
     assert (ids(found("boats")), ids(found("weld hull"))) == (["school"], ["yard"])
+
+
+def test_all_of_a_large_site_is_found_and_ranked_as_one(store):
+    planks = [f"Plank number {n} of the hull is oak." for n in range(14_000)]
+    crawl(store, "yard", ending("yard", prose=["We caulk.", *planks, " ".join([*planks[:3000], "A copper rivet."])]))
+    for query in ('"copper rivet"', "caulk rivet ladders", '"13999 of the hull"'):
+        assert ids(search(store.database, query)) == ["yard"]
+
+
+def test_what_sqlite_was_given_to_index_is_as_in_earlier_releases():
+    """If this must change, a migration must rebuild the index: a site is removed by giving its text again."""
+    texts = ["Menu", "C++, C# é", "車検 +#", "C++, C# é"]
+    paragraphs = pack_paragraphs([("/", texts, ["content", "narrative", "narrative", "narrative"])])
+    assert index._document(7, "F#; b", paragraphs) == {
+        "site": 7,
+        "phrases": "F\u2d4c; b",
+        "prose": "C\u2d15\u2d15, C\u2d4c é\n\u200b車\u200b検\u200b +#\n".encode(),
+    }
 
 
 SYNTAX = st.sampled_from(

@@ -1,15 +1,28 @@
-"""The first schema."""
+"""The first schema. A migration imports nothing of ours, so that it does the same in every later release."""
 
 from typing import Any
 
 import sqlalchemy as sa
 from alembic import op
 
-from storage.schema.types import Serial
-from storage.schema.views import create_search_index
-
 revision = "0001"
 down_revision = None
+
+Serial = sa.BigInteger().with_variant(sa.Integer, "sqlite")
+
+_SEARCH_INDEX = {
+    "sqlite": [
+        "CREATE VIRTUAL TABLE search_index USING fts5(phrases, prose, content='',"
+        " tokenize='porter unicode61 remove_diacritics 2')"
+    ],
+    "postgresql": [
+        "CREATE TEXT SEARCH DICTIONARY sitegist (TEMPLATE = snowball, language = english)",
+        "CREATE TEXT SEARCH CONFIGURATION sitegist (COPY = pg_catalog.english)",
+        "ALTER TEXT SEARCH CONFIGURATION sitegist ALTER MAPPING REPLACE english_stem WITH sitegist",
+        "CREATE TABLE search_index (site_id bigint, part integer, words tsvector, PRIMARY KEY (site_id, part))",
+        "CREATE INDEX search_index_words ON search_index USING gin (words)",
+    ],
+}
 
 
 def upgrade() -> None:
@@ -36,17 +49,19 @@ def upgrade() -> None:
         _required("run_id", sa.Integer),
         _required("position", Serial),
         sa.Column("site_id", Serial),
-        _required("is_current", sa.Boolean),
+        _required("state", sa.Text),
         _required("id", sa.Text),
+        sa.Column("file", sa.LargeBinary),
         _text("list"),
         _text("url"),
         _text("category"),
+        _text("category_key"),
         _text("problem"),
         _required("other_columns", sa.JSON),
         sa.PrimaryKeyConstraint("run_id", "position"),
     )
     op.create_index("entries_by_id", "entries", ["id"], postgresql_using="hash")
-    op.create_index("ix_entries_site_id", "entries", ["site_id"])
+    op.create_index("entries_by_site", "entries", ["site_id"])
     op.create_table(
         "evidence",
         _required("site_id", Serial),
@@ -139,7 +154,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id"),
         sqlite_autoincrement=True,
     )
-    op.create_index("ix_schedule_runs_name", "schedule_runs", ["name"])
+    op.create_index("schedule_runs_by_name", "schedule_runs", ["name"])
     op.create_table(
         "schedules",
         _required("name", sa.Text),
@@ -154,6 +169,7 @@ def upgrade() -> None:
         "sites",
         _required("id", Serial),
         _required("key", sa.Text),
+        _required("key_digest", sa.LargeBinary),
         sa.Column("status", sa.Text, server_default="waiting", nullable=False),
         _text("reason"),
         sa.Column("checked_at", sa.DateTime(timezone=True)),
@@ -166,13 +182,16 @@ def upgrade() -> None:
         sa.Column("notes", sa.JSON, server_default="[]", nullable=False),
         sa.Column("sentences", sa.JSON, server_default="[]", nullable=False),
         sa.PrimaryKeyConstraint("id"),
-        sa.UniqueConstraint("key"),
         sqlite_autoincrement=True,
     )
+    op.create_index("sites_by_key", "sites", ["key_digest"], unique=True)
     op.create_table(
-        "templates", _required("site_id", Serial), _required("html", sa.LargeBinary), sa.PrimaryKeyConstraint("site_id")
+        "templates",
+        sa.Column("site_id", Serial, primary_key=True, autoincrement=False),
+        _required("html", sa.LargeBinary),
     )
-    create_search_index(op.get_bind())
+    for statement in _SEARCH_INDEX[op.get_bind().dialect.name]:
+        op.execute(statement)
 
 
 def _text(name: str) -> sa.Column[str]:

@@ -1,0 +1,104 @@
+"""The rows of a run's lists, and what they do to the rows of earlier runs; inside the caller's transaction.
+
+In the SQL, `+ 0` keeps a planner from reading a whole run where a site's few rows will do.
+"""
+
+from collections.abc import Collection, Sequence
+
+from sqlalchemy import Connection, bindparam, delete, select, text
+
+from storage.categories import category_key
+from storage.database import Database
+from storage.records import UNLISTED, Listing
+from storage.schema.tables import CURRENT, REPLACED, entries, sites
+from storage.schema.types import text_digest
+
+_KNOWN_SITES = select(sites.c.key_digest, sites.c.id).where(sites.c.key_digest.in_(bindparam("digests")))
+
+# Two lists may share a name, so the site must be the same too. And a directory's file may have a site in two
+# categories, of which a run takes one: with no id of their own, those are two rows.
+_REPLACE_EARLIER = text(f"""
+    UPDATE entries SET state = '{REPLACED}' WHERE (run_id, position) IN (
+        SELECT old.run_id, old.position FROM entries new JOIN entries old ON old.id = new.id AND old.list = new.list
+        WHERE new.run_id = :run AND new.position BETWEEN :first AND :last
+          AND old.run_id <> :run AND old.state <> '{REPLACED}'
+          AND coalesce(old.site_id, new.site_id, 0) = coalesce(new.site_id, 0)
+          AND NOT coalesce(old.file = new.file AND new.id = new.url AND old.category_key <> new.category_key, false)
+    )""")
+
+# The earlier rows of a file that this run has read whole. Not so those of another run that is reading it right now.
+_LEFT_OVER = f"""file = :file AND run_id <> :run AND state <> '{REPLACED}' AND NOT EXISTS (
+    SELECT 1 FROM entries own WHERE own.id = entries.id AND own.run_id + 0 = :run AND own.state = '{REPLACED}')"""
+_REPLACE_CHANGED = text(f"""
+    UPDATE entries SET state = '{REPLACED}' WHERE {_LEFT_OVER} AND (site_id IS NULL OR EXISTS (
+        SELECT 1 FROM entries own WHERE own.site_id = entries.site_id AND own.run_id + 0 = :run AND own.file = :file
+    ))""")
+_UNLIST = text(f"UPDATE entries SET state = '{UNLISTED}' WHERE {_LEFT_OVER} AND state = '{CURRENT}'")
+
+_COLUMNS = ", ".join(column.name for column in entries.c if not column.primary_key)
+_HAS_A_RESULT = f"""run_id = :run AND state <> '{REPLACED}'
+    AND (SELECT checked_at FROM sites WHERE sites.id = site_id) IS NOT NULL"""
+_COPY_ASIDE = text(f"""
+    INSERT INTO entries (run_id, position, {_COLUMNS})
+    SELECT :aside, position + (SELECT coalesce(max(position), -1) + 1 FROM entries WHERE run_id = :aside), {_COLUMNS}
+    FROM entries WHERE {_HAS_A_RESULT}""")
+_REPLACE_COPIED = text(f"UPDATE entries SET state = '{REPLACED}' WHERE {_HAS_A_RESULT}")
+
+
+def set_aside(connection: Connection, run: int) -> None:
+    """A run may be resumed with other rows in its list, which will overwrite those that it has.
+
+    So the rows with a result move to the negative of the run's number, where they are like those of an earlier run.
+    """
+    connection.execute(_COPY_ASIDE, {"run": run, "aside": -run})
+    connection.execute(_REPLACE_COPIED, {"run": run})
+
+
+def add(database: Database, connection: Connection, run: int, listings: Sequence[Listing]) -> None:
+    """Store consecutive rows, each in place of any earlier run's version of it."""
+    site_ids = _site_ids(connection, [listing.key for listing in listings if listing.key is not None])
+    rows = [
+        {
+            "run_id": run,
+            "position": listing.position,
+            "site_id": None if listing.key is None else site_ids[listing.key],
+            "state": CURRENT,
+            "id": listing.id,
+            "list": listing.list,
+            "file": text_digest(listing.file) if listing.file else None,
+            "url": listing.url,
+            "category": listing.category,
+            "category_key": category_key(listing.category),
+            "problem": listing.problem,
+            "other_columns": listing.columns,
+        }
+        for listing in listings
+    ]
+    connection.execute(database.upsert(entries, replace=True), rows)
+    connection.execute(_REPLACE_EARLIER, {"run": run, "first": listings[0].position, "last": listings[-1].position})
+
+
+def close(connection: Connection, run: int, rows: int, whole_files: Collection[str]) -> int:
+    """After the run's last row. Returns how many rows have gone from the files that it read whole."""
+    connection.execute(delete(entries).where(entries.c.run_id == run, entries.c.position >= rows))
+    unlisted = 0
+    for file in whole_files:
+        this = {"run": run, "file": text_digest(file)}
+        connection.execute(_REPLACE_CHANGED, this)
+        unlisted += connection.execute(_UNLIST, this).rowcount
+    connection.execute(delete(entries).where(entries.c.run_id == -run, entries.c.state == REPLACED))
+    return unlisted
+
+
+def _site_ids(connection: Connection, keys: list[str]) -> dict[str, int]:
+    """The numbers of the sites with these keys, adding those that are new."""
+    digests = {key: text_digest(key) for key in keys}
+
+    def numbers() -> dict[bytes, int]:
+        return dict(connection.execute(_KNOWN_SITES, {"digests": list(digests.values())}).all())
+
+    known = numbers()
+    if new := [{"key": key, "key_digest": digest} for key, digest in digests.items() if digest not in known]:
+        connection.execute(sites.insert(), new)
+        known = numbers()  # RETURNING would need SQLite 3.35, which some long-lived systems lack
+    return {key: known[digest] for key, digest in digests.items()}
