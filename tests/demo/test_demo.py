@@ -4,6 +4,7 @@ import re
 import shlex
 import subprocess
 import sys
+from pathlib import Path
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, build_opener
 
@@ -33,6 +34,10 @@ def test_the_demo_finds_the_trade_leaves_the_folder_alone_and_gives_advice_that_
     assert (row["status"], row["pages"], len(row["phrases"])) == ("ok", 10, 25)
     assert "fruit tree" in phrases and "orchard" in phrases
     assert not re.search("cookie|newsletter|privacy", phrases)
+
+    readme = (Path(__file__).parents[2] / "README.md").read_text("utf-8")
+    shown = re.findall(r"^ +\d+  (.+?) +█", readme, re.MULTILINE)
+    assert shown == [item["phrase"] for item in row["phrases"]][: len(shown)] != [], "the README's output is stale"
 
     advice = re.findall(r"^  sitegist ((?:show|report) .*)", done.stderr, re.MULTILINE)
     assert len(advice) == 2
