@@ -1,14 +1,17 @@
 """Reading the files that users name: documents, stop lists, gold phrases and rating sheets."""
 
-import gzip
 import sys
-import zlib
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from os import PathLike, fspath
 from pathlib import Path
 from typing import TypeVar
 
 import msgspec
+
+from crawler.files import FileError
+from crawler.files.blocks import joined, read_blocks
+from crawler.files.text import NOT_UTF_8, decode, has_undecoded
 
 FileName = str | PathLike[str]
 Record = TypeVar("Record")
@@ -33,49 +36,54 @@ def label(file: FileName, line: int | None = None) -> str:
     return f"{name}, line {line}" if line else name
 
 
+@contextmanager
+def naming(file: FileName) -> Iterator[None]:
+    """Put the file's name to an error in reading it."""
+    try:
+        yield
+    except FileError as error:
+        raise InputError(f"{label(file)}: {error}") from None
+
+
 def read_bytes(file: FileName) -> bytes:
-    """The file's bytes, unpacked if its name ends in .gz."""
-    try:
-        if file == STDIN:
-            data = sys.stdin.buffer.read(LARGEST_FILE + 1)
-        else:
-            with gzip.open(file) if Path(file).suffix == ".gz" else Path(file).open("rb") as stream:
-                data = stream.read(LARGEST_FILE + 1)
-    except (OSError, EOFError, zlib.error) as error:
-        raise InputError(f"{label(file)}: {getattr(error, 'strerror', None) or error}") from None
-    if len(data) > LARGEST_FILE:
-        raise InputError(f"{label(file)}: it holds over {LARGEST_FILE // 10**6} MB; split it")
-    return data
+    with naming(file):
+        blocks = [sys.stdin.buffer.read(LARGEST_FILE + 1)] if file == STDIN else read_blocks(Path(file))
+        return joined(blocks, LARGEST_FILE)
 
 
-def decode(data: bytes, file: FileName) -> str:
-    """UTF-8 text, with `\\n` for every kind of line end."""
-    if b"\0" in data or data.startswith(b"%PDF-"):
-        raise InputError(f"{label(file)}: it is a binary or UTF-16 file; save it as UTF-8 text")
-    data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise InputError(f"{label(file, line)}: it is not UTF-8; save the file as UTF-8") from None
+def lines_of(data: bytes, file: FileName) -> list[str]:
+    """Some may hold undecoded bytes."""
+    with naming(file):
+        return [line.lstrip("\ufeff") for line in "".join(decode([data])).split("\n")]
+
+
+def text_of(data: bytes, file: FileName) -> str:
+    lines = lines_of(data, file)
+    for number, line in enumerate(lines, 1):
+        if has_undecoded(line):
+            raise InputError(f"{label(file, number)}: {NOT_UTF_8}")
+    return "\n".join(lines)
 
 
 def read_text(file: FileName) -> str:
-    return decode(read_bytes(file), file)
+    return text_of(read_bytes(file), file)
 
 
 def json_lines(
-    text: str, file: FileName, kind: type[Record], on_error: OnError = refuse
+    data: bytes, file: FileName, kind: type[Record], on_error: OnError = refuse
 ) -> Iterator[tuple[int, Record]]:
     """Each line's number and record. If the first is not even JSON, the file is refused as a whole."""
-    if text.lstrip().startswith("["):
-        raise InputError(f"{label(file, 1)}: it is a JSON array; put one JSON object a line")
+    lines = [(number, line.strip()) for number, line in enumerate(lines_of(data, file), 1) if line.strip()]
+    if lines and lines[0][1].startswith("["):
+        raise InputError(f"{label(file, lines[0][0])}: it is a JSON array; put one JSON object a line")
     decoder = msgspec.json.Decoder(kind)
-    lines = ((number, line.lstrip("\ufeff").strip()) for number, line in enumerate(text.split("\n"), 1))
-    for count, (number, line) in enumerate(pair for pair in lines if pair[1]):
+    for position, (number, line) in enumerate(lines):
         try:
             yield number, decoder.decode(line)
+        except UnicodeEncodeError:
+            on_error(InputError(f"{label(file, number)}: {NOT_UTF_8}"))
         except msgspec.ValidationError as error:
             on_error(InputError(f"{label(file, number)}: {error}"))
         except (msgspec.DecodeError, RecursionError) as error:
-            (on_error if count else refuse)(InputError(f"{label(file, number)}: {error}; put one JSON object a line"))
+            report = on_error if position else refuse
+            report(InputError(f"{label(file, number)}: {error}; put one JSON object a line"))

@@ -1,6 +1,5 @@
 """What reading a list gives: entries, bad lines, or an error for the whole file."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from crawler.addresses import Seed
@@ -12,7 +11,7 @@ class ListError(ValueError):
 
 @dataclass(frozen=True, slots=True)
 class Entry:
-    """One row of a list. It has either a `seed` to crawl or the `problem` with its address."""
+    """One row of a list. It has either a `seed` to crawl or a `problem`."""
 
     list_name: str
     id: str  # the list's own id, else the address
@@ -45,6 +44,4 @@ class Row:
     id: str = ""
     category: str = ""
     columns: dict[str, str] = field(default_factory=dict)
-
-
-Complain = Callable[[int, str], None]  # takes a line number and what is wrong there
+    problem: str = ""

@@ -7,14 +7,18 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from crawler.addresses import AddressError, parse_seed, without_password
-from crawler.lists.entry import BadLine, Complain, Entry, ListError, Row
+from crawler.files import Complain, FileError
+from crawler.files.blocks import STDIN
+from crawler.files.text import NOT_UTF_8, has_undecoded, with_bytes_shown
+from crawler.lists.entry import BadLine, Entry, ListError, Row
 from crawler.lists.formats import read_rows
 from crawler.lists.selection import Selection
-from crawler.lists.source import STDIN
 
 logger = logging.getLogger(__name__)
 
-_FILE_ENDING = re.compile(r"\.(?:csv|tsv|txt|lst|list|rdf|u8|warc|xml|html?|gz|tgz|bz2|xz|zip|xlsx?|ods|jsonl?)$", re.I)
+_FILE_ENDING = re.compile(
+    r"\.(?:csv|tsv|txt|lst|list|rdf|u8|warc|xml|html?|gz|tgz|bz2|xz|zip|xls[bmx]?|ods|jsonl?)$", re.I
+)
 _FILE_START = re.compile(r"\.{1,2}[/\\]|~|/(?!/)|[A-Za-z]:[/\\]")
 _HOST_AND_PATH = re.compile(r"(?:[^/\\]+[.:][^/\\]+|localhost)/")
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -51,27 +55,26 @@ def read_list(
             yield entry
         if entry is None:
             raise ListError("it lists no sites")
-    except ListError as error:
+    except (FileError, ListError) as error:
         raise ListError(f"{name if file == STDIN else without_password(str(path))}: {error}") from error
 
 
 def _cleaned(rows: Iterable[Row], complain: Complain) -> Iterator[Row]:
     """The rows that are meant as sites, with text that is fit to store."""
-    told_of_encoding = False
     for row in rows:
+        text = " ".join([row.address, row.id, row.category, *row.columns, *row.columns.values()])
+        if "@" in text or not text.isprintable():
+            if has_undecoded(text):
+                row.problem = NOT_UTF_8
+            row.address = with_bytes_shown(row.address)
+            row.id, row.category = _storable(row.id), _storable(row.category)
+            row.columns = {_storable(name): _storable(value) for name, value in row.columns.items()}
         if not row.id and not _meant_as_address(row.address):
             try:
                 parse_seed(row.address)
             except AddressError as error:
                 complain(row.line, f"skipped: {error}" if row.address else "skipped: it has no address")
                 continue
-        text = " ".join([row.id, row.category, *row.columns, *row.columns.values()])
-        if "@" in text or not text.isprintable():
-            row.id, row.category = _storable(row.id), _storable(row.category)
-            row.columns = {_storable(name): _storable(value) for name, value in row.columns.items()}
-        if not told_of_encoding and "\ufffd" in text + row.address:
-            told_of_encoding = True
-            complain(row.line, "the file is not UTF-8, so letters are lost from here on; save it as UTF-8")
         yield row
 
 
@@ -81,14 +84,22 @@ def _meant_as_address(text: str) -> bool:
 
 
 def _storable(text: str) -> str:
-    return _CONTROL.sub(" ", without_password(text) if "//" in text or " " not in text else text).strip()
+    is_prose = " " in text and "//" not in text  # `Contact: ann@example.org` holds no password
+    return _CONTROL.sub(" ", with_bytes_shown(text if is_prose else without_password(text))).strip()
 
 
 def _entry(name: str, row: Row, complain: Complain) -> Entry:
+    """A row with a problem gets no seed, so it comes back as failed and nothing damaged passes for a result."""
     try:
         seed = parse_seed(row.address)
     except AddressError as error:
-        complain(row.line, str(error) if row.address else "it has no address")
-        problem = f"not a web address: {error.reason}"
-        return Entry(name, row.id or error.address, error.address, None, problem, row.category, row.columns, row.line)
+        complain(row.line, row.problem or (str(error) if row.address else "it has no address"))
+        return _failed(name, row, error.address, row.problem or f"not a web address: {error.reason}")
+    if row.problem:
+        complain(row.line, row.problem)
+        return _failed(name, row, seed.address, row.problem)
     return Entry(name, row.id or seed.address, seed.address, seed, "", row.category, row.columns, row.line)
+
+
+def _failed(name: str, row: Row, address: str, problem: str) -> Entry:
+    return Entry(name, row.id or address, address, None, problem, row.category, row.columns, row.line)

@@ -2,7 +2,6 @@
 
 import itertools
 import random
-import re
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator
@@ -11,6 +10,7 @@ from dataclasses import dataclass
 import msgspec
 
 from crawler.lists.entry import ListError, Row
+from storage.categories import category_key
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +29,7 @@ class Selection:
 
     def apply(self, rows: Iterable[Row]) -> Iterator[Row]:
         """The chosen rows, in the list's order."""
-        if _steps(self.category):
+        if category_key(self.category):
             rows = _within(rows, self.category)
         if self.sample:
             rows = _sample(rows, self.sample, random.Random(self.seed))
@@ -37,22 +37,16 @@ class Selection:
 
 
 def _within(rows: Iterable[Row], category: str) -> Iterator[Row]:
-    wanted = _steps(category)
+    wanted = category_key(category)
     found, example = False, ""
     for row in rows:
         example = example or row.category
-        if _steps(row.category)[: len(wanted)] == wanted:
+        if category_key(row.category).startswith(wanted):
             found = True
             yield row
     if not found:
         hint = f"its categories look like {example[:80]!r}" if example else "it has no categories"
         raise ListError(f"no site is in the category {category!r}; {hint}")
-
-
-def _steps(category: str) -> list[str]:
-    """A category's path, such that `Top/Arts/Visual_Arts` equals `arts > visual arts`."""
-    steps = [step.strip() for step in re.split("[/>]", category.casefold().replace("_", " ")) if step.strip()]
-    return steps[1:] if steps[:1] == ["top"] else steps
 
 
 def _sample(rows: Iterable[Row], wanted: int, chance: random.Random) -> Iterator[Row]:

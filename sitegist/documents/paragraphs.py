@@ -3,8 +3,7 @@
 import warnings
 from typing import NamedTuple
 
-from w3lib.encoding import html_to_unicode
-
+from crawler.files.text import decode_html
 from extraction.pages.classify import classify_pages
 from extraction.pages.page import Kind
 from extraction.pages.parse import parse_page
@@ -18,7 +17,7 @@ class Paragraph(NamedTuple):
 def paragraphs(html: str | bytes) -> list[Paragraph]:
     """Return a page's paragraphs in reading order. A page past the parser's limits gives a warning."""
     if isinstance(html, bytes):
-        html = html_to_unicode(None, html)[1]
+        html = decode_html(html)
     elif not isinstance(html, str):
         raise TypeError(f"paragraphs takes HTML as str or bytes, not {type(html).__name__}")
     (page,) = classify_pages([parse_page(html)])

@@ -21,7 +21,8 @@ from sitegist.ranking.recipe import GIST, Recipe
 TOP = 10
 EVERY = 10**9  # as `top`, lists every phrase
 _TITLE, _BODY = int(Place.HEADING | Place.TOP_HEADING | Place.MAIN), int(Place.MAIN)
-_SAMPLE = 400  # characters of each paragraph, to tell the language by
+# The language is told from the first documents, their first paragraphs, and the first characters of those.
+_SAMPLE_PAGES, _SAMPLE_PARAGRAPHS, _SAMPLE_CHARACTERS = 5, 20, 400
 _METHODS = {GIST: gist.rank, **METHODS}
 
 
@@ -34,9 +35,9 @@ def keyphrases(
     `sitegist phrases`, such as `stop_list=["figure"]` or `kea_model="mine.npz"`. A blank text has no phrases.
     """
     recipe = Recipe.parse(method=method, top=top, **options)
-    texts = [text] if isinstance(text, str | bytes) else list(text)
-    if not all(isinstance(item, str) for item in texts):
-        raise TypeError("keyphrases takes a str, or several")
+    texts = list(text) if isinstance(text, Iterable) and not isinstance(text, str | bytes) else [text]
+    if wrong := [item for item in texts if not isinstance(item, str)]:
+        raise TypeError(f"keyphrases takes a str, or several, not {type(wrong[0]).__name__}")
     pages = [page for item in texts if (page := _text_page(None, item)).texts]
     return rank_together(pages, recipe, language)
 
@@ -75,7 +76,8 @@ def corpus_of(pages: Sequence[Page], recipe: Recipe, language: str | None = None
 
 def language_of(pages: Sequence[Page], recipe: Recipe, given: str | None) -> Language:
     """The given language, else that of the first documents' text, else English."""
-    sample = " ".join(text[:_SAMPLE] for page in pages[:5] for text in chosen_text(page, recipe)[:20])
+    texts = (text for page in pages[:_SAMPLE_PAGES] for text in chosen_text(page, recipe)[:_SAMPLE_PARAGRAPHS])
+    sample = " ".join(text[:_SAMPLE_CHARACTERS] for text in texts)
     return recipe.language(given or language_of_text(sample) or "en")
 
 
@@ -97,8 +99,8 @@ def page_of(document: Document, recipe: Recipe) -> Page:
     else:
         page = _text_page(document.title, document.text or "")
     if not page.texts:
-        lacks_key = document.text is None and document.html is None
-        raise InputError(f"{document.origin}: the document is empty" + ', as it has no "text"' * lacks_key)
+        cause = ', as it has no "text"' if document.text is None and document.html is None else ""
+        raise InputError(f"{document.origin}: the document is empty{cause}")
     return page
 
 

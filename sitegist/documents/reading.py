@@ -8,7 +8,9 @@ from typing import Literal
 
 from msgspec import Struct
 
-from sitegist.files import FileName, InputError, OnError, decode, json_lines, label, read_bytes, refuse
+from crawler.files.blocks import BLOCK_BYTES
+from crawler.files.text import decode, decode_html
+from sitegist.files import FileName, InputError, OnError, json_lines, label, naming, read_bytes, refuse, text_of
 
 Form = Literal["text", "html", "jsonl"]
 
@@ -17,7 +19,7 @@ _FORMS: dict[str, Form] = {
     **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
     **dict.fromkeys((".jsonl", ".ndjson", ".json"), "jsonl"),
 }
-_OPENING = re.compile(rb'(?:\xef\xbb\xbf)?\s*(?:(?P<html><(?:!|\?xml|[a-zA-Z]\w*[\s>/]))|(?P<jsonl>\{\s*"))')
+_OPENING = re.compile(r'\s*(?:(?P<html><(?:!|\?xml|[a-zA-Z]\w*[\s>/]))|(?P<jsonl>\{\s*"))')
 
 
 class Document(Struct, kw_only=True):
@@ -46,9 +48,9 @@ def read_documents(file: FileName, form: Form | None = None, on_error: OnError =
         if form == "html":
             yield Document(id=fspath(file), html=decode_html(data), _origin=label(file))
         elif form == "text" or not data.strip():
-            yield Document(id=fspath(file), text=decode(data, file), _origin=label(file))
+            yield Document(id=fspath(file), text=text_of(data, file), _origin=label(file))
         else:
-            for number, document in json_lines(decode(data, file), file, Document, on_error):
+            for number, document in json_lines(data, file, Document, on_error):
                 document.id = f"{fspath(file)}:{number}" if document.id == "" else document.id
                 document._origin = label(file, number)
                 yield document
@@ -56,14 +58,9 @@ def read_documents(file: FileName, form: Form | None = None, on_error: OnError =
         on_error(error)
 
 
-def decode_html(data: bytes) -> str:
-    from w3lib.encoding import html_to_unicode
-
-    return html_to_unicode(None, data)[1]
-
-
 def form_of(file: FileName, data: bytes) -> Form:
     if form := _FORMS.get(Path(fspath(file).removesuffix(".gz")).suffix.lower()):
         return form
-    opening = _OPENING.match(data)
+    with naming(file):
+        opening = _OPENING.match(next(decode([data[:BLOCK_BYTES]])))
     return "text" if not opening else "html" if opening["html"] else "jsonl"

@@ -1,10 +1,10 @@
 """A text's Sequitur grammar, for people to read."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from msgspec import Struct
 
 from extraction.arrays import Ints, firsts
 from extraction.methods.grammar import infer_grammar
@@ -18,7 +18,8 @@ Symbols = Literal["nouns", "words", "characters"]
 DELIMITER_SIGN = "|"
 
 
-class Rule(Struct, frozen=True):
+@dataclass(frozen=True)
+class Rule:
     name: str  # "S", or "<1>" for the most frequent rule and so on
     symbols: list[str]
     frequency: int  # how often its expansion occurs in the derivation of the input

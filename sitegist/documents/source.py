@@ -6,8 +6,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from sitegist.documents.reading import decode_html, form_of
-from sitegist.files import STDIN, InputError, decode, label, read_bytes
+from crawler.files.text import decode_html
+from sitegist.documents.reading import form_of
+from sitegist.files import STDIN, InputError, label, read_bytes, text_of
 
 
 def load_html(source: str, **options: Any) -> tuple[str, str]:
@@ -17,15 +18,13 @@ def load_html(source: str, **options: Any) -> tuple[str, str]:
     data = read_bytes(source)
     if not data.strip():
         raise InputError(f"{label(source)}: the document is empty")
-    if form_of(source, data) != "html":
-        decode(data, source)  # refuses a PDF or a picture
-    return decode_html(data), ""
+    return decode_html(data) if form_of(source, data) == "html" else text_of(data, source), ""
 
 
 def fetch_html(url: str, **options: Any) -> tuple[str, str]:
     """A crawl of one page, so that robots.txt, the guard against private addresses and the caps all hold."""
     from sitegist.queries import Library
-    from sitegist.ranking.stored import html_of
+    from sitegist.ranking.stored_pages import html_of
     from sitegist.sites import SiteError, summarize
 
     with TemporaryDirectory(prefix="sitegist-", ignore_cleanup_errors=True) as folder:
@@ -44,7 +43,10 @@ def _is_file(source: str) -> bool:
     """A missing "saved/page.html" is still a file, and "example.org/page.html" an address."""
     if "://" in source:
         return False
-    head, slash, _ = source.partition("/")
     if source == STDIN or os.path.lexists(source):
         return True
-    return not set(head.strip(".")) & set(".:") if slash else head.lower().endswith((".html", ".htm", ".txt", ".gz"))
+    head, slash, _ = source.partition("/")
+    if not slash:
+        return head.lower().endswith((".html", ".htm", ".txt", ".gz"))
+    is_host = "." in head.strip(".") or ":" in head
+    return not is_host

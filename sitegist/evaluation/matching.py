@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
 from unicodedata import normalize
@@ -13,16 +14,18 @@ from extraction.text.language import load_language
 from sitegist.documents.gold import GoldSource, gold_documents
 from sitegist.documents.ranking import rank_document
 from sitegist.documents.reading import Document
-from sitegist.files import FileName, InputError, json_lines, label, read_text
+from sitegist.files import FileName, InputError, json_lines, label, read_bytes
 from sitegist.ranking.recipe import GIST, Recipe, RecipeError, language_code, method_options
 
 CUTOFFS = (5, 10, 15, 20, 30, 40, 60, 80, 100)  # Liu's
 BASELINE = "frequency"
+_SURPLUS = 10  # times the cut-off are asked for, since some phrases fall away as doubles or as single words
 _PORTER: Callable[[str], str] = Stemmer.Stemmer("porter").stemWord
 _WORD = re.compile(r"[^\W_]+[+#]*")
 
 
-class Score(Struct, frozen=True):
+@dataclass(frozen=True)
+class Score:
     """Means over documents, from 0 to 1."""
 
     method: str
@@ -59,8 +62,9 @@ def evaluate(
     if not cutoffs or min(cutoffs) < 1:
         raise RecipeError("a cut-off must be a whole number from 1")
     names = [methods] if isinstance(methods, str) else methods
-    # More than the cut-off are asked for, since some fall away as doubles or as single words.
-    recipes = [Recipe.parse(method=name, top=10 * max(cutoffs), **method_options(name, options)) for name in names]
+    recipes = [
+        Recipe.parse(method=name, top=_SURPLUS * max(cutoffs), **method_options(name, options)) for name in names
+    ]
     documents = gold_documents(gold)
     for document in documents:
         document.language = language or document.language
@@ -74,7 +78,7 @@ def read_predictions(file: FileName, documents: Sequence[Document]) -> list[list
     """The phrases for each document. One that the file leaves out has none."""
     known = {str(document.id) for document in documents}
     found: dict[str, list[str]] = {}
-    for number, line in json_lines(read_text(file), file, _Prediction):
+    for number, line in json_lines(read_bytes(file), file, _Prediction):
         if str(line.id) in found or str(line.id) not in known:
             problem = "comes twice" if str(line.id) in found else "is not among the gold documents"
             raise InputError(f"{label(file, number)}: the id {line.id!r} {problem}")
@@ -116,7 +120,8 @@ def _forms(phrases: Iterable[str], stem: Callable[[str], str], multiword: bool) 
     """The distinct phrases as stems in lower case. Punctuation only parts words."""
     split = (_WORD.findall(normalize("NFKC", phrase).lower()) for phrase in phrases)
     forms = (tuple(stem(word) if len(word) > 2 else word for word in words) for words in split)
-    return [form for form in dict.fromkeys(forms) if len(form) > multiword]
+    fewest_words = 2 if multiword else 1
+    return [form for form in dict.fromkeys(forms) if len(form) >= fewest_words]
 
 
 def _stemmer(document: Document) -> Callable[[str], str]:

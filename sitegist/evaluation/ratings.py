@@ -1,27 +1,27 @@
 """What a study's ratings say, in the paper's measures. A subject is one rater with one site."""
 
 import math
-import warnings
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import combinations
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import combinations, product
 from pathlib import Path
 from statistics import fmean, variance
 
-from msgspec import Struct
-
-from sitegist.evaluation.sheets import read_sheet
+from sitegist.evaluation.sheets import read_sheets, sheets_in
 from sitegist.evaluation.study import KEY_FILE, StudySite, read_key
 from sitegist.files import FileName, InputError
 
 ACCEPTABLE = 3  # the lowest acceptable rating
 MEASURES = ("acceptable", "quality")
+_ROUNDING = 1e-12  # differences of means that are this close count as equal
 
 Ratings = Mapping[str, Mapping[str, int]]  # by rater, then by item
 _Subjects = dict[tuple[str, int], list[int]]  # the ratings that one list got from each subject
 
 
-class ListResult(Struct, frozen=True):
+@dataclass(frozen=True)
+class ListResult:
     """Means and sample variances over subjects. What the ratings cannot tell is None."""
 
     list: str
@@ -33,7 +33,8 @@ class ListResult(Struct, frozen=True):
     quality_variance: float | None
 
 
-class Comparison(Struct, frozen=True):
+@dataclass(frozen=True)
+class Comparison:
     """A repeated-measures ANOVA of two lists, with 1 and `subjects - 1` degrees of freedom."""
 
     measure: str
@@ -45,7 +46,8 @@ class Comparison(Struct, frozen=True):
     p: float
 
 
-class Agreement(Struct, frozen=True):
+@dataclass(frozen=True)
+class Agreement:
     """Over the phrases that two or more raters rated."""
 
     raters: int
@@ -54,22 +56,18 @@ class Agreement(Struct, frozen=True):
     alpha_acceptable: float  # on acceptable or not
 
 
-class StudyResult(Struct, frozen=True):
+@dataclass(frozen=True)
+class StudyResult:
     lists: list[ListResult]
     anova: list[Comparison]
     agreement: Agreement | None
 
 
 def read_study(folder: FileName, sheets: Iterable[FileName] = ()) -> StudyResult:
-    """Analyse filled sheets, one for each rater: by default, the CSV files beside the study's key."""
+    """Analyse filled sheets, one for each rater: by default, those beside the study's key."""
     sites = read_key(Path(folder, KEY_FILE))
     items = {item for site in sites for item in site.items()}
-    ratings = {}
-    for sheet in list(sheets) or sorted(Path(folder).glob("*.csv")):
-        if found := read_sheet(sheet, items):
-            ratings[str(Path(sheet).resolve())] = found
-        else:
-            warnings.warn(f"{sheet}: it holds no ratings, and is left out", stacklevel=2)
+    ratings = read_sheets(list(sheets) or sheets_in(Path(folder)), items)
     if not ratings:
         raise InputError(f"{folder}: no sheet holds a rating; fill in the rating column with 1 to 5")
     return analyse(sites, ratings)
@@ -86,16 +84,17 @@ def analyse(sites: Sequence[StudySite], ratings: Ratings) -> StudyResult:
                     offered[name] += len(phrases)
                     if found := [rated[item] for item in map(site.item, phrases) if item in rated]:
                         given[name][rater, number] = found
-    return StudyResult(
-        [_list_result(name, subjects, offered[name]) for name, subjects in given.items()],
-        [
-            compare(measure, a, b, [(_value(measure, given[a][s]), _value(measure, given[b][s])) for s in shared])
-            for measure in MEASURES
-            for a, b in combinations(given, 2)
-            if len(shared := sorted(given[a].keys() & given[b].keys())) > 1
-        ],
-        agreement(ratings),
-    )
+    lists = [_list_result(name, subjects, offered[name]) for name, subjects in given.items()]
+    return StudyResult(lists, list(_comparisons(given)), agreement(ratings))
+
+
+def _comparisons(given: Mapping[str, _Subjects]) -> Iterator[Comparison]:
+    """Of each pair of lists, over the subjects that rated both."""
+    for measure, (a, b) in product(MEASURES, combinations(given, 2)):
+        shared = sorted(given[a].keys() & given[b].keys())
+        pairs = [(_value(measure, given[a][subject]), _value(measure, given[b][subject])) for subject in shared]
+        if len(pairs) > 1:
+            yield compare(measure, a, b, pairs)
 
 
 def _value(measure: str, ratings: list[int]) -> float:
@@ -115,8 +114,8 @@ def compare(measure: str, a: str, b: str, pairs: Sequence[tuple[float, float]]) 
     from scipy.stats import ttest_rel
 
     differences = [second - first for first, second in pairs]
-    if math.isclose(min(differences), max(differences), abs_tol=1e-12):
-        f, p = None, float(abs(differences[0]) < 1e-12)
+    if math.isclose(min(differences), max(differences), abs_tol=_ROUNDING):
+        f, p = None, float(abs(differences[0]) < _ROUNDING)
     else:
         test = ttest_rel(*zip(*pairs, strict=True))
         f, p = float(test.statistic**2), float(test.pvalue)

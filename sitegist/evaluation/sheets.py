@@ -1,14 +1,41 @@
 """Filled rating sheets, as spreadsheets save them."""
 
-import csv
-import io
 import re
-from collections.abc import Container, Iterator
+import warnings
+from collections.abc import Container, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import NoReturn
 from unicodedata import normalize
 
-from sitegist.files import FileName, InputError, label, read_bytes
+from crawler.files import Line
+from crawler.files.cells import DELIMITERS, records
+from crawler.files.text import within_limit
+from crawler.files.workbook import is_workbook, read_workbook
+from sitegist.files import FileName, InputError, label, lines_of, naming, read_bytes
 
+_ENDINGS = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
+_NOT_SHEETS = (".", "~$")  # how the names of hidden files and of Excel's lock files start
 _RATING = re.compile(r"'?([1-5])(?:[.,]0*)?")
+_ITEM = re.compile(r"\bp[0-9a-f]{12}\b")
+
+
+def sheets_in(folder: Path) -> list[Path]:
+    files = sorted(folder.iterdir())
+    return [file for file in files if file.suffix.lower() in _ENDINGS and not file.name.startswith(_NOT_SHEETS)]
+
+
+def read_sheets(files: Sequence[FileName], items: Container[str]) -> dict[str, dict[str, int]]:
+    """The ratings of each rater. Files that differ only in their ending are one rater's, saved in two formats."""
+    raters = {file: str(Path(file).resolve().with_suffix("")) for file in files}
+    ratings: dict[str, dict[str, int]] = {}
+    for file, rater in raters.items():
+        found = read_sheet(file, items)
+        if found and ratings.setdefault(rater, found) != found:
+            raise InputError(f"{file}: another file of this name holds other ratings; remove or rename one of them")
+    for file, rater in raters.items():
+        if rater not in ratings:
+            warnings.warn(f"{file}: it holds no ratings, and is left out", stacklevel=3)
+    return ratings
 
 
 def read_sheet(file: FileName, items: Container[str]) -> dict[str, int]:
@@ -28,36 +55,44 @@ def read_sheet(file: FileName, items: Container[str]) -> dict[str, int]:
 
 
 def _cells(file: FileName) -> Iterator[tuple[int, str, str]]:
-    """The line, item and rating of each row below the header."""
-    data = read_bytes(file)
-    if b"\0" in data:
-        raise InputError(f"{label(file)}: it is a workbook or UTF-16 text; save it as CSV")
-    # Both columns are ASCII, so the encoding of the others does not matter.
-    lines = io.StringIO(data.decode("utf-8-sig", errors="replace"), newline=None).readlines()
-    start, delimiter, header = _header(file, lines)
-    rows = csv.reader(lines[start:], delimiter=delimiter, skipinitialspace=True)
-    line = start + 1
-    try:
-        for row in rows:
+    """The line, item and rating of each row below a header. Both cells are ASCII, so any encoding will do."""
+
+    def refuse(line: int, problem: str) -> NoReturn:
+        raise InputError(f"{label(file, line)}: {problem}")
+
+    has_header = False
+    for table in _tables(file):
+        lines = within_limit(table, refuse)
+        if not (found := _header(lines)):
+            continue
+        has_header = True
+        header_line, delimiter, header = found
+        if header.count("rating") > 1:
+            refuse(header_line, "two columns are named rating; give each rater a sheet")
+        for line, row in records(lines, delimiter, refuse):
+            if any("\n" in cell and _ITEM.search(cell) for cell in row):  # two stray quotes have swallowed rows
+                refuse(line, "a quote is never closed")
             cells = dict(zip(header, _tidy(row), strict=False))
-            if rows.line_num + start > line and any(cell.count(delimiter) > 2 for cell in row if "\n" in cell):
-                raise InputError(f"{label(file, line)}: a quotation mark is not closed")
             if cells.get("item") != "item":
                 yield line, cells.get("item", ""), cells.get("rating", "")
-            line = start + rows.line_num + 1
-    except csv.Error as error:
-        raise InputError(f"{label(file, line)}: {error}") from None
+    if not has_header:
+        refuse(1, "there is no header with the columns item and rating")
 
 
-def _header(file: FileName, lines: list[str]) -> tuple[int, str, list[str]]:
-    for number, line in enumerate(lines, 1):
-        for delimiter in ",;\t|":
-            header = _tidy(line.replace('"', "").split(delimiter))
-            if "item" in header and "rating" in header:
-                if header.count("rating") > 1:
-                    raise InputError(f"{label(file, number)}: two columns are named rating; give each rater a sheet")
-                return number, delimiter, header
-    raise InputError(f"{label(file, 1)}: there is no header with the columns item and rating")
+def _tables(file: FileName) -> Iterable[Iterable[Line]]:
+    data = read_bytes(file)
+    with naming(file):
+        return read_workbook([data]).values() if is_workbook(data) else [enumerate(lines_of(data, file), 1)]
+
+
+def _header(lines: Iterator[Line]) -> tuple[int, str, list[str]] | None:
+    """Its line, delimiter and names. The lines are used up as far as that."""
+    for number, line in lines:
+        for delimiter in DELIMITERS:
+            for _, cells in records([(number, line)], delimiter, lambda *_: None):
+                if {"item", "rating"} <= set(names := _tidy(cells)):
+                    return number, delimiter, names
+    return None
 
 
 def _tidy(cells: list[str]) -> list[str]:

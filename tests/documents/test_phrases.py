@@ -29,8 +29,11 @@ def test_the_command_and_python_agree(cli, method):
         ("soft.txt", PROSE.replace("church bells", "chu\u00adrch\u00a0be\u200blls")),
         ("coloured.txt", PROSE.replace("church", "\x1b[1;32mchurch\x1b[0m")),
         ("packed.txt.gz", gzip.compress(PROSE.encode(), mtime=0)),
+        ("unicode.txt", PROSE.encode("utf-16")),
+        ("unicode-lines", json.dumps({"text": PROSE}).encode("utf-16")),
         ("page.html", PAGE),
         ("page", PAGE),
+        ("cut-off.html", PAGE + "<META"),
         ("lines", json.dumps({"text": PROSE, "year": 1890})),
     ],
     ids=lambda value: value if len(value) < 20 else "",
@@ -90,9 +93,10 @@ def test_the_language_is_detected(cli):
         ("wrong.jsonl", '{"text": 5}', "wrong.jsonl, line 1: Expected `str | null`"),
         ("pretty.json", '{\n"text": "bells"\n}', "pretty.json, line 1: "),
         ("array.json", '[{"text": "bells"}]', "array.json, line 1: it is a JSON array"),
-        ("latin.txt", b"bells\ncaf\xe9", "latin.txt, line 2: it is not UTF-8"),
-        ("paper.pdf", b"%PDF-1.7 bells", "paper.pdf: it is a binary"),
-        ("broken.txt.gz", b"bells", "broken.txt.gz: Not a gzipped file"),
+        ("latin.txt", b"bells\ncaf\xe9", "latin.txt, line 2: the text is not UTF-8"),
+        ("latin.jsonl", b'{"text": "caf\xe9"}', "latin.jsonl, line 1: the text is not UTF-8"),
+        ("paper.pdf", b"%PDF-1.7 bells", "paper.pdf: it is not a text file"),
+        ("broken.txt.gz", gzip.compress(b"bells", mtime=0)[:-4], "broken.txt.gz: it is damaged or cut short"),
     ],
 )
 def test_a_bad_document_is_named_and_the_others_are_still_ranked(cli, name, content, message):
@@ -101,6 +105,12 @@ def test_a_bad_document_is_named_and_the_others_are_still_ranked(cli, name, cont
     assert result.stderr.count("\n") == 1
     assert "church bells" in result.stdout
     cli("phrases", name, status=1)
+
+
+@pytest.mark.parametrize("empty_cell", [None, float("nan")])
+def test_what_is_not_text_is_named(empty_cell):
+    with pytest.raises(TypeError, match=f"takes a str, or several, not {type(empty_cell).__name__}"):
+        sitegist.keyphrases(empty_cell)
 
 
 def test_a_file_past_the_limit_is_refused(cli, monkeypatch):

@@ -30,7 +30,7 @@ def test_a_page_cannot_steer_the_terminal(cli):
     [
         ("empty.html", "", "empty.html: the document is empty"),
         ("short.html", "<h1>Bells</h1>", "no narrative text; try --main"),
-        ("paper.pdf", "%PDF-1.7", "binary"),
+        ("paper.pdf", "%PDF-1.7", "not a text file"),
     ],
 )
 def test_a_file_without_text_is_named(cli, name, content, message):

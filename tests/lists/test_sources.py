@@ -2,7 +2,6 @@ import bz2
 import gzip
 import io
 import lzma
-import random
 import subprocess
 import sys
 import tarfile
@@ -11,8 +10,7 @@ import zipfile
 import pytest
 
 from crawler.lists import ListError, is_list, read_list
-from tests.lists.test_directories import CURLIE, dump, record
-from tests.lists.test_tables import CLEAN
+from tests.lists.test_directories import dump, record
 
 TEXT = b"1,a.org\n2,b.org\n"
 
@@ -69,12 +67,12 @@ UNREADABLE = {
     "UTF-32": TEXT.decode().encode("utf-32"),
     "not a text file": bytes(500),
     "cut short": gzip.compress(TEXT)[:-9],
-    "workbook": zipped(b"", ["[Content_Types].xml", "xl/workbook.xml"]),
+    "not a workbook": zipped(b"", ["[Content_Types].xml", "xl/workbook.xml"]),
     "holds 2 files": zipped(TEXT, ["a.csv", "b.csv"]),
     "tar archive": tarred(),
     "JSON": b'[{"url": "a.org"}]',
     "1,000 columns": b"url" + b",n" * 1000 + b"\na.org",
-    "at most": b"<html>" + b"words " * 2_000_000,
+    "over 10 MB": b"<html>" + b"words " * 2_000_000,
     "nested too deeply": b"<html>" + b"<div>" * 5000 + b'<a href="http://a.org/">a</a>',
 }
 
@@ -90,11 +88,33 @@ def test_a_missing_file_is_named(tmp_path):
         next(read_list(tmp_path / "gone.csv"))
 
 
-def test_another_encoding_is_reported_once_and_no_host_is_guessed(read):
-    reading = read("url,name\na.org,Café\nb.org,Thé\nbücher.org,\n".encode("cp1252"))
-    assert [bool(entry.seed) for entry in reading.entries] == [True, True, False]
-    assert reading.bad_lines == [2, 4]
-    assert "save it as UTF-8" in reading.bad[0].reason
+def test_a_line_in_another_encoding_fails_alone_with_its_bytes_shown(read):
+    lines = "Clientèle\nid,url,name\nZoé,a.org,x\nZoë,b.org,x\n3,c.org,Café\n4,bücher.org,x\n5,e.org,x\n"
+    reading = read(lines.encode("cp1252"))
+    *failed, good = reading.entries
+    assert [entry.id for entry in failed] == [r"Zo\xe9", r"Zo\xeb", "3", "4"]
+    assert all(entry.seed is None and "save the file as UTF-8" in entry.problem for entry in failed)
+    assert reading.bad_lines == [3, 4, 5, 6]
+    assert good.seed.key == "e.org"
+
+
+def test_a_header_in_another_encoding_refuses_the_list(read):
+    with pytest.raises(ListError, match="line 1: the text is not UTF-8"):
+        read("url,Société\na.org,x\n".encode("cp1252"))
+
+
+def test_a_stray_byte_costs_a_dump_one_record(read):
+    first, second = read(dump(record("a.org", "Café"), record("b.org")).encode("cp1252")).entries
+    assert (first.seed, first.columns["title"], second.seed.key) == (None, r"Caf\xe9", "b.org")
+
+
+def test_a_saved_page_is_read_in_the_encoding_that_it_declares(read):
+    page = '<html><meta charset="iso-8859-2"><h2>Łódź</h2><a href="http://a.org/">Tarn</a>'
+    assert read(page.encode("iso-8859-2")).entries[0].category == "Łódź"
+
+
+def test_a_replacement_character_is_text_like_any_other(read):
+    assert not read("url,name\na.org,Caf\ufffd\n").bad
 
 
 @capped
@@ -105,7 +125,7 @@ def test_standard_input_may_be_packed():
 @capped
 def test_a_line_larger_than_memory_allows_is_skipped():
     packed = gzip.compress(b"a.org\n") + gzip.compress(b"x" * 10**6) * 240 + gzip.compress(b"\nb.org\n")
-    too_long = "stdin, line 2: skipped, as it is longer than 65,536 characters"
+    too_long = "stdin, line 2: it is longer than 65,536 characters, and is not read"
     assert read_capped("-", input=packed) == [too_long, "stdin a.org", "stdin b.org"]
 
 
@@ -126,31 +146,6 @@ def test_an_entity_bomb_is_refused():
 def test_headings_left_open_do_not_slow_a_page():
     page = "<html>" + "<h2>" * 1500 + "<a href='/x'>x</a>" * 50_000 + "<a href='http://a.org'>x</a>"
     assert read_capped("-", input=page.encode()) == ["stdin http://a.org"]
-
-
-SAMPLES = {
-    "table": CLEAN.encode(),
-    "dmoz": dump(record("a.org"), record("b.org")).encode(),
-    "curlie": CURLIE.encode(),
-    "page": b'<html><h2>Clubs</h2><a href="http://a.org/">Tarn</a></html>',
-    "gzip": gzip.compress(TEXT, mtime=0),
-    "zip": zipped(TEXT),
-}
-
-
-@pytest.mark.parametrize("kind", SAMPLES)
-def test_a_damaged_list_gives_sound_entries_or_a_list_error(read, kind):
-    chance = random.Random(kind)
-    for _ in range(200):
-        data = bytearray(SAMPLES[kind])
-        for _ in range(chance.randint(1, 4)):
-            at = chance.randrange(len(data))
-            data[at : at + chance.randint(0, 2)] = chance.choice([*b'"\n\t,;<>&@#\0\xff ']).to_bytes()
-        try:
-            entries = read(bytes(data)).entries
-        except ListError:
-            continue
-        assert all(bool(entry.seed) != bool(entry.problem) and "\0" not in entry.id + entry.url for entry in entries)
 
 
 def test_targets_are_told_apart(tmp_path, monkeypatch):

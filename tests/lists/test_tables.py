@@ -72,6 +72,9 @@ def test_plain_lines_keep_their_commas_and_lose_bullets_and_remarks(read):
         ("a.org, b.org\n", [("a.org", "a.org", "", []), ("b.org", "b.org", "", [])]),
         ("Firma;Netz\nTarn;a.org\n", [("a.org", "a.org", "", ["Tarn"])]),
         ("```\n| id | url |\n|---|---|\n| 1 | a.org |\n```", [("1", "a.org", "", [])]),
+        (",tarn,http://a.org/,\n", [("tarn", "http://a.org/", "", [])]),
+        (",id,url,fee\n,1,a.org,2\n,Total,,2\n", [("1", "a.org", "", ["2"])]),
+        ("name,url\n#N/A,a.org\n#gone\n", [("a.org", "a.org", "", ["#N/A"])]),
         ("#,URL\n1,a.org\n", [("a.org", "a.org", "", ["1"])]),
         ("url\nhttp://a.org/x,y\n", [("http://a.org/x,y", "http://a.org/x,y", "", [])]),
     ],
@@ -115,6 +118,10 @@ def test_extra_cells_are_kept_and_reported(read):
     reading = read("url,name,name\na.org,x,y,z\n")
     assert reading.entries[0].columns == {"name": "x", "name 3": "y", "column 4": "z"}
     assert reading.bad_lines == [2]
+
+
+def test_spaces_cannot_show_an_empty_cell(read):
+    assert read("url since fee\na.org 1990 3\nb.org  4\n").bad_lines == [3]
 
 
 def test_no_cell_keeps_a_password_or_a_control_character(read):

@@ -7,30 +7,33 @@ from contextlib import closing
 from functools import lru_cache
 from pathlib import Path
 
-from crawler.lists.entry import Complain, ListError, Row
-from crawler.lists.source import read_chunks, read_lines
+from crawler.files import Complain, FileError, Line
+from crawler.files.blocks import read_blocks
+from crawler.files.text import decode, read_lines
+from crawler.lists.entry import Row
 
+_LINES_JUDGED = 50
 _SITE = re.compile(r"\w+://[^\t]+\t[^\t]*\t[^\t]*\t\d+\s*")
 _SITE_FILE = re.compile(r"(.*)-c\.tsv(\.\w+)?")
 
 
 def recognises(start: str, path: Path) -> bool:
-    lines = [line for line in start.split("\n", 50)[:50] if line.strip()]
+    lines = [line for line in start.split("\n")[:_LINES_JUDGED] if line.strip()]
     sites = [bool(_SITE.fullmatch(line)) for line in lines]
     return bool(lines) and (sites[0] or bool(_SITE_FILE.fullmatch(path.name))) and sum(sites) > len(lines) / 2
 
 
-def rows(lines: Iterable[tuple[int, str]], path: Path, complain: Complain) -> Iterator[Row]:
+def rows(lines: Iterable[Line], path: Path, complain: Complain) -> Iterator[Row]:
     """A row for each site, with its category's path if the category file lies beside it."""
     # A database with no name lives in a temporary file, so a million categories take no memory.
     with closing(sqlite3.connect("", check_same_thread=False)) as index:
-        index.execute("CREATE TABLE categories (id TEXT PRIMARY KEY, path TEXT) WITHOUT ROWID")
+        index.execute("CREATE TABLE categories (id BLOB PRIMARY KEY, path BLOB) WITHOUT ROWID")
         index.executemany("INSERT OR REPLACE INTO categories VALUES (?, ?)", _categories(path))
 
         @lru_cache(maxsize=1024)
         def category(category_id: str) -> str:
-            found = index.execute("SELECT path FROM categories WHERE id = ?", [category_id]).fetchone()
-            return str(found[0]) if found else ""
+            found = index.execute("SELECT path FROM categories WHERE id = ?", [_as_bytes(category_id)]).fetchone()
+            return str(found[0], errors="surrogateescape") if found else ""
 
         for number, line in lines:
             if not line.strip():
@@ -45,16 +48,21 @@ def rows(lines: Iterable[tuple[int, str]], path: Path, complain: Complain) -> It
             yield Row(number, address, category=category(category_id), columns=columns)
 
 
-def _categories(sites: Path) -> Iterator[tuple[str, str]]:
+def _categories(sites: Path) -> Iterator[tuple[bytes, bytes]]:
     if not (name := _SITE_FILE.fullmatch(sites.name)):
         return
     candidates = (sites.with_name(f"{name[1]}-s.tsv{ending}") for ending in (name[2] or "", "", ".gz"))
     if not (path := next(filter(Path.is_file, candidates), None)):
         return
     try:
-        for _, line in read_lines(read_chunks(path), lambda line, reason: None):
+        for _, line in read_lines(decode(read_blocks(path)), lambda line, reason: None):
             cells = line.split("\t", 2)
             if len(cells) > 1:
-                yield cells[0].strip(), cells[1].strip()
-    except ListError as error:
-        raise ListError(f"its category file {path.name}: {error}") from error
+                yield _as_bytes(cells[0]), _as_bytes(cells[1])
+    except FileError as error:
+        raise FileError(f"its category file {path.name}: {error}") from error
+
+
+def _as_bytes(cell: str) -> bytes:
+    """SQLite takes no text with undecoded bytes."""
+    return cell.strip().encode(errors="surrogateescape")

@@ -8,8 +8,9 @@ import re
 from collections.abc import Iterable, Iterator
 from xml.parsers import expat
 
-from crawler.lists.entry import Complain, Row
-from crawler.lists.source import MAX_LINE, split
+from crawler.files import Complain
+from crawler.files.text import MAX_LINE, NOT_UTF_8, has_undecoded, split, with_bytes_shown
+from crawler.lists.entry import Row
 
 _START = "<ExternalPage"
 _END = re.compile(r"</ExternalPage\s*>")
@@ -25,7 +26,7 @@ def recognises(start: str) -> bool:
 
 def rows(chunks: Iterable[str], complain: Complain) -> Iterator[Row]:
     """A row for each record. The links under a `Topic` only repeat the records, and are passed over."""
-    pieces = split(chunks, _START, MAX_LINE)
+    pieces = split(chunks, _START)
     line, piece = next(pieces)
     commented = _ends_in_comment(piece, False)
     for line, piece in pieces:
@@ -63,10 +64,13 @@ def _row(line: int, record: str) -> Row:
 
     parser = expat.ParserCreate()
     parser.StartElementHandler, parser.EndElementHandler, parser.CharacterDataHandler = start, end, text.append
+    problem = ""
+    if has_undecoded(record):
+        record, problem = with_bytes_shown(record), NOT_UTF_8
     if "&" in record:
         record = _BARE_AMPERSAND.sub(lambda found: found[1] or "&amp;", record)
     parser.Parse(_CONTROL.sub(" ", record), True)
-    return Row(line, fields.pop("about", ""), category=fields.pop("topic", ""), columns=fields)
+    return Row(line, fields.pop("about", ""), category=fields.pop("topic", ""), columns=fields, problem=problem)
 
 
 def _plain(name: str) -> str:

@@ -7,9 +7,12 @@ from itertools import islice
 from lxml import etree, html
 
 from crawler.addresses import AddressError, parse_seed, without_www
-from crawler.lists.entry import ListError, Row
+from crawler.files import FileError
+from crawler.files.blocks import joined
+from crawler.files.text import decode_html
+from crawler.lists.entry import Row
 
-MAX_PAGE = 10_000_000  # characters
+MAX_BYTES = 10_000_000
 
 # Tags left open put the whole page inside each heading or listing, so only the start of one is read.
 _LOOK_AHEAD = 60
@@ -23,15 +26,15 @@ _DIRECTORY_TITLE = re.compile(r"(?:DMOZ|Curlie|Open Directory) - (.+)")
 _OUTWARD = re.compile(r"\s*(?:https?:|ftp:)?//", re.IGNORECASE)
 
 
-def rows(chunks: Iterable[str]) -> Iterator[Row]:
+def rows(blocks: Iterable[bytes]) -> Iterator[Row]:
     """A row for each site that the page lists."""
-    text = _whole(chunks)
+    text = decode_html(joined(blocks, MAX_BYTES))
     parser = html.HTMLParser(encoding="utf-8", huge_tree=True)
     root = etree.fromstring(text.encode(), parser)
     if root is None:
         return
     if parser.error_log.filter_from_fatals():
-        raise ListError("the page is nested too deeply, or too broken, to be read whole")
+        raise FileError("the page is nested too deeply, or too broken, to be read whole")
     own_hosts = {_host(address) for address in [*root.xpath(_OWN_ADDRESS), *_SAVED_FROM.findall(text)]} - {""}
 
     def leads_out(link: etree._Element) -> bool:
@@ -57,15 +60,6 @@ def rows(chunks: Iterable[str]) -> Iterator[Row]:
         elif leads_out(element) and (heading, element.get("href")) not in seen:
             seen.add((heading, element.get("href")))
             yield _row(element, heading, title=_text(element))
-
-
-def _whole(chunks: Iterable[str]) -> str:
-    text = ""
-    for chunk in chunks:
-        text += chunk
-        if len(text) > MAX_PAGE:
-            raise ListError(f"a saved page may hold at most {MAX_PAGE:,} characters")
-    return text
 
 
 def _row(link: etree._Element, category: str, **columns: str) -> Row:

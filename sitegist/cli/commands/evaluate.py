@@ -50,12 +50,14 @@ def gold(
       sitegist evaluate gold labelled.jsonl --method sequitur --multiword
       sitegist evaluate gold labelled.jsonl --predictions other-tool.jsonl --at 10
     """
-    from msgspec.structs import asdict
+    from dataclasses import asdict
 
     from sitegist.cli.output.records import write_records
     from sitegist.evaluation import matching
 
-    names = list(dict.fromkeys([*(methods or ["gist"]), matching.BASELINE])) if methods or not predictions else []
+    if not methods and not predictions:
+        methods = ("gist",)
+    names = list(dict.fromkeys([*methods, matching.BASELINE])) if methods else []
     scores = matching.evaluate(files, names, predictions=predictions, cutoffs=cutoffs or matching.CUTOFFS, **options)
     write_records(map(asdict, scores), format)
 
@@ -104,7 +106,7 @@ def ratings(folder: str, sheets: tuple[str, ...], part: str | None, format: str)
     """Report on filled rating sheets.
 
     Gives acceptable percentage and quality value with their variances, pairwise repeated-measures ANOVA
-    and rater agreement. FOLDER holds the study's key, and its sheets unless they are named.
+    and rater agreement. FOLDER holds the study's key, and its sheets (CSV or workbooks) unless they are named.
 
     \b
     Examples:
@@ -132,4 +134,7 @@ def ratings(folder: str, sheets: tuple[str, ...], part: str | None, format: str)
             ("agreement", "\nRater agreement, by Krippendorff's alpha", "No phrase has two raters."),
         ):
             click.echo(title)
-            write_records(tables[name], format) if tables[name] else click.echo(lacking)
+            if tables[name]:
+                write_records(tables[name], format)
+            else:
+                click.echo(lacking)

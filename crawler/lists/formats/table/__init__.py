@@ -1,11 +1,13 @@
-"""CSV, TSV and their kin, with or without a header. Plain lines are a table of one column."""
+"""CSV, TSV and sheets, with or without a header. Plain lines are a table of one column."""
 
 import itertools
 from collections.abc import Iterator
 
-from crawler.lists.entry import Complain, Row
-from crawler.lists.formats.cells import Line, is_decoration, records
-from crawler.lists.formats.layout import Layout, find_layout, is_address
+from crawler.files import Complain, FileError, Line
+from crawler.files.text import within_limit
+from crawler.lists.entry import Row
+from crawler.lists.formats.table.layout import Layout, NoAddresses, find_layout
+from crawler.lists.formats.table.lines import is_address, is_decoration, table_records
 
 HEAD_LINES = 500  # the layout is judged from this much of the start
 HEAD_CHARACTERS = 200_000
@@ -16,7 +18,7 @@ def rows(lines: Iterator[Line], complain: Complain) -> Iterator[Row]:
     if not (head := _head(lines)):
         return
     layout = find_layout(head)
-    for number, cells in records(itertools.chain(head, lines), layout.delimiter, complain):
+    for number, cells in table_records(itertools.chain(head, lines), layout.delimiter, complain):
         if number < layout.header_line and any(map(is_address, cells)):
             complain(number, f"skipped: it is above the header on line {layout.header_line}")
         if number <= layout.header_line or cells == layout.header:
@@ -26,7 +28,27 @@ def rows(lines: Iterator[Line], complain: Complain) -> Iterator[Row]:
             continue
         if layout.header and any(cells[len(layout.header) :]):
             complain(number, f"it has more cells than the header; a cell with {layout.delimiter!r} in it needs quotes")
+        elif layout.delimiter == " " and 1 < len(cells) < len(layout.header):
+            complain(number, "it has fewer cells than the header, and spaces do not show which are empty")
         yield _row(number, cells, layout)
+
+
+def workbook_rows(sheets: dict[str, list[Line]], complain: Complain) -> Iterator[Row]:
+    """The rows of the one sheet that lists sites."""
+    names = [name for name, lines in sheets.items() if _lists_sites(lines)]
+    if not names:
+        raise FileError("none of its sheets has a column of web addresses")
+    if len(names) > 1:
+        raise FileError(f"the sheets {names[0]!r} and {names[1]!r} both hold addresses; hide all but one of them")
+    return rows(within_limit(sheets[names[0]], complain), complain)
+
+
+def _lists_sites(sheet: list[Line]) -> bool:
+    try:
+        find_layout(_head(within_limit(sheet, lambda *_: None)))
+    except NoAddresses:
+        return False
+    return True
 
 
 def _head(lines: Iterator[Line]) -> list[Line]:
@@ -43,16 +65,18 @@ def _head(lines: Iterator[Line]) -> list[Line]:
     return head
 
 
-def _is_remark(cells: list[str], layout: Layout) -> bool:
-    """Whether a line's first cell stands outside the table, as a title or a total does, and so is no id."""
+def _remark(cells: list[str], layout: Layout) -> str:
+    """The first cell of a line that stands outside the table, as a title or a total does. It is no id."""
     if any(cells[layout.address : layout.address + 1]):
-        return False
-    return len(cells) == 1 or cells[0].casefold() == "total" or not (layout.header or any(cells[1:]))
+        return ""
+    first, *others = filter(None, cells)
+    is_title = len(cells) == 1 or not (layout.header or others)
+    return first if is_title or first.casefold() == "total" else ""
 
 
 def _row(number: int, cells: list[str], layout: Layout) -> Row:
-    if _is_remark(cells, layout):
-        return Row(number, cells[0])
+    if remark := _remark(cells, layout):
+        return Row(number, remark)
     row = Row(number, "")
     for at, (cell, heading) in enumerate(itertools.zip_longest(cells, layout.header, fillvalue="")):
         if at == layout.address:

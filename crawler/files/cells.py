@@ -1,46 +1,36 @@
 """Lines to cells, in such a way that one stray quote cannot swallow the rows after it."""
 
 import csv
-import re
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
-from crawler.lists.entry import Complain
+from crawler.files import Complain, Line
 
-PLAIN = ""  # in place of a delimiter: each line is one cell
+DELIMITERS = ("\t", ",", ";", "|")
 MAX_ROW_LINES = 200  # that quoted cells may spread one row over
 
-Line = tuple[int, str]
-Record = tuple[int, list[str]]
-
-# A comment, a ruled line or a code fence. But `#,url` is a header, and `#12` an id.
-_DECORATION = re.compile(r"\s*+(?:#(?![\d,;\t|])|[-=|:+\s]*+$|```)")
-_BULLET_OR_REMARK = re.compile(r"^(?:[-*•]|\d+[.)])\s+|\s#(?:\s.*)?$")
+Record = tuple[int, list[str]]  # a row's cells, with the number of its first line
 
 
-def is_decoration(line: str) -> bool:
-    return bool(_DECORATION.match(line))
-
-
-def records(lines: Iterable[Line], delimiter: str, complain: Complain) -> Iterator[Record]:
-    """The trimmed cells of each row, by the number of its first line. Blank rows and comments are left out."""
+def records(
+    lines: Iterable[Line], delimiter: str, complain: Complain, is_skipped: Callable[[str], object] = str.isspace
+) -> Iterator[Record]:
+    """The trimmed cells of each row that has any. `is_skipped` is asked of each line that would start a row."""
     source = iter(lines)
     ahead: deque[Line] = deque()
     while current := (ahead.popleft() if ahead else next(source, None)):
         number, line = current
-        if is_decoration(line):
+        if is_skipped(line):
             continue
-        if delimiter == PLAIN:
-            cells = [_BULLET_OR_REMARK.sub("", line.strip())]
-        elif '"' not in line:
+        if '"' not in line:
             cells = line.split() if delimiter == " " else line.split(delimiter)
         elif (quoted := _quoted(line, ahead, source, delimiter)) is not None:
             cells = quoted
         else:
             if line.count('"') % 2:
-                complain(number, "a quote is never closed; the line is read without it")
+                complain(number, "a quote is never closed")
                 line = line.replace('"', "")
-            cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+            cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
         cells = [cell.strip() for cell in cells]
         if any(cells):
             yield number, cells

@@ -1,0 +1,93 @@
+"""Bytes to text, and text to lines. No letter is dropped in silence."""
+
+import codecs
+import io
+import re
+from collections.abc import Iterable, Iterator
+
+from crawler.files import Complain, FileError, Line
+
+MAX_LINE = 65_536  # characters; a longer line is reported and skipped
+MAX_SKIPPED = 256_000_000  # characters; a line that still has not ended ends the file
+NOT_UTF_8 = "the text is not UTF-8; save the file as UTF-8 (in a spreadsheet, CSV UTF-8)"
+
+_OPEN_META = b"<meta"
+_UNDECODED = re.compile("[\udc80-\udcff]")
+_TAR_MARK, _TAR_MARK_AT = "ustar", 257
+_STRAY_NULS = 8  # a few, or one in a thousand bytes, do not make a file binary
+
+
+def decode(blocks: Iterable[bytes]) -> Iterator[str]:
+    """UTF-8, or UTF-16 with its byte-order mark, with `\\n` for every kind of line end.
+
+    Other bytes come as lone surrogates, so that a reader can refuse just their line: see `has_undecoded`.
+    """
+    blocks = iter(blocks)
+    start = next(blocks, b"")
+    encoding = "utf-16" if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
+    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)("surrogateescape"), translate=True)
+    try:
+        yield _unless_binary(decoder.decode(start))
+        yield from map(decoder.decode, blocks)
+        yield decoder.decode(b"", final=True)
+    except UnicodeDecodeError as error:
+        raise FileError(f"it is damaged or cut short ({error.reason})") from error
+
+
+def decode_html(data: bytes) -> str:
+    """As a browser reads a page that comes with no HTTP header."""
+    from w3lib.encoding import html_to_unicode
+
+    if data[-len(_OPEN_META) :].lower() == _OPEN_META:  # w3lib 2.6 panics on a page that is cut off just there
+        data += b">"
+    return html_to_unicode(None, data)[1]
+
+
+def has_undecoded(text: str) -> bool:
+    return bool(_UNDECODED.search(text))
+
+
+def with_bytes_shown(text: str) -> str:
+    """Each byte that was not decoded as an escape, such as `caf\\xe9`."""
+    return text.encode(errors="surrogateescape").decode(errors="backslashreplace")
+
+
+def read_lines(chunks: Iterable[str], complain: Complain) -> Iterator[Line]:
+    return within_limit(split(chunks, "\n"), complain)
+
+
+def within_limit(lines: Iterable[Line], complain: Complain) -> Iterator[Line]:
+    for number, line in lines:
+        if len(line) > MAX_LINE:
+            complain(number, f"it is longer than {MAX_LINE:,} characters, and is not read")
+        else:
+            yield number, line.lstrip("\ufeff")  # files that were joined keep their marks
+
+
+def split(chunks: Iterable[str], separator: str) -> Iterator[Line]:
+    """Like `str.split`, with the line that each piece starts on. A piece far past `MAX_LINE` loses its middle."""
+    line, pending, skipped, skipped_lines = 1, "", 0, 0
+    for chunk in chunks:
+        *pieces, pending = (pending + chunk).split(separator)
+        for piece in pieces:
+            yield line, piece
+            line += piece.count("\n") + skipped_lines + (separator == "\n")
+            skipped = skipped_lines = 0
+        if middle := pending[MAX_LINE:-MAX_LINE]:
+            skipped += len(middle)
+            skipped_lines += middle.count("\n")
+            pending = pending[:MAX_LINE] + pending[-MAX_LINE:]
+            if skipped > MAX_SKIPPED:
+                raise FileError(f"line {line} goes on for over {MAX_SKIPPED:,} characters")
+    yield line, pending
+
+
+def _unless_binary(start: str) -> str:
+    nuls = start.count("\0")
+    if nuls and start.startswith(_TAR_MARK, _TAR_MARK_AT):
+        raise FileError("it is a tar archive; unpack it and name the files in it")
+    if nuls > len(start) / 4 and "\0\0\0\0" not in start:
+        raise FileError("it is UTF-32, or UTF-16 without a byte-order mark; save it as UTF-8")
+    if nuls > max(_STRAY_NULS, len(start) / 1000) or start.startswith("%PDF-"):
+        raise FileError("it is not a text file; save it as UTF-8 text")
+    return start
