@@ -1,5 +1,6 @@
 """What is asked of procrastinate's tables, which hold the queue of sites beside the results in PostgreSQL."""
 
+import re
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 from typing import Any
@@ -27,6 +28,7 @@ _OF_SITE = "j.queueing_lock = 'site ' || c.site_id"
 # Taking a job means looking for one ahead of it with the same lock. This index has that one first; procrastinate's
 # own would have the whole queue read.
 _LOCK_INDEX = "CREATE INDEX sitegist_jobs_by_lock ON procrastinate_jobs (lock, status DESC, priority DESC, id)"
+_MISSING_FUNCTION = "SELECT name FROM unnest(CAST(:names AS text[])) name WHERE to_regproc(name) IS NULL"
 _LEAVE_TO_OTHER_RUNS = f"""
     DELETE FROM crawls c USING {_OPEN_JOB} AND {_OF_SITE}
     AND c.run_id = :run AND c.status = '{WAITING}' AND (j.args ->> 'run')::integer <> :run"""
@@ -89,6 +91,10 @@ class Queue:
         with self._database.write(lock="schema") as connection:
             if not _exists(connection, "procrastinate_jobs"):
                 connection.exec_driver_sql(schema.replace("%", "%%"))
+            # It records no version, but numbers each function anew when it changes.
+            functions = re.findall(r"CREATE FUNCTION (\w+)", schema)
+            if connection.execute(text(_MISSING_FUNCTION), {"names": functions}).first():
+                raise self._database.error("its queue was made by another version of procrastinate")
             if not _exists(connection, "sitegist_jobs_by_lock"):
                 connection.exec_driver_sql(_LOCK_INDEX)
 

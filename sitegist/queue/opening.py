@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from storage import Store, StoreError
+from storage.engines import NEEDS_THE_EXTRA
 from storage.locks import try_lock
 from storage.queue import Queue, require_postgres
 
 _FILLING = "enqueue"
+_LOOK_SECONDS = 0.2
 
 
 @contextmanager
@@ -17,7 +19,7 @@ def open_queue(db: str) -> Iterator[tuple[Store, Queue]]:
     try:
         from procrastinate.schema import SchemaManager
     except ImportError:
-        raise StoreError("The queue needs an extra: pip install 'sitegist[postgres]'") from None
+        raise StoreError(NEEDS_THE_EXTRA) from None
     with Store.open(db) as store:
         queue = Queue(store.database)
         queue.install(SchemaManager.get_schema())
@@ -26,8 +28,7 @@ def open_queue(db: str) -> Iterator[tuple[Store, Queue]]:
 
 def database_error(store: Store, error: BaseException) -> StoreError:
     """An error of procrastinate or its driver, in the store's words."""
-    cause = str(error.__cause__ or error).strip().partition("\n")[0].rstrip(".")
-    return StoreError(f"Cannot use the database {store.database.name}: {cause}.")
+    return store.database.error(str(error.__cause__ or error))
 
 
 @contextmanager
@@ -40,7 +41,7 @@ def filling(store: Store, queue: Queue) -> Iterator[None]:
                 yield
                 _finish_runs(store, queue)
                 return
-        time.sleep(0.2)
+        time.sleep(_LOOK_SECONDS)
 
 
 def finish_runs(store: Store, queue: Queue) -> bool:

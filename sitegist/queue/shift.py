@@ -11,20 +11,20 @@ from procrastinate import App, BaseRetryStrategy, JobContext, PsycopgConnector, 
 from procrastinate.exceptions import ConnectorException
 from procrastinate.jobs import Job
 
-from crawler.workers.process import Arguments, Result
 from sitegist.cli.terminal import count
 from sitegist.queue.opening import finish_runs
 from sitegist.queue.settings import Settings
 from sitegist.queue.spiders import Spiders, UnfitError
 from sitegist.queue.ticket import Ticket
 from storage import Store, StoreError
+from storage.errors import OutageError
 from storage.queue import ALONE, GIVEN_UP, TASK, TOGETHER, TRIES, Queue
 
 logger = logging.getLogger(__name__)
 
 IDLE_LOOK_SECONDS = 0.2
 _NEXT_QUEUE = dict(zip(TRIES, (*TRIES[1:], GIVEN_UP), strict=True))
-_RECOVERY_LOCK = 0x5173_6715
+_RECOVERY_LOCK = 0x5173_6715  # any number that no other program locks
 
 
 class LostError(Exception):
@@ -68,7 +68,7 @@ class Shift:
         self._app.task(name=TASK, pass_context=True, retry=HandBack())(self._do)
         self._lanes: dict[Sequence[str], asyncio.Task[None]] = {}
         self._failure: Exception | None = None
-        self._asking = asyncio.Semaphore(2)
+        self._asking = asyncio.Semaphore(2)  # or each job would take a connection of its own
 
     async def run(self) -> None:
         """Returns if asked to once the queue is empty, and raises if the database fails. Open sites are handed back."""
@@ -104,27 +104,21 @@ class Shift:
 
     async def _do(self, context: JobContext, /, **arguments: Any) -> None:
         job, ticket = context.job, msgspec.convert(arguments, Ticket)
-        if not await self._ask(self._queue.is_waiting, ticket.run, ticket.site):
-            return
+        async with self._asking:
+            if not await asyncio.to_thread(self._queue.is_waiting, ticket.run, ticket.site):
+                return
         try:
             if job.queue == GIVEN_UP:
                 reason = f"given up after {len(TRIES)} tries, in each of which its worker died or could not store it"
                 await self._spiders.give_up(ticket, reason)
             else:
                 await self._spiders.crawl(ticket, alone=job.queue in ALONE)
-        except UnfitError as error:
+        except (OutageError, UnfitError) as error:  # no fault of the site, and the next one would fare no better
             self._end(error)
             raise
         except Exception as error:
-            if await self._ask(self._queue.cut_by_restart, [job.id or 0]):
-                raise
             logger.error("%s will be tried again: %s", ticket.url, error, exc_info=not isinstance(error, StoreError))
             raise LostError from error
-
-    async def _ask(self, question: Callable[[*Arguments], Result], *arguments: *Arguments) -> Result:
-        """For jobs, which would otherwise take a connection each."""
-        async with self._asking:
-            return await asyncio.to_thread(question, *arguments)
 
     async def _rest(self) -> None:
         """Until it is time to tidy again. Raises what ends the shift."""
@@ -150,8 +144,12 @@ class Shift:
         return await asyncio.to_thread(self._finish_runs)
 
     def _finish_runs(self) -> bool:
-        may_end = self._settings.until_empty and not self._queue.has_jobs((*TRIES, GIVEN_UP))
-        return bool(may_end or self._queue.done_runs()) and finish_runs(self._store, self._queue) and may_end
+        """Close the runs that are done, and tell whether the worker is."""
+        if self._settings.until_empty and not self._queue.has_jobs((*TRIES, GIVEN_UP)):
+            return finish_runs(self._store, self._queue)  # not while `enqueue` is adding more
+        if self._queue.done_runs():
+            finish_runs(self._store, self._queue)
+        return False
 
     async def _recover(self) -> None:
         """Return the jobs of silent workers to the queue. One worker does so at a time, or a job could return twice."""

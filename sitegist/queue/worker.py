@@ -42,8 +42,13 @@ def _run_reactor(store: Store, queue: Queue, db: str, helpers: Helpers, settings
     loop = asyncio.get_event_loop()
     working = loop.create_task(_shifts(store, queue, Spiders(process, db, helpers, settings.open_sites), settings))
     working.add_done_callback(lambda _: cast(Any, reactor).stop())
-    for number in (signal.SIGINT, signal.SIGTERM):
-        loop.add_signal_handler(number, lambda: working.cancelling() or working.cancel())
+
+    def stop() -> None:
+        if not working.cancelling():  # a second cancellation would keep it from handing its sites back
+            working.cancel()
+
+    for number in (signal.SIGINT, signal.SIGTERM):  # Windows has no `loop.add_signal_handler`
+        signal.signal(number, lambda *_: loop.is_closed() or loop.call_soon_threadsafe(stop))
     logger.info("Working on %s, with up to %d sites open.", store.database.name, settings.open_sites)
     process.start(stop_after_crawl=False, install_signal_handlers=False)
     if working.cancelled():

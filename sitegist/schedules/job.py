@@ -26,7 +26,7 @@ from storage.schema.types import now
 
 logger = logging.getLogger("sitegist.schedules")
 
-LOCK_TRIES = 10
+LOCK_TRIES, LOCK_PAUSE_SECONDS = 10, 0.1
 _STOPPED = RunOutcome.STOPPED, "the next run carries on"
 
 
@@ -78,12 +78,16 @@ def _perform(schedule: Schedule, db: str) -> tuple[RunOutcome, str]:
 def _turn(schedules: Schedules, name: str) -> Iterator[bool]:
     """Schedulers hold the lock for an instant to see whether it is free, so it is tried a few times."""
     for _ in range(LOCK_TRIES):
-        with try_lock(schedules.database, lock_name(name), lambda: os.kill(os.getpid(), signal.SIGTERM)) as is_ours:
+        with try_lock(schedules.database, lock_name(name), _stop) as is_ours:
             if is_ours:
                 yield True
                 return
-        time.sleep(0.1)
+        time.sleep(LOCK_PAUSE_SECONDS)
     yield False
+
+
+def _stop() -> None:
+    signal.raise_signal(signal.SIGTERM)
 
 
 def _on_stop(handler: Callable[..., object] | signal.Handlers) -> None:

@@ -16,7 +16,8 @@ from storage.schema.types import now
 
 logger = logging.getLogger("sitegist.schedules")
 
-LOOK_SECONDS = 2
+LOOK_SECONDS = 2  # between looks at the schedules
+TICK_SECONDS = 0.05  # between looks for a signal
 CLOCK_MISTAKE = timedelta(days=7)  # a clock that goes back by more than this was wrong, and is now believed
 # Of a job's process. `None` is for one that found its run already taken.
 EXIT_STATUSES = {RunOutcome.OK: 0, RunOutcome.FAILED: 1, RunOutcome.PARTIAL: 3, None: 4, RunOutcome.STOPPED: 130}
@@ -57,8 +58,9 @@ class Scheduler:
                 self._start(self.due())
                 trouble = ""
             except (StoreError, OSError) as error:
-                if trouble != (trouble := str(error)):
+                if str(error) != trouble:
                     logger.error("%s", error)
+                trouble = str(error)
             self._wait(LOOK_SECONDS)
         self._stop_jobs()
 
@@ -68,7 +70,7 @@ class Scheduler:
         waiting, statuses = self.due(), set[int]()
         while (waiting or self._jobs) and not self._stopping:
             waiting = self._start(waiting)
-            statuses |= self._wait(0.05)
+            statuses |= self._wait(TICK_SECONDS)
         self._stop_jobs()
         statuses.discard(EXIT_STATUSES[None])
         ok, partial = EXIT_STATUSES[RunOutcome.OK], EXIT_STATUSES[RunOutcome.PARTIAL]
@@ -109,7 +111,7 @@ class Scheduler:
         """Return the exit statuses of the jobs that have ended."""
         deadline = time.monotonic() + seconds
         while time.monotonic() < deadline and not self._stopping:
-            time.sleep(0.05)
+            time.sleep(TICK_SECONDS)
         ended = [name for name, job in self._jobs.items() if job.poll() is not None]
         return {self._jobs.pop(name).returncode for name in ended}
 

@@ -29,6 +29,9 @@ class ScheduleError(ValueError):
 class Timetable:
     """When the clocks change, an expression for every hour follows real time. Any other follows the wall clock:
     a time that is repeated counts once, and one that is left out falls at the end of the gap.
+
+    So cronsim is given only the wall clock. Given a zone it copies Debian's cron, where `*/20 2 * * *` skips one day a
+    year and runs twice on another.
     """
 
     def __init__(self, cron: str, timezone: str) -> None:

@@ -1,5 +1,7 @@
 """What `enqueue` puts in the queue."""
 
+from pathlib import Path
+
 import pytest
 
 from sitegist.queue import enqueue
@@ -61,6 +63,20 @@ def test_a_schedule_can_enqueue(sitegist):
     assert sitegist.run("schedule", "run", "--once").exit_status == 0
     assert [run["message"] for run in sitegist.json("schedule", "history")] == ["1 site queued"]
     assert queued(sitegist) == ["ash.test"]
+
+
+def test_a_queue_of_another_version_is_refused(sitegist):
+    sitegist.call("enqueue", "ash.test")
+    sitegist.sql("DROP FUNCTION procrastinate_retry_job_v2")
+    assert "another version of procrastinate" in sitegist.call("enqueue", "ash.test", status=1).stderr
+
+
+def test_procrastinates_schema_is_the_one_that_released_databases_have(sitegist):
+    """If it is not, a migration of ours must run procrastinate's newer ones, where there is a queue."""
+    from procrastinate.schema import SchemaManager
+
+    newest = max(Path(SchemaManager.get_migrations_path()).glob("*.sql"))
+    assert newest.name.startswith("03.04.00_50")
 
 
 @pytest.mark.parametrize("db", ["sites.db"])

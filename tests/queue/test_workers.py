@@ -76,6 +76,18 @@ def test_a_site_that_cannot_be_stored_is_given_up_alone(sitegist, web):
     assert [row["status"] for row in sitegist.json("export")] == ["error", "ok"]
 
 
+def test_a_full_disk_on_the_server_costs_the_sites_no_tries(sitegist, web):
+    sitegist.call("enqueue", web.site(linked_pages(2)).url, *QUICK)
+    sitegist.sql("CREATE FUNCTION no_room() RETURNS trigger AS 'BEGIN RAISE disk_full; END' LANGUAGE plpgsql")
+    sitegist.sql("CREATE TRIGGER no_room BEFORE INSERT ON fetches EXECUTE FUNCTION no_room()")
+    worker = sitegist.start(*HASTY, "--until-empty")
+    eventually(lambda: sitegist.sql("SELECT attempts >= 2 FROM procrastinate_jobs") == [(True,)])
+    assert sitegist.json("status")["queue"]["retried"] == 0
+    sitegist.sql("DROP TRIGGER no_room ON fetches")
+    assert "disk_full" in sitegist.finish(worker).err
+    assert [row["status"] for row in sitegist.json("export")] == ["ok"]
+
+
 @pytest.mark.parametrize("seconds_down", [0, 4])
 def test_a_crash_of_the_database_loses_nothing(web, tmp_path, seconds_down):
     skip_without_postgres()
