@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import dataclass
 from datetime import datetime
 from itertools import groupby
 
@@ -19,7 +20,8 @@ REASONS_A_STATUS = 5
 RUNS_SHOWN = 5
 
 
-class Reason(Struct, frozen=True):
+@dataclass(frozen=True)
+class Reason:
     status: str
     reason: str
     sites: int

@@ -1,6 +1,7 @@
 """What goes into the store and comes out of it."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Protocol
 
@@ -88,11 +89,13 @@ class RankedPhrase(Protocol):
     def evidence(self) -> Any: ...
 
 
-class Phrase(Struct, frozen=True, omit_defaults=True):
+# What the Python API hands out is a dataclass, of which pandas makes columns.
+@dataclass(slots=True)
+class Phrase:
     phrase: str
     score: float
     pages: int
-    evidence: Evidence | None = None
+    evidence: Evidence | None = field(default=None, repr=False)
 
 
 class Paragraphs(Struct, frozen=True):
@@ -149,4 +152,5 @@ class Row(Struct):
         """The row as it is written in JSON; `msgspec.to_builtins` makes plain data of it."""
         fields = asdict(self)
         del fields["site"]
+        fields["phrases"] = [{"phrase": item.phrase, "score": item.score, "pages": item.pages} for item in self.phrases]
         return fields

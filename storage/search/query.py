@@ -1,8 +1,8 @@
 """Ranking sites for a typed query."""
 
+from dataclasses import dataclass
 from typing import Any
 
-from msgspec import Struct
 from sqlalchemy import ColumnElement, Select, column, exists, func, intersect, literal_column, select, table
 
 from storage import paragraphs
@@ -21,7 +21,8 @@ _BY_LOG_OF_LENGTH = 1  # one of ts_rank's ways to allow for the length of a text
 _index = table("search_index", column("rowid"), column("site_id"), column("words"))
 
 
-class Match(Struct, frozen=True):
+@dataclass(frozen=True)
+class Match:
     row: Row
     score: float  # 1 for the best match
     snippet: str
