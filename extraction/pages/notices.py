@@ -1,19 +1,34 @@
 """Pages that are a notice in place of a site's own words: for sale, blocked, needing scripts, or an error."""
 
 import re
+import tomllib
 from enum import StrEnum
+from functools import cache
+from itertools import accumulate, filterfalse
+from pathlib import Path
+from typing import Any, NamedTuple
 from urllib.parse import unquote, urlsplit
 
 from extraction.pages.page import Page, Place
 
 # A notice is short. Past these many characters outside links and menus, a page merely mentions such things.
 MAX_NOTICE = 1500
-MAX_BESIDE_SCRIPT_NOTICE = 80
+OPENING = 200  # a statement starts within these
+MAX_BESIDE_HINT = 200
 MAX_NOT_FOUND = 400
-MAX_NO_SITE_YET = 150
-MAX_FORM_LABEL = 50
+MAX_BESIDE_SCRIPT_NOTICE = 80
+MAX_SCRIPT_NOTICE = 250
+MAX_LOG_IN_FORM = 60  # beside the words "log in" and "password"
+PROSE = 100  # a paragraph as long as this counts even in a link or a footer
+
+MAX_MENU_LINKS = 5
+MAX_LOG_IN_LINKS = 3
+FIRST_LINKS = 20
 
 _FURNITURE = (Place.MENU | Place.HEADER | Place.FOOTER | Place.ASIDE | Place.LINK).value
+_HEADING, _TOP_HEADING, _MENU = Place.HEADING.value, Place.TOP_HEADING.value, Place.MENU.value
+_SENTENCE_END = re.compile(r"[.!?…]+(?:\s|$)|[。！\n]| [|–—-] ")
+_NO_CONTENT = re.compile(r"\?.*|/|\.\./|/?(?:cgi-bin|\.well-known)/")  # the links of a server's list of an empty folder
 
 
 class Notice(StrEnum):
@@ -23,89 +38,55 @@ class Notice(StrEnum):
     SOFT_404 = "soft_404"
 
 
-def _any_of(*patterns: str) -> re.Pattern[str]:
-    return re.compile("|".join(patterns), re.MULTILINE)
+@cache
+def _lists() -> dict[str, dict[str, Any]]:
+    return tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 
 
-_DOMAIN = r"(?:(?:this|the) domain(?: name)?(?: \S+\.\w+)?|[\w-]+\.[a-z]{2,})"
-_PARKED = _any_of(
-    rf"\b{_DOMAIN} (?:is|may be|might be) (?:now |currently |still )?(?:(?:available )?for (?:sale|purchase)|parked)",
-    rf"\b{_DOMAIN} (?:has expired|is expired|(?:has been|was) (?:just |recently )?registered|is pending renewal)",
-    r"\b(?:buy|purchase|acquire|get|bid on|offer (?:on|for)|inquire about) this (?:premium )?domain\b",
-    r"^(?:premium )?domain(?: name)? (?:is )?(?:for sale|parked|expired)\W*$|^parked domain\b",
-    r"\b(?:page|site) is parked\b|\bparked (?:free|for free|courtesy)\b",
-    r"\b(?:this|your) (?:hosting )?account has been suspended",
-    r"^(?:welcome to nginx|it works)!?$|^apache2? .{0,30}(?:default|test) page|^iis windows server$",
-    r"^default web ?site page$",
-    r"domain (?:\S+ )?(?:steht zum verkauf|kann gekauft werden|ist zu verkaufen)|diese domain kaufen",
-    r"domaine (?:\S+ )?est (?:à vendre|en vente)",
-    r"dom[ií]nio (?:\S+ )?(?:est[aá]|è) (?:en venta|[aà] (?:la )?v[ea]n[td]a|in vendita)",
-    r"domein(?:naam)? (?:\S+ )?is (?:te koop|gereserveerd|geregistreerd)",
-)
-_NO_SITE_YET = re.compile(r"\b(?:coming soon|under construction|future home of|im aufbau|en construc(?:tion|ción))\b")
-_BLOCKED = _any_of(
-    r"\b(?:checking|verifying) (?:your browser|(?:if|that|whether) (?:the site connection|your connection))",
-    r"\b(?:verify|verifying|confirm|prove|make sure|making sure) (?:that )?you(?: are|'re)"
-    r" (?:a )?(?:human|not a (?:ro)?bot)",
-    r"^are you (?:a )?(?:human|robot)\?|\bcomplete the (?:security check|captcha) to (?:access|continue|proceed)",
-    r"^(?:just a moment|one moment, please|attention required|access denied|access (?:to this page has been )denied"
-    r"|(?:403 )?forbidden|request (?:rejected|blocked)|(?:browser|bot|human) (?:check|verification)"
-    r"|pardon our interruption|ddos-guard)(?:\W*$|!? [|-] )",
-    r"\byou have been blocked\b|\byour (?:request|access|ip(?: address)?) (?:has been|was) blocked",
-    r"\bunusual traffic from your\b|\bincapsula incident\b|\benable javascript and cookies to continue",
-    r"\bneeds to review the security of your connection",
-)
-_ASKS_FOR_SCRIPTS = _any_of(
-    r"\b(?:enable|turn on|switch on|activate|allow|requires?|needs?|without"
-    r"|activer|activez|activa|habilit[ae]r?|abilita)\b.{0,30}\b(?:java ?script|scripts|scripting|js)\b",
-    r"\b(?:java ?script|scripts|scripting)\b.{0,40}"
-    r"\b(?:required|needed|disabled|enabled|off|on to|aktivier\w+|inschakelen)\b",
-)
-_LOADING = re.compile(r"(?:loading|please wait)\b.{0,30}")
-_NOT_FOUND = _any_of(
-    r"^\W*(?:error\W*)?404(?:\W*$|\W+(?:error|page|file|not)\b| [|–—-] )|\b(?:page|file) not found\W*(?:$|[|–—-] )",
-    r"^not found\W*$|^(?:oops|sorry)?\W*(?:this|that|the) page\b.{0,40}\b(?:not|n't|cannot) (?:be found|exist)",
-    r"\b(?:seite nicht gefunden|page (?:introuvable|non trouvée)|p[aá]gina n(?:o|ão) encontrada|pagina non trovata"
-    r"|pagina niet gevonden)",
-)
-_OUT_OF_ORDER = _any_of(
-    r"^(?:error establishing a database connection|database (?:connection )?error|(?:50\d\W+)?(?:internal server error"
-    r"|service (?:temporarily )?unavailable|bad gateway)|(?:site |website )?under maintenance|maintenance mode)\W*$",
-    r"^(?:php )?(?:fatal|parse) error ?: .* on line \d+|\bthere has been a critical error on (?:this|your) website",
-    r"\b(?:down|offline|unavailable) for (?:scheduled |routine )?maintenance\b",
-)
-_LOG_IN = re.compile(r"\b(?:log|sign)[ -]?in\b")
-_NO_CONTENT = re.compile(r"\?.*|/|\.\./|/?(?:cgi-bin|\.well-known)/")  # the links of a server's list of an empty folder
+@cache
+def _wording(kind: str, name: str) -> re.Pattern[str]:
+    """A list of notices.toml as one pattern, compiled only when a page is short enough to need it."""
+    pattern = "|".join(_lists()[kind][name])
+    for term, meaning in _lists()["terms"].items():
+        pattern = pattern.replace(term, meaning)
+    return re.compile(pattern)
+
+
+class _Said(NamedTuple):
+    """What a short page says, in lower case."""
+
+    title: str
+    paragraphs: list[str]  # outside links and menus
+    opening: list[str]  # the sentences of the title and of the first paragraphs and links
+    sentences: list[str]  # of the title and all the paragraphs
+    prose_in_margins: int  # characters
+
+    def gives(self, kind: str) -> bool:
+        return any(map(_wording(kind, "statements").search, self.opening))
+
+    def only_hints_at(self, kind: str) -> bool:
+        others = list(filterfalse(_wording(kind, "hints").search, self.sentences))
+        return len(others) < len(self.sentences) and _size(others) + self.prose_in_margins <= MAX_BESIDE_HINT
 
 
 def notice_of(page: Page) -> Notice | None:
     """What kind of notice a page is, if it is one. The page need not be classified."""
-    own_texts = _own_texts(page)
-    if own_texts is None:
+    if _is_a_server_page(page):
+        return Notice.PARKED
+    said = _said(page)
+    if said is None:
         return None
-    title = _plain(page.title)
-    everything = "\n".join([title, *own_texts])
     # A site with a menu of its own is no placeholder, whatever one of its pages says.
-    has_menu = sum(bool(place & Place.MENU.value) for place in page.link_places) > 5
-    if not has_menu and _BLOCKED.search(everything):
-        return Notice.BLOCKED
-    if not has_menu and _PARKED.search("\n".join([everything, *map(_plain, page.link_texts[:20])])):
-        return Notice.PARKED
-    if len(everything) <= MAX_NO_SITE_YET and len(page.link_targets) <= 1 and _NO_SITE_YET.search(everything):
-        return Notice.PARKED
-    if title == "index of /" and all(map(_NO_CONTENT.fullmatch, page.link_targets)):
-        return Notice.PARKED
-    if not has_menu and len(everything) <= MAX_NOT_FOUND:
-        if _OUT_OF_ORDER.search(everything):
-            return Notice.SOFT_404
-        if "password" in everything and _LOG_IN.search(everything) and _is_only_a_form(page):
+    if sum(bool(place & _MENU) for place in page.link_places) <= MAX_MENU_LINKS:
+        if said.gives("blocked") or said.only_hints_at("blocked") or _is_a_log_in(page, said):
             return Notice.BLOCKED
-    headings = [
-        _plain(text) for text, place in zip(page.texts, page.places, strict=True) if place & Place.HEADING.value
-    ]
-    if len(everything) <= MAX_NOT_FOUND and _NOT_FOUND.search("\n".join([title, *headings[:3], *own_texts[:1]])):
+        if said.gives("parked") or (said.only_hints_at("parked") and _inner_links(page) <= 1):
+            return Notice.PARKED
+        if said.gives("out_of_order") or said.only_hints_at("out_of_order"):
+            return Notice.SOFT_404
+    if _is_not_found(page, said):
         return Notice.SOFT_404
-    return Notice.NEEDS_SCRIPTS if _needs_scripts(page, own_texts) else None
+    return Notice.NEEDS_SCRIPTS if _needs_scripts(page, said) else None
 
 
 def echoes(page: Page, missing: Page) -> bool:
@@ -115,30 +96,70 @@ def echoes(page: Page, missing: Page) -> bool:
     return bool(page.texts) and _apart_from_address(page, page.texts) <= _apart_from_address(missing, missing.texts)
 
 
-def _own_texts(page: Page) -> list[str] | None:
-    """The paragraphs outside links and menus, or None if they are too long for a notice."""
+def _said(page: Page) -> _Said | None:
+    """None if the page says too much for a notice."""
     texts, size = [], 0
     for text, place in zip(page.texts, page.places, strict=True):
-        if not place & _FURNITURE:
+        if not place & _FURNITURE or place & _TOP_HEADING:
             size += len(text)
             if size > MAX_NOTICE:
                 return None
             texts.append(text)
-    return [_plain(text) for text in texts]
+    title, paragraphs = _plain(page.title), list(map(_plain, texts))
+    starts = accumulate(map(len, paragraphs), initial=0)
+    opening = [text for text, start in zip(paragraphs, starts, strict=False) if start < OPENING]
+    links = list(map(_plain, page.link_texts[:FIRST_LINKS]))
+    placed = zip(page.texts, page.places, strict=True)
+    in_margins = sum(len(text) for text, place in placed if place & _FURNITURE and len(text) >= PROSE)
+    return _Said(title, paragraphs, _sentences([title, *opening, *links]), _sentences([title, *paragraphs]), in_margins)
 
 
-def _is_only_a_form(page: Page) -> bool:
-    return len(page.link_targets) <= 3 and all(len(text) <= MAX_FORM_LABEL for text in page.texts)
+def _is_a_server_page(page: Page) -> bool:
+    title = _plain(page.title)
+    if title == "index of /":
+        return all(map(_NO_CONTENT.fullmatch, page.link_targets))
+    return bool(_wording("parked", "titles").search(title)) and _inner_links(page) <= MAX_MENU_LINKS
 
 
-def _needs_scripts(page: Page, own_texts: list[str]) -> bool:
+def _is_a_log_in(page: Page, said: _Said) -> bool:
+    if len(page.link_targets) > MAX_LOG_IN_LINKS:
+        return False
+    log_in, password = _wording("log_in", "verbs").search, _wording("log_in", "passwords").search
+    others = [text for text in said.paragraphs if not (log_in(text) or password(text))]
+    is_a_form = _size(others) <= MAX_LOG_IN_FORM and all(len(text) <= MAX_LOG_IN_FORM for text in page.texts)
+    return is_a_form and any(map(log_in, said.sentences)) and any(map(password, said.sentences))
+
+
+def _is_not_found(page: Page, said: _Said) -> bool:
+    if _size(said.sentences) > MAX_NOT_FOUND:
+        return False
+    headings = [_plain(text) for text, place in zip(page.texts, page.places, strict=True) if place & _HEADING]
+    return any(
+        map(_wording("not_found", "hints").search, _sentences([said.title, *headings[:3], *said.paragraphs[:1]]))
+    )
+
+
+def _needs_scripts(page: Page, said: _Said) -> bool:
     if page.frames or page.refresh:
         return False
-    if not any(map(_ASKS_FOR_SCRIPTS.search, own_texts)):
-        return bool(page.scripts) and all(_LOADING.fullmatch(_plain(text)) for text in page.texts)
-    others = [text for text in own_texts if not _ASKS_FOR_SCRIPTS.search(text)]
-    is_brief = all(len(text) <= 250 for text in own_texts)
-    return is_brief and sum(map(len, others)) <= MAX_BESIDE_SCRIPT_NOTICE
+    others = list(filterfalse(_wording("needs_scripts", "statements").search, said.paragraphs))
+    if len(others) == len(said.paragraphs):  # it does not ask for them
+        return bool(page.scripts) and all(map(_wording("needs_scripts", "hints").search, map(_plain, page.texts)))
+    is_brief = all(len(text) <= MAX_SCRIPT_NOTICE for text in said.paragraphs)
+    return is_brief and _size(others) <= MAX_BESIDE_SCRIPT_NOTICE and said.prose_in_margins <= MAX_SCRIPT_NOTICE
+
+
+def _inner_links(page: Page) -> int:
+    host = urlsplit(page.url).hostname or ""
+    return sum("//" not in target or host in target for target in page.link_targets)
+
+
+def _sentences(texts: list[str]) -> list[str]:
+    return [sentence.strip() for text in texts for sentence in _SENTENCE_END.split(text) if sentence]
+
+
+def _size(texts: list[str]) -> int:
+    return sum(map(len, texts))
 
 
 def _apart_from_address(page: Page, texts: list[str]) -> set[str]:
