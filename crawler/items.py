@@ -17,7 +17,7 @@ class FetchedPage:
 class PageBatch:
     """Pages of any sites. They travel together because each step is a trip to another process.
 
-    The only other item is a site's row, a plain `dict`, which is what `-O` writes.
+    The only other item is a site's row, a plain `dict`, which is what `-O` and the user's pipelines get.
     """
 
     pages: list[FetchedPage] = field(repr=False)

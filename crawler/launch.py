@@ -44,7 +44,6 @@ def new_process() -> "AsyncCrawlerProcess":
 
     settings = Settings()
     settings.setmodule("crawler.settings", priority="project")
-    settings["EXTENSIONS_BASE"] = {}
     settings["DIRECT_DOWNLOADS"] = True
     settings["LOG_INSTALL_ROOT_HANDLER"] = False
     process = AsyncCrawlerProcess(settings)

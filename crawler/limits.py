@@ -1,10 +1,12 @@
 """The fixed limits of a crawl. Those that users may change are in `crawler.options`."""
 
+import sys
+
 MAX_PAGE_BYTES = 16 * 2**20  # as sent, and again once decompressed
 MAX_HEADER_BYTES = 256 * 2**10
 MAX_ROBOTS_BYTES = 500 * 2**10  # the least that RFC 9309 asks for; the rest of the file is ignored
 MAX_REDIRECTS = 10
-MAX_RETRIES = 2
+ROBOTS_SECONDS = 24 * 3600  # RFC 9309 lets a copy be used this long
 MAX_WAIT_SECONDS = 60  # the longest Crawl-delay or Retry-After that is waited out
 MAX_FAILURES_IN_A_ROW = 12
 
@@ -13,7 +15,9 @@ MAX_SITEMAPS = 4
 MAX_PATH_SEGMENTS = 16
 MAX_SERIES = 20  # links in a row that only count a date or a query's number onward
 
-MAX_IN_FLIGHT = 400  # requests, over all sites
+# Requests, over all sites. The event loop on Windows takes 512 sockets, and http and https each keep their own.
+MAX_IN_FLIGHT = 150 if sys.platform == "win32" else 400
+MAX_CONNECTIONS = MAX_IN_FLIGHT * 5 // 4
 MAX_BACKLOG_BYTES = 16 * 2**20  # requests wait while this much has been fetched and not yet stored
 
 RENDER_TABS = 4  # pages open in the browser, over all sites

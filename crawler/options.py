@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from numbers import Integral, Real
 from typing import Annotated, Any, Self, get_args, get_origin
 
 import msgspec
@@ -122,7 +123,9 @@ def described_options() -> list[tuple[str, str, str, object]]:
 
 
 def _untyped(name: str, value: object) -> object:
-    """Read the forms that people type: `7d`, `yes`, one pattern."""
+    """Read the forms that people type: `7d`, `yes`, one pattern; and numbers out of a data frame."""
+    if isinstance(value, Real) and not isinstance(value, bool):
+        return int(value) if isinstance(value, Integral) else float(value)
     if not isinstance(value, str):
         return value
     if name in ("include", "exclude"):

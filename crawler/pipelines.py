@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Self, cast
 
 from scrapy.crawler import Crawler
+from scrapy.exceptions import DropItem
 
 from crawler.analysis import steps
 from crawler.items import FetchedPage, PageBatch
@@ -61,6 +62,11 @@ class NarrativePipeline(PagePipeline):
 
 
 class StorePipeline(PagePipeline):
+    async def process_item(self, item: object) -> object:
+        if isinstance(await super().process_item(item), PageBatch):
+            raise DropItem("the pages are stored", log_level="DEBUG")  # feeds and later pipelines get only rows
+        return item
+
     async def process_pages(self, pages: list[FetchedPage]) -> None:
         await self.job.record(ledger.save_fetches, [(page.site, page.fetch) for page in pages])
         self.job.tally.pages += sum(page.fetch.outcome == Outcome.OK for page in pages)

@@ -1,52 +1,40 @@
-"""Scrapy's settings. Pace, robots.txt, redirects, retries and cookies are per site: see `crawler.fetching`."""
+"""Scrapy's settings for the project. `crawler.scrapy_settings` fits them to the `site` spider."""
 
-from crawler.limits import MAX_IN_FLIGHT, MAX_PAGE_BYTES
+from crawler.limits import MAX_CONNECTIONS, MAX_IN_FLIGHT, MAX_PAGE_BYTES
+from crawler.options import Options
 
 BOT_NAME = "sitegist"
 SPIDER_MODULES = ["crawler.spider"]
 COMMANDS_MODULE = "crawler.commands"
 
+# Pages end in the last of these, so a pipeline with a higher number sees only the sites' rows.
 ITEM_PIPELINES = {
-    "crawler.pipelines.LengthPipeline": 100,
-    "crawler.pipelines.NarrativePipeline": 200,
-    "crawler.pipelines.StorePipeline": 300,
+    "crawler.pipelines.LengthPipeline": 10,
+    "crawler.pipelines.NarrativePipeline": 20,
+    "crawler.pipelines.StorePipeline": 30,
 }
 
 USER_AGENT = "sitegist/0.1 (a crawler that summarises websites)"
 DEFAULT_REQUEST_HEADERS = {"Accept": "text/html,application/xhtml+xml;q=0.9,*/*;q=0.8"}
+ROBOTSTXT_OBEY = True
+DOWNLOAD_DELAY = Options().delay
+DOWNLOAD_TIMEOUT = Options().timeout
+CONCURRENT_REQUESTS_PER_DOMAIN = Options().per_host
+CONCURRENT_REQUESTS = MAX_IN_FLIGHT
+CONCURRENT_CONNECTIONS_PER_HANDLER = MAX_CONNECTIONS
+CONNECTION_KEEPALIVE_TIMEOUT = 5  # a finished site's connections should not linger
 
 # Nothing listens, only the web is fetched, certificates are checked and sizes are capped.
 TELNETCONSOLE_ENABLED = False
 REMOTE_CONTROL_ENABLED = False
-DOWNLOAD_HANDLERS = dict.fromkeys(["data", "file", "ftp", "s3"])
+DOWNLOAD_HANDLERS_BASE = dict.fromkeys(["http", "https"], "crawler.fetching.components.WebHandler")
 DOWNLOAD_VERIFY_CERTIFICATES = True
 DOWNLOAD_MAXSIZE = MAX_PAGE_BYTES
 DOWNLOAD_WARNSIZE = 0
-HTTPPROXY_ENABLED = False  # the spider turns it on for its `proxy` option; the environment is never consulted
-
-# A request reaches Scrapy only when its turn has come, so Scrapy holds none back.
-CONCURRENT_REQUESTS = MAX_IN_FLIGHT
-CONCURRENT_REQUESTS_PER_DOMAIN = MAX_IN_FLIGHT
-CONCURRENT_CONNECTIONS_PER_HANDLER = MAX_IN_FLIGHT + 100
-CONNECTION_KEEPALIVE_TIMEOUT = 5  # an idle TLS connection holds half a megabyte
-RESPONSE_MAX_ACTIVE_SIZE = 0
-# Send requests straight through the downloader middlewares, past Scrapy's queues and their signals. That saves a fifth
-# of the event loop's time, and `crawler.launch` turns it on, since no extension or middleware of a user's runs there.
-DIRECT_DOWNLOADS = False
-
-# Only the components that the crawl uses. Switching the others off one by one would still import them, which takes
-# as long as a small site's crawl. Your own go in DOWNLOADER_MIDDLEWARES and the like, as ever.
-DOWNLOADER_MIDDLEWARES_BASE = {
-    "scrapy.downloadermiddlewares.httpcompression.HttpCompressionMiddleware": 590,
-    "scrapy.downloadermiddlewares.httpproxy.HttpProxyMiddleware": 750,
-}
+COMPRESSION_MAX_ENCODINGS = 2  # a server may compress what its application has compressed already
 DOWNLOADER_MIDDLEWARE_RESPONSE_EXCEPTIONS = True
-SPIDER_MIDDLEWARES_BASE: dict[str, int] = {}
-EXTENSIONS_BASE = {
-    "scrapy.extensions.corestats.CoreStats": 0,
-    "scrapy.extensions.closespider.CloseSpider": 0,
-    "scrapy.extensions.feedexport.FeedExporter": 0,
-}
+HTTPCACHE_IGNORE_HTTP_CODES = [304, 408, 429, *range(500, 600)]  # none of these stands for the page
+DIRECT_DOWNLOADS = False  # `crawler.launch` skips Scrapy's queues and signals, as no component of a user's runs there
 
 LOG_LEVEL = "INFO"
 LOG_LEVELS = {"scrapy": "ERROR"}  # what became of each page is in the database

@@ -9,6 +9,7 @@ import msgspec
 from scrapy import Spider, signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import CloseSpider
+from scrapy.settings import BaseSettings
 from twisted.python.failure import Failure
 
 from crawler.addresses import parse_seed
@@ -18,10 +19,11 @@ from crawler.options import OptionError, Options
 from crawler.run.job import Job
 from crawler.run.sites import SiteCrawler
 from crawler.run.targets import Target
+from crawler.scrapy_settings import fit_to_spider, options_in, without_effect
 from crawler.sources.archives.files import archive_paths
 
 
-def job_from_arguments(arguments: Mapping[str, Any]) -> Job:
+def job_from_arguments(arguments: Mapping[str, Any], settings: BaseSettings) -> Job:
     """The job that `-a` arguments describe. Those that start with an underscore belong to Scrapyd."""
     given = {name: value for name, value in arguments.items() if not name.startswith("_")}
     url, list_path, db = given.pop("url", None), given.pop("list", None), given.pop("db", "")
@@ -30,7 +32,7 @@ def job_from_arguments(arguments: Mapping[str, Any]) -> Job:
     targets += archive_paths(given.pop("warc", ""))
     if not targets:
         raise OptionError("say what to crawl, with -a url=ADDRESS, -a list=FILE or -a warc=FILES")
-    return Job(targets, Options.parse(given), str(db))
+    return Job(targets, Options.parse(options_in(settings) | given), str(db))
 
 
 class SiteSpider(Spider):
@@ -38,22 +40,21 @@ class SiteSpider(Spider):
 
     name = "site"
 
-    def __init__(self, job: Job | None = None, *, yield_rows: bool = True, **arguments: Any) -> None:
-        """Takes a job that has begun, or else the arguments from which to make one."""
+    def __init__(self, job: Job, *, owns_job: bool, yield_rows: bool) -> None:
         super().__init__()
-        self._owns_job = job is None
-        self.job = job or job_from_arguments(arguments)
-        self._yield_rows = yield_rows
+        self.job, self._owns_job, self._yield_rows = job, owns_job, yield_rows
         self._batches: asyncio.Queue[PageBatch | None] = asyncio.Queue()
         self._in_pipelines: dict[PageBatch, asyncio.Future[None]] = {}
 
     @classmethod
-    def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
-        spider = super().from_crawler(crawler, *args, **kwargs)
-        settings = crawler.settings
-        settings.set("HTTPPROXY_ENABLED", bool(spider.job.options.proxy), priority="spider")
-        feeds = {uri: {"item_classes": [dict]} | feed for uri, feed in settings.getdict("FEEDS").items()}
-        settings.set("FEEDS", feeds, priority="cmdline")
+    def from_crawler(cls, crawler: Crawler, job: Job | None = None, yield_rows: bool = True, **arguments: Any) -> Self:
+        """Takes a job that has begun, or else the arguments from which to make one."""
+        owns_job = job is None
+        job = job or job_from_arguments(arguments, crawler.settings)
+        spider = super().from_crawler(crawler, job, owns_job=owns_job, yield_rows=yield_rows)
+        for warning in without_effect(crawler.settings):
+            spider.logger.warning("%s", warning)
+        fit_to_spider(crawler.settings)
         crawler.signals.connect(spider._item_done, signals.item_scraped)
         crawler.signals.connect(spider._item_done, signals.item_dropped)
         crawler.signals.connect(spider._item_failed, signals.item_error)
@@ -79,6 +80,12 @@ class SiteSpider(Spider):
             raise CloseSpider("no_summary", error=True)
 
     def closed(self, reason: str) -> None:
+        if reason.startswith(("closespider_", "memusage_")) and not (tally := self.job.tally).finished:
+            self.logger.warning(
+                "Stopped by %s with %d of %d sites done, and no rows exported. The same command carries on. "
+                "To summarise sites from fewer pages, use -a max_pages or -a max_time.",
+                *(reason, tally.done, tally.sites),
+            )
         if self._owns_job:
             self.job.close()
 

@@ -8,6 +8,7 @@ from crawler.analysis.content_types import is_html, media_type
 from crawler.analysis.doorways import chosen_edition, refresh_target
 from crawler.analysis.download import Download, Reading
 from crawler.analysis.editions import editions_of
+from crawler.analysis.forwarding import forwarding_address
 from crawler.analysis.packing import encode_page, unpack_page
 from crawler.analysis.shells import awaits_scripts
 from crawler.outcomes import Outcome
@@ -45,7 +46,7 @@ def read(download: Download) -> Reading:
         page, parsed = unpack_page(earlier.analysis), None
     else:
         page = parse_page(html, fetch.location)
-        page.refresh = refresh_address(download.refresh) or page.refresh
+        page.refresh = refresh_address(download.refresh) or page.refresh or forwarding_address(page, html)
         if fetch.outcome != Outcome.OK:  # an error page is read only to see whether it is a browser check
             if notice_of(page) is Notice.BLOCKED:
                 return _without_page(download, Outcome.BLOCKED, _NOTICE_REASONS[Notice.BLOCKED])
@@ -56,7 +57,9 @@ def read(download: Download) -> Reading:
     if page.cut_short and not visit.reason:
         fetch.reason = "cut short at a limit of size or nesting"
     is_plain = visit.outcome is Outcome.OK and not (visit.refresh or visit.choice)
-    is_shell = visit.outcome is Outcome.NEEDS_SCRIPTS or (is_plain and awaits_scripts(page, body or b""))
+    is_shell = visit.outcome is Outcome.NEEDS_SCRIPTS or (
+        is_plain and awaits_scripts(page, body or b"", download.is_home)
+    )
     if is_shell:  # it may show new text while it stays the same, so it is always asked for whole
         fetch.etag = fetch.last_modified = ""
     return Reading(fetch, visit, parsed, is_shell)

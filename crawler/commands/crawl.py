@@ -37,7 +37,8 @@ class Command(crawl.Command):
             self.exitcode = INTERRUPTED
 
     def _crawl(self, args: list[str], opts: argparse.Namespace) -> int:
-        with job_from_arguments(opts.spargs) as job:
+        assert self.settings is not None
+        with job_from_arguments(opts.spargs, self.settings) as job:
             tune_process()
             job.begin()
             opts.spargs = {"job": job}

@@ -1,21 +1,27 @@
 """Whole fetches for one site: through redirects, and within robots.txt."""
 
 import asyncio
+import re
 from collections import Counter
 from collections.abc import Callable
+from time import monotonic
 from typing import NamedTuple
 from urllib.parse import quote
 
 from scrapy.http import Response
 
-from crawler.fetching.failures import header
-from crawler.fetching.network import Session
+from crawler.fetching.failures import Untrusted, header
 from crawler.fetching.robots import Rules
-from crawler.limits import MAX_REDIRECTS
+from crawler.fetching.session import Session
+from crawler.limits import MAX_REDIRECTS, ROBOTS_SECONDS
 from crawler.outcomes import NoPage, Outcome
 from crawler.walk.urls import follow, split_origin
 
-_REDIRECTS = frozenset({301, 302, 303, 307, 308})
+_REDIRECTS = frozenset({300, 301, 302, 303, 307, 308})
+_KEEP_METHOD = (307, 308)
+_MOST_RETURNS = 2  # redirects may come back to an address, after setting cookies
+# `Redirect / https://example.org` in Apache works for the home page, and glues every other path to the host.
+_GLUED_ROBOTS = re.compile(r"^(https?://[^/]+)(robots\.txt)$")
 _PRINTABLE = bytes(range(0x20, 0x7F))
 
 
@@ -31,6 +37,7 @@ class Client:
         self._session = session
         self.extend_deadline = session.extend_deadline
         self._rules: dict[str, asyncio.Task[Rules | NoPage]] = {}
+        self._rules_expire = monotonic() + ROBOTS_SECONDS
 
     async def fetch(
         self,
@@ -43,8 +50,7 @@ class Client:
     ) -> Response:
         """The answer at the end of a URL's redirects. Raises `NoPage` if there is none."""
         times_asked: Counter[str] = Counter()
-        # A redirect may come back to an address once, after setting a cookie.
-        while times_asked[url] < 2 and times_asked.total() <= MAX_REDIRECTS:
+        while times_asked[url] <= _MOST_RETURNS and times_asked.total() <= MAX_REDIRECTS:
             times_asked[url] += 1
             (await self.rules_for(url)).check(url)
             headers = validators.headers if validators and validators.url == url else None
@@ -53,10 +59,16 @@ class Client:
                 return response
             if may_follow and not may_follow(target):
                 raise NoPage(Outcome.OUT_OF_SCOPE, f"it redirects out of the site, to {target}")
-            url, body = target, b""
+            if response.status not in _KEEP_METHOD:
+                body = b""
+            elif body and headers:  # they say what the body is
+                validators = Validators(target, {"Content-Type": headers.get("content-type", "application/json")})
+            url = target
         raise NoPage(Outcome.REDIRECT_LOOP, "its redirects never end")
 
     async def rules_for(self, url: str) -> Rules:
+        if monotonic() > self._rules_expire:
+            self._rules, self._rules_expire = {}, monotonic() + ROBOTS_SECONDS
         origin = split_origin(url)[0]
         if origin not in self._rules:
             self._rules[origin] = asyncio.create_task(self._fetch_rules(f"{origin}/robots.txt"))
@@ -74,13 +86,13 @@ class Client:
     async def _fetch_rules(self, url: str) -> Rules | NoPage:
         is_redirected = False
         try:
-            response = await self._session.get(url, patient=True)
+            response = await self._first_contact(url)
             for _ in range(MAX_REDIRECTS):
                 if (target := _redirect_target(response)) is None:
                     break
                 is_redirected = True
-                response = await self._session.get(target, patient=True)
-            rules = Rules.from_answer(response.status, response.body)
+                response = await self._first_contact(target)
+            rules = Rules.from_answer(response.status, response.body, self._session.network.robot_names)
             (await self._session.pace_of(url)).slow_down(rules.delay)
         except NoPage as failure:
             if failure.outcome in (Outcome.TOO_LARGE, Outcome.HTTP_ERROR) or (
@@ -90,10 +102,19 @@ class Client:
             return failure
         return rules
 
+    async def _first_contact(self, url: str) -> Response:
+        try:
+            return await self._session.get(url, patient=True)
+        except Untrusted:
+            if not await self._session.complete_chain(url):
+                raise
+        return await self._session.get(url, patient=True)
+
 
 def _redirect_target(response: Response) -> str | None:
     if response.status not in _REDIRECTS or not (location := header(response, b"Location")):
         return None
+    location = _GLUED_ROBOTS.sub(r"\1/\2", location)
     if target := follow(response.url, quote(location.encode("latin-1"), safe=_PRINTABLE)):
         return target
     raise NoPage(Outcome.HTTP_ERROR, "it redirects to something that is not a web address")

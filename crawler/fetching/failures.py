@@ -12,7 +12,7 @@ from service_identity import VerificationError
 from twisted.internet.error import ConnectError
 
 from crawler.addresses import without_password
-from crawler.fetching.header_cap import HeadersTooLarge
+from crawler.fetching.heads import HeadersTooLarge
 from crawler.limits import MAX_HEADER_BYTES, MAX_PAGE_BYTES
 from crawler.outcomes import NoPage, Outcome
 
@@ -25,13 +25,23 @@ class Interrupted(NoPage):
     """A download that broke off, and may well work if tried again."""
 
 
+class CutOff(Interrupted):
+    def __init__(self) -> None:
+        super().__init__(Outcome.UNREACHABLE, "the connection closed in the middle of the response")
+
+
+class Untrusted(NoPage):
+    def __init__(self) -> None:
+        super().__init__(Outcome.TLS_ERROR, "the TLS certificate is expired or not trusted")
+
+
 def download_failure(error: Exception, timeout: float) -> NoPage:
     causes = _causes(error)
     if any(isinstance(cause, VerificationError) for cause in causes):
         return NoPage(Outcome.TLS_ERROR, "the TLS certificate is for another host")
     if tls := next((cause for cause in causes if isinstance(cause, SSL.Error)), None):
         if "certificate verify failed" in str(tls):
-            return NoPage(Outcome.TLS_ERROR, "the TLS certificate is expired or not trusted")
+            return Untrusted()
         return NoPage(Outcome.TLS_ERROR, "the TLS handshake failed")
     if any(isinstance(cause, HeadersTooLarge) for cause in causes):
         return NoPage(Outcome.TOO_LARGE, f"its headers are larger than the limit of {MAX_HEADER_BYTES // 2**10} kB")
@@ -46,10 +56,12 @@ def download_failure(error: Exception, timeout: float) -> NoPage:
             return NoPage(Outcome.TOO_LARGE, _TOO_LARGE)
         case exceptions.IgnoreRequest() if "DOWNLOAD_MAXSIZE" in str(error):
             return NoPage(Outcome.TOO_LARGE, f"{_TOO_LARGE} once decompressed")
+        case exceptions.IgnoreRequest() if "COMPRESSION_MAX_ENCODINGS" in str(error):
+            return NoPage(Outcome.HTTP_ERROR, "the response is compressed too many times over")
         case exceptions.DecompressionError():
             return NoPage(Outcome.HTTP_ERROR, "the response could not be decompressed")
         case exceptions.ResponseDataLossError():
-            return Interrupted(Outcome.UNREACHABLE, "the connection closed in the middle of the response")
+            return CutOff()
         case exceptions.DownloadFailedError():
             return Interrupted(Outcome.UNREACHABLE, "the connection closed without a valid HTTP response")
         case ConnectError() | OSError():

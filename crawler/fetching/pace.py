@@ -7,7 +7,7 @@ from time import monotonic
 from weakref import WeakValueDictionary
 
 from crawler.addresses import without_www
-from crawler.limits import MAX_BACKLOG_BYTES, MAX_IN_FLIGHT, MAX_WAIT_SECONDS
+from crawler.limits import MAX_BACKLOG_BYTES, MAX_WAIT_SECONDS
 from crawler.options import Options
 
 
@@ -82,11 +82,11 @@ class HostPace:
 class Paces:
     """The pace of each host that an open site uses."""
 
-    def __init__(self, options: Options) -> None:
+    def __init__(self, options: Options, most_in_flight: int) -> None:
         self._options = options
         self._hosts: WeakValueDictionary[tuple[str, int], HostPace] = WeakValueDictionary()
         self._servers: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
-        self.in_flight = asyncio.Semaphore(MAX_IN_FLIGHT)
+        self.in_flight = asyncio.Semaphore(most_in_flight)
         self.backlog = Backlog()
 
     def of(self, host: str, port: int, server_address: str) -> HostPace:

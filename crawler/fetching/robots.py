@@ -1,6 +1,7 @@
 """robots.txt as RFC 9309 has it. Scrapy's middleware allows everything when the file cannot be had."""
 
 import re
+from collections.abc import Iterator
 from typing import Self
 
 from protego import Protego
@@ -11,29 +12,49 @@ from crawler.outcomes import NoPage, Outcome
 PRODUCT_TOKEN = "sitegist"
 
 _HTML = re.compile(r"\s*<(?:!doctype|html|head|body|\?xml)", re.IGNORECASE)
-_AGENT = re.compile(r"(?:^|(?<=\r))[ \t]*user[ -]?agent[ \t]*:[ \t]*([\w-]+)[^\r\n]*", re.IGNORECASE | re.MULTILINE)
+_AGENT = re.compile(r"user[ -]?agent[\s:]+(\*(?!\S)|[\w-]*)", re.IGNORECASE)
+_RULE = re.compile(
+    r"(?:allow|di[a-z]+w|crawl[ -]delay|site-?maps?)[\s:]", re.IGNORECASE
+)  # `Disallow` is often misspelt
+_PRODUCT = re.compile(r"(?:^(?!Mozilla/)|compatible; *)([\w-]+)")
 
 
-def _whole_token(line: re.Match[str]) -> str:
-    """Protego would take `site` for our name, and miss `sitegist/0.1`."""
-    return f"User-agent: {PRODUCT_TOKEN if line[1].lower() == PRODUCT_TOKEN else 'another'}"
+def product_tokens(user_agent: str) -> frozenset[str]:
+    """The names under which a robots.txt may address the crawl: its own, and any that the user has given it."""
+    return frozenset([PRODUCT_TOKEN, *map(str.lower, _PRODUCT.findall(user_agent))])
+
+
+def _records(text: str, names: frozenset[str]) -> Iterator[str]:
+    """The lines for Protego.
+
+    Left to itself it takes `site` for our name and misses `sitegist/0.1`, ends a list of agents at any record that it
+    does not know, and reads on in a comment after a form feed or a Unicode line separator.
+    """
+    for line in re.split(r"[\r\n]", text):
+        line = line.partition("#")[0].strip()
+        if agent := _AGENT.match(line):
+            name = agent[1].lower()
+            yield f"User-agent: {PRODUCT_TOKEN if name in names else '*' if name == '*' else 'another'}"
+        elif _RULE.match(line):
+            yield line
 
 
 class Rules:
-    def __init__(self, text: str = "") -> None:
-        self._parsed = Protego.parse(_AGENT.sub(_whole_token, text))
+    def __init__(self, text: str, names: frozenset[str]) -> None:
+        self._parsed = Protego.parse("\n".join(_records(text, names)))
         self.sitemaps = list(self._parsed.sitemaps)
         self.delay = self._parsed.crawl_delay(PRODUCT_TOKEN) or 0.0
 
     @classmethod
-    def from_answer(cls, status: int, body: bytes) -> Self:
+    def from_answer(cls, status: int, body: bytes, names: frozenset[str]) -> Self:
         """The rules in an answer. Raises `NoPage` if it means that nothing may be fetched."""
         if status >= 500 or status == 429:
             raise NoPage(Outcome.ROBOTS_UNREACHABLE, f"robots.txt answered {status}, so nothing may be fetched")
-        if len(body) > MAX_ROBOTS_BYTES:
-            body = body[:MAX_ROBOTS_BYTES].rpartition(b"\n")[0]
-        text = body.decode("utf-16" if body.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig", "replace")
-        rules = cls(text if 200 <= status < 300 and not _HTML.match(text) else "")
+        encoding = "utf-16" if body.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig"
+        text = body[:MAX_ROBOTS_BYTES].decode(encoding, "replace")
+        if len(body) > MAX_ROBOTS_BYTES:  # half a rule would match more than the whole
+            text = text[: max(text.rfind("\n"), text.rfind("\r"), 0)]
+        rules = cls(text if 200 <= status < 300 and not _HTML.match(text) else "", names)
         if rules.delay > MAX_WAIT_SECONDS:
             reason = f"robots.txt asks for {rules.delay:g} seconds between requests; the limit is {MAX_WAIT_SECONDS}"
             raise NoPage(Outcome.RATE_LIMITED, reason)

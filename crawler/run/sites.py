@@ -11,7 +11,8 @@ from scrapy.crawler import Crawler
 from crawler.addresses import Seed
 from crawler.analysis import steps
 from crawler.fetching.client import Client
-from crawler.fetching.network import Network, Session
+from crawler.fetching.network import Network
+from crawler.fetching.session import Session
 from crawler.items import PageBatch
 from crawler.limits import SUMMARY_SECONDS
 from crawler.outcomes import Outcome
@@ -37,8 +38,7 @@ class SiteCrawler:
         self._job = job
         self._network = Network(crawler, job.options)
         self._intake = Intake(job.workers, self._network.paces.backlog, process)
-        agent = self._network.headers["User-Agent"]
-        self._renderer = Renderer(crawler, job.options, agent) if job.options.render else None
+        self._renderer = Renderer(crawler, job.options, self._network.user_agent) if job.options.render else None
         self._window = asyncio.Semaphore(job.options.open_sites)
         self._on_host: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
 

@@ -44,9 +44,9 @@ class Intake:
             raise reading
         return reading
 
-    async def read_sitemap(self, url: str, body: bytes) -> tuple[list[Link], list[str]]:
+    async def read_sitemap(self, url: str, body: bytes, folder: str) -> tuple[list[Link], list[str]]:
         try:
-            return await self._workers.run(read_sitemap, url, body, seconds=PAGE_SECONDS)
+            return await self._workers.run(read_sitemap, url, body, folder, seconds=PAGE_SECONDS)
         except HelperLost as error:
             raise analysis_failure(error) from None
 

@@ -9,12 +9,12 @@ from crawler.analysis.download import Download, Reading
 from crawler.analysis.packing import is_current
 from crawler.fetching.client import Client, Validators
 from crawler.fetching.failures import header, status_failure
-from crawler.limits import MAX_SITEMAPS
 from crawler.outcomes import PASSING, NoPage, Outcome
 from crawler.sources.base import PageSource
 from crawler.sources.intake import Intake
+from crawler.sources.sitemaps import sitemap_links
 from crawler.walk.links import Link
-from crawler.walk.urls import follow, page_key, resolve, split_key
+from crawler.walk.urls import resolve
 from crawler.walk.visit import Visit
 from storage.records import Fetch
 
@@ -35,26 +35,7 @@ class WebSource(PageSource):
         return await super().visit(url, may_follow, depth)
 
     async def sitemap_links(self, folder_url: str) -> list[Link]:
-        host, links = split_key(page_key(folder_url))[0], list[Link]()
-
-        def is_on_host(url: str) -> bool:
-            return split_key(page_key(url))[0] == host
-
-        waiting = [f"{folder_url}sitemap.xml"]
-        with suppress(NoPage):
-            waiting = list((await self._client.rules_for(folder_url)).sitemaps) or waiting
-        for _ in range(MAX_SITEMAPS):
-            usable = [url for each in waiting if (url := follow(folder_url, each)) and is_on_host(url)]
-            if not usable:
-                break
-            url, *waiting = sorted(usable, key=lambda each: "page" not in each)  # before posts, products and tags
-            with suppress(NoPage):
-                response = await self._client.fetch(url, is_on_host, html_only=False)
-                if response.status == 200:
-                    pages, sitemaps = await self._intake.read_sitemap(response.url, response.body)
-                    links += pages
-                    waiting += sitemaps
-        return links
+        return await sitemap_links(folder_url, self._client, self._intake)
 
     async def _read(self, url: str, may_follow: Callable[[str], bool] | None) -> Reading:
         return await self._intake.read(await self._download(url, may_follow))
@@ -71,7 +52,7 @@ class WebSource(PageSource):
         if earlier and earlier.location != location:
             earlier = None
         fetch = Fetch(url, Outcome.OK, http_status=response.status, location=location)
-        fetch.etag, fetch.last_modified = _validator(response, b"ETag"), _validator(response, b"Last-Modified")
+        fetch.etag, fetch.last_modified = _validator(response, b"ETag"), _last_modified(response)
         download = Download(fetch, header(response, b"Content-Type"), response.body, earlier, may_follow is None)
         download.refresh = header(response, b"Refresh")
         if response.status == 304 and earlier:
@@ -95,6 +76,12 @@ def _can_replay(fetch: Fetch) -> bool:
 def _validator(response: Response, name: bytes) -> str:
     value = header(response, name)
     return value if len(value) <= 200 and value.isascii() and value.isprintable() else ""
+
+
+def _last_modified(response: Response) -> str:
+    """The translations at one address may share a date, which then cannot say which of them is stored."""
+    varies = b",".join(response.headers.getlist(b"Vary")).lower()
+    return "" if b"accept-language" in varies else _validator(response, b"Last-Modified")
 
 
 def _validators(earlier: Fetch | None) -> Validators | None:

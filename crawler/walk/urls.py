@@ -60,3 +60,8 @@ def split_key(key: str) -> tuple[str, str, str]:
     address, _, query = key.partition("?")
     host, slash, path = address.partition("/")
     return host, slash + path, query
+
+
+def host_of(url: str) -> str:
+    """The host and port as a page key has them."""
+    return split_key(page_key(url))[0]

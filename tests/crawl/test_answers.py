@@ -31,6 +31,8 @@ def assert_costs_one_page(site, outcome):
     beside_home(answer(PNG)),
     beside_home(answer(bytes(range(32)) * 50)),
     beside_home(answer('{"a": 1}', content_type="application/json")),
+    beside_home(answer("<rss><channel><title>News</title></channel></rss>", content_type="text/xml")),
+    beside_home(text("Write <p> to start a paragraph.")),
 )
 def test_files_are_recorded_as_not_html(site):
     assert_costs_one_page(site, "not_html")
@@ -105,6 +107,35 @@ def test_a_useless_answer_has_a_reason(site):
 )
 def test_a_page_survives_sloppy_headers_and_passing_trouble(site):
     assert prose("odd") in site.text
+
+
+HOME = (page("home") + "</body></html>").encode()
+
+
+def then_closing(head, body=HOME):
+    return {"/": lambda request: request.writer.write(head + b"\r\n\r\n" + body)}
+
+
+@serving(
+    then_closing(b"HTTP/1.1  200  OK"),
+    then_closing(b"\r\nHTTP/1.1 200 OK"),
+    then_closing(b"HTTP/1.1 200 OK\r\nX Powered By: osiers\r\n: nameless\r\nPragma : no-cache"),
+    then_closing(b"HTTP/1.1 200 OK\r\nContent-Security-Policy: " + b"img-src 'self'; " * 6000),
+    then_closing(b"HTTP/1.1 200 OK\r\nContent-Length: -1"),
+    then_closing(b"HTTP/1.1 200 OK\r\nContent-Length: 99999"),
+    then_closing(b"HTTP/1.1 200 OK\r\nTransfer-Encoding: identity"),
+    then_closing(b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked", b"%x\r\n%s\r\n" % (len(HOME), HOME)),
+    {"/": answer(HOME, Content_Encoding="gzip")},
+    {"/": answer(gzip.compress(gzip.compress(HOME)), Content_Encoding="gzip, gzip")},
+    {"/": answer("moved", 302, Location="/start", Content_Encoding="gzip"), "/start": answer(HOME)},
+    {"/": redirect("/start", 300), "/start": answer(HOME)},
+    {"/": in_turn(redirect("/", Set_Cookie="a=1"), redirect("/", Set_Cookie="b=1"), answer(HOME))},
+    {"/": answer(HOME, content_type="text/plain")},
+    {"/": answer(b'<?xml version="1.0"?>' + HOME, content_type="application/xml")},
+)
+def test_a_server_that_breaks_the_protocol_on_its_home_page_loses_no_site(site):
+    assert site.status == "ok"
+    assert prose("home") in site.text
 
 
 @serving(linked_pages(200) | {f"/p{n}": answer(status=501) for n in range(4, 200)})

@@ -1,17 +1,12 @@
-"""Private addresses, passwords, proxies and certificates."""
+"""Private addresses, passwords and proxies."""
 
 import base64
-import ssl
-from datetime import UTC, datetime, timedelta
 from urllib.parse import urlsplit
 
 import pytest
-from cryptography import x509
-from cryptography.hazmat.primitives import hashes, serialization
-from cryptography.hazmat.primitives.asymmetric import ec
 
 from crawler.fetching.guard import is_public
-from tests.crawl.running import QUICK, run, scrapy_crawl, write_list
+from tests.crawl.running import run, scrapy_crawl, write_list
 from tests.crawl.web import answer, page, redirect, text
 
 
@@ -94,35 +89,3 @@ def test_a_proxy_is_used_only_when_asked_for_and_is_no_way_round_the_guard(web, 
     assert (sites["far"].status, sites["near"].status) == ("ok", "private_address")
     assert all(path.startswith("http://missing.osier.test/") for path in proxy.paths)
     assert proxy.requests[0].headers["proxy-authorization"] == "Basic " + base64.b64encode(b"ada:w@x").decode()
-
-
-def certified(host, path):
-    """A server context with a self-signed certificate, which is also written to `path`."""
-    key, now = ec.generate_private_key(ec.SECP256R1()), datetime.now(UTC)
-    name = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, host)])
-    builder = x509.CertificateBuilder(name, name, key.public_key(), 1, now - timedelta(1), now + timedelta(1))
-    builder = builder.add_extension(x509.SubjectAlternativeName([x509.DNSName(host)]), critical=False)
-    pem = serialization.Encoding.PEM
-    secret = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
-    path.write_bytes(builder.sign(key, hashes.SHA256()).public_bytes(pem) + secret)
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    context.load_cert_chain(path)
-    return context
-
-
-def test_certificates_are_checked(web, tmp_path):
-    good = web.site({"/": page("home")}, tls=certified("osier.test", tmp_path / "trusted.pem"))
-    unknown = web.site({"/": page("home")}, tls=certified("stranger.test", tmp_path / "other.pem"))
-    seeds = {
-        "good": f"osier.test:{good.port}",
-        "another host": f"https://rival.test:{good.port}/",
-        "not trusted": f"https://stranger.test:{unknown.port}/",
-        "handshake": f"https://osier.test:{web.site().port}/",
-    }
-    sites = run(
-        tmp_path, write_list(tmp_path, seeds), *QUICK, env={"SSL_CERT_FILE": str(tmp_path / "trusted.pem")}
-    ).sites
-    assert sites.pop("good").final_url.startswith("https://")
-    assert {name: (site.status, name in site.reason) for name, site in sites.items()} == dict.fromkeys(
-        sites, ("tls_error", True)
-    )

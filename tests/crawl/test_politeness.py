@@ -17,6 +17,14 @@ SITE = {
 RULES = "User-agent: *\nDisallow: /staff"
 
 
+def with_rules_elsewhere(path):
+    def case(web):
+        elsewhere = web.site({"/robots.txt": text(RULES)})
+        return web.site(SITE | {"/robots.txt": redirect(elsewhere.url.rstrip("/") + path)})
+
+    return case
+
+
 def gaps(requests):
     return [later.time - earlier.time for earlier, later in pairwise(requests)]
 
@@ -31,6 +39,13 @@ def gaps(requests):
     SITE | {"/robots.txt": redirect("/rules.txt"), "/rules.txt": text(RULES)},
     SITE | {"/robots.txt": text(RULES + "\n# padding" * 100_000)},
     SITE | {"/robots.txt": in_turn(answer(status=503), text(RULES))},
+    SITE | {"/robots.txt": text(RULES.replace("\n", "\r") + "\r# padding" * 100_000)},
+    SITE | {"/robots.txt": text("User-agent: *\nContent-Signal: search=yes\nUser-agent: other\nDisallow: /staff")},
+    SITE | {"/robots.txt": text(RULES + "\n# once:\u2028Disallow: /open")},
+    SITE | {"/robots.txt": text("User-agent site\nAllow: /\n\n" + RULES.replace("Disallow", "dissallow"))},
+    SITE | {"/robots.txt": text(RULES.replace("staff", "st%61ff") + "\nDisallow: /open\nAllow: /open")},
+    with_rules_elsewhere("/robots.txt"),
+    with_rules_elsewhere("robots.txt"),  # the slash that a careless redirect of a whole host leaves out
 )
 def test_a_disallowed_page_is_never_requested(site):
     assert site.kept == ["/", "/open"]

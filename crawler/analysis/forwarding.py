@@ -1,0 +1,61 @@
+"""Pages that send their visitors on with neither a redirect nor a refresh: by a line of script, or in a frame."""
+
+import re
+
+from crawler.walk.urls import host_of, resolve
+from extraction.pages.metadata import MAX_REFRESH_SECONDS
+from extraction.pages.notices import Notice, notice_of
+from extraction.pages.page import Page
+
+MAX_CHARACTERS = 250  # of text: enough for "We have moved" and "Your browser does not support frames"
+MAX_MARKUP = 20_000
+
+_SHORT_SCRIPT = re.compile(
+    r"""<script\b[^<>]*>(.{0,600}?)</script|<body\b[^<>]*?\sonload=(?:"([^"]*)|'([^']*))""", re.IGNORECASE | re.DOTALL
+)
+_COMMENT = re.compile(r"(?<!\S)//.*|/\*(?s:.*?)\*/")
+_MOVE = re.compile(
+    r"""(?<![\w.])(?:(?:window|document|top|self|parent)\.)*location(?:\.href)?"""
+    r"""(?:\s*=|\.(?:replace|assign)\s*\()\s*(["'])([^"'\s]+)\1(?!\s*\+)"""
+)
+# Before a move, these make it depend on the visitor or on a call. A script that sets a cookie is a browser check.
+_CONDITION = re.compile(r"\b(?:if|switch|catch|cookie)\b|function\s+\w|click|change|submit|\?\s|&&|\|\|")
+_OTHERWISE = re.compile(r"\belse\s*\{?\s*$")
+_WAIT = re.compile(r",\s*(\d{1,9})\s*\)")
+_FILLS_WINDOW = re.compile(r"<frameset|<iframe\b[^<>]*height\W{1,4}100(?:%|vh)", re.IGNORECASE)
+
+
+def forwarding_address(page: Page, html: str) -> str:
+    """Where a page with next to no text forwards to, as the page writes it; else nothing."""
+    if len(html) > MAX_MARKUP or sum(map(len, page.texts)) > MAX_CHARACTERS:
+        return ""
+    address = _by_script(html) or _by_frame(page, html)
+    # A domain for sale forwards to its broker.
+    return "" if address and notice_of(page) in (Notice.PARKED, Notice.BLOCKED) else address
+
+
+def _by_script(html: str) -> str:
+    for found in _SHORT_SCRIPT.finditer(html):
+        if _is_in_comment(html, found.start()):
+            continue
+        script = _COMMENT.sub("", found[found.lastindex or 0])
+        for move in _MOVE.finditer(script):
+            before = script[: move.start()]
+            wait = _WAIT.search(script, move.end())
+            is_soon = not wait or int(wait[1]) <= 1000 * MAX_REFRESH_SECONDS
+            if is_soon and (_OTHERWISE.search(before) or not _CONDITION.search(before)):
+                return move[2].replace("\\/", "/")
+    return ""
+
+
+def _is_in_comment(html: str, position: int) -> bool:
+    """As are the scripts for old browsers, in `<!--[if IE]>`."""
+    return html.rfind("<!--", 0, position) > html.rfind("-->", 0, position)
+
+
+def _by_frame(page: Page, html: str) -> str:
+    """Registrars forward a domain in this way, so that its name stays in the address bar."""
+    framed = [url for frame in page.frames if (url := resolve(page.base, frame))]
+    if len(framed) == 1 and host_of(framed[0]) != host_of(page.url) and _FILLS_WINDOW.search(html):
+        return framed[0]
+    return ""

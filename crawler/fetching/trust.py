@@ -1,0 +1,95 @@
+"""The certificates that TLS connections trust, and the completion of a chain that a server sends only in part."""
+
+import asyncio
+import ssl
+from collections.abc import Awaitable, Callable
+from contextlib import closing, suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import certifi
+from cryptography import x509
+from cryptography.hazmat.primitives.serialization import pkcs7
+from cryptography.x509.oid import AuthorityInformationAccessOID
+from OpenSSL import crypto
+from twisted.internet.ssl import AcceptableCiphers, Certificate, optionsForClientTLS, trustRootFromCertificates
+from twisted.web.iweb import IPolicyForHTTPS
+from zope.interface import implementer
+
+MAX_MISSING_LINKS = 3
+
+_PEM_END = b"-----END CERTIFICATE-----"
+
+
+@cache
+def _trusted() -> dict[bytes, crypto.X509]:
+    """By fingerprint. Twisted would read the system's file for each connection, and find none on Windows or macOS."""
+    bundle = Path(ssl.get_default_verify_paths().cafile or certifi.where()).read_bytes()
+    roots = [crypto.load_certificate(crypto.FILETYPE_PEM, pem + _PEM_END) for pem in bundle.split(_PEM_END)[:-1]]
+    return {root.digest("sha256"): root for root in roots}
+
+
+@implementer(IPolicyForHTTPS)
+class Policy:
+    """Twisted's checks of a server's chain and name, against the trusted certificates."""
+
+    def creatorForNetloc(self, hostname: bytes, port: int) -> Any:
+        tolerance = {"fixBrokenPeers": True, "acceptableCiphers": _ciphers()}  # as Scrapy has it
+        return optionsForClientTLS(hostname.decode(), _trust_root(), extraCertificateOptions=tolerance)
+
+
+@cache
+def _ciphers() -> Any:
+    return AcceptableCiphers.fromOpenSSLCipherString("DEFAULT")  # type: ignore[no-untyped-call]
+
+
+@cache
+def _trust_root() -> Any:
+    return trustRootFromCertificates(map(Certificate, _trusted().values()))  # type: ignore[no-untyped-call]
+
+
+async def served_certificate(host: str, address: str, port: int) -> x509.Certificate:
+    """A server's own certificate, unchecked. Nothing is sent but the handshake."""
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
+    _, writer = await asyncio.open_connection(address, port, ssl=context, server_hostname=host)
+    with closing(writer):
+        return x509.load_der_x509_certificate(writer.get_extra_info("ssl_object").getpeercert(binary_form=True))
+
+
+async def complete_chain(served: x509.Certificate, download: Callable[[str], Awaitable[bytes]]) -> bool:
+    """Fetch the issuers that a certificate names, as browsers do. They are kept only if they lead to a trusted root."""
+    store = crypto.X509Store()
+    for certificate in _trusted().values():
+        store.add_cert(certificate)
+    leaf, last, issuers = crypto.X509.from_cryptography(served), served, list[crypto.X509]()
+    for _ in range(MAX_MISSING_LINKS):
+        if not (url := _issuer_url(last)) or not (found := _certificates_in(await download(url))):
+            break
+        last = found[0]
+        issuers += map(crypto.X509.from_cryptography, found)
+        with suppress(crypto.X509StoreContextError):
+            chain = crypto.X509StoreContext(store, leaf, issuers).get_verified_chain()
+            _trusted().update((issuer.digest("sha256"), issuer) for issuer in chain[1:])
+            _trust_root.cache_clear()
+            return True
+    return False
+
+
+def _issuer_url(certificate: x509.Certificate) -> str:
+    with suppress(x509.ExtensionNotFound):
+        for access in certificate.extensions.get_extension_for_class(x509.AuthorityInformationAccess).value:
+            url = str(access.access_location.value)
+            if access.access_method == AuthorityInformationAccessOID.CA_ISSUERS and url.startswith("http:"):
+                return url
+    return ""
+
+
+def _certificates_in(file: bytes) -> list[x509.Certificate]:
+    """RFC 5280 allows one certificate in DER or a PKCS #7 bundle."""
+    with suppress(ValueError):
+        return [x509.load_der_x509_certificate(file)]
+    with suppress(ValueError):
+        return pkcs7.load_der_pkcs7_certificates(file)
+    return []

@@ -1,0 +1,50 @@
+"""Finding and fetching the sitemaps of a site."""
+
+from contextlib import suppress
+
+from crawler.fetching.client import Client
+from crawler.limits import MAX_SITEMAPS
+from crawler.outcomes import NoPage
+from crawler.sources.intake import Intake
+from crawler.walk.links import Link
+from crawler.walk.urls import follow, host_of, split_origin
+
+
+async def sitemap_links(folder_url: str, client: Client, intake: Intake) -> list[Link]:
+    """The pages in the sitemaps that robots.txt names, or, if they hold none, in the folder's `sitemap.xml`."""
+    declared: list[str] = []
+    with suppress(NoPage):
+        declared = [url for each in (await client.rules_for(folder_url)).sitemaps if (url := follow(folder_url, each))]
+    sitemaps = _Sitemaps(folder_url, client, intake, hosts={host_of(url) for url in [folder_url, *declared]})
+    return await sitemaps.read(declared) or await sitemaps.read([f"{folder_url}sitemap.xml"])
+
+
+class _Sitemaps:
+    """A site's sitemaps may be on its own host, or on one that its robots.txt names for them."""
+
+    def __init__(self, folder_url: str, client: Client, intake: Intake, hosts: set[str]) -> None:
+        self._folder_url, self._client, self._intake, self._hosts = folder_url, client, intake, hosts
+        self._asked: set[str] = set()
+
+    async def read(self, waiting: list[str]) -> list[Link]:
+        links: list[Link] = []
+        for _ in range(MAX_SITEMAPS):
+            waiting = [url for url in waiting if url not in self._asked and self._may_fetch(url)]
+            if not waiting:
+                break
+            self._asked.add(url := min(waiting, key=self._order))
+            with suppress(NoPage):
+                response = await self._client.fetch(url, self._may_fetch, html_only=False)
+                if response.status == 200:
+                    folder = split_origin(self._folder_url)[1]
+                    pages, further = await self._intake.read_sitemap(response.url, response.body, folder)
+                    links += pages
+                    waiting += filter(None, (follow(url, each) for each in further))
+        return links
+
+    def _may_fetch(self, url: str) -> bool:
+        return host_of(url) in self._hosts
+
+    def _order(self, url: str) -> tuple[bool, bool]:
+        """Those of the site's own folder first, and those of pages before those of posts, products and tags."""
+        return not url.startswith(self._folder_url), "page" not in split_origin(url)[1]

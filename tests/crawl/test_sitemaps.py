@@ -1,0 +1,77 @@
+"""Sitemaps in each form of the protocol, and where they are looked for."""
+
+import gzip
+
+import pytest
+
+from crawler.analysis.sitemaps import read_sitemap
+from crawler.limits import MAX_LINKS
+from tests.crawl.running import serving
+from tests.crawl.web import page, text
+
+MAP, PAGE = "http://osier.test/sitemap.xml", "http://osier.test/rods?size[]=2&copy=1"
+ESCAPED = PAGE.replace("&", "&amp;")
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        f"<urlset><url><loc>\n  {ESCAPED}\n</loc></url></urlset>",
+        f"<urlset><url><loc>{PAGE}</loc></url>",
+        f"<urlset><url><loc><![CDATA[{PAGE}]]></loc></url></urlset>",
+        f'<s:urlset xmlns:s="x"><s:url><s:loc>{ESCAPED}</s:loc><image:loc>/photo</image:loc></s:url></s:urlset>',
+        f'<urlset><!-- <loc>/withdrawn</loc> --><url><loc xmlns="x">{ESCAPED}</loc></url></urlset>',
+        f'<rss version="2.0"><channel><item><link>{ESCAPED}</link></item></channel></rss>',
+        f'<feed><link href="/atom1" rel="self"/><entry><link rel="alternate" href="{ESCAPED}"/></entry></feed>',
+        f"\r {PAGE} \rno address\r",
+    ],
+)
+@pytest.mark.parametrize("encode", [str.encode, lambda body: gzip.compress(body.encode("utf-16"))])
+def test_every_form_gives_its_pages(body, encode):
+    pages, further = read_sitemap(MAP, encode(body))
+    assert ([link.url for link in pages], further) == ([PAGE], [])
+
+
+def test_an_index_is_known_however_long_its_preamble():
+    body = f"<!-- {'made by a plug-in ' * 500} --><sitemapindex><sitemap><loc>{MAP}?part=2</loc></sitemap>"
+    assert read_sitemap(MAP, body.encode()) == ([], [f"{MAP}?part=2"])
+
+
+def test_the_rest_of_a_large_host_does_not_crowd_out_a_folder():
+    lines = [*(f"http://osier.test/news/{number}" for number in range(MAX_LINKS)), "http://osier.test/guild/rules"]
+    pages, _ = read_sitemap(MAP, "\n".join(lines).encode(), "/guild/")
+    assert [link.url for link in pages] == lines[-1:]
+
+
+def unlinked_site(web):
+    return web.site({"/": page("home"), "/hidden": page("hidden")})
+
+
+def kept_on_another_host(web):
+    server, stranger = unlinked_site(web), web.site()
+    store = web.site({"/pages.txt": text(f"{server.url}hidden\n{stranger.url}page")})
+    index = "".join(f"<loc>{url}pages.txt</loc>" for url in (stranger.url, store.url))
+    store.routes["/index.xml"] = text(f"<sitemapindex>{index}</sitemapindex>")
+    server.routes["/robots.txt"] = text(f"Sitemap: {store.url}index.xml")
+    server.strangers = stranger.requests
+    return server
+
+
+@serving(kept_on_another_host)
+def test_robots_txt_may_name_a_sitemap_on_another_host_which_leads_to_no_third(site):
+    assert site.kept == ["/", "/hidden"]
+    assert site.server.strangers == []
+
+
+def declared_wrongly(web):
+    server = unlinked_site(web)
+    server.routes["/robots.txt"] = text("Sitemap: http://missing.test/sitemap.xml\nSitemap: /circle.xml")
+    server.routes["/circle.xml"] = text("<sitemapindex><loc>/circle.xml</loc></sitemapindex>")
+    server.routes["/sitemap.xml"] = text(f"{server.url}hidden")
+    return server
+
+
+@serving(declared_wrongly)
+def test_the_usual_place_is_tried_when_the_declared_sitemaps_give_nothing(site):
+    assert site.kept == ["/", "/hidden"]
+    assert site.server.paths.count("/circle.xml") == 1
