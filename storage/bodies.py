@@ -17,30 +17,36 @@ from storage.schema.types import Serial
 TEMPLATE_BYTES = 256 << 10
 
 _SITE = bindparam("site", type_=Serial)
-_TEMPLATE = select(templates.c.html).where(templates.c.site_id == _SITE)
+_TEMPLATES = select(templates.c.site_id, templates.c.html).where(templates.c.site_id.in_(bindparam("sites")))
+_ADD_TEMPLATES = templates.insert()
 _BODY = select(bodies.c.html).where(bodies.c.site_id == _SITE, bodies.c.digest == bindparam("digest"))
 _DROP_UNUSED = delete(bodies).where(
     bodies.c.site_id == _SITE, bodies.c.digest.not_in(select(fetches.c.digest).where(fetches.c.site_id == _SITE))
 )
 
 
-def save(database: Database, connection: Connection, site: int, compressed: Mapping[str, bytes]) -> None:
-    """Store bodies by digest, each as `storage.packing.pack_body` made it."""
-    if (template := _template(connection, site)) is None:
-        first = compress(decompress(next(iter(compressed.values())))[:TEMPLATE_BYTES])
-        connection.execute(database.upsert(templates, replace=False), {"site_id": site, "html": first})
-        template = _template(connection, site)  # another writer's may have come first
-    compressor = zstandard.ZstdCompressor(dict_data=template)
-    rows = [
-        {"site_id": site, "digest": digest, "html": compressor.compress(decompress(body))}
-        for digest, body in compressed.items()
-    ]
+def save(database: Database, connection: Connection, packed: Mapping[int, Mapping[str, bytes]]) -> None:
+    """Store bodies by site and digest, each as `storage.packing.pack_body` made it. The caller has locked the sites."""
+    if not packed:
+        return
+    known = _templates(connection, packed)
+    new_templates, rows = [], []
+    for site, own in packed.items():
+        if site not in known:
+            known[site] = compress(decompress(next(iter(own.values())))[:TEMPLATE_BYTES])
+            new_templates.append({"site_id": site, "html": known[site]})
+        compressor = zstandard.ZstdCompressor(dict_data=_dictionary(known[site]))
+        for digest, body in own.items():
+            rows.append({"site_id": site, "digest": digest, "html": compressor.compress(decompress(body))})
+    if new_templates:
+        connection.execute(_ADD_TEMPLATES, new_templates)
     connection.execute(database.upsert(bodies, replace=False), rows)
 
 
 def read(connection: Connection, site: int, digests: Iterable[str]) -> Iterator[bytes | None]:
     """The bodies as they were fetched, in the order asked for."""
-    decompressor = zstandard.ZstdDecompressor(dict_data=_template(connection, site))
+    template = _templates(connection, [site]).get(site)
+    decompressor = zstandard.ZstdDecompressor(dict_data=_dictionary(template) if template else None)
     for digest in digests:
         packed = connection.scalar(_BODY, {"site": site, "digest": digest})
         yield None if packed is None else decompressor.decompress(packed)
@@ -50,8 +56,9 @@ def drop_unused(connection: Connection, site: int) -> None:
     connection.execute(_DROP_UNUSED, {"site": site})
 
 
-def _template(connection: Connection, site: int) -> zstandard.ZstdCompressionDict | None:
-    packed = connection.scalar(_TEMPLATE, {"site": site})
-    if packed is None:
-        return None
-    return zstandard.ZstdCompressionDict(decompress(packed), dict_type=zstandard.DICT_TYPE_RAWCONTENT)
+def _templates(connection: Connection, sites: Iterable[int]) -> dict[int, bytes]:
+    return dict(connection.execute(_TEMPLATES, {"sites": list(sites)}).all())
+
+
+def _dictionary(template: bytes) -> zstandard.ZstdCompressionDict:
+    return zstandard.ZstdCompressionDict(decompress(template), dict_type=zstandard.DICT_TYPE_RAWCONTENT)

@@ -1,5 +1,6 @@
 """A site's crawl: its fetches as they come, and its ending."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import timedelta
 from typing import Any
@@ -15,7 +16,7 @@ from storage.schema.tables import crawls, fetches, page_texts, sites
 from storage.schema.types import Serial, now, text_digest
 from storage.search import index as search_index
 
-ABANDONED_AFTER = timedelta(days=1)
+ABANDONED_AFTER = timedelta(days=1)  # till then, a site's pages are kept for a run that has left it unfinished
 
 # Built once: building a statement costs more than running it.
 _SITE, _RUN = bindparam("site", type_=Serial), bindparam("run", type_=Serial)
@@ -26,7 +27,16 @@ _LAST_GOOD_RUN = select(sites.c.run_id).where(sites.c.id == _SITE, sites.c.crawl
 _OF_LAST_GOOD_RUN = _FETCHES.where(fetches.c.run_id == _LAST_GOOD_RUN.scalar_subquery())
 _SITE_STATE = select(sites.c.crawled_at).where(sites.c.id == _SITE).with_for_update()
 _UPDATE_SITE = update(sites).where(sites.c.id == _SITE)
-_SHOW_FIRST_CRAWL = _UPDATE_SITE.where(sites.c.crawled_at.is_(None)).values(run_id=_RUN)
+_OF_BATCH = (crawls.c.run_id + 0 == _RUN) & crawls.c.site_id.in_(bindparam("sites"))  # `+ 0`: never read the whole run
+_LOCK_BATCH = (
+    select(*sites.c["id", "run_id", "crawled_at"])
+    .join(crawls, crawls.c.site_id == sites.c.id)
+    .where(_OF_BATCH)
+    .order_by(sites.c.id)  # writers that lock sites in one order cannot deadlock
+    .with_for_update(of=sites)
+)
+_TOUCH_BATCH = update(crawls).where(_OF_BATCH)
+_SHOW_FIRST_CRAWLS = update(sites).where(sites.c.id.in_(bindparam("sites"))).values(run_id=_RUN)
 _UPDATE_CRAWL = update(crawls).where(crawls.c.site_id == _SITE, crawls.c.run_id == _RUN)
 _UPDATE_FETCH = update(fetches).where(
     fetches.c.site_id == _SITE, fetches.c.run_id == _RUN, fetches.c.url_digest == bindparam("page")
@@ -48,14 +58,21 @@ class Crawls:
 
     def save(self, run: int, batch: Iterable[tuple[int, Sequence[Fetch]]]) -> None:
         """Store the fetches of any number of sites in one transaction. An address saved again is replaced."""
+        pairs = list(batch)
         with self._database.write() as connection:
-            # Writers that lock sites in one order cannot deadlock.
-            for site, fetched in sorted(batch, key=lambda pair: pair[0]):
-                this = {"site": site, "run": run}
-                connection.execute(_SHOW_FIRST_CRAWL, this)
-                is_wanted = connection.execute(_UPDATE_CRAWL, this | {"touched_at": now()}).rowcount  # not removed
-                if fetched and is_wanted:
-                    self._save(connection, run, site, fetched)
+            wanted = self._touch(connection, run, [site for site, _ in pairs])
+            fetched = [(site, fetch) for site, own in pairs if site in wanted for fetch in own]
+            new: dict[int, dict[str, bytes]] = defaultdict(dict)
+            for site, fetch in fetched:
+                if fetch.html is not None:
+                    new[site][fetch.digest] = fetch.html
+            bodies.save(self._database, connection, new)
+            rows = [
+                asdict(fetch) | {"site_id": site, "run_id": run, "url_digest": text_digest(fetch.url)}
+                for site, fetch in fetched
+            ]
+            if rows:
+                connection.execute(self._database.upsert(fetches, replace=True), rows)
 
     def so_far(self, run: int, site: int) -> list[Fetch]:
         """What this run has already fetched of the site, without bodies."""
@@ -73,9 +90,8 @@ class Crawls:
             by_url = {row.url: Fetch(*row) for row in connection.execute(_OF_RUN, {"site": site, "run": run})}
             pages = [by_url[url] for url in connection.scalars(urls) if url in by_url]
             if html:
-                for page, body in zip(
-                    pages, bodies.read(connection, site, (page.digest for page in pages)), strict=True
-                ):
+                found = bodies.read(connection, site, (page.digest for page in pages))
+                for page, body in zip(pages, found, strict=True):
                     page.html = None if body is None else pack_body(body)
             return pages
 
@@ -107,12 +123,14 @@ class Crawls:
             connection.execute(_DROP_OLD_FETCHES, {"site": site, "since": moment - ABANDONED_AFTER})
             bodies.drop_unused(connection, site)
 
-    def _save(self, connection: Connection, run: int, site: int, fetched: Sequence[Fetch]) -> None:
-        if new := {fetch.digest: fetch.html for fetch in fetched if fetch.html is not None}:
-            bodies.save(self._database, connection, site, new)
-        crawl = {"site_id": site, "run_id": run}
-        rows = [asdict(fetch) | crawl | {"url_digest": text_digest(fetch.url)} for fetch in fetched]
-        connection.execute(self._database.upsert(fetches, replace=True), rows)
+    def _touch(self, connection: Connection, run: int, site_ids: list[int]) -> set[int]:
+        """Lock the sites and note that the run is at work on them. Returns those that have not been removed."""
+        these = {"run": run, "sites": site_ids}
+        found = connection.execute(_LOCK_BATCH, these).all()
+        connection.execute(_TOUCH_BATCH, these | {"touched_at": now()})
+        if first := [site.id for site in found if site.crawled_at is None and site.run_id != run]:
+            connection.execute(_SHOW_FIRST_CRAWLS, {"run": run, "sites": first})
+        return {site.id for site in found}
 
     def _replace_content(self, connection: Connection, run: int, site: int, ending: Ending) -> dict[str, Any]:
         """Store the paragraphs and last outcomes, and return the site's columns that go with them."""
