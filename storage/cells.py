@@ -7,6 +7,7 @@ from typing import Any
 # Control characters, line separators, and the marks that reorder text on screen.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]+")
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
+_FORMULA_WITHIN = re.compile(r';(?="*[=+\-@＝＋－＠])')  # in many locales Excel starts a cell at any semicolon
 _NUMBER = re.compile(r"-\d+(\.\d+)?")
 
 
@@ -27,6 +28,7 @@ def as_cell(value: Any) -> str | float:
 
 def inert(cell: str | float) -> str | float:
     """An apostrophe in front keeps a spreadsheet from running text as a formula."""
-    if isinstance(cell, str) and _FORMULA.match(cell := plain(cell)) and not _NUMBER.fullmatch(cell):
-        return "'" + cell
-    return cell
+    if not isinstance(cell, str):
+        return cell
+    text = _FORMULA_WITHIN.sub("; ", plain(cell))
+    return "'" + text if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
