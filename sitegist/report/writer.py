@@ -1,6 +1,6 @@
 """From the store to the report's files."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from importlib.resources import files
 from pathlib import Path
 
@@ -20,13 +20,21 @@ SIMILAR_SITES = 5
 
 
 def write_report(
-    store: Store, root: Path, where: Filter = EVERYTHING, on_page: Callable[[int, int], None] | None = None
+    store: Store,
+    root: Path,
+    where: Filter = EVERYTHING,
+    on_page: Callable[[int, int], None] | None = None,
+    columns: Sequence[str] = (),
 ) -> int:
-    """Write or renew the report in `root`, and return its number of sites. `on_page` hears pages done and due."""
+    """Write or renew the report in `root`, and return its number of sites. `on_page` hears pages done and due.
+
+    A report is made to be passed on, so of the lists' own columns it holds only those in `columns`.
+    """
     rows = page_names(store.rows.all(where))
     if not rows:
         reason = "There are no sites yet." if where == EVERYTHING else "No site matches the filters."
         raise ReportError(unmet_filter(store, asdict(where)) or reason)
+    _keep_columns(rows.values(), columns)
     folder = ReportFolder(root, {INDEX, *ASSETS, *rows})
     for asset in ASSETS:
         folder.write(asset, (files("sitegist.report") / "assets" / asset).read_text(encoding="utf-8"))
@@ -39,6 +47,15 @@ def write_report(
     folder.write(INDEX, directory_page(rows))
     folder.remove_outdated()
     return len(rows)
+
+
+def _keep_columns(rows: Collection[Row], wanted: Sequence[str]) -> None:
+    known = dict.fromkeys(name for row in rows for name in row.columns)
+    for name in wanted:
+        if name not in known:
+            raise ReportError(f"No row has the column {name!r}. Their own columns: {', '.join(known) or 'none'}.")
+    for row in rows:
+        row.columns = {name: row.columns[name] for name in wanted if name in row.columns}
 
 
 def _similar(rows: Mapping[str, Row]) -> dict[int | None, list[Neighbour]]:

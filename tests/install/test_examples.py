@@ -75,7 +75,7 @@ def url(web, tmp_path):  # noqa: F811
     """The address of a site, with the files that the examples name in `tmp_path`."""
     url = web.site({"/": HOME, "/lab/": page("lab")}).url.rstrip("/")
     for name in ("sites.csv", "clients.csv"):
-        (tmp_path / name).write_text(f"id,category,url\nosier,Shops,{url}/\n", "utf-8")
+        (tmp_path / name).write_text(f"id,category,url,owner\nosier,Shops,{url}/,Ida\n", "utf-8")
     (tmp_path / "export.csv").write_text(f"7,Osier Works,{url}/\n", "utf-8")
     dump = f'<RDF><ExternalPage about="{url}/"><topic>Top/Science/Biology</topic></ExternalPage></RDF>'
     (tmp_path / "content.rdf.u8.gz").write_bytes(warcs.packed(dump.encode()))

@@ -20,7 +20,7 @@ def index(tmp_path_factory):
         for site in sites:
             store.crawls.finish(run, site, ending("farm.example.org", ["goat cheese"]))
         crawl(store, "zinc.example.org", ending("zinc.example.org", ["café tables"], language="fr"))
-        write_report(store, folder / "out")
+        write_report(store, folder / "out", columns=["town"])
     return folder / "out" / "index.html"
 
 
@@ -129,7 +129,7 @@ def test_crawled_text_stays_text_even_without_the_content_security_policy(visit,
         listed = {"id": attack, "list": attack, "category": attack, "columns": {attack: attack}}
         for host, outcome in [("a.example.org", result), ("b.example.org", result), ("c.org", Ending(attack, attack))]:
             crawl(store, host, outcome, **listed)
-    write_report(store, tmp_path / "out")
+    write_report(store, tmp_path / "out", columns=[attack])
     for path in (tmp_path / "out").rglob("*.html"):
         page = visit(path, bypass_csp=True)
         assert attack in page.inner_text("main")

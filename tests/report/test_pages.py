@@ -27,7 +27,7 @@ def texts(page, selector):
 
 
 def test_a_site_page_has_weights_evidence_methods_and_marked_narrative(store, page_of):
-    crawl(store, "a.example.org", columns={"town": "Tarnmouth"})
+    crawl(store, "a.example.org")
     page = page_of("a")
     assert texts(page, ".lead p") == texts(page, "#page mark") == ["We splice rope for old boats."]
     assert [bar.get("style") for bar in page.cssselect("#phrases .bar")] == ["--width:100%", "--width:50.0%"]
@@ -37,7 +37,19 @@ def test_a_site_page_has_weights_evidence_methods_and_marked_narrative(store, pa
         *("#", "Summary", "KEA"),
         *("1", "rope ladders", "sail repair"),
     ]
-    assert texts(page, "#columns dd") == ["Tarnmouth"]
+
+
+def test_a_column_of_the_list_is_in_the_report_only_if_it_is_named(store, report, tmp_path):
+    crawl(store, "a.example.org", columns={"town": "Tarnmouth", "remark": "pays late"})
+
+    def pages_with(text):
+        return sum(text in path.read_text("utf-8") for path in (tmp_path / "out").rglob("*.html"))
+
+    report()
+    assert (pages_with("Tarnmouth"), pages_with("pays late")) == (0, 0)
+    report("--column", "town")
+    assert (pages_with("Tarnmouth"), pages_with("pays late")) == (2, 0)
+    assert "Their own columns: town, remark." in report("--column", "twon").stderr
 
 
 def test_changes_since_the_last_crawl(store, page_of):

@@ -10,9 +10,10 @@ from sitegist.cli.terminal import count, say
 
 @click.command()
 @click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
+@click.option("--column", "columns", metavar="NAME", multiple=True, help="Also show this column of your list.")
 @filter_options
 @db_option
-def report(folder: Path, db: str, **filters: str) -> None:
+def report(folder: Path, columns: tuple[str, ...], db: str, **filters: str) -> None:
     """Write the results as web pages that need no server.
 
     Start at DIR/index.html. Running it again renews the report, and leaves other files in DIR alone.
@@ -21,6 +22,7 @@ def report(folder: Path, db: str, **filters: str) -> None:
     Examples:
       sitegist report out
       sitegist report out --list clients.csv --status ok
+      sitegist report out --column title --column owner
     """
     from rich.console import Console
     from rich.progress import Progress
@@ -33,7 +35,9 @@ def report(folder: Path, db: str, **filters: str) -> None:
     progress = Progress(console=console, transient=True, disable=not console.is_terminal)
     with Store.open(db, create=False) as store, progress:
         task = progress.add_task("Writing pages", total=None)
-        sites = write_report(
-            store, folder, Filter(**filters), lambda done, due: progress.update(task, completed=done, total=due)
-        )
+
+        def on_page(done: int, due: int) -> None:
+            progress.update(task, completed=done, total=due)
+
+        sites = write_report(store, folder, Filter(**filters), on_page, columns)
     say(f"Wrote a report of {count(sites, 'site')}. Open {(folder / 'index.html').resolve().as_uri()}")
