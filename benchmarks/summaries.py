@@ -17,11 +17,14 @@ import numpy as np
 from extraction.gist.site.choice import choose
 from extraction.gist.site.features import GROUPS
 from extraction.gist.site.ranker import Ranker
+from extraction.gist.site.sentences.key import key_sentences
 from extraction.summary import GIST_INPUTS, SUMMARY_SIZE
+from training.paragraphs.corpus import digest_of
 from training.serving import crawled_sites
-from training.site_gist.examples import Example, example_of
-from training.site_gist.fitting import fit_ranker
-from training.site_gist.sites import own_ratings, rated_sites
+from training.site_gist.fitting import Example, fit_ranker
+from training.site_gist.phrases import PhraseExample, phrase_example
+from training.site_gist.sentences import UNRATED, sentence_example
+from training.site_gist.sites import PHRASE_RATINGS, RatedSite, rated_sites, read_ratings
 
 FOLDS = 5
 MEASURES = ("acceptable", "quality", "useful", "coverage", "rated")
@@ -35,7 +38,7 @@ class Table:
         self._score: Callable[..., Any] = runpy.run_path(str(shared / "tools/score_summaries.py"))["score"]
         files = sorted((shared / "data/ratings").glob("*.json"))
         self._supplied = {path.stem: json.loads(path.read_text(encoding="utf-8")) for path in files}
-        self._own = own_ratings()
+        self._own = read_ratings(PHRASE_RATINGS)
         print(f"| | {' | '.join(MEASURES)} |\n{'| --- ' * (len(MEASURES) + 1)}|")
 
     def row(self, label: str, summaries: Summaries, *, english: bool = True, own: bool = True) -> None:
@@ -48,41 +51,65 @@ class Table:
         print(f"| {label} | {' | '.join(means)} |", flush=True)
 
 
-def rankers_by_site(examples: Sequence[Example], without: str = "") -> dict[str, Ranker]:
+def rankers_by_site(examples: Sequence[Example]) -> dict[str, Ranker]:
     """For each site, a ranker that never saw it."""
     names = [example.site.name for example in sorted(examples, key=lambda example: not example.site.reader)]
     rankers: dict[str, Ranker] = {}
     for fold in range(FOLDS):
         held_out = names[fold::FOLDS]
-        ranker = fit_ranker([example for example in examples if example.site.name not in held_out], without)
+        ranker = fit_ranker([example for example in examples if example.site.name not in held_out])
         rankers |= dict.fromkeys(held_out, ranker)
     return rankers
 
 
-def summarise(examples: Sequence[Example], rankers: Mapping[str, Ranker], without: str = "") -> Summaries:
+def summarise(examples: Sequence[PhraseExample], rankers: Mapping[str, Ranker]) -> Summaries:
     summaries = {}
     for example in examples:
-        worth = rankers[example.site.name].worth(example.features(without))
+        worth = rankers[example.site.name].worth(example.groups)
         chosen = choose(example.reading, worth, SUMMARY_SIZE).phrases
         summaries[example.site.name] = example.reading.spans.only(chosen).written()
     return summaries
 
 
-def report_features(examples: Sequence[Example], table: Table) -> None:
+def report_features(examples: Sequence[PhraseExample], table: Table) -> None:
     """What each group of features adds. To save time, the one-page sites are left out of training."""
 
-    def row(label: str, examples: Sequence[Example], without: str = "") -> None:
-        rankers = rankers_by_site(examples, without)
+    def row(label: str, examples: Sequence[PhraseExample]) -> None:
+        rankers = rankers_by_site(examples)
         errors = []
         for example in examples:
-            worth = rankers[example.site.name].worth(example.features(without))
+            worth = rankers[example.site.name].worth(example.groups)
             errors.append(np.square(worth - example.worth)[example.is_rated].mean())
-        table.row(f"{label} (squared error {np.mean(errors):.4f})", summarise(examples, rankers, without))
+        table.row(f"{label} (squared error {np.mean(errors):.4f})", summarise(examples, rankers))
 
     row("All features", examples)
     for group in GROUPS:
-        row(f"Without {group}", examples, group)
-    row("With Sequitur too", [example_of(example.site, methods=(*GIST_INPUTS, "sequitur")) for example in examples])
+        row(f"Without {group}", [example.without(group) for example in examples])
+    row("With Sequitur too", [phrase_example(example.site, methods=(*GIST_INPUTS, "sequitur")) for example in examples])
+
+
+def report_sentences(sites: Sequence[RatedSite], phrase_rankers: Mapping[str, Ranker]) -> None:
+    """Ratings run from 0 to 3, and an unrated sentence counts as 0."""
+    examples = [sentence_example(site, phrase_rankers.get(site.name)) for site in sites if site.sentences]
+    rankers = rankers_by_site(examples)
+    print("\n| | sites | first says what it is | and names it | could have | later ones sound | later ones | rated |")
+    print("| --- " * 8 + "|")
+    for label, is_lone in (("Saved sites", False), ("Single pages", True)):
+        firsts, bests, later = [], [], []
+        for example in (example for example in examples if (len(example.site.pages) == 1) == is_lone):
+            site = example.site
+            chosen = key_sentences(example.shortlist, rankers[site.name].worth(example.groups))
+            first, *rest = [site.sentences.get(digest_of(text), UNRATED) for text in chosen] or [0]
+            firsts.append(first)
+            bests.append(max(site.sentences.values()))
+            later += rest
+        shares = [_share(firsts, 2), _share(firsts, 3), _share(bests, 2), _share(later, 1)]
+        figures = [len(firsts), *shares, f"{len(later) / len(firsts):.1f}", _share(firsts + later, 0)]
+        print(f"| {label} | {' | '.join(map(str, figures))} |")
+
+
+def _share(ratings: Sequence[int], least: int) -> str:
+    return f"{fmean(rating >= least for rating in ratings):.2f}"
 
 
 def main() -> None:
@@ -95,11 +122,11 @@ def main() -> None:
 
     with crawled_sites(args.shared, args.db) as db, crawled_sites(args.shared, None, args.budget) as small_db:
         sites, small_sites = rated_sites(args.shared, db), rated_sites(args.shared, small_db)
-    examples = list(map(example_of, sites))
+    examples = [phrase_example(site) for site in sites if site.supplied or site.own]
     rankers = rankers_by_site(examples)
     summaries = summarise(examples, rankers)
-    small = summarise([example_of(site) for site in small_sites if site.reader], rankers)
-    supplied_only = [example_of(replace(site, own={})) for site in sites if site.reader]
+    small = summarise([phrase_example(site) for site in small_sites if site.reader], rankers)
+    supplied_only = [phrase_example(replace(site, own={})) for site in sites if site.reader]
     without_own = summarise(supplied_only, rankers_by_site(supplied_only))
 
     table = Table(args.shared)
@@ -111,6 +138,7 @@ def main() -> None:
     table.row(f"English, {args.budget} pages a site, scored without our ratings", small, own=False)
     if args.features:
         report_features([example for example in examples if example.site.reader], table)
+    report_sentences(sites, rankers)
 
 
 if __name__ == "__main__":

@@ -84,7 +84,7 @@ def totals(groups: Ints, size: int, weights: Floats | Ints | Flags | None = None
     return np.bincount(groups, weights, minlength=size).astype(float, copy=False)
 
 
-def maxima(groups: Ints, size: int, values: Floats | Ints) -> Floats:
+def maxima(groups: Ints, size: int, values: Floats | Ints | Flags) -> Floats:
     """The largest value in each group, and at least zero."""
     result = np.zeros(size)
     np.maximum.at(result, groups, values.astype(float, copy=False))

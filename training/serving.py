@@ -38,13 +38,11 @@ def served_folders(shared: Path, sites: Sequence[Path], options: Sequence[str] =
                 server.terminate()
 
 
-def crawl(listing: Path, db: Path, max_pages: int = 200) -> str:
-    """Crawl a list at full pace, and return its rows as JSON Lines."""
+def _crawl(listing: Path, db: Path, max_pages: int) -> None:
     command = [SITEGIST, "run", str(listing), *FULL_PACE, "--max-pages", str(max_pages), "--db", str(db)]
-    result = subprocess.run([*command, "--format", "jsonl"], capture_output=True, encoding="utf-8", check=False)
+    result = subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
     if result.returncode not in (0, 3):
         raise RuntimeError(result.stderr)
-    return result.stdout
 
 
 @contextmanager
@@ -54,5 +52,5 @@ def crawled_sites(shared: Path, db: Path | None = None, max_pages: int = 200) ->
         db = db or Path(folder, "sites.db")
         if not db.exists():
             with served_sites(shared) as listing:
-                crawl(listing, db, max_pages)
+                _crawl(listing, db, max_pages)
         yield db

@@ -42,6 +42,7 @@ class Helper:
             stdout=subprocess.PIPE,
             env=_ALLOCATION | os.environ | _ONE_THREAD | {"PYTHONPATH": import_path},
             start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),  # the same on Windows
             pipesize=2**18,
         )
         self._requests = cast(IO[bytes], self._process.stdin)

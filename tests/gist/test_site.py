@@ -154,32 +154,8 @@ def test_a_page_of_one_word_gives_that_word():
     assert phrases_of({"/": "<p>Boatbuilding</p>"}) == ["Boatbuilding"]
 
 
-WORDS = [
-    "oak",
-    "hull",
-    "Sail",
-    "varnish",
-    "of",
-    "the",
-    "and",
-    "'s",
-    ",",
-    ".",
-    "-",
-    "1952",
-    "ISO",
-    "&",
-    "\n",
-    "“",
-    "”",
-    "wooden",
-    "restores",
-    "we",
-    "l'",
-    "船",
-    "is",
-    "a",
-]
+WORDS = ["oak", "hull", "Sail", "varnish", "wooden", "restores", "ISO", "1952", "船"]
+WORDS += ["of", "the", "and", "we", "is", "a", "l'", "'s", *",.-&\n“”"]
 
 
 @settings(max_examples=150, derandomize=True, deadline=None)
@@ -209,3 +185,16 @@ def test_text_past_the_cap_is_left_out_with_a_note(monkeypatch):
     summary = summarize_pages(pages_of({"/": page("Boats", FIRM), "/more": page("Kayaks", said("sea kayak", 9))}))
     assert not any("kayak" in item.phrase.lower() for ranked in summary.lists.values() for item in ranked)
     assert any(note.startswith("Only the first") for note in summary.notes)
+
+
+def test_the_name_with_its_legal_form_takes_no_second_place():
+    story = "Harrow Point Boatyard Ltd opened on the estuary. Sailors trust Harrow Point Boatyard Ltd with their boats."
+    phrases = phrases_of({"/": page("Harrow Point Boatyard", FIRM, story)})
+    assert len([phrase for phrase in phrases if phrase.startswith("Harrow Point Boatyard")]) == 1
+
+
+def test_the_first_sentence_says_what_the_owner_is_though_news_and_offers_come_before_it():
+    news = "Last Saturday the crew of Harrow Point Boatyard won the regatta, and we thank everyone who came to watch."
+    offer = "Call us today to book your winter storage, and ask about our prices for mast repairs while you do."
+    summary = summary_of({"/": page("Harrow Point Boatyard", news, offer), "/about": page("About", FIRM)})
+    assert summary.sentences[0] == FIRM

@@ -1,4 +1,4 @@
-"""Train the two rankers of a site's gist: for languages with a tagger and word meanings, and for those without.
+"""Train the rankers of a site's gist: of phrases, with and without a tagger and word meanings, and of sentences.
 
 python -m training.site_gist SHARED
 """
@@ -6,10 +6,11 @@ python -m training.site_gist SHARED
 import argparse
 from pathlib import Path
 
-from extraction.gist.site.ranker import ranker_path
+from extraction.gist.site.ranker import PHRASE_MODEL, PLAIN_PHRASE_MODEL, SENTENCE_MODEL
 from training.serving import crawled_sites
-from training.site_gist.examples import example_of
 from training.site_gist.fitting import fit_ranker
+from training.site_gist.phrases import phrase_example
+from training.site_gist.sentences import sentence_example
 from training.site_gist.sites import rated_sites
 
 
@@ -20,8 +21,10 @@ def main() -> None:
     args = parser.parse_args()
     with crawled_sites(args.shared, args.db) as db:
         sites = rated_sites(args.shared, db)
-    for is_full in (True, False):
-        fit_ranker([example_of(site, as_plain=not is_full) for site in sites]).save(ranker_path(is_full))
+    with_phrases = [site for site in sites if site.supplied or site.own]
+    fit_ranker([phrase_example(site) for site in with_phrases]).save(PHRASE_MODEL)
+    fit_ranker([phrase_example(site, as_plain=True) for site in with_phrases]).save(PLAIN_PHRASE_MODEL)
+    fit_ranker([sentence_example(site) for site in sites if site.sentences]).save(SENTENCE_MODEL)
 
 
 if __name__ == "__main__":

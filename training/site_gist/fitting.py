@@ -1,24 +1,39 @@
 """Fit a ranker with scikit-learn, and turn it into plain arrays."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from itertools import chain
+from typing import Self
 
 import numpy as np
 from sklearn.ensemble import HistGradientBoostingRegressor
 from sklearn.neural_network import MLPRegressor
 
-from extraction.arrays import Floats
-from extraction.gist.site.ranker import TREE_DEPTH, Forest, Ranker
+from extraction.arrays import Flags, Floats
+from extraction.gist.site.ranker import TREE_DEPTH, Forest, Groups, Ranker
 from extraction.network import Network
 from training.networks import fit_network
-from training.site_gist.examples import Example
+from training.site_gist.sites import RatedSite
 
 NETWORKS = 3
 
 
-def fit_ranker(examples: Sequence[Example], without: str = "") -> Ranker:
-    """`without` names a group of features to leave out."""
-    features = np.vstack([example.features(without) for example in examples])
+@dataclass(frozen=True)
+class Example:
+    """One site's phrases or sentences. The arrays have an entry for each."""
+
+    site: RatedSite
+    groups: Groups
+    is_rated: Flags
+    worth: Floats
+    weights: Floats
+
+    def without(self, group: str) -> Self:
+        return replace(self, groups={name: rows for name, rows in self.groups.items() if name != group})
+
+
+def fit_ranker(examples: Sequence[Example]) -> Ranker:
+    features = np.vstack([np.hstack(list(example.groups.values())) for example in examples])
     worth = np.concatenate([example.worth for example in examples])
     weights = np.concatenate([example.weights for example in examples])
     features, worth, weights = (values[weights > 0].astype(np.float32) for values in (features, worth, weights))

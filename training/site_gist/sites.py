@@ -1,29 +1,42 @@
 """The rated sites, as the post-crawl job sees them."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from extraction.gist.site.reading import Reading
 from extraction.pages.classify import classify_pages
 from extraction.pages.page import Page
 from extraction.pages.parse import parse_page
-from sitegist.ranking.stored import load_pages, stored_pages
+from extraction.site_text import SiteText
+from extraction.summary import GIST_INPUTS, gist_inputs
+from extraction.text.detection import split_by_language
+from extraction.text.language import Language, load_language
+from sitegist.ranking.stored_pages import load_pages, stored_pages
 from storage.records import Filter
 from storage.store import Store
 from training.paragraphs.corpus import WCXB, read_wcxb
 
-# More ratings by the same rubric, model-labelled and blind: of our own candidates, and of some one-page sites.
-OWN_RATINGS = Path(__file__).with_name("ratings.jsonl")
+# Model-labelled and blind. The phrases are our own candidates, rated as the supplied ones are. The sentences are named
+# by digest. Both cover the saved sites and some single pages of WCXB, taken as small sites.
+PHRASE_RATINGS = Path(__file__).with_name("phrase-ratings.jsonl")
+SENTENCE_RATINGS = Path(__file__).with_name("sentence-ratings.jsonl")
 
 
 @dataclass(frozen=True)
 class RatedSite:
     name: str
-    pages: list[Page]
+    language: str
+    pages: list[Page]  # those in that language
     supplied: dict[str, int]
     own: dict[str, int]
     reader: list[str]  # the phrases that a large language model chose
+    sentences: dict[str, int]
+
+    def read(self, language: Language | None = None, methods: Sequence[str] = GIST_INPUTS) -> Reading:
+        text = SiteText(self.pages, language or load_language(self.language))
+        return Reading(text, gist_inputs(text, methods=methods))
 
 
 def crawled_pages(db: Path) -> Iterator[tuple[str, list[Page]]]:
@@ -33,19 +46,23 @@ def crawled_pages(db: Path) -> Iterator[tuple[str, list[Page]]]:
                 yield row.id, load_pages(fetches, "default")
 
 
-def own_ratings() -> dict[str, dict[str, int]]:
-    lines = OWN_RATINGS.read_text(encoding="utf-8").splitlines()
-    return {row["site"]: row["ratings"] for row in map(json.loads, lines)}
+def read_ratings(path: Path) -> dict[str, dict[str, int]]:
+    return {row["site"]: row["ratings"] for row in map(json.loads, path.read_text(encoding="utf-8").splitlines())}
 
 
 def rated_sites(shared: Path, db: Path) -> list[RatedSite]:
-    own, sites = own_ratings(), []
-    for name, pages in crawled_pages(db):
-        if (path := shared / "data/ratings" / f"{name}.json").exists():
-            supplied = json.loads(path.read_text(encoding="utf-8"))
-            sites.append(RatedSite(name, pages, supplied["ratings"], own.get(name, {}), supplied["reader"]))
+    """Each has rated phrases, rated sentences or both."""
+    own, sentences = read_ratings(PHRASE_RATINGS), read_ratings(SENTENCE_RATINGS)
+    pages_by_site = dict(crawled_pages(db))
     for document in read_wcxb(shared):
-        if (name := f"{WCXB}-{document.name}") in own:
-            pages = classify_pages([parse_page(document.html, f"https://{document.site}/")])
-            sites.append(RatedSite(name, pages, {}, own[name], []))
-    return sorted(sites, key=lambda site: site.name)
+        if (name := f"{WCXB}-{document.name}") in own or name in sentences:
+            pages_by_site[name] = classify_pages([parse_page(document.html, f"https://{document.site}/")])
+
+    sites = []
+    for name, all_pages in sorted(pages_by_site.items()):
+        path = shared / "data/ratings" / f"{name}.json"
+        supplied = json.loads(path.read_bytes()) if path.exists() else {"ratings": {}, "reader": []}
+        code, pages = split_by_language(all_pages)
+        phrases = supplied["ratings"], own.get(name, {}), supplied["reader"]
+        sites.append(RatedSite(name, code, pages, *phrases, sentences.get(name, {})))
+    return sites

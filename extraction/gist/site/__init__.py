@@ -1,15 +1,16 @@
-"""A site's gist: candidates, their features, a learned rating, and a varied choice of the best."""
+"""A site's gist: candidates, their features, a learned rating, and a varied choice of the best. Sentences likewise."""
 
 from collections.abc import Mapping
 
-import numpy as np
-
 from extraction.gist.site.choice import choose
 from extraction.gist.site.evidence import with_evidence
-from extraction.gist.site.features import describe
-from extraction.gist.site.ranker import ranker_for
+from extraction.gist.site.features import describe_phrases
+from extraction.gist.site.ranker import Ranker, phrase_ranker, sentence_ranker
 from extraction.gist.site.reading import Reading
-from extraction.gist.site.sentences import Sentences
+from extraction.gist.site.sentences.features import describe_sentences
+from extraction.gist.site.sentences.key import key_sentences
+from extraction.gist.site.sentences.shortlist import Shortlist
+from extraction.gist.site.sentences.whole import Sentences
 from extraction.methods.ranking import Ranking
 from extraction.results import Phrase
 from extraction.site_text import SiteText
@@ -22,9 +23,13 @@ def gist_of(site: SiteText, rankings: Mapping[str, Ranking], count: int) -> tupl
     reading = Reading(site, rankings)
     if not len(reading.candidates):
         return [], []
-    worth = ranker_for(site.language).worth(np.hstack(list(describe(reading).values())))
-    choice = choose(reading, worth, count)
-    if not len(choice.phrases):
+    shortlist = shortlist_of(reading, phrase_ranker(site.language), count)
+    if not len(shortlist.phrases):
         return [], []
-    sentences = Sentences(reading)
-    return with_evidence(reading, choice, sentences), sentences.key(choice)
+    worth = sentence_ranker().worth(describe_sentences(shortlist))
+    return with_evidence(shortlist, worth), key_sentences(shortlist, worth)
+
+
+def shortlist_of(reading: Reading, ranker: Ranker, count: int) -> Shortlist:
+    """The chosen phrases, and the sentences that could go with them."""
+    return Shortlist(Sentences(reading), choose(reading, ranker.worth(describe_phrases(reading)), count))

@@ -2,26 +2,26 @@
 
 import numpy as np
 
-from extraction.arrays import distinct_pairs, offsets_of, ranges
-from extraction.gist.site.choice import Choice
+from extraction.arrays import Floats, distinct_pairs, offsets_of, ranges
 from extraction.gist.site.reading import Reading
-from extraction.gist.site.sentences import Sentences
+from extraction.gist.site.sentences.shortlist import Shortlist
+from extraction.gist.site.sentences.whole import Sentences
 from extraction.results import Evidence, Phrase
 from extraction.text.spans import Spans
 
 PAGES_KEPT = 10
-_AROUND = 30  # tokens kept on each side of a phrase, in a sentence that is longer
+_LONGEST, _AROUND = 90, 30  # tokens: of a sentence that is shown whole, and on each side of the phrase in any other
 
 
-def with_evidence(reading: Reading, choice: Choice, sentences: Sentences) -> list[Phrase]:
-    spans = reading.spans.only(choice.phrases)
+def with_evidence(shortlist: Shortlist, sentence_worth: Floats) -> list[Phrase]:
+    reading, choice, spans = shortlist.reading, shortlist.choice, shortlist.phrases
     phrases = []
     for text, key, score, pages, sentence in zip(
         spans.written(),
         spans.keys.tolist(),
         choice.scores.tolist(),
         _pages(reading, spans),
-        _examples(spans, sentences),
+        _examples(shortlist, sentence_worth),
         strict=True,
     ):
         ranks = {name: ranking.ranks[key] for name, ranking in reading.rankings.items() if key in ranking.ranks}
@@ -40,17 +40,23 @@ def _pages(reading: Reading, spans: Spans) -> list[list[int]]:
     return [pages[phrases == phrase].tolist() for phrase in range(len(spans))]
 
 
-def _examples(spans: Spans, sentences: Sentences) -> list[str]:
-    holding = sentences.of_tokens(spans.starts)
-    fitness = sentences.fitness[holding] - sentences.fitness.min()
-    examples = []
-    for occurrence in spans.best_occurrences(fitness).tolist():
-        sentence = holding[occurrence]
-        start, end = sentences.starts[sentence], sentences.ends[sentence]
-        if end - start > 3 * _AROUND:
-            start, end = max(start, spans.starts[occurrence] - _AROUND), min(end, spans.ends[occurrence] + _AROUND)
-        text = spans.corpus.text(start, end)
-        examples.append(
-            "… " * bool(start > sentences.starts[sentence]) + text + " …" * bool(end < sentences.ends[sentence])
-        )
-    return examples
+def _examples(shortlist: Shortlist, worth: Floats) -> list[str]:
+    """Each phrase's best sentence: a shortlisted one by its worth, else a whole one, else a prominent line."""
+    spans, sentences = shortlist.phrases, shortlist.sentences
+    prominence = shortlist.reading.zones.prominence[sentences.texts]
+    fitness = sentences.whole + prominence / (1 + prominence)
+    fitness[shortlist.numbers] = 2 + worth.clip(min=0)
+    holders = sentences.of_tokens(spans.starts)
+    return [
+        _excerpt(sentences, holders[occurrence], spans.starts[occurrence], spans.ends[occurrence])
+        for occurrence in spans.best_occurrences(fitness[holders]).tolist()
+    ]
+
+
+def _excerpt(sentences: Sentences, sentence: int, phrase_start: int, phrase_end: int) -> str:
+    start, end = sentences.starts[sentence], sentences.ends[sentence]
+    if end - start <= _LONGEST:
+        return sentences.corpus.text(start, end)
+    cut_start, cut_end = max(start, phrase_start - _AROUND), min(end, phrase_end + _AROUND)
+    before, after = "… " if cut_start > start else "", " …" if cut_end < end else ""
+    return before + sentences.corpus.text(cut_start, cut_end) + after

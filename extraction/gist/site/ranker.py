@@ -1,4 +1,4 @@
-"""The learned part: boosted trees and a small network, whose mean is a candidate's worth."""
+"""The learned part: boosted trees and a small network, whose mean is the worth of a phrase or sentence."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -7,12 +7,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from extraction.arrays import Floats, Ints
+from extraction.arrays import Flags, Floats, Ints
 from extraction.models import MODELS
 from extraction.network import Network
 from extraction.text.language import Language
 
+Features = dict[str, Floats | Ints | Flags]  # each with an entry a candidate
+Groups = dict[str, Floats]  # each with a row a candidate, and a column a feature
+
 TREE_DEPTH = 6
+PHRASE_MODEL = MODELS / "gist-site.npz"
+PLAIN_PHRASE_MODEL = MODELS / "gist-site-plain.npz"  # for languages with no tagger or word meanings
+SENTENCE_MODEL = MODELS / "gist-sentence.npz"
+
+
+def as_groups(groups: dict[str, Features]) -> Groups:
+    return {name: np.array(list(features.values()), dtype=np.float32).T for name, features in groups.items()}
 
 
 class Forest(NamedTuple):
@@ -41,8 +51,9 @@ class Ranker:
     forest: Forest
     network: Network
 
-    def worth(self, features: Floats) -> Floats:
-        """From about 0 for noise to about 1 for the site's name or one of its main subjects."""
+    def worth(self, groups: Groups) -> Floats:
+        """From about 0 for noise to about 1 for what says best who the site is or what it does."""
+        features = np.hstack(list(groups.values()))
         mean: Floats = (self.forest.predict(features) + self.network.log_odds(features.clip(*self.bounds).T)[0]) / 2
         return mean.round(4)
 
@@ -52,12 +63,12 @@ class Ranker:
         )
 
 
-def ranker_path(has_tags_and_meanings: bool) -> Path:
-    return MODELS / ("gist-site.npz" if has_tags_and_meanings else "gist-site-plain.npz")
+def phrase_ranker(language: Language) -> Ranker:
+    return _load(PHRASE_MODEL if language.is_tagged and language.word_table.has_meanings else PLAIN_PHRASE_MODEL)
 
 
-def ranker_for(language: Language) -> Ranker:
-    return _load(ranker_path(language.is_tagged and language.word_table.has_meanings))
+def sentence_ranker() -> Ranker:
+    return _load(SENTENCE_MODEL)
 
 
 @cache

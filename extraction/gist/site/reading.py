@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from extraction.arrays import Flags, Floats, Ints, totals
+from extraction.arrays import Flags, Floats, totals
 from extraction.gist.site.candidates import Candidates
 from extraction.gist.site.zones import Zones
 from extraction.methods.ranking import Ranking
@@ -13,8 +13,6 @@ from extraction.site_text import SiteText
 from extraction.text.roles import Role
 from extraction.text.usage import Usage, unit
 from extraction.text.vocabulary import Trait
-
-Features = dict[str, Floats | Ints | Flags]  # each with an entry a candidate
 
 
 class Reading:

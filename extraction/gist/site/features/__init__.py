@@ -1,9 +1,7 @@
 """What is known of each candidate, in named groups."""
 
-import numpy as np
-
-from extraction.arrays import Floats
 from extraction.gist.site.features import form, frequency, meaning
+from extraction.gist.site.ranker import Groups, as_groups
 from extraction.gist.site.reading import Reading
 
 GROUPS = {
@@ -19,6 +17,5 @@ GROUPS = {
 }
 
 
-def describe(reading: Reading) -> dict[str, Floats]:
-    """For each group, a row a candidate."""
-    return {name: np.array(list(group(reading).values()), dtype=np.float32).T for name, group in GROUPS.items()}
+def describe_phrases(reading: Reading) -> Groups:
+    return as_groups({name: describe(reading) for name, describe in GROUPS.items()})

@@ -3,7 +3,8 @@
 import numpy as np
 
 from extraction.arrays import group_pairs, maxima, totals
-from extraction.gist.site.reading import Features, Reading
+from extraction.gist.site.ranker import Features
+from extraction.gist.site.reading import Reading
 from extraction.text.roles import Role
 from extraction.text.vocabulary import Trait
 

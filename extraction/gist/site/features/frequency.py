@@ -3,7 +3,8 @@
 import numpy as np
 
 from extraction.arrays import values_of
-from extraction.gist.site.reading import Features, Reading
+from extraction.gist.site.ranker import Features
+from extraction.gist.site.reading import Reading
 from extraction.methods.ranking import RANKED
 
 _WORD_ZONES = {

@@ -3,7 +3,8 @@
 import numpy as np
 
 from extraction.arrays import Flags, Floats, totals
-from extraction.gist.site.reading import Features, Reading
+from extraction.gist.site.ranker import Features
+from extraction.gist.site.reading import Reading
 from extraction.text.usage import unit
 from extraction.text.word_table import CLASSES
 

@@ -7,16 +7,14 @@ from functools import cache
 
 import numpy as np
 
-from extraction.arrays import Flags, Floats
-from extraction.gist.site.features import describe
+from extraction.gist.site.features import describe_phrases
 from extraction.gist.site.reading import Reading
-from extraction.site_text import SiteText
-from extraction.summary import GIST_INPUTS, gist_inputs
-from extraction.text.detection import split_by_language
+from extraction.summary import GIST_INPUTS
 from extraction.text.language import Language, load_language
 from extraction.text.tagger import NounTagger
 from extraction.text.vocabulary import fold
 from extraction.text.word_table import WordTable
+from training.site_gist.fitting import Example
 from training.site_gist.sites import RatedSite
 from training.words import OTHER_WORDS
 
@@ -27,16 +25,8 @@ READER_BONUS = 0.2
 
 
 @dataclass(frozen=True)
-class Example:
-    site: RatedSite
+class PhraseExample(Example):
     reading: Reading
-    groups: dict[str, Floats]
-    is_rated: Flags
-    worth: Floats
-    weights: Floats
-
-    def features(self, without: str = "") -> Floats:
-        return np.hstack([rows for name, rows in self.groups.items() if name != without])
 
 
 @cache
@@ -54,11 +44,11 @@ def plain(code: str, linked: bool) -> Language:
     )
 
 
-def example_of(site: RatedSite, *, as_plain: bool = False, methods: Sequence[str] = GIST_INPUTS) -> Example:
-    code, pages = split_by_language(site.pages)
-    language = plain(code, linked=code != "en" or len(pages) % 2 == 0) if as_plain else load_language(code)
-    text = SiteText(pages, language)
-    reading = Reading(text, gist_inputs(text, methods=methods))
+def phrase_example(site: RatedSite, *, as_plain: bool = False, methods: Sequence[str] = GIST_INPUTS) -> PhraseExample:
+    language = load_language(site.language)
+    if as_plain:  # half of the English sites stand for languages with no linking words
+        language = plain(site.language, linked=site.language != "en" or len(site.pages) % 2 == 0)
+    reading = site.read(language, methods)
 
     def stems(phrase: str) -> tuple[str, ...]:
         words = re.findall(r"[^\W_]+[+#]*", re.sub(r"'s\b", "", fold(phrase)))
@@ -77,4 +67,4 @@ def example_of(site: RatedSite, *, as_plain: bool = False, methods: Sequence[str
     if as_plain:  # most unrated candidates are then not even noun phrases
         worth[ratings == 0] = WORTH[2]
         weights[ratings == 0] *= 3
-    return Example(site, reading, describe(reading), ratings > 0, worth, weights)
+    return PhraseExample(site, describe_phrases(reading), ratings > 0, worth, weights, reading)
