@@ -15,7 +15,7 @@ GoldSource = FileName | Mapping[str, Any]
 
 
 def gold_documents(gold: GoldSource | Iterable[GoldSource]) -> list[Document]:
-    """Read files or dicts. A text or HTML file has its phrases, one a line, in a .key file of the same name."""
+    """Read files or dicts. A text or HTML file has its phrases in a .key file of the same name."""
     sources = [gold] if isinstance(gold, str | PathLike | Mapping) else gold
     documents = [document for number, source in enumerate(sources, 1) for document in _documents(source, number)]
     if not documents:
@@ -36,6 +36,8 @@ def _documents(source: GoldSource, number: int) -> Iterator[Document]:
     for document in read_documents(source):
         if document.id == str(source) and document.keyphrases is None:
             keys = Path(source).with_suffix(".key")
+            if not (document.text or document.html or "").strip():
+                raise InputError(f"{document.origin}: the file is empty")
             if not keys.exists():
                 raise InputError(f"{document.origin}: it holds no JSON Lines, and there is no {keys} with its phrases")
             document.keyphrases = re.split(r"[\n;]", read_text(keys))

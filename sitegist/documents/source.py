@@ -1,19 +1,19 @@
 """One web page's HTML, from a file or through the crawler."""
 
-import os
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from crawler.files.text import decode_html
+from crawler.lists import is_list
 from sitegist.documents.reading import form_of
-from sitegist.files import STDIN, InputError, label, read_bytes, text_of
+from sitegist.files import InputError, label, read_bytes, text_of
 
 
 def load_html(source: str, **options: Any) -> tuple[str, str]:
     """The HTML of a file or an address, and the address that it came from. The options are a crawl's."""
-    if not _is_file(source):
+    if not is_list(source):
         return fetch_html(source, **options)
     data = read_bytes(source)
     if not data.strip():
@@ -37,16 +37,3 @@ def fetch_html(url: str, **options: Any) -> tuple[str, str]:
     if not pages:
         raise InputError(f"{row.url} gives no text ({row.status}): {row.reason}")
     return html_of(pages[0]), pages[0].location or pages[0].url
-
-
-def _is_file(source: str) -> bool:
-    """A missing "saved/page.html" is still a file, and "example.org/page.html" an address."""
-    if "://" in source:
-        return False
-    if source == STDIN or os.path.lexists(source):
-        return True
-    head, slash, _ = source.partition("/")
-    if not slash:
-        return head.lower().endswith((".html", ".htm", ".txt", ".gz"))
-    is_host = "." in head.strip(".") or ":" in head
-    return not is_host

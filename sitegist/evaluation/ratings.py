@@ -119,7 +119,8 @@ def compare(measure: str, a: str, b: str, pairs: Sequence[tuple[float, float]]) 
     else:
         test = ttest_rel(*zip(*pairs, strict=True))
         f, p = float(test.statistic**2), float(test.pvalue)
-    return Comparison(measure, a, b, len(pairs), fmean(differences), f, p)
+    mean = fmean(differences)
+    return Comparison(measure, a, b, len(pairs), 0.0 if abs(mean) < _ROUNDING else mean, f, p)
 
 
 def agreement(ratings: Ratings) -> Agreement | None:

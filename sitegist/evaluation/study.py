@@ -1,8 +1,9 @@
 """The user study: blind, shuffled rating sheets, and the key that says which lists held each phrase."""
 
+import csv
 import os
 import random
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from hashlib import blake2b
 from pathlib import Path
 from typing import Any
@@ -10,9 +11,9 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from sitegist.cli.output.records import write_records
 from sitegist.files import FileName, InputError, read_text
 from sitegist.ranking.recipe import Recipe, RecipeError, method_options
+from storage.cells import inert
 
 KEY_FILE = "key.json"
 PAPER_LISTS = tuple(f"{method}/{text}" for method in ("tfidf", "kea", "cvalue") for text in ("all", "narrative"))
@@ -82,16 +83,17 @@ def write_sheets(folder: Path, sites: Sequence[StudySite], raters: int, seed: in
     folder.mkdir(parents=True, exist_ok=True)
     (folder / KEY_FILE).write_bytes(msgspec.json.format(msgspec.json.encode(sites)))
     for sheet in sheets:
-        with sheet.open("x", encoding="utf-8", newline="") as out:
-            write_records(_shuffled(sites, random.Random(f"{seed} {sheet.name}")), "csv", out=out)
+        with sheet.open("x", encoding="utf-8-sig", newline="") as out:  # Excel needs the byte-order mark
+            csv.writer(out).writerows(_rows(sites, random.Random(f"{seed} {sheet.name}")))
     return sheets
 
 
-def _shuffled(sites: Sequence[StudySite], chance: random.Random) -> Iterable[Mapping[str, str]]:
+def _rows(sites: Sequence[StudySite], chance: random.Random) -> Iterator[list[object]]:
+    yield ["item", "site", "phrase", "rating"]
     for site in chance.sample(sites, len(sites)):
         items = sorted(site.items().items())
         for item, phrase in chance.sample(items, len(items)):
-            yield {"item": item, "site": site.url, "phrase": phrase, "rating": ""}
+            yield [item, inert(site.url), inert(phrase), ""]
 
 
 def read_key(file: FileName) -> list[StudySite]:

@@ -57,3 +57,7 @@ def test_a_malformed_gold_line_is_named(cli, line):
 def test_predictions_must_fit_the_gold(cli, ids, message):
     found = write_lines("found.jsonl", [{"id": id, "phrases": []} for id in ids])
     assert message in cli("evaluate", "gold", write_lines("gold.jsonl", GOLD), "--predictions", found, status=1).stderr
+
+
+def test_an_empty_gold_file_is_called_so(cli):
+    assert "gold.jsonl: the file is empty" in cli("evaluate", "gold", write("gold.jsonl", ""), status=1).stderr

@@ -14,24 +14,8 @@ from crawler.sources.archives.records import Record
 from crawler.walk.links import link_to
 from crawler.walk.urls import page_key, resolve, split_key
 
+_REDIRECT_STATUSES = (301, 302, 303, 307, 308)
 _LASTING_STATUSES = (200, 401, 403, 404, 410)  # passing trouble, such as 429, would end the walk
-
-_SCHEMA = """
-    PRAGMA journal_mode = OFF;
-    CREATE TABLE captures (key, host, kind, url, target, date, file, offset, digest, original);
-    CREATE TABLE sites (key PRIMARY KEY);
-"""
-# In SQL a kind is its number: see `Kind`.
-_RESOLVE_REVISITS = """
-    CREATE INDEX by_key ON captures (key, kind);
-    CREATE INDEX by_digest ON captures (digest, kind);
-    UPDATE captures AS revisit SET (kind, file, offset) = (
-        SELECT kind, file, offset FROM captures WHERE digest = revisit.digest AND kind = 0
-        UNION ALL SELECT kind, file, offset FROM captures WHERE key = revisit.original AND kind = 0
-        UNION ALL SELECT revisit.kind, revisit.file, revisit.offset LIMIT 1
-    ) WHERE kind = 3;
-    CREATE INDEX by_host ON captures (host, kind, key);
-"""
 
 
 class Kind(IntEnum):
@@ -41,6 +25,23 @@ class Kind(IntEnum):
     REDIRECT = 1
     FAILURE = 2  # kept so that the walk goes as it would on the web, and so that a site without pages has a reason
     REVISIT = 3  # of a record that none of the files holds
+
+
+_SCHEMA = """
+    PRAGMA journal_mode = OFF;
+    CREATE TABLE captures (key, host, kind, url, target, date, file, offset, digest, original);
+    CREATE TABLE sites (key PRIMARY KEY);
+"""
+_RESOLVE_REVISITS = f"""
+    CREATE INDEX by_key ON captures (key, kind);
+    CREATE INDEX by_digest ON captures (digest, kind);
+    UPDATE captures AS revisit SET (kind, file, offset) = (
+        SELECT kind, file, offset FROM captures WHERE digest = revisit.digest AND kind = {Kind.PAGE}
+        UNION ALL SELECT kind, file, offset FROM captures WHERE key = revisit.original AND kind = {Kind.PAGE}
+        UNION ALL SELECT revisit.kind, revisit.file, revisit.offset LIMIT 1
+    ) WHERE kind = {Kind.REVISIT};
+    CREATE INDEX by_host ON captures (host, kind, key);
+"""
 
 
 class Capture(NamedTuple):
@@ -62,31 +63,19 @@ class Index:
         address = warc.get("WARC-Target-URI", "")
         if warc.get("WARC-Type") not in ("response", "resource", "revisit") or not (url := resolve(address, address)):
             return
-        key, status = page_key(url), status_of(record)
-        host = split_key(key)[0]
-        location = record.http.get("Location") if record.http and status in (301, 302, 303, 307, 308) else None
-        target = resolve(url, location) if location else None
-        if target and page_key(target) != key:
-            kind = Kind.REDIRECT
-        elif warc.get("WARC-Type") == "revisit" and status in (200, 304):
-            if record.http and status == 200 and "html" not in content_type_of(record).lower():
-                return
-            kind = Kind.REVISIT
-        elif status in (200, 203) and _is_page(record):
-            kind = Kind.PAGE
-        elif not target and (key == host or (status in _LASTING_STATUSES and link_to(url, url))):
-            kind = Kind.FAILURE
-        else:
+        key, target = page_key(url), _redirect_target(record, url)
+        if (kind := _kind_of(record, url, target)) is None:
             return
         original = resolve(url, warc.get("WARC-Refers-To-Target-URI", "").strip("<>"))
-        values = key, host, int(kind), url, target, warc.get("WARC-Date", ""), file, offset
+        values = key, split_key(key)[0], int(kind), url, target, warc.get("WARC-Date", ""), file, offset
         revisited = warc.get("WARC-Payload-Digest"), page_key(original or url) if kind is Kind.REVISIT else None
         self._db.execute("INSERT INTO captures VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", values + revisited)
 
     def finish(self) -> list[tuple[int, int, int]]:
         """Match revisits with their originals. Returns, by file, the first offset and number of those with none."""
         self._db.executescript(_RESOLVE_REVISITS)
-        return self._db.execute("SELECT file, min(offset), count(*) FROM captures WHERE kind = 3 GROUP BY 1").fetchall()
+        query = f"SELECT file, min(offset), count(*) FROM captures WHERE kind = {Kind.REVISIT} GROUP BY file"
+        return self._db.execute(query).fetchall()
 
     def find(self, url: str) -> Capture | None:
         """The best capture of a page: of the latest day, and under this very spelling if there is a choice."""
@@ -98,19 +87,21 @@ class Index:
         return Capture(*row) if row else None
 
     def holds(self, key: str) -> bool:
-        return bool(self._db.execute("SELECT 1 FROM captures WHERE key = ? AND kind < 3", (key,)).fetchone())
+        query = f"SELECT 1 FROM captures WHERE key = ? AND kind < {Kind.REVISIT}"
+        return bool(self._db.execute(query, (key,)).fetchone())
 
     def hosts(self) -> Iterator[tuple[str, str, int]]:
         """Each host with a page or a captured root, in the order of the files; with one of its URLs, and its file."""
         rows = self._db.execute(
-            "SELECT host, url, file, min(rowid) FROM captures WHERE kind = 0 OR key = host GROUP BY host ORDER BY 4"
+            f"""SELECT host, url, file, min(rowid) AS first FROM captures
+            WHERE kind = {Kind.PAGE} OR key = host GROUP BY host ORDER BY first"""
         )
         return ((host, url, file) for host, url, file, _ in rows)
 
     def pages_of(self, host: str, most: int = MAX_LINKS) -> list[str]:
         """The URLs of a host's pages, the shallowest first."""
         rows = self._db.execute(
-            """SELECT url, max(date) FROM captures WHERE host = ? AND kind = 0 GROUP BY key
+            f"""SELECT url, max(date) FROM captures WHERE host = ? AND kind = {Kind.PAGE} GROUP BY key
             ORDER BY length(key) - length(replace(key, '/', '')), instr(key, '?') > 0, length(key), key LIMIT ?""",
             (host, most),
         )
@@ -118,8 +109,8 @@ class Index:
 
     def is_all_beneath(self, key: str) -> bool:
         """Whether its host has other pages than this one, and all of them in the folder that it names."""
-        query = """SELECT min(substr(key, 1, length(:folder)) = :folder) FROM captures
-            WHERE host = :host AND kind = 0 AND key <> :key"""
+        query = f"""SELECT min(substr(key, 1, length(:folder)) = :folder) FROM captures
+            WHERE host = :host AND kind = {Kind.PAGE} AND key <> :key"""
         return bool(self._db.execute(query, {"key": key, "folder": f"{key}/", "host": split_key(key)[0]}).fetchone()[0])
 
     def add_site(self, key: str) -> None:
@@ -130,6 +121,25 @@ class Index:
 
     def close(self) -> None:
         self._db.close()
+
+
+def _redirect_target(record: Record, url: str) -> str | None:
+    location = record.http.get("Location") if record.http and status_of(record) in _REDIRECT_STATUSES else None
+    return resolve(url, location) if location else None
+
+
+def _kind_of(record: Record, url: str, target: str | None) -> Kind | None:
+    """None for what a walk has no use for."""
+    key, status = page_key(url), status_of(record)
+    if target:  # one that only changes the spelling, as from http to https, is passed over
+        return Kind.REDIRECT if page_key(target) != key else None
+    if record.warc.get("WARC-Type") == "revisit" and status in (200, 304):
+        is_other_file = record.http and status == 200 and "html" not in content_type_of(record).lower()
+        return None if is_other_file else Kind.REVISIT
+    if status in (200, 203) and _is_page(record):
+        return Kind.PAGE
+    is_root = key == split_key(key)[0]
+    return Kind.FAILURE if is_root or (status in _LASTING_STATUSES and link_to(url, url)) else None
 
 
 def _is_page(record: Record) -> bool:

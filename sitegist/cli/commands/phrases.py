@@ -75,7 +75,8 @@ def phrases(
                     fail(error)
 
     def ranked() -> Iterator[tuple[str | int, list["Phrase"]]]:
-        for group in filter(None, [list(readable())]) if corpus else ([pair] for pair in readable()):
+        groups = [list(readable())] if corpus else ([pair] for pair in readable())
+        for group in filter(None, groups):
             first = group[0][0]
             origin = "the corpus" if corpus else first.origin
             try:
