@@ -15,7 +15,8 @@ from sitegist.evaluation.ratings import StudyResult, analyse
 from sitegist.evaluation.study import StudySite, recipe_of
 from sitegist.queries import Library
 from sitegist.ranking.recipe import Recipe
-from sitegist.ranking.stored import load_pages, rank_loaded, stored_pages
+from sitegist.ranking.stored import rank_loaded
+from sitegist.ranking.stored_pages import load_pages, stored_pages
 from storage.records import Row
 
 PLACES = 25
