@@ -1,38 +1,21 @@
 """The `site` spider: `scrapy crawl site -a url=https://example.org`, or `-a list=sites.csv`."""
 
 import asyncio
-from collections.abc import AsyncIterator, Mapping
-from pathlib import Path
+from collections.abc import AsyncIterator
 from typing import Any, Self
 
 import msgspec
 from scrapy import Spider, signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import CloseSpider
-from scrapy.settings import BaseSettings
 from twisted.python.failure import Failure
 
-from crawler.addresses import parse_seed
 from crawler.fetching.names import CheckedResolver
 from crawler.items import PageBatch
-from crawler.options import OptionError, Options
+from crawler.run.arguments import job_from_arguments
 from crawler.run.job import Job
 from crawler.run.sites import SiteCrawler
-from crawler.run.targets import Target
-from crawler.scrapy_settings import fit_to_spider, options_in, without_effect
-from crawler.sources.archives.files import archive_paths
-
-
-def job_from_arguments(arguments: Mapping[str, Any], settings: BaseSettings) -> Job:
-    """The job that `-a` arguments describe. Those that start with an underscore belong to Scrapyd."""
-    given = {name: value for name, value in arguments.items() if not name.startswith("_")}
-    url, list_path, db = given.pop("url", None), given.pop("list", None), given.pop("db", "")
-    targets: list[Target] = [] if url is None else [parse_seed(url)]
-    targets += [Path(list_path)] if list_path else []
-    targets += archive_paths(given.pop("warc", ""))
-    if not targets:
-        raise OptionError("say what to crawl, with -a url=ADDRESS, -a list=FILE or -a warc=FILES")
-    return Job(targets, Options.parse(options_in(settings) | given), str(db))
+from crawler.scrapy_settings import fit_to_spider, without_effect
 
 
 class SiteSpider(Spider):

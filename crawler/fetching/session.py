@@ -37,7 +37,7 @@ class Session:
         self._origins: dict[str, _Origin] = {}
         self._cookies: CookieJar | None = None
         self._turned_away: NoPage | None = None
-        self._logins = _logins(seed)
+        self._logins = logins_of(seed)
 
     async def get(
         self,
@@ -151,7 +151,7 @@ class Session:
         pace.pause(wait or 0)
 
 
-def _logins(seed: Seed) -> dict[str, str]:
+def logins_of(seed: Seed) -> dict[str, str]:
     """The `Authorization` for the seed's origin, and for the same host if it redirects from http to https."""
     if not seed.login:
         return {}

@@ -12,7 +12,7 @@ def scripted(script, text=""):
 
 @serving(
     scripted('location.href = "/start"'),
-    scripted("<!--\nwindow.location='start';\n//-->", "<p>We have moved. One moment, please."),
+    scripted("<!--\nwindow.location='start';\n//-->", "<p>We have moved. Taking you there now."),
     scripted(r'// location = "/other"' + "\n" + r'top.location.replace("\/start")'),
     scripted('window.onload = function () { setTimeout(() => location.assign("/start"), 3000) }'),
     scripted('if (screen.width < 600) { location = "/other" } else { location = "/start" }'),

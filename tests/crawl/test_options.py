@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 from crawler.options import OptionError, Options
@@ -15,6 +16,10 @@ def test_typed_text_and_values_give_the_same_options():
     assert Options.parse(typed) == Options(
         max_pages=7, delay=0.5, max_age=129_600, allow_private=True, exclude=("/tag/",)
     )
+
+
+def test_numbers_may_come_from_a_data_frame():
+    assert Options.parse({"max_pages": np.int64(7), "delay": np.float32(0.5)}) == Options(max_pages=7, delay=0.5)
 
 
 @pytest.mark.parametrize(

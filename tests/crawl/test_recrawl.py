@@ -85,3 +85,11 @@ def test_an_outage_behind_the_home_page_leaves_the_last_good_summary(web, tmp_pa
     finished = run(tmp_path, server.url, *QUICK)
     assert (finished.exit_status, finished.site.status) == (1, "http_error")
     assert (finished.site.pages, finished.site.phrases) == (4, before.phrases)
+
+
+def test_a_date_does_not_vouch_for_another_translation_at_the_same_address(web, tmp_path):
+    server = web.site({"/": answer(page("home"), Last_Modified=DATE, Vary="Accept-Encoding, Accept-Language")})
+    run(tmp_path, server.url, *QUICK)
+    run(tmp_path, server.url, *QUICK, "--language", "en")
+    assert server.paths.count("/") == 2
+    assert not any("if-modified-since" in request.headers for request in server.requests)
