@@ -26,23 +26,29 @@ def ngrams(corpus: Corpus) -> Spans:
     return Spans(corpus, *stretches(edge, inside, edge | designations(corpus), 1, LONGEST_NGRAM))
 
 
+def _words_of_terms(corpus: Corpus) -> tuple[Flags, Flags]:
+    """Nouns and adjectives, less the adjectives that only count or point, as in "many lenders"."""
+    nouns, adjectives = nouns_and_adjectives(corpus)
+    return nouns, adjectives & ~corpus.cue("pointer")
+
+
 def terms(corpus: Corpus, shortest: int = 2) -> Spans:
     """C-value's: every match of (Adjective | Noun)+ Noun, nested ones too."""
-    nouns, adjectives = nouns_and_adjectives(corpus)
+    nouns, adjectives = _words_of_terms(corpus)
     inside = nouns | adjectives
     return Spans(corpus, *stretches(inside & corpus.content_words, inside, nouns, shortest, LONGEST_TERM))
 
 
 def whole_groups(corpus: Corpus) -> Spans:
     """In place of TFIDF's or KEA's own: the longest matches of (Adjective | Noun)* Noun."""
-    starts, ends = noun_groups(*nouns_and_adjectives(corpus))
+    starts, ends = noun_groups(*_words_of_terms(corpus))
     short = ends - starts <= LONGEST_GROUP
     return Spans(corpus, starts[short], ends[short])
 
 
 def groups_anywhere(corpus: Corpus) -> Spans:
     """The whole groups, also where they stand inside longer ones. A word as short as a formula's "x" is none."""
-    starts, ends = noun_groups(*nouns_and_adjectives(corpus))
+    starts, ends = noun_groups(*_words_of_terms(corpus))
     telling = np.fromiter(map(len, corpus.vocabulary.words), np.intp)[corpus.ids[starts]] > 2
     kept = (ends - starts <= LONGEST_GROUP) & (telling | (ends - starts > 1) | corpus.has(Trait.UPPER)[starts])
     nested = terms(corpus, shortest=1)
@@ -63,7 +69,7 @@ def listable(spans: Spans, options: MethodOptions) -> Flags:
     if options.keep_fragments:
         return result
     corpus = spans.corpus
-    nouns, adjectives = nouns_and_adjectives(corpus)
+    nouns, adjectives = _words_of_terms(corpus)
     grouped, several = (nouns | adjectives) & ~corpus.has(Trait.STOP), spans.ends - spans.starts > 1
     leads_on = nouns | grouped & following(nouns)
     example = firsts(spans.phrases, len(spans))[spans.phrases]

@@ -124,3 +124,8 @@ def test_tfidf_counts_a_noun_group_by_the_words_that_it_covers():
     length = hypot(4, 3, 1, 1)
     expected = {"church organ": 4 / length, "small church organ": 3 / length, "tower": 1 / length, "value": 1 / length}
     assert scores("tfidf", text, candidates="nouns") == approx(expected, rel=1e-5)
+
+
+def test_an_adjective_that_counts_or_points_is_no_part_of_a_term():
+    found = scores("cvalue", said("other bronze bells", 3) + said("same day", 3) + said("last year", 3))
+    assert list(found) == ["bronze bells"]
