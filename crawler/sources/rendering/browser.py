@@ -4,12 +4,14 @@ import asyncio
 import logging
 import os
 from contextlib import suppress
+from copy import copy
 from itertools import count
 
 from playwright.async_api import Browser as Chromium
 from playwright.async_api import Error as PlaywrightError
-from scrapy import Request
+from scrapy import Request, signals
 from scrapy.crawler import Crawler
+from scrapy.signalmanager import SignalManager
 from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
 from scrapy_playwright.page import PageMethod
 
@@ -56,7 +58,11 @@ class Browser(ScrapyPlaywrightDownloadHandler):
     """Not one of Scrapy's registered handlers, which would load it for every crawl and let it do its own fetching."""
 
     def __init__(self, crawler: Crawler, options: Options, user_agent: str) -> None:
+        # The handler starts at the signal of the engine, which has long passed. So it gets signals of its own.
+        crawler = copy(crawler)
+        self._signals = crawler.signals = SignalManager(crawler)
         super().__init__(crawler)
+        self.config.startup_context_kwargs = {"idle": {}}  # which makes it start Chromium at once
         self.config.launch_options = launch_options()
         self.config.navigation_timeout_ms = self.config.target_closed_max_retries = 0
         self._timeout = options.timeout
@@ -109,13 +115,11 @@ class Browser(ScrapyPlaywrightDownloadHandler):
             await asyncio.wait_for(self.close(), CLOSING_SECONDS)
 
     async def _start(self) -> Chromium:
-        try:
-            await self._launch()
-            await self._maybe_launch_browser()
-        except PlaywrightError as error:
-            is_sandbox = "sandboxing failed" in str(error).lower()
-            cause = "this system does not allow its sandbox" if is_sandbox else _first_line(error)
-            raise NoPage(Outcome.ERROR, f"the browser did not start: {cause}") from None
+        for _, error in await self._signals.send_catch_log_async(signals.engine_started, dont_log=PlaywrightError):
+            if error:
+                is_sandbox = "sandboxing failed" in str(error).lower()
+                cause = "this system does not allow its sandbox" if is_sandbox else _first_line(error)
+                raise NoPage(Outcome.ERROR, f"the browser did not start: {cause}")
         return self.browser
 
     async def _close_context(self, name: str) -> None:
