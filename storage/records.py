@@ -1,12 +1,11 @@
 """What goes into the store and comes out of it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from datetime import datetime
 from typing import Any, Protocol
 
 from msgspec import Struct
-from msgspec.structs import asdict
 
 OK = "ok"
 WAITING = "waiting"
@@ -128,7 +127,8 @@ class Filter(Struct, frozen=True):
     status: str = ""
 
 
-class Row(Struct):
+@dataclass(slots=True)
+class Row:
     """A list's row with what is known of its site."""
 
     id: str
@@ -150,7 +150,6 @@ class Row(Struct):
 
     def as_dict(self) -> dict[str, Any]:
         """The row as it is written in JSON; `msgspec.to_builtins` makes plain data of it."""
-        fields = asdict(self)
-        del fields["site"]
-        fields["phrases"] = [{"phrase": item.phrase, "score": item.score, "pages": item.pages} for item in self.phrases]
-        return fields
+        values = {each.name: getattr(self, each.name) for each in fields(self) if each.name != "site"}
+        phrases = [{"phrase": item.phrase, "score": item.score, "pages": item.pages} for item in self.phrases]
+        return values | {"phrases": phrases}

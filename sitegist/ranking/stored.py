@@ -5,10 +5,9 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
+from dataclasses import replace
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
-
-from msgspec.structs import replace
 
 from crawler.workers.pool import Pool
 from extraction.pages.page import Page

@@ -8,6 +8,7 @@ import json
 import os
 import subprocess
 import sys
+from importlib.resources import files
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -99,6 +100,8 @@ def use_postgres(url, phrases):
 if __name__ == "__main__":
     assert not Path(sitegist.__file__).is_relative_to(CHECKOUT), "this is the checkout, not an installation"
     sys.path.append(str(CHECKOUT))  # for the test servers; the installed packages come first
+    for package in ("crawler", "extraction", "sitegist", "storage"):
+        assert (files(package) / "py.typed").is_file()
     for name in main.list_commands(None):
         assert "Usage:" in call("sitegist", name, "--help")
     call("sitegist", "demo")

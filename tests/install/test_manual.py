@@ -62,13 +62,21 @@ def test_the_python_examples_run(tmp_path, monkeypatch, capsys):
 
 
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
-def test_links_lead_to_files(path):
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", path.read_text("utf-8"))
-    assert [target for target in targets if not (path.parent / target).exists()] == []
+def test_links_lead_to_files_and_headings(path):
+    for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", path.read_text("utf-8")):
+        target = path.parent / file if file else path
+        assert target.exists()
+        assert not anchor or anchor in anchors_of(target)
 
 
-def test_the_architecture_names_real_modules():
-    paths = re.findall(r"`((?:crawler|extraction|sitegist|storage)/[\w/.]*)`", page("architecture.md"))
+def anchors_of(path):
+    headings = re.findall(r"^#+ (.*)", path.read_text("utf-8"), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
+@pytest.mark.parametrize("name", ["architecture.md", "contributing.md", "licences.md"])
+def test_a_page_names_real_modules(name):
+    paths = re.findall(r"`((?:crawler|extraction|sitegist|storage|tests)/[a-z_/.]*)`", page(name))
     assert paths
     assert [path for path in paths if not (ROOT / path).exists()] == []
 
