@@ -15,34 +15,26 @@ from storage.records import GIST, Ending, Fetch
 
 def conclude(route: Route, fetches: list[Fetch], language: str) -> Ending:
     by_url = {fetch.url: fetch for fetch in fetches}
-    analyses = {url: fetch.analysis for url in route.pages if (fetch := by_url.get(url)) and fetch.analysis}
-    pages = dict(zip(analyses, unpack_site(analyses.values()), strict=True))
-    shell = _page(by_url.get(route.home)) if route.outcome is Outcome.NEEDS_SCRIPTS else None
-    if described := shell and self_description(shell):
-        pages = {route.home: described} | pages
-    outcomes = {url: Outcome.UNUSED for url in by_url if url not in pages} | route.others
-    if missing := _page(by_url.get(route.probe)):
-        # Unknown addresses may lead to the home page, or to another that the site links to. Those are real.
-        for url in [url for url in list(pages)[1:] if url != missing.url and echoes(pages[url], missing)]:
-            del pages[url]
-            outcomes[url] = Outcome.SOFT_404
-    outcomes = {url: outcome for url, outcome in outcomes.items() if _overrules(outcome, by_url.get(url))}
+    description = _description_of_shell(route, by_url)
+    pages = description | _walked_pages(route, by_url)
+    error_pages = _error_pages(pages, _page(by_url.get(route.probe)))
+    pages = {url: page for url, page in pages.items() if url not in error_pages}
+    outcomes = _outcomes(route, by_url, pages, error_pages)
 
     without_phrases: Outcome = Outcome.EMPTY if route.outcome is Outcome.OK else route.outcome
-    if not described and not any(page.texts for page in pages.values()):
+    if not description and not any(page.texts for page in pages.values()):
         return Ending(without_phrases, route.reason or "its pages hold no text", route.home_url, outcomes=outcomes)
     demoted = demote_repeated(list(pages.values()))
     try:
         summary = summarize_pages(demoted, language)
     except LanguageError as error:
         return Ending(Outcome.LANGUAGE, str(error), route.home_url, language=error.code, outcomes=outcomes)
-    if summary.lists.get(GIST):
-        status, reason = Outcome.OK, route.stop
-        if described and not reason:
-            reason = f"of its home page, only the title and description were read: {route.reason}"
-    else:
-        status = without_phrases
-        reason = route.reason or "its pages hold too little text for any phrase"
+
+    status, reason = Outcome.OK, route.stop
+    if not summary.lists[GIST]:
+        status, reason = without_phrases, route.reason or "its pages hold too little text for any phrase"
+    elif description and not reason:
+        reason = f"of its home page, only the title and description were read: {route.reason}"
     return Ending(
         status=status,
         reason=reason,
@@ -56,13 +48,39 @@ def conclude(route: Route, fetches: list[Fetch], language: str) -> Ending:
     )
 
 
+def _walked_pages(route: Route, by_url: dict[str, Fetch]) -> dict[str, Page]:
+    analyses = {url: fetch.analysis for url in route.pages if (fetch := by_url.get(url)) and fetch.analysis}
+    return dict(zip(analyses, unpack_site(analyses.values()), strict=True))
+
+
+def _description_of_shell(route: Route, by_url: dict[str, Fetch]) -> dict[str, Page]:
+    """What a home page that needs scripts says of itself, if anything, under its address."""
+    shell = _page(by_url.get(route.home)) if route.outcome is Outcome.NEEDS_SCRIPTS else None
+    described = shell and self_description(shell)
+    return {route.home: described} if described else {}
+
+
+def _error_pages(pages: dict[str, Page], missing: Page | None) -> set[str]:
+    """The pages that echo the site's answer to an address that cannot exist."""
+    if missing is None:
+        return set()
+    # Unknown addresses may lead to the home page, or to another that the site links to. Those are real.
+    return {url for url in list(pages)[1:] if url != missing.url and echoes(pages[url], missing)}
+
+
+def _outcomes(route: Route, by_url: dict[str, Fetch], used: dict[str, Page], error_pages: set[str]) -> dict[str, str]:
+    """New outcomes for the pages that were not used. One that failed keeps the outcome that says why."""
+    outcomes: dict[str, str] = {url: Outcome.UNUSED for url in by_url if url not in used}
+    outcomes |= route.others | dict.fromkeys(error_pages, Outcome.SOFT_404)
+    return {
+        url: outcomes[url]
+        for url, fetch in by_url.items()
+        if url in outcomes and (fetch.outcome == Outcome.OK or outcomes[url] == Outcome.PROBE)
+    }
+
+
 def _page(fetch: Fetch | None) -> Page | None:
     return unpack_page(fetch.analysis) if fetch and fetch.analysis else None
-
-
-def _overrules(outcome: str, fetch: Fetch | None) -> bool:
-    """A page that failed keeps the outcome that says why."""
-    return fetch is not None and (fetch.outcome == Outcome.OK or outcome == Outcome.PROBE)
 
 
 def _notes(route: Route, pages: list[Page]) -> list[str]:

@@ -17,6 +17,8 @@ logger = logging.getLogger(__name__)
 
 Work = TypeVar("Work")
 
+LARGE_SITE = 2000  # pages; Python would keep most of the memory of such a summary until its process ended
+
 
 class Pool:
     """Starts with one helper, so that a small job pays for no more. A lost helper is replaced."""
@@ -35,17 +37,18 @@ class Pool:
         while len(self._helpers) < self.size:
             self._idle.put(self._start())
 
-    def call(self, function: Callable[[*Arguments], Result], *arguments: *Arguments, seconds: float = 0) -> Result:
+    def call(
+        self, function: Callable[[*Arguments], Result], *arguments: *Arguments, seconds: float = 0, last: bool = False
+    ) -> Result:
+        """Wait for a helper, and call the function in it. After its `last` call a helper is replaced."""
         helper = self._idle.get()
         try:
             return helper.call(function, *arguments, seconds=seconds)
         except HelperLost:
-            if not self._closed:
-                lost, helper = helper, self._start()
-                self._helpers.remove(lost)
+            last = True
             raise
         finally:
-            self._idle.put(helper)
+            self._idle.put(self._replace(helper) if last and not self._closed else helper)
 
     async def run(self, function: Callable[[*Arguments], Result], *arguments: *Arguments, seconds: float = 0) -> Result:
         """As `call`, without blocking the event loop."""
@@ -56,8 +59,9 @@ class Pool:
         self, pages: int, function: Callable[[*Arguments], Result], *arguments: *Arguments, seconds: float
     ) -> Result:
         """As `run`, once a worker can be spared for the summary of so many pages."""
+        call = partial(self.call, function, *arguments, seconds=seconds, last=pages >= LARGE_SITE)
         async with self.turns.summary(pages):
-            return await self._in_thread(partial(self.call, function, *arguments, seconds=seconds))
+            return await self._in_thread(call)
 
     async def map(self, step: Callable[[list[Work]], list[Result]], batch: list[Work]) -> Sequence[Result | NoPage]:
         """Run a step on a batch. If that fails each member is tried alone, so that only the culprit has no result."""
@@ -85,6 +89,12 @@ class Pool:
     def _start(self) -> Helper:
         self._helpers.append(helper := Helper(*self._modules))
         return helper
+
+    def _replace(self, helper: Helper) -> Helper:
+        helper.stop()
+        successor = self._start()
+        self._helpers.remove(helper)  # only now, or `grow` might start one too
+        return successor
 
 
 def analysis_failure(error: Exception) -> NoPage:

@@ -32,6 +32,16 @@ def test_what_breaks_a_worker_costs_only_itself(mishap, monkeypatch):
     assert (before, culprit.outcome, after) == ("OSIER", "error", "RUSH")
 
 
+def test_a_worker_is_replaced_after_a_large_summary_only():
+    async def processes(workers):
+        sizes = (pool.LARGE_SITE - 1, pool.LARGE_SITE, 1)
+        return [await workers.run_later(pages, os.getpid, seconds=60) for pages in sizes]
+
+    with closing(pool.Pool(1)) as workers:
+        small, large, next_one = asyncio.run(processes(workers))
+    assert small == large != next_one
+
+
 def test_a_page_that_crashes_the_analysis_does_not_cost_its_site(web, tmp_path):
     (tmp_path / "sitecustomize.py").write_text(SABOTAGE)
     servers = [
