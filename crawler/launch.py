@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 OPEN_FILES = 4096
 
 
-def crawl(job: Job, on_bad_line: Callable[[BadLine], None], on_begin: Callable[[], None] = lambda: None) -> None:
+def crawl(job: Job, on_bad_line: Callable[[BadLine | str], None], on_begin: Callable[[], None] = lambda: None) -> None:
     """Crawl until the job is finished or interrupted; `job.tally` tells which. Raises what ended it early."""
     process = new_process()
     from crawler.spider import SiteSpider

@@ -92,10 +92,10 @@ class Options(Struct, frozen=True, kw_only=True):
             raise OptionError("contact must be one line of ASCII text, as it is sent in a header")
         if self.proxy:
             try:
-                schemes = {url.partition(":")[0] for url in parse_seed(self.proxy).attempts}
+                parse_seed(self.proxy)
             except AddressError as error:
                 raise OptionError(f"the proxy {error}") from None
-            if len(schemes) > 1:
+            if not self.proxy.strip().lower().startswith(("http://", "https://")):
                 raise OptionError("the proxy's address must start with http:// or https://")
 
     @property

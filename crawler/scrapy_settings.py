@@ -19,7 +19,7 @@ _OPTIONS = {
 # long as a small site's crawl.
 _MIDDLEWARES = {
     "crawler.fetching.components.DecompressionMiddleware": 590,
-    "scrapy.downloadermiddlewares.httpproxy.HttpProxyMiddleware": 750,
+    "crawler.fetching.components.ProxyMiddleware": 750,
 }
 _CACHE = {"scrapy.downloadermiddlewares.httpcache.HttpCacheMiddleware": 900}
 _EXTENSIONS = {  # by the start of the settings that call for each
@@ -69,6 +69,7 @@ def fit_to_spider(settings: BaseSettings) -> None:
         "CONCURRENT_REQUESTS": settings.getint("CONCURRENT_REQUESTS") or MAX_IN_FLIGHT,
         "CONCURRENT_REQUESTS_PER_DOMAIN": MAX_IN_FLIGHT,
         "CONCURRENT_REQUESTS_PER_IP": 0,
+        "HTTPPROXY_ENABLED": True,  # it acts only on a request that names a proxy
         "RESPONSE_MAX_ACTIVE_SIZE": 0,
         "DOWNLOADER_MIDDLEWARES_BASE": _MIDDLEWARES | (_CACHE if settings.getbool("HTTPCACHE_ENABLED") else {}),
         "SPIDER_MIDDLEWARES_BASE": {},

@@ -101,8 +101,8 @@ def _parse(address: str) -> Seed:
     path, query = resolved_path(typed_path), escaped(query)
     on_port = f":{port}" if port else ""
 
-    # A typed scheme is taken at its word, and a password is never offered to a guess.
-    schemes, hosts = ([scheme or "https"], [host]) if scheme or userinfo else _guesses(host, is_ip, port)
+    # A password is never offered to a guess.
+    schemes, hosts = ([scheme or "https"], [host]) if userinfo else _guesses(scheme, host, is_ip, port)
     target = f"{on_port}{path}?{query}" if query else on_port + path
     name, _, password = userinfo.partition(":")
     return Seed(
@@ -116,12 +116,17 @@ def _parse(address: str) -> Seed:
     )
 
 
-def _guesses(host: str, is_ip: bool, port: int | None) -> tuple[list[str], list[str]]:
-    """The schemes and hosts to try for an address without a scheme, each in order."""
+def _guesses(scheme: str, host: str, is_ip: bool, port: int | None) -> tuple[list[str], list[str]]:
+    """The schemes and hosts to try for an address, each in order."""
+    has_twin = "." in host and not is_ip
+    hosts = [host, www_twin(host)] if has_twin else [host]
+    if scheme and (port or not has_twin):
+        return [scheme], [host]
+    if scheme:  # a site in an old list may since have dropped plain http, or one of its two names
+        return ["http", "https"] if scheme == "http" else ["https"], hosts
     # A local server on a port of its own is nearly always plain, and may leave a TLS handshake hanging.
     is_plain = (is_ip or host == "localhost") and port not in (None, _OTHER_HTTPS_PORT)
-    has_twin = "." in host and not is_ip
-    return ["http", "https"] if is_plain else ["https", "http"], [host, www_twin(host)] if has_twin else [host]
+    return ["http", "https"] if is_plain else ["https", "http"], hosts
 
 
 def _split_scheme(address: str) -> tuple[str, str]:

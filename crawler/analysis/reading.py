@@ -2,8 +2,6 @@
 
 import hashlib
 
-from w3lib.encoding import html_to_unicode
-
 from crawler.analysis.content_types import is_html, media_type
 from crawler.analysis.doorways import chosen_edition, refresh_target
 from crawler.analysis.download import Download, Reading
@@ -11,6 +9,7 @@ from crawler.analysis.editions import editions_of
 from crawler.analysis.forwarding import forwarding_address
 from crawler.analysis.packing import encode_page, unpack_page
 from crawler.analysis.shells import awaits_scripts
+from crawler.files.text import decode_answer
 from crawler.outcomes import Outcome
 from crawler.walk.links import links_of
 from crawler.walk.visit import Visit
@@ -36,7 +35,7 @@ def read(download: Download) -> Reading:
             named = media_type(download.content_type)
             kind = named if named and "html" not in named else "a binary or plain file"
             return _without_page(download, Outcome.NOT_HTML, f"it is {kind}, not a web page")
-        fetch.encoding, html = html_to_unicode(download.content_type, body, url=fetch.location)
+        fetch.encoding, html = decode_answer(body, download.content_type, fetch.location)
         fetch.digest = digest(body)
     elif earlier:
         fetch.encoding, fetch.digest = earlier.encoding, earlier.digest

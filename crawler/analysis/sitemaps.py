@@ -9,8 +9,7 @@ import zlib
 from collections.abc import Iterator
 from itertools import islice
 
-from w3lib.encoding import html_to_unicode
-
+from crawler.files.text import decode_answer
 from crawler.limits import MAX_LINKS, MAX_PAGE_BYTES
 from crawler.walk.links import Link, link_to
 
@@ -19,7 +18,7 @@ _ROOT = re.compile(r"<(\w+:)?(urlset|sitemapindex|rss|RDF|feed)[\s>]")
 _CONTENT = r"(?:\s[^<>]*)?>\s*(?:<!\[CDATA\[([^<>]*)\]\]>|([^<]+))"
 _ATOM_LINK = re.compile(r"""<link(?![^<>]*\brel=["'](?!alternate))[^<>]*\shref=["']([^"'<>]+)""")
 _LINE = re.compile(r"(?<![^\r\n])[ \t]*(https?://[^<\s]+)[ \t]*(?![^\r\n])")
-_ENTITY = re.compile(r"&#?\w+;")
+_ENTITY = re.compile(r"&#?\w{1,32};")
 
 
 def read_sitemap(url: str, body: bytes, folder: str = "/") -> tuple[list[Link], list[str]]:
@@ -29,7 +28,7 @@ def read_sitemap(url: str, body: bytes, folder: str = "/") -> tuple[list[Link], 
             body = zlib.decompressobj(wbits=31).decompress(body, MAX_PAGE_BYTES)
         except zlib.error:
             return [], []
-    text = _COMMENT.sub("", html_to_unicode("text/xml; charset=utf-8", body)[1])
+    text = _COMMENT.sub("", decode_answer(body, "text/xml; charset=utf-8")[1])
     root = _ROOT.search(text)
     prefix, kind = root.groups("") if root else ("", "")
     addresses = _addresses(text, prefix, kind)

@@ -10,14 +10,13 @@ from urllib.parse import quote
 
 from scrapy.http import Response
 
-from crawler.fetching.failures import Untrusted, header
+from crawler.fetching.failures import REDIRECT_STATUSES, Untrusted, header
 from crawler.fetching.robots import Rules
 from crawler.fetching.session import Session
 from crawler.limits import MAX_REDIRECTS, ROBOTS_SECONDS
 from crawler.outcomes import NoPage, Outcome
 from crawler.walk.urls import follow, split_origin
 
-_REDIRECTS = frozenset({300, 301, 302, 303, 307, 308})
 _KEEP_METHOD = (307, 308)
 _MOST_RETURNS = 2  # redirects may come back to an address, after setting cookies
 # `Redirect / https://example.org` in Apache works for the home page, and glues every other path to the host.
@@ -112,7 +111,7 @@ class Client:
 
 
 def _redirect_target(response: Response) -> str | None:
-    if response.status not in _REDIRECTS or not (location := header(response, b"Location")):
+    if response.status not in REDIRECT_STATUSES or not (location := header(response, b"Location")):
         return None
     location = _GLUED_ROBOTS.sub(r"\1/\2", location)
     if target := follow(response.url, quote(location.encode("latin-1"), safe=_PRINTABLE)):

@@ -1,6 +1,7 @@
-"""Scrapy's download handler and decompression, made fit for servers that only browsers put up with."""
+"""Scrapy's download handler and middlewares, as the crawl needs them."""
 
-from typing import Any
+from typing import Any, cast
+from urllib.parse import urlsplit
 
 from scrapy import Request, signals
 from scrapy.core.downloader.handlers.http11 import HTTP11DownloadHandler
@@ -11,7 +12,7 @@ from scrapy.exceptions import DecompressionError
 from scrapy.http import Response
 
 from crawler.analysis.content_types import is_html
-from crawler.fetching import heads, trust
+from crawler.fetching import heads, names, trust
 
 
 class WebHandler(HTTP11DownloadHandler):
@@ -20,6 +21,20 @@ class WebHandler(HTTP11DownloadHandler):
         heads.install()
         if crawler.settings.getbool("DOWNLOAD_VERIFY_CERTIFICATES"):
             self._contextFactory = trust.Policy()  # the setting for this is deprecated
+
+    async def download_request(self, request: Request) -> Response:
+        # A user's middleware may have chosen a proxy, which can be dialled only while its name is held.
+        proxy = request.meta.get("proxy")
+        _held = proxy and await names.find(urlsplit(proxy).hostname or "")
+        return await super().download_request(request)
+
+
+class ProxyMiddleware(HttpProxyMiddleware):
+    """Uses only the proxy that a request names, and none from the environment."""
+
+    def __init__(self, *arguments: Any, **keywords: Any) -> None:
+        super().__init__(*arguments, **keywords)
+        self.proxies.clear()
 
 
 class DecompressionMiddleware(HttpCompressionMiddleware):
@@ -38,15 +53,13 @@ class DirectDownloader:
 
     def __init__(self, crawler: Crawler) -> None:
         self._handler = WebHandler.from_crawler(crawler)
-        self._proxy = HttpProxyMiddleware.from_crawler(crawler)
+        self._proxy = ProxyMiddleware.from_crawler(crawler)
         self._decompression = DecompressionMiddleware.from_crawler(crawler)
         crawler.signals.connect(self._handler.close, signals.spider_closed)
 
     async def download_async(self, request: Request) -> Response:
         self._decompression.process_request(request)
-        if request.meta["proxy"]:
+        if "proxy" in request.meta:
             self._proxy.process_request(request)
-        response: Response = await self._decompression.process_response(
-            request, await self._handler.download_request(request)
-        )
-        return response
+        response = await self._handler.download_request(request)
+        return cast(Response, await self._decompression.process_response(request, response))

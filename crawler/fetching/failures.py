@@ -16,6 +16,7 @@ from crawler.fetching.heads import HeadersTooLarge
 from crawler.limits import MAX_HEADER_BYTES, MAX_PAGE_BYTES
 from crawler.outcomes import NoPage, Outcome
 
+REDIRECT_STATUSES = frozenset({300, 301, 302, 303, 307, 308})
 RETRY_STATUSES = frozenset({408, 429, 500, 502, 503, 504, 520, 521, 522, 523, 524})
 
 _TOO_LARGE = f"the response is larger than the limit of {MAX_PAGE_BYTES // 2**20} MB"

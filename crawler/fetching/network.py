@@ -31,11 +31,9 @@ class Network:
         self._headers = settings.getdict("DEFAULT_REQUEST_HEADERS") | {"User-Agent": self.user_agent}
         if options.language:
             self._headers["Accept-Language"] = f"{options.language}, *;q=0.1"
-        self._meta: dict[str, Any] = {
-            "download_timeout": options.timeout,
-            "verbatim_url": True,
-            "proxy": self.proxy and _proxy_url(self.proxy),  # None keeps Scrapy from looking in the environment
-        }
+        self._meta: dict[str, Any] = {"download_timeout": options.timeout, "verbatim_url": True}
+        if self.proxy:
+            self._meta["proxy"] = _proxy_url(self.proxy)
 
         downloader = DirectDownloader(crawler) if settings.getbool("DIRECT_DOWNLOADS") else crawler.engine
         self.download = downloader.download_async

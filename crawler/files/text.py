@@ -36,11 +36,16 @@ def decode(blocks: Iterable[bytes]) -> Iterator[str]:
 
 def decode_html(data: bytes) -> str:
     """As a browser reads a page that comes with no HTTP header."""
+    return decode_answer(data, "")[1]
+
+
+def decode_answer(data: bytes, content_type: str, url: str | None = None) -> tuple[str, str]:
+    """The encoding and the text of a page, as a browser reads it."""
     from w3lib.encoding import html_to_unicode
 
     if data[-len(_OPEN_META) :].lower() == _OPEN_META:  # w3lib 2.6 panics on a page that is cut off just there
         data += b">"
-    return html_to_unicode(None, data)[1]
+    return html_to_unicode(content_type, data, url=url)
 
 
 def has_undecoded(text: str) -> bool:

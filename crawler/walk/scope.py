@@ -23,15 +23,15 @@ class Scope:
         self._parameters = set(query.split("&")) if is_picked else set()
         self.folder = folder_of(path)
         self._root = page_key(origin + (path if is_picked else self.folder))
-        self.host, self._path, _ = split_key(self._root)
+        self._host = split_key(self._root)[0]
         self._beneath = (f"{self._root}/", f"{self._root}?")
 
     def holds(self, key: str) -> bool:
         """Whether the page with this key is part of the site."""
         if self._options.subdomains:
             host = split_key(key)[0]
-            if host.endswith(f".{self.host}"):
-                key = self.host + key[len(host) :]
+            if host.endswith(f".{self._host}"):
+                key = self._host + key[len(host) :]
         if not (key.startswith(self._beneath) or key == self._root):
             return False
         return not self._parameters or self._parameters.issubset(split_key(key)[2].split("&"))

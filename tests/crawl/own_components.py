@@ -1,5 +1,7 @@
 """Scrapy components such as a user might add."""
 
+import os
+
 
 class Approving:
     """A user's pipeline, written for rows."""
@@ -11,3 +13,10 @@ class Approving:
 class Signing:
     def process_request(self, request):
         request.headers["From"] = "ada@osier.test"
+
+
+class Relaying:
+    """Chooses a proxy, unless the request has one."""
+
+    def process_request(self, request):
+        request.meta.setdefault("proxy", os.environ["RELAY"])

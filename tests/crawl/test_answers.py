@@ -153,6 +153,7 @@ HTML = f"<html><body><p>{ACCENTED}</p><p>{prose('home')}</p>"
     {"/": answer(HTML.encode("cp1252"), content_type="text/html")},
     {"/": answer(HTML.encode(), content_type="text/html")},
     {"/": answer(HTML.encode("utf-8-sig"), content_type="text/html; charset=iso-8859-1")},
+    {"/": answer(HTML.encode() + b"<meta", content_type="text/html")},
     {"/": answer(HTML.encode("utf-16"), content_type="text/html")},
     {"/": answer(HTML.encode(), content_type="text/html; charset=uft-8")},
     {"/": answer(HTML.encode("cp1252"), content_type="text/html; charset=windoze-1252")},

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from crawler.fetching.guard import is_public
-from tests.crawl.running import run, scrapy_crawl, write_list
+from tests.crawl.running import Finished, run, scrapy_crawl, start, write_list
 from tests.crawl.web import answer, page, redirect, text
 
 
@@ -82,6 +82,9 @@ def test_a_proxy_is_used_only_when_asked_for_and_is_no_way_round_the_guard(web, 
     proxy = web.site({"*": lambda request: page("home") if urlsplit(request.path).path == "/" else answer(status=404)})
     direct = web.site({"/": page("home")})
     assert run(tmp_path, direct.url, "--delay", "0", env={"http_proxy": proxy.url}).exit_status == 0
+    environment = {"http_proxy": proxy.url, "no_proxy": ""}
+    by_scrapy = start("scrapy", "crawl", "site", f"-aurl={direct.url}", "-adelay=0", folder=tmp_path, env=environment)
+    assert Finished(by_scrapy, tmp_path).exit_status == 0
     assert proxy.requests == []
 
     listed = write_list(tmp_path, {"far": "http://missing.osier.test/", "near": direct.url})

@@ -31,6 +31,15 @@ def test_own_components_join_ours_and_get_only_rows(web, tmp_path):
     assert {request.headers["from"] for request in server.requests} == {"ada@osier.test"}
 
 
+def test_an_own_middleware_may_choose_a_proxy(web, tmp_path, monkeypatch):
+    server = web.site()
+    relay = web.site({server.url: page("home")})
+    monkeypatch.setenv("RELAY", f"http://relay.test:{relay.port}")
+    own = flags(DOWNLOADER_MIDDLEWARES=json.dumps({"tests.crawl.own_components.Relaying": 500}))
+    assert scrapy_crawl(tmp_path, *own, url=server.url, delay=0).exit_status == 0
+    assert server.requests == []
+
+
 def test_settings_for_politeness_are_followed(web, tmp_path):
     routes = {
         "/robots.txt": text("User-agent: OsierBot\nDisallow: /staff"),

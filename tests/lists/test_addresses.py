@@ -55,16 +55,17 @@ def test_a_bare_domain_is_tried_over_https_then_http_with_and_without_www():
 @pytest.mark.parametrize(
     ("typed", "attempts"),
     [
-        ("https://example.org", ["https://example.org/"]),
+        ("https://example.org", ["https://example.org/", "https://www.example.org/"]),
+        ("http://www.a.org", ["http://www.a.org/", "http://a.org/", "https://www.a.org/", "https://a.org/"]),
         ("127.0.0.1:8000", ["http://127.0.0.1:8000/", "https://127.0.0.1:8000/"]),
         ("localhost:8443", ["https://localhost:8443/", "http://localhost:8443/"]),
         ("localhost:80", ["http://localhost/"]),
         ("http://[0:0::1]:81/", ["http://[::1]:81/"]),
         ("ann:secret@example.org", ["https://example.org/"]),
         ("http://bücher.example.org:8080/é x", ["http://xn--bcher-kva.example.org:8080/%C3%A9%20x"]),
-        ("http://straße.example", ["http://xn--strae-oqa.example/"]),
-        ("http://old_shop.example.org/", ["http://old_shop.example.org/"]),
-        ("http://example.org/%7eann/100%", ["http://example.org/~ann/100%25"]),
+        ("http://straße.example:81", ["http://xn--strae-oqa.example:81/"]),
+        ("http://old_shop.example.org:81/", ["http://old_shop.example.org:81/"]),
+        ("http://example.org:81/%7eann/100%", ["http://example.org:81/~ann/100%25"]),
     ],
 )
 def test_addresses_to_try(typed, attempts):

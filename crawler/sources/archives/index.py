@@ -7,6 +7,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from crawler.analysis.content_types import is_html, media_type
+from crawler.fetching.failures import REDIRECT_STATUSES
 from crawler.limits import MAX_LINKS
 from crawler.outcomes import NoPage
 from crawler.sources.archives.answers import body_of, content_type_of, status_of
@@ -14,7 +15,6 @@ from crawler.sources.archives.records import Record
 from crawler.walk.links import link_to
 from crawler.walk.urls import page_key, resolve, split_key
 
-_REDIRECT_STATUSES = (301, 302, 303, 307, 308)
 _LASTING_STATUSES = (200, 401, 403, 404, 410)  # passing trouble, such as 429, would end the walk
 
 
@@ -124,7 +124,7 @@ class Index:
 
 
 def _redirect_target(record: Record, url: str) -> str | None:
-    location = record.http.get("Location") if record.http and status_of(record) in _REDIRECT_STATUSES else None
+    location = record.http.get("Location") if record.http and status_of(record) in REDIRECT_STATUSES else None
     return resolve(url, location) if location else None
 
 

@@ -13,7 +13,7 @@ from crawler.sources.archives.index import Capture, Kind
 from crawler.sources.base import PageSource
 from crawler.sources.intake import Intake
 from crawler.walk.links import Link, link_to
-from crawler.walk.urls import page_key, split_key
+from crawler.walk.urls import host_of, page_key, split_key
 from storage.records import Fetch, WaitingSite
 
 MAX_STAND_INS = 10  # pages tried in place of a home page that is missing
@@ -30,7 +30,7 @@ class ArchiveSource(PageSource):
 
     async def sitemap_links(self, folder_url: str) -> list[Link]:
         """The archive is its own sitemap, so pages that no captured page links to are found too."""
-        urls = self._index.pages_of(split_key(page_key(folder_url))[0])
+        urls = self._index.pages_of(host_of(folder_url))
         return [link for url in urls if (link := link_to(url, url))]
 
     def notes(self) -> list[str]:
@@ -96,7 +96,7 @@ class ArchiveSource(PageSource):
         raise NoPage(Outcome.REDIRECT_LOOP, "its redirects never end")
 
     def _is_on_host(self, url: str) -> bool:
-        return split_key(page_key(url))[0] == self._host
+        return host_of(url) == self._host
 
     def _is_held(self, key: str) -> bool:
         if key not in self._held:
