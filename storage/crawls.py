@@ -10,7 +10,7 @@ from sqlalchemy import Connection, Select, bindparam, delete, select, update
 
 from storage import bodies, paragraphs, phrase_lists
 from storage.database import Database
-from storage.packing import pack_body
+from storage.packing import pack_body, unpack_paragraphs
 from storage.records import GIST, NARRATIVE, OK, WAITING, Ending, Fetch
 from storage.schema.tables import crawls, fetches, page_texts, sites
 from storage.schema.types import Serial, now, text_digest
@@ -117,7 +117,7 @@ class Crawls:
                 state |= {"crawled_at": moment, "summary": phrase_lists.as_text(gist)}
                 phrase_lists.replace_all(connection, site, {(m, NARRATIVE): found for m, found in ending.lists.items()})
                 phrase_lists.remember(self._database, connection, site, run, moment, gist)
-                search_index.add(connection, site, state["summary"], ending.paragraphs)
+                search_index.add(connection, site, state["summary"], unpack_paragraphs(ending.paragraphs))
             connection.execute(_UPDATE_SITE, {"site": site} | state)
             connection.execute(_UPDATE_CRAWL, this | {"status": ending.status, "touched_at": moment})
             connection.execute(_DROP_OLD_FETCHES, {"site": site, "since": moment - ABANDONED_AFTER})

@@ -17,6 +17,8 @@ MARKS = {"narrative": "n", "content": "c", "boilerplate": "b"}
 KINDS = {mark: kind for kind, mark in MARKS.items()}
 _ROW_BYTES = 32  # about what it costs to store a paragraph by itself
 
+PageTexts = tuple[str, list[str]]  # a page's address and marked texts
+
 
 class _Codecs(threading.local):
     """Zstandard's contexts are worth reusing, but not safe to share between threads."""
@@ -56,22 +58,25 @@ def pack_paragraphs(pages: Iterable[tuple[str, Sequence[str], Sequence[str]]]) -
     counts = Counter(chain.from_iterable(marked.values()))
     repeated = [item for item, count in counts.items() if count > 1 and count * len(item) > _ROW_BYTES]
     index = {item: number for number, item in enumerate(repeated)}
-    packed = [(url, msgspec.json.encode(list(map(index.get, items, items)))) for url, items in marked.items()]
-    return Paragraphs(packed, repeated)
+    arrays = ((url, msgspec.json.encode(list(map(index.get, items, items)))) for url, items in marked.items())
+    return Paragraphs([(url, compress(array)) for url, array in arrays], repeated)
 
 
-def unpack_paragraphs(paragraphs: Paragraphs) -> Iterator[tuple[str, list[str]]]:
-    """Each page's address and marked texts."""
+def unpack_paragraphs(paragraphs: Paragraphs) -> Iterator[PageTexts]:
     for url, packed in paragraphs.pages:
-        items = msgspec.json.decode(packed)
-        yield url, [paragraphs.repeated[item] if isinstance(item, int) else item for item in items]
+        yield url, marked_texts(decompress(packed), paragraphs.repeated)
 
 
-def narrative_texts(paragraphs: Paragraphs) -> Iterator[str]:
+def marked_texts(array: bytes | str, repeated: Sequence[str]) -> list[str]:
+    """From a page's JSON array, in which a number stands for a repeated text."""
+    return [repeated[item] if isinstance(item, int) else item for item in msgspec.json.decode(array)]
+
+
+def narrative_texts(pages: Iterable[PageTexts]) -> Iterator[str]:
     """A site's distinct narrative paragraphs, in order. A large site's are never all in memory."""
-    seen = set()
-    for _, items in unpack_paragraphs(paragraphs):
+    seen, mark = set(), MARKS[NARRATIVE]
+    for _, items in pages:
         for item in items:
-            if KINDS[item[0]] == NARRATIVE and (fingerprint := xxh3_64_intdigest(item.encode())) not in seen:
+            if item[0] == mark and (fingerprint := xxh3_64_intdigest(item.encode())) not in seen:
                 seen.add(fingerprint)
                 yield item[1:]

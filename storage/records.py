@@ -100,7 +100,7 @@ class Phrase:
 class Paragraphs(Struct, frozen=True):
     """A site's paragraphs, as `storage.packing.pack_paragraphs` makes them."""
 
-    pages: list[tuple[str, bytes]] = []  # address, and a JSON array of marked texts and indexes into `repeated`
+    pages: list[tuple[str, bytes]] = []  # address, and a compressed JSON array of texts and indexes into `repeated`
     repeated: list[str] = []
 
 

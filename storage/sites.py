@@ -9,7 +9,7 @@ from sqlalchemy import delete, select, update
 
 from storage import paragraphs, phrase_lists
 from storage.database import Database
-from storage.packing import KINDS, decompress, unpack_paragraphs
+from storage.packing import KINDS, decompress
 from storage.records import GIST, NARRATIVE, Evidence, Phrase, RankedPhrase
 from storage.schema.tables import evidence, history, metadata, phrases, sites
 from storage.search import index as search_index
@@ -36,8 +36,8 @@ class Sites:
     def paragraphs(self, site: int) -> dict[str, list[tuple[str, str]]]:
         """The kind and text of each paragraph, by page, home page first."""
         with self._database.read() as connection:
-            pages = unpack_paragraphs(paragraphs.read(connection, site))
-        return {url: [(KINDS[item[0]], item[1:]) for item in items] for url, items in pages}
+            pages = paragraphs.read(connection, site)
+            return {url: [(KINDS[item[0]], item[1:]) for item in items] for url, items in pages}
 
     def history(self, site: int) -> list[tuple[datetime, list[str]]]:
         """The time and phrases of each good crawl, newest first."""

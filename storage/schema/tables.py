@@ -108,7 +108,7 @@ bodies = Table(
     Column("html", LargeBinary, nullable=False),
 )
 
-# These two hold what `storage.packing.pack_paragraphs` makes.
+# These two hold what `storage.packing.pack_paragraphs` makes, uncompressed so that a view can read it.
 page_texts = Table(
     "page_texts",
     metadata,

@@ -1,29 +1,28 @@
-"""Keeping the full-text index in step with a site's summary and narrative text."""
+"""Keeping the full-text index in step with a site's summary and narrative text.
+
+A site is indexed in parts, the first of which also has its summary. SQLite needs several times a part's size in memory.
+PostgreSQL keeps only the first 16,383 places in a part, and 256 for each word.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
 
-from sqlalchemy import Connection, bindparam, select, text
+from sqlalchemy import Connection, select, text
 
-from storage import paragraphs as stored_paragraphs
-from storage.packing import narrative_texts
-from storage.records import Paragraphs
+from storage import paragraphs
+from storage.packing import PageTexts, narrative_texts
 from storage.schema.tables import TEXT_SEARCH, sites
-from storage.schema.types import Words
+from storage.schema.types import storable
 from storage.search.terms import bare_words, searchable
 
-# A tsvector knows the first 16,383 places in a text, and 256 for each word. So PostgreSQL gets a site in parts.
-_PART_CHARACTERS = 16_000
-_PIECE = re.compile(rf".{{1,{_PART_CHARACTERS}}}(?= |$)|.{{{_PART_CHARACTERS}}}")
+MOST_PARTS = 2**16  # of a site: SQLite numbers a part by its site and its place
+_FTS5_PART, _TSVECTOR_PART = 1_000_000, 8000  # characters
+_TSVECTOR_PIECE = re.compile(rf".{{1,{_TSVECTOR_PART}}}(?= |$)|.{{{_TSVECTOR_PART}}}")
 
-_PHRASES = bindparam("phrases", type_=Words)
-_ADD_FTS5 = text(
-    "INSERT INTO search_index (rowid, phrases, prose) VALUES (:site, :phrases, CAST(:prose AS TEXT))"
-).bindparams(_PHRASES)
+_ADD_FTS5 = text("INSERT INTO search_index (rowid, phrases, prose) VALUES (:rowid, :phrases, :prose)")
 _REMOVE_FTS5 = text(
-    "INSERT INTO search_index (search_index, rowid, phrases, prose)"
-    " VALUES ('delete', :site, :phrases, CAST(:prose AS TEXT))"
-).bindparams(_PHRASES)
+    "INSERT INTO search_index (search_index, rowid, phrases, prose) VALUES ('delete', :rowid, :phrases, :prose)"
+)
 _ADD_TSVECTOR = text(f"""
     INSERT INTO search_index VALUES (
         :site, :part, setweight(to_tsvector('{TEXT_SEARCH}', :phrases), 'A') || to_tsvector('{TEXT_SEARCH}', :prose)
@@ -31,13 +30,10 @@ _ADD_TSVECTOR = text(f"""
 _REMOVE_TSVECTOR = text("DELETE FROM search_index WHERE site_id = :site")
 
 
-def add(connection: Connection, site: int, summary: str, paragraphs: Paragraphs) -> None:
-    if connection.dialect.name == "sqlite":
-        connection.execute(_ADD_FTS5, _document(site, summary, paragraphs))
-        return
-    for number, prose in enumerate(_parts(narrative_texts(paragraphs))):
-        phrases = bare_words(summary) if number == 0 else ""
-        connection.execute(_ADD_TSVECTOR, {"site": site, "part": number, "phrases": phrases, "prose": prose})
+def add(connection: Connection, site: int, summary: str, pages: Iterable[PageTexts]) -> None:
+    statement, rows = (_ADD_FTS5, fts5_rows) if connection.dialect.name == "sqlite" else (_ADD_TSVECTOR, _tsvector_rows)
+    for row in rows(site, summary, pages):
+        connection.execute(statement, row)
 
 
 def remove(connection: Connection, site: int) -> None:
@@ -47,23 +43,31 @@ def remove(connection: Connection, site: int) -> None:
         return
     # The index keeps no copy of the text, so it must be told what it was given.
     summary = connection.execute(select(sites.c.summary).where(sites.c.id == site)).scalar_one()
-    connection.execute(_REMOVE_FTS5, _document(site, summary, stored_paragraphs.read(connection, site)))
+    for row in fts5_rows(site, summary, paragraphs.read(connection, site)):
+        connection.execute(_REMOVE_FTS5, row)
 
 
-def _document(site: int, summary: str, paragraphs: Paragraphs) -> dict[str, object]:
-    """The prose is in UTF-8: as one string, a single curly quote would double the size of all of it."""
-    prose = bytearray()
-    for paragraph in narrative_texts(paragraphs):
-        prose += f"{searchable(paragraph)}\n".encode(errors="replace")
-    return {"site": site, "phrases": searchable(summary), "prose": prose}
+def fts5_rows(site: int, summary: str, pages: Iterable[PageTexts]) -> Iterator[dict[str, object]]:
+    """A release that changes these needs a migration that builds the index again."""
+    for part, prose in enumerate(_joined(map(searchable, narrative_texts(pages)), _FTS5_PART)):
+        phrases = searchable(storable(summary)) if part == 0 else ""
+        yield {"rowid": site * MOST_PARTS + part, "phrases": phrases, "prose": prose}
 
 
-def _parts(texts: Iterable[str]) -> Iterator[str]:
-    """The words of the texts, cut between texts where that can be done. There is always a first part."""
-    part = ""
-    for piece in (piece for each in texts for piece in _PIECE.findall(bare_words(each))):
-        if len(part) + len(piece) > _PART_CHARACTERS:
-            yield part
-            part = ""
-        part += f"{piece} "
-    yield part
+def _tsvector_rows(site: int, summary: str, pages: Iterable[PageTexts]) -> Iterator[dict[str, object]]:
+    pieces = (piece for each in narrative_texts(pages) for piece in _TSVECTOR_PIECE.findall(bare_words(each)))
+    for part, prose in enumerate(_joined(pieces, _TSVECTOR_PART)):
+        yield {"site": site, "part": part, "phrases": bare_words(summary) if part == 0 else "", "prose": prose}
+
+
+def _joined(texts: Iterable[str], size: int) -> Iterator[str]:
+    """As many whole texts at a time as fit the size. There is always a first part."""
+    part: list[str] = []
+    length = 0
+    for each in texts:
+        if part and length + len(each) > size:
+            yield "\n".join(part)
+            part, length = [], 0
+        part.append(each)
+        length += len(each)
+    yield "\n".join(part)

@@ -1,5 +1,6 @@
 """Ranking sites for a typed query."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,13 +13,14 @@ from storage.phrase_lists import as_text
 from storage.records import Filter, Row
 from storage.rows import EVERYTHING, LISTED_SITES, Rows, conditions
 from storage.schema.tables import TEXT_SEARCH, entries
+from storage.search.index import MOST_PARTS
 from storage.search.snippets import snippet
 from storage.search.terms import bare_words, fts5_query, terms_of
 
 PHRASE_WEIGHT = 25.0  # a word of the summary counts as this many in the text
 _BY_LOG_OF_LENGTH = 1  # one of ts_rank's ways to allow for the length of a text
 
-_index = table("search_index", column("rowid"), column("site_id"), column("words"))
+_index = table("search_index", column("rowid"), column("rank"), column("site_id"), column("words"))
 
 
 @dataclass(frozen=True)
@@ -49,17 +51,25 @@ def search(database: Database, query: str, where: Filter = EVERYTHING, limit: in
 
 
 def _by_fts5(terms: list[str]) -> Select[Any, Any]:
-    whole: ColumnElement[str] = literal_column(_index.name)
-    score = -func.bm25(whole, PHRASE_WEIGHT, 1.0)
-    return select(_index.c.rowid, score).where(whole.op("MATCH")(fts5_query(terms, "AND")))
+    def has(query: str) -> ColumnElement[bool]:
+        return literal_column(_index.name).bool_op("MATCH")(query)
+
+    site = _index.c.rowid.op("/")(literal_column(str(MOST_PARTS)))
+    weighted = _index.c.rank.bool_op("MATCH")(f"bm25({PHRASE_WEIGHT}, 1.0)")
+    ranking = _by_best_part(site, -_index.c.rank, [has(fts5_query([term])) for term in terms])
+    return ranking.where(has(fts5_query(terms, "OR")), weighted)
 
 
 def _by_tsvector(terms: list[str]) -> Select[Any, Any]:
-    """A site is in parts, and each term may be in a different one."""
-    queries = [func.phraseto_tsquery(TEXT_SEARCH, bare_words(term)) for term in terms]
-    with_every_term = intersect(
-        *(select(_index.c.site_id).where(_index.c.words.op("@@")(query)).correlate(None) for query in queries)
-    )
-    any_term = func.websearch_to_tsquery(TEXT_SEARCH, " or ".join(f'"{bare_words(term)}"' for term in terms))
-    best_part = func.max(func.ts_rank(_index.c.words, any_term, _BY_LOG_OF_LENGTH))
-    return select(_index.c.site_id, best_part).where(_index.c.site_id.in_(with_every_term)).group_by(_index.c.site_id)
+    words = [bare_words(term) for term in terms]
+    any_term = func.websearch_to_tsquery(TEXT_SEARCH, " or ".join(f'"{each}"' for each in words))
+    has_terms = [_index.c.words.bool_op("@@")(func.phraseto_tsquery(TEXT_SEARCH, each)) for each in words]
+    return _by_best_part(_index.c.site_id, func.ts_rank(_index.c.words, any_term, _BY_LOG_OF_LENGTH), has_terms)
+
+
+def _by_best_part(
+    site: ColumnElement[Any], score: ColumnElement[Any], has_terms: Iterable[ColumnElement[bool]]
+) -> Select[Any, Any]:
+    """The sites that have every term, each in any of their parts."""
+    with_every_term = intersect(*(select(site).where(has_term).correlate(None) for has_term in has_terms))
+    return select(site, func.max(score)).where(site.in_(with_every_term)).group_by(site)

@@ -1,7 +1,4 @@
-"""Text as the index sees it. Stored and typed text pass through the same functions.
-
-SQLite forgets a site by being given its text again. So a change to `searchable` needs a migration of the index.
-"""
+"""Text as the index sees it. Stored and typed text pass through the same functions."""
 
 import re
 import unicodedata
@@ -47,5 +44,5 @@ def terms_of(query: str) -> list[str]:
     return list(dict.fromkeys(term for term in found if _WORD.search(term)))[:MAX_TERMS]
 
 
-def fts5_query(terms: list[str], operator: str) -> str:
+def fts5_query(terms: list[str], operator: str = "AND") -> str:
     return f" {operator} ".join(f'"{searchable(term)}"' for term in terms)

@@ -136,6 +136,12 @@ def test_a_site_of_40_000_paragraphs_is_stored_and_removed(store):
     assert [match.row.site for match in search(store.database, "rope")] == [other]
 
 
+def test_the_paragraphs_of_many_pages_come_back_in_order(store):
+    urls = [f"/{n}" for n in range(1000)]
+    site = crawl(store, HOST, ending(HOST, paragraphs=pack_paragraphs((url, [url], ["content"]) for url in urls)))
+    assert list(store.sites.paragraphs(site).items()) == [(url, [("content", url)]) for url in urls]
+
+
 def test_a_site_removed_during_its_crawl_leaves_nothing(store):
     run, [site] = begin(store, listing(0, HOST))
     store.sites.remove(site)

@@ -2,7 +2,6 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from storage.packing import pack_paragraphs
 from storage.records import Ending, Filter
 from storage.search import index
 from storage.search.query import search
@@ -66,22 +65,23 @@ def test_the_index_follows_recrawls(store, found):
     assert (ids(found("boats")), ids(found("weld hull"))) == (["school"], ["yard"])
 
 
-def test_all_of_a_large_site_is_found_and_ranked_as_one(store):
+def test_all_of_a_large_site_is_found_as_one_and_removed(store, monkeypatch):
+    monkeypatch.setattr(index, "_FTS5_PART", 100_000)
     planks = [f"Plank number {n} of the hull is oak." for n in range(14_000)]
     crawl(store, "yard", ending("yard", prose=["We caulk.", *planks, " ".join([*planks[:3000], "A copper rivet."])]))
     for query in ('"copper rivet"', "caulk rivet ladders", '"13999 of the hull"'):
         assert ids(search(store.database, query)) == ["yard"]
+    crawl(store, "yard", ending("yard"))
+    assert search(store.database, "rivet") == search(store.database, "plank") == []
 
 
 def test_what_sqlite_was_given_to_index_is_as_in_earlier_releases():
     """If this must change, a migration must rebuild the index: a site is removed by giving its text again."""
-    texts = ["Menu", "C++, C# é", "車検 +#", "C++, C# é"]
-    paragraphs = pack_paragraphs([("/", texts, ["content", "narrative", "narrative", "narrative"])])
-    assert index._document(7, "F#; b", paragraphs) == {
-        "site": 7,
-        "phrases": "F\u2d4c; b",
-        "prose": "C\u2d15\u2d15, C\u2d4c é\n\u200b車\u200b検\u200b +#\n".encode(),
-    }
+    pages = [("/", ["cMenu", "nC++, C# é", "n車検 +#", "nC++, C# é"]), ("/long", ["n" + "a" * 999_990])]
+    assert list(index.fts5_rows(1, "F#; b", pages)) == [
+        {"rowid": 65536, "phrases": "F\u2d4c; b", "prose": "C\u2d15\u2d15, C\u2d4c é\n\u200b車\u200b検\u200b +#"},
+        {"rowid": 65537, "phrases": "", "prose": "a" * 999_990},
+    ]
 
 
 SYNTAX = st.sampled_from(
