@@ -11,7 +11,7 @@ from crawler.analysis import steps
 from crawler.lists import BadLine
 from crawler.options import Options
 from crawler.run import ledger
-from crawler.run.targets import Target, Targets
+from crawler.run.targets import Target, Targets, unlisted_notice
 from crawler.sources.rendering.program import find_browser
 from crawler.workers.pool import Pool
 from crawler.workers.process import Arguments, Result
@@ -81,7 +81,7 @@ class Job:
         self._run = 0
         self._database, self.workers = shared or Helpers.start(options.workers)
 
-    def begin(self, on_bad_line: Callable[[BadLine], None] = logger.warning) -> None:
+    def begin(self, on_bad_line: Callable[[BadLine | str], None] = logger.warning) -> None:
         """Store the rows of all targets, as a new run or as the unfinished run of the same command."""
         batches = _in_batches(self.targets.listings(on_bad_line))
         first = next(batches, [])  # a list that cannot be read fails here, before the database is touched
@@ -90,7 +90,9 @@ class Job:
         for batch in chain([first], batches):
             self._database.call(ledger.add_listings, self._db, run.id, batch)
             rows += len(batch)
-        progress = self._database.call(ledger.close_listings, self._db, run.id, rows, self.options.max_age)
+        if unlisted := self._database.call(ledger.close_listings, self._db, run.id, rows, self.targets.whole_files):
+            on_bad_line(unlisted_notice(unlisted))
+        progress = self._database.call(ledger.skip_recent, self._db, run.id, self.options.max_age)
         unusable = progress.unusable
         self.tally = Tally(progress.sites + unusable, progress.done + unusable, progress.ok, resumed=run.resumed)
         if progress.sites - progress.done > 1:

@@ -26,9 +26,12 @@ def add_listings(db: str, run: int, listings: list[Listing]) -> None:
     _store(db).runs.add(run, listings)
 
 
-def close_listings(db: str, run: int, rows: int, max_age: float | None) -> Progress:
+def close_listings(db: str, run: int, rows: int, whole_files: list[str]) -> int:
+    return _store(db).runs.trim(run, rows, whole_files)
+
+
+def skip_recent(db: str, run: int, max_age: float | None) -> Progress:
     runs = _store(db).runs
-    runs.trim(run, rows)
     if max_age is not None:
         runs.skip_recent(run, timedelta(seconds=max_age))
     return runs.progress(run)

@@ -1,7 +1,9 @@
 """What a user asks to crawl: addresses, lists and archives."""
 
 import hashlib
+import os
 from collections.abc import Callable, Iterator, Sequence
+from itertools import repeat
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -52,14 +54,22 @@ class Targets:
         """By site key, of the rows listed so far."""
         return {key: seed.login for key, seed in self._with_login.items() if seed.login}
 
+    @property
+    def whole_files(self) -> list[str]:
+        """The list files of which every row is taken, so that a row which is not there has been deleted."""
+        if self._selection != Selection(seed=self._selection.seed):
+            return []
+        lists = [target for target in self._targets if isinstance(target, Path) and target not in self.archive_paths]
+        return [file for target in lists if (file := _file_of(target))]
+
     def listings(self, on_bad_line: Callable[[BadLine], None]) -> Iterator[Listing]:
-        for position, entry in enumerate(self._entries(on_bad_line)):
+        for position, (entry, file) in enumerate(self._entries(on_bad_line)):
             key = entry.seed.key if entry.seed else None
             self.user_columns |= dict.fromkeys(entry.columns)
             if entry.seed and entry.seed.login:
                 self._with_login.setdefault(entry.seed.key, entry.seed)
             yield Listing(
-                position, entry.id, entry.url, key, entry.list_name, entry.category, entry.columns, entry.problem
+                position, entry.id, entry.url, key, entry.list_name, entry.category, entry.columns, entry.problem, file
             )
 
     def seed_of(self, site: WaitingSite) -> Seed:
@@ -69,14 +79,25 @@ class Targets:
         typed = self._typed.get(site.key)
         return permits_for(typed) if typed else frozenset()
 
-    def _entries(self, on_bad_line: Callable[[BadLine], None]) -> Iterator[Entry]:
+    def _entries(self, on_bad_line: Callable[[BadLine], None]) -> Iterator[tuple[Entry, str]]:
         for target in self._targets:
             if isinstance(target, Seed):
-                yield Entry("", target.address, target.address, target)
+                yield Entry("", target.address, target.address, target), ""
             elif target not in self.archive_paths:
-                yield from read_list(str(target), self._selection, on_bad_line)
+                yield from zip(read_list(str(target), self._selection, on_bad_line), repeat(_file_of(target)))
             elif self.archive is None:
                 from crawler.sources.archives.archive import Archive
 
                 self.archive = Archive(self.archive_paths, on_bad_line)
-                yield from self.archive.entries(self._selection)
+                yield from zip(self.archive.entries(self._selection), repeat(""))
+
+
+def unlisted_notice(rows: int) -> str:
+    gone = "1 row has" if rows == 1 else f"{rows:,} rows have"
+    return f"{gone} gone from the list, and so from the results. `sitegist export --status unlisted` still has them."
+
+
+def _file_of(target: Path) -> str:
+    """What tells a list from others of its name. A pipe has nothing of the kind."""
+    path = Path(os.path.expanduser(target))  # noqa: PTH111 (Path's raises for an unknown user)
+    return str(path.resolve()) if str(target) != "-" and os.path.isfile(path) else ""  # noqa: PTH113

@@ -14,7 +14,7 @@ from msgspec import Struct, to_builtins
 from crawler.addresses import without_password
 from crawler.lists import BadLine
 from crawler.options import OptionError, Options, described_options
-from crawler.run.targets import Target, Targets
+from crawler.run.targets import Target, Targets, unlisted_notice
 from sitegist import logins
 from sitegist.cli.terminal import count
 from sitegist.queue.opening import database_error, filling, open_queue
@@ -46,7 +46,9 @@ class Enqueued(Struct, frozen=True):
         return "; ".join([f"{count(self.queued, 'site')} queued", *(f"{n:,} {what}" for what, n in rest.items() if n)])
 
 
-def enqueue(given: Sequence[Target], options: Options, db: str, on_bad_line: Callable[[BadLine], None]) -> Enqueued:
+def enqueue(
+    given: Sequence[Target], options: Options, db: str, on_bad_line: Callable[[BadLine | str], None]
+) -> Enqueued:
     """If this is interrupted, the same call queues the rest."""
     targets, name = Targets(given, options), _name(given, options)
     refuse_archives(targets)
@@ -54,7 +56,9 @@ def enqueue(given: Sequence[Target], options: Options, db: str, on_bad_line: Cal
     first = list(islice(listings, 1))  # a list that cannot be read fails here, before the database is touched
     with open_queue(db) as (store, queue), filling(store, queue):
         run = store.runs.begin(RUN_KEY_PREFIX + name, f"{targets.label} (queued)").id
-        _add_rows(store, queue, run, chain(first, listings))
+        rows = _add_rows(store, queue, run, chain(first, listings))
+        if unlisted := store.runs.trim(run, rows, targets.whole_files):
+            on_bad_line(unlisted_notice(unlisted))
         if options.max_age is not None:
             store.runs.skip_recent(run, timedelta(seconds=options.max_age))
         elsewhere = queue.leave_to_other_runs(run)
@@ -88,15 +92,16 @@ def _name(targets: Sequence[Target], options: Options) -> str:
     return hashlib.sha256(repr((Targets(targets, options).run_key, states)).encode()).hexdigest()[:32]
 
 
-def _add_rows(store: Store, queue: Queue, run: int, listings: Iterator[Listing]) -> None:
+def _add_rows(store: Store, queue: Queue, run: int, listings: Iterator[Listing]) -> int:
     rows = 0
     while batch := list(islice(listings, BATCH)):
         store.runs.add(run, batch)
-        if (rows := rows + len(batch)) in (BATCH, 10 * BATCH):
+        rows += len(batch)
+        if rows in (BATCH, 10 * BATCH):  # or later batches would keep the plans made for empty tables
             queue.analyze()
     if rows > BATCH:
         queue.analyze()
-    store.runs.trim(run, rows)
+    return rows
 
 
 def _choices(options: Options) -> dict[str, Any]:
@@ -126,12 +131,13 @@ def _defer(store: Store, queue: Queue, run: int, ticket: Callable[[WaitingSite],
             for site, earlier_on_host in batch
         ]
         with store.database.write() as connection:
-            connection.begin()
+            connection.begin()  # or SQLAlchemy, which sees no statement, would commit nothing
             try:
                 manager.batch_defer_jobs(jobs, connection.connection.driver_connection)
             except ProcrastinateException as error:
                 raise database_error(store, error) from None
-        if (queued := queued + len(jobs)) == BATCH:
+        queued += len(jobs)
+        if queued == BATCH:
             queue.analyze()  # workers have already begun
     if queued > BATCH:
         queue.analyze()

@@ -26,7 +26,9 @@ def test_a_site_that_waits_is_not_queued_again(sitegist):
 
 def test_a_file_that_is_filled_again_loses_none_of_its_earlier_sites(sitegist):
     for sites in ({1: "ash.test", 2: "elm.test"}, {3: "hornbeam.test"}):
-        sitegist.call("enqueue", write_list(sitegist.folder, sites))
+        said = sitegist.call("enqueue", write_list(sitegist.folder, sites)).stderr
+    assert "2 rows have gone from the list" in said
+    assert [row["id"] for row in sitegist.json("export", "--status", "unlisted")] == ["1", "2"]
     assert queued(sitegist) == ["ash.test", "elm.test", "hornbeam.test"]
     assert sitegist.sql("SELECT count(*) FROM crawls WHERE status = 'waiting'") == [(3,)]
 

@@ -2,8 +2,10 @@
 
 from msgspec.structs import replace
 
+from storage import Store
 from storage.records import Filter, Listing
 from storage.search.query import search
+from tests.crawl import running
 from tests.storage.sample import begin, ending, sql
 
 FILE = "/lists/sites.csv"
@@ -98,3 +100,14 @@ def test_two_runs_that_read_one_file_together_leave_each_row_once(store):
         store.runs.add(run, rows)
     assert [store.runs.trim(run, len(rows), [FILE]) for run in runs] == [0, 0]
     assert ids(store) == ["[oops", "ash"]
+
+
+def test_the_command_unlists_rows_only_when_it_reads_a_file_whole(tmp_path):
+    sites = {name: f"http://missing.{name}.test/" for name in ("ash", "elm", "yew")}
+    running.run(tmp_path, running.write_list(tmp_path, sites))
+    del sites["yew"]
+    edited = running.write_list(tmp_path, sites)
+    assert "gone" not in running.run(tmp_path, edited, "--limit", "1").err
+    assert "1 row has gone from the list" in running.run(tmp_path, edited.name).err
+    with Store.open(tmp_path / "sitegist.db") as store:
+        assert (ids(store), ids(store, status="unlisted")) == (["ash", "elm"], ["yew"])
