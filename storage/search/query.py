@@ -18,7 +18,6 @@ from storage.search.snippets import snippet
 from storage.search.terms import bare_words, fts5_query, terms_of
 
 PHRASE_WEIGHT = 25.0  # a word of the summary counts as this many in the text
-_BY_LOG_OF_LENGTH = 1  # one of ts_rank's ways to allow for the length of a text
 
 _index = table("search_index", column("rowid"), column("rank"), column("site_id"), column("words"))
 
@@ -64,7 +63,7 @@ def _by_tsvector(terms: list[str]) -> Select[Any, Any]:
     words = [bare_words(term) for term in terms]
     any_term = func.websearch_to_tsquery(TEXT_SEARCH, " or ".join(f'"{each}"' for each in words))
     has_terms = [_index.c.words.bool_op("@@")(func.phraseto_tsquery(TEXT_SEARCH, each)) for each in words]
-    return _by_best_part(_index.c.site_id, func.ts_rank(_index.c.words, any_term, _BY_LOG_OF_LENGTH), has_terms)
+    return _by_best_part(_index.c.site_id, func.ts_rank(_index.c.words, any_term), has_terms)
 
 
 def _by_best_part(
