@@ -21,6 +21,7 @@ from tests.archives import warcs
 from tests.crawl.conftest import web  # noqa: F401
 from tests.crawl.web import page
 from tests.install.test_manual import PAGES, ROOT, commands
+from tests.lists.workbooks import workbook
 
 HOME = page("home", body="<p>We also grow fruit trees for the village, and sell the fruit trees each winter.</p>")
 EXAMPLE_HOST = re.compile(r"(https://)?example\.(org|net)")
@@ -76,6 +77,7 @@ def url(web, tmp_path):  # noqa: F811
     url = web.site({"/": HOME, "/lab/": page("lab")}).url.rstrip("/")
     for name in ("sites.csv", "clients.csv"):
         (tmp_path / name).write_text(f"id,category,url,owner\nosier,Shops,{url}/,Ida\n", "utf-8")
+    (tmp_path / "clients.xlsx").write_bytes(workbook(Clients=[["url"], [f"{url}/"]]))
     (tmp_path / "export.csv").write_text(f"7,Osier Works,{url}/\n", "utf-8")
     dump = f'<RDF><ExternalPage about="{url}/"><topic>Top/Science/Biology</topic></ExternalPage></RDF>'
     (tmp_path / "content.rdf.u8.gz").write_bytes(warcs.packed(dump.encode()))
