@@ -5,10 +5,10 @@ from urllib.parse import urljoin
 
 from lxml import etree
 
-from extraction.pages.flow import LimitReached
-from extraction.pages.markup import unwrap
 from extraction.pages.page import Page
-from extraction.pages.reader import PageReader
+from extraction.pages.reading.flow import LimitReached
+from extraction.pages.reading.markup import unwrap
+from extraction.pages.reading.reader import PageReader
 
 # The parser gives the inside of <noframes> as raw markup, and it is often all the text that a frameset has.
 _NOFRAMES = re.compile(rb"<(/?)noframes", re.IGNORECASE)

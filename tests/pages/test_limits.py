@@ -1,10 +1,10 @@
 import pytest
 
 from extraction.pages.classify import classify_pages
-from extraction.pages.flow import MAX_PARAGRAPHS
-from extraction.pages.links import MAX_LINKS
 from extraction.pages.parse import parse_page
-from extraction.pages.reader import MAX_DEPTH
+from extraction.pages.reading.flow import MAX_PARAGRAPHS
+from extraction.pages.reading.links import MAX_LINKS
+from extraction.pages.reading.reader import MAX_DEPTH
 from sitegist.documents.paragraphs import paragraphs
 
 

@@ -7,9 +7,9 @@ import numpy as np
 
 from extraction.arrays import Flags, Floats, Ints
 from extraction.pages.length import count_words
-from extraction.pages.markup import split_name
 from extraction.pages.model.spelling import Spelling
 from extraction.pages.page import Kind, Layout, Page
+from extraction.pages.reading.markup import split_name
 
 ALONE, SEEN_AGAIN, SEEN_BEFORE = range(3)  # a paragraph among its copies in one page
 

@@ -1,8 +1,10 @@
 """Builds a `Page` from the parser's events. No tree is built, so nesting costs no recursion."""
 
-from extraction.pages.flow import BREAK, MAX_PARAGRAPHS, Flow, LimitReached
-from extraction.pages.links import LinkList, add_frame
-from extraction.pages.markup import (
+from extraction.pages.metadata import read_declaration, read_unread
+from extraction.pages.page import Layout, Page
+from extraction.pages.reading.flow import BREAK, MAX_PARAGRAPHS, Flow, LimitReached
+from extraction.pages.reading.links import LinkList, add_frame
+from extraction.pages.reading.markup import (
     BLOCK_TAGS,
     EMPHASIS_TAGS,
     PHRASE_TAGS,
@@ -12,8 +14,6 @@ from extraction.pages.markup import (
     label_of,
     place_inside,
 )
-from extraction.pages.metadata import read_declaration, read_unread
-from extraction.pages.page import Layout, Page
 
 MAX_DEPTH = 5_000
 _NOSCRIPT_REACH = 10  # elements; a search of all that are open would be slow in a deep page

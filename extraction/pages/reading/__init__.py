@@ -1,0 +1,1 @@
+"""From the parser's events to paragraphs, places and links."""
