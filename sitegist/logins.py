@@ -8,6 +8,8 @@ from tempfile import NamedTemporaryFile
 
 import click
 
+PROXY = "the proxy"  # its key in a file, which no site can have
+
 
 class LoginsMissingError(Exception):
     """The file of passwords is not on this machine, or not for this user."""
@@ -18,12 +20,12 @@ def path_of(name: str) -> Path:
     return Path(folder, f"{name}.json")
 
 
-def keep(name: str, addresses: Mapping[str, str]) -> None:
-    """Save whole addresses, with their logins, under keys of the caller's choice."""
+def keep(name: str, secrets: Mapping[str, str]) -> None:
+    """Save texts that hold passwords, under keys of the caller's choice."""
     path = path_of(name)
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     with NamedTemporaryFile("w", dir=path.parent, delete=False) as file:  # made with mode 600
-        json.dump(addresses, file)
+        json.dump(secrets, file)
     Path(file.name).replace(path)
 
 

@@ -21,9 +21,10 @@ _LONGEST_HINTED = 200
 EVERYTHING = Filter()
 
 LISTED_SITES = entries.outerjoin(sites, sites.c.id == entries.c.site_id)
-_OF_ITS_SITE = func.coalesce(sites.c.status, BAD_ADDRESS)
-STATUS = case((entries.c.state == UNLISTED, UNLISTED), else_=_OF_ITS_SITE)
-REASON = func.coalesce(sites.c.reason, entries.c.problem)
+_SITES_STATUS = func.coalesce(sites.c.status, BAD_ADDRESS)
+_SITES_REASON = func.coalesce(sites.c.reason, entries.c.problem)
+STATUS = case((entries.c.state == UNLISTED, UNLISTED), else_=_SITES_STATUS)
+REASON = case((entries.c.state == UNLISTED, "its row has gone from the list"), else_=_SITES_REASON)
 LIST_ORDER = entries.c.run_id, entries.c.position
 
 
@@ -38,9 +39,9 @@ class Rows:
     def of_run(self, run: int, site: int | None = None) -> Iterator[Row]:
         """Stream a run's rows in list order, or only those of one site."""
         waiting = crawls.c.status == WAITING
-        query = _rows(case((waiting, WAITING), else_=_OF_ITS_SITE), case((waiting, ""), else_=REASON)).outerjoin(
-            crawls, (crawls.c.site_id == entries.c.site_id) & (crawls.c.run_id == entries.c.run_id)
-        )
+        query = _rows(
+            case((waiting, WAITING), else_=_SITES_STATUS), case((waiting, ""), else_=_SITES_REASON)
+        ).outerjoin(crawls, (crawls.c.site_id == entries.c.site_id) & (crawls.c.run_id == entries.c.run_id))
         if site is None:
             return self._stream(query.where(entries.c.run_id == run))
         return self._stream(query.where(entries.c.site_id == site, entries.c.run_id + 0 == run))

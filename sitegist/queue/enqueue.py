@@ -18,7 +18,7 @@ from crawler.run.targets import Target, Targets, unlisted_notice
 from sitegist import logins
 from sitegist.cli.terminal import count
 from sitegist.queue.opening import database_error, filling, open_queue
-from sitegist.queue.ticket import PROXY, Ticket
+from sitegist.queue.ticket import Ticket
 from storage import Store
 from storage.queue import RUN_KEY_PREFIX, TASK, TRIES, Queue
 from storage.records import Listing, WaitingSite
@@ -66,13 +66,13 @@ def enqueue(
 
         secrets = {key: ":".join(login) for key, login in targets.logins.items()}
         if options.proxy != without_password(options.proxy):
-            secrets[PROXY] = options.proxy
+            secrets[logins.PROXY] = options.proxy
         if secrets:
             logins.keep(name, secrets)
         choices = _choices(options)
 
         def ticket(site: WaitingSite) -> Ticket:
-            files = [name if key in secrets else "" for key in (site.key, PROXY)]
+            files = [name if key in secrets else "" for key in (site.key, logins.PROXY)]
             return Ticket(run, site.site, site.key, site.url, choices, targets.permits_of(site), *files)
 
         queued = _defer(store, queue, run, ticket)

@@ -10,8 +10,6 @@ from crawler.options import Options
 from sitegist import logins
 from storage.records import WaitingSite
 
-PROXY = "the proxy"  # its key in a file of passwords, which no site can have
-
 
 class Ticket(Struct, frozen=True, omit_defaults=True):
     run: int
@@ -34,5 +32,5 @@ class Ticket(Struct, frozen=True, omit_defaults=True):
         return replace(seed, login=(name, password))
 
     def crawl_options(self, open_sites: int) -> Options:
-        proxy = {"proxy": logins.recall(self.proxy_login, PROXY)} if self.proxy_login else {}
+        proxy = {"proxy": logins.recall(self.proxy_login, logins.PROXY)} if self.proxy_login else {}
         return Options.parse(self.options | proxy | {"open_sites": open_sites})

@@ -17,6 +17,7 @@ from sitegist import logins
 from sitegist.queue.enqueue import refuse_archives
 from sitegist.schedules.timetable import ScheduleError
 from storage.schedules import Schedule
+from storage.schema.types import storable
 
 
 class Plan(Struct, frozen=True):
@@ -32,21 +33,21 @@ class Plan(Struct, frozen=True):
         if for_queue:
             refuse_archives(Targets(parsed, Options()))
         for target in parsed:
-            if isinstance(target, Path) and (str(target) == "-" or (target.exists() and not target.is_file())):
-                raise ScheduleError(f"A schedule reads its list at each run, so {target} will not do: name a file.")
-            next(Targets([target], Options.parse(options)).listings(lambda _: None), None)
+            _try_to_read(target, Options.parse(options))
 
         shown = [str(target.absolute()) if isinstance(target, Path) else target.address for target in parsed]
-        secret = {
+        if unstorable := [text for text in shown if text != storable(text)]:
+            raise ScheduleError(f"The name {unstorable[0]} is not in UTF-8, so it cannot be stored.")
+        secrets = {
             target.address: text
             for text, target in zip(typed, parsed, strict=True)
             if not isinstance(target, Path) and target.login
         }
         if (proxy := options.get("proxy", "")) != without_password(proxy):
-            secret["proxy"], options["proxy"] = proxy, without_password(proxy)
-        if not secret:
+            secrets[logins.PROXY], options["proxy"] = proxy, without_password(proxy)
+        if not secrets:
             return cls(shown, options)
-        logins.keep(name := token_hex(8), {text: text for text in shown} | {"proxy": proxy} | secret)
+        logins.keep(name := token_hex(8), {text: text for text in shown} | {logins.PROXY: proxy} | secrets)
         return cls(shown, options, name)
 
     @classmethod
@@ -57,7 +58,7 @@ class Plan(Struct, frozen=True):
         texts, options = self.targets, self.options
         if self.logins:
             texts = [logins.recall(self.logins, text) for text in texts]
-            options = options | {"proxy": logins.recall(self.logins, "proxy")}
+            options = options | {"proxy": logins.recall(self.logins, logins.PROXY)}
         targets = [Path(text) if Path(text).is_absolute() else parse_target(text) for text in texts]
         return targets, Options.parse(options)
 
@@ -72,3 +73,9 @@ class Plan(Struct, frozen=True):
             for each in value if isinstance(value, list | tuple) else [value]:
                 words += [flag] if each is True else [flag, each]
         return shlex.join(words)
+
+
+def _try_to_read(target: Target, options: Options) -> None:
+    if isinstance(target, Path) and (str(target) == "-" or (target.exists() and not target.is_file())):
+        raise ScheduleError(f"A schedule reads its list at each run, so {target} will not do: name a file.")
+    next(Targets([target], options).listings(lambda bad_line: None), None)

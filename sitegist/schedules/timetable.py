@@ -9,15 +9,15 @@ from cronsim import CronSim, CronSimError
 _MINUTE = timedelta(minutes=1)
 _LONGEST_REPEAT = timedelta(hours=3)  # no zone sets its clocks back further
 _NICKNAMES = {
-    "@hourly": "0 * * * *",
-    "@daily": "0 0 * * *",
-    "@midnight": "0 0 * * *",
-    "@weekly": "0 0 * * 0",
-    "@monthly": "0 0 1 * *",
-    "@yearly": "0 0 1 1 *",
-    "@annually": "0 0 1 1 *",
+    "hourly": "0 * * * *",
+    "daily": "0 0 * * *",
+    "midnight": "0 0 * * *",
+    "weekly": "0 0 * * 0",
+    "monthly": "0 0 1 * *",
+    "yearly": "0 0 1 1 *",
+    "annually": "0 0 1 1 *",
 }
-_FORM = 'five fields (minute, hour, day of month, month, day of week), such as "0 3 * * 1"'
+_FORM = 'five fields (minute, hour, day of month, month, day of week) in quotes, such as "0 3 * * 1", or @weekly'
 
 
 class ScheduleError(ValueError):
@@ -37,7 +37,7 @@ class Timetable:
     def __init__(self, cron: str, timezone: str) -> None:
         self.cron = " ".join(cron.split())
         self.zone = _zone(timezone)
-        self._fields = _NICKNAMES.get(self.cron.lower(), self.cron)
+        self._fields = _NICKNAMES.get(self.cron.lower().removeprefix("@"), self.cron)
         if len(self._fields.split()) != 5:
             raise ScheduleError(f"{cron!r} is not a cron expression: it needs {_FORM}.")
         try:

@@ -1,5 +1,6 @@
 """Adding, listing and removing schedules."""
 
+import sys
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from zoneinfo import ZoneInfo
@@ -53,6 +54,14 @@ def test_what_would_fail_later_is_refused_now(sitegist, arguments, status, cause
     refusal = sitegist.call("schedule", "add", "job", "--cron", "@daily", *arguments, status=status).stderr
     assert cause in refusal and refusal.count("\n") == 1
     assert not Path(sitegist.db).exists()
+
+
+@on_sqlite
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems allow no such name")
+def test_a_list_whose_name_cannot_be_stored_is_refused(sitegist):
+    (sitegist.folder / "caf\udce9.csv").write_text("osier.test")
+    refusal = sitegist.call("schedule", "add", "job", "caf\udce9.csv", "--cron", "@daily", status=2)
+    assert "not in UTF-8" in refusal.stderr
 
 
 @on_sqlite

@@ -94,10 +94,11 @@ def test_names_are_read_as_people_type_them():
     monday = Timetable(" 0  3 * * mon ", "america/new york").after(datetime(2024, 7, 4, tzinfo=UTC))
     assert monday == datetime(2024, 7, 8, 7, tzinfo=UTC)
     assert Timetable("@Monthly", "utc").after(monday) == datetime(2024, 8, 1, tzinfo=UTC)
+    assert Timetable("weekly", "UTC").after(monday) == datetime(2024, 7, 14, tzinfo=UTC)
 
 
 @pytest.mark.parametrize(
-    "cron", ["", "daily", "0 3 * *", "0 0 3 * * 1", "60 * * * *", "*/0 * * * *", "0 0 30 2 *", "@reboot", "0 0 * * ²L"]
+    "cron", ["", "often", "0 3 * *", "0 0 3 * * 1", "60 * * * *", "*/0 * * * *", "0 0 30 2 *", "@reboot", "0 0 * * ²L"]
 )
 def test_a_bad_expression_is_refused(cron):
     with pytest.raises(ScheduleError):

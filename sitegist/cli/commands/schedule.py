@@ -4,6 +4,7 @@ import logging
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -58,8 +59,6 @@ def add(
     Example:
       sitegist schedule add weekly sites.csv --cron "0 3 * * 1" --max-pages 30
     """
-    from zoneinfo import ZoneInfo
-
     from msgspec import to_builtins
 
     from crawler.addresses import AddressError
@@ -75,8 +74,8 @@ def add(
         plan = Plan.check(targets, given, for_queue=enqueue)
     except AddressError as error:
         raise ScheduleError(str(error)) from None
-    first, zone = datetime.now(UTC) if now else timetable.after(datetime.now(UTC)), timetable.zone.key
-    new = Schedule(name, timetable.cron, zone, "enqueue" if enqueue else "run", to_builtins(plan), first)
+    first = datetime.now(UTC) if now else timetable.after(datetime.now(UTC))
+    new = Schedule(name, timetable.cron, timetable.zone.key, "enqueue" if enqueue else "run", to_builtins(plan), first)
     try:
         with _opened(db, create=True, for_queue=enqueue) as schedules:
             replaced = schedules.add(new, replace=replace)
@@ -85,8 +84,10 @@ def add(
         raise
     if replaced:
         Plan.of(replaced).discard()
-    say(f"{'Changed' if replaced else 'Added'} {name}. {timetable.explain()}, {zone} time.")
-    say(f"It is next due on {first.astimezone(ZoneInfo(zone)):%a %Y-%m-%d at %H:%M}; `sitegist schedule run` runs it.")
+    say(f"{'Changed' if replaced else 'Added'} {name}. {timetable.explain()}, {new.timezone} time.")
+    say(f"It is next due on {first.astimezone(timetable.zone):%a %Y-%m-%d at %H:%M}.")
+    where = schedules.database.name if "://" in db else Path(db).expanduser().absolute()
+    say(f"Nothing is crawled unless `sitegist schedule run` is running on the same database, {where}.")
     if plan.logins:
         say(f"Its passwords are kept in {logins.path_of(plan.logins)}, not in the database.")
 
