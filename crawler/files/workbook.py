@@ -13,7 +13,7 @@ from crawler.files.blocks import ZIP_MARK, joined
 from crawler.workers.process import Helper, HelperLost
 
 MAX_BYTES = 100_000_000
-MAX_MEMORY = 2**31  # bytes; a million rows of ten cells need half of it
+MAX_MEMORY = 2**31  # bytes; a million rows of five cells need under a third of it
 MAX_SECONDS = 120
 
 _XLS_MARK = b"\xd0\xcf\x11\xe0"

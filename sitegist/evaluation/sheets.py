@@ -72,7 +72,7 @@ def _cells(file: FileName) -> Iterator[tuple[int, str, str]]:
         for line, row in records(lines, delimiter, refuse):
             if any("\n" in cell and _ITEM.search(cell) for cell in row):  # two stray quotes have swallowed rows
                 refuse(line, "a quote is never closed")
-            cells = dict(zip(header, _tidy(row), strict=False))
+            cells = dict(zip(header, map(_tidy, row), strict=False))
             if cells.get("item") != "item":
                 yield line, cells.get("item", ""), cells.get("rating", "")
     if not has_header:
@@ -88,12 +88,14 @@ def _tables(file: FileName) -> Iterable[Iterable[Line]]:
 def _header(lines: Iterator[Line]) -> tuple[int, str, list[str]] | None:
     """Its line, delimiter and names. The lines are used up as far as that."""
     for number, line in lines:
+        if "rating" not in _tidy(line):
+            continue
         for delimiter in DELIMITERS:
             for _, cells in records([(number, line)], delimiter, lambda *_: None):
-                if {"item", "rating"} <= set(names := _tidy(cells)):
+                if "item" in (names := list(map(_tidy, cells))) and "rating" in names:
                     return number, delimiter, names
     return None
 
 
-def _tidy(cells: list[str]) -> list[str]:
-    return [normalize("NFKC", cell).strip().lower() for cell in cells]
+def _tidy(cell: str) -> str:
+    return normalize("NFKC", cell).strip().lower()
