@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import msgspec
 from scrapy import Spider, signals
@@ -46,7 +46,7 @@ class SiteSpider(Spider):
     async def start(self) -> AsyncIterator[Any]:
         from twisted.internet import reactor
 
-        CheckedResolver(reactor).install_on_reactor()
+        cast(Any, reactor).installNameResolver(CheckedResolver())
         if self._owns_job:
             self.job.begin()
         self._crawling = crawling = asyncio.create_task(self._crawl())
@@ -63,11 +63,14 @@ class SiteSpider(Spider):
             raise CloseSpider("no_summary", error=True)
 
     def closed(self, reason: str) -> None:
-        if reason.startswith(("closespider_", "memusage_")) and not (tally := self.job.tally).finished:
+        tally = self.job.tally
+        if reason.startswith(("closespider_", "memusage_")) and not tally.finished:
             self.logger.warning(
                 "Stopped by %s with %d of %d sites done, and no rows exported. The same command carries on. "
                 "To summarise sites from fewer pages, use -a max_pages or -a max_time.",
-                *(reason, tally.done, tally.sites),
+                reason,
+                tally.done,
+                tally.sites,
             )
         if self._owns_job:
             self.job.close()

@@ -8,6 +8,9 @@ from crawler.walk.urls import page_key, resolve, split_key
 from extraction.pages.page import Page, Place
 
 MAX_WORDS = 80  # outside links
+CHARACTERS_A_WORD = 6
+PROSE_CHARACTERS = 100  # of a paragraph that is more than a greeting
+CHOICES_A_LINK = 4  # a page of choices may have one other link for this many
 
 
 class _Choice(NamedTuple):
@@ -42,19 +45,19 @@ def chosen_edition(page: Page) -> str:
             choices.append(_Choice(link.url, tag or text, tag[:2] == "en" or names_english(text)))
         else:
             other_links += host == own_host and link.cost < LAST
-    if len({choice.edition for choice in choices}) < 2 or other_links > len(choices) // 4:
+    if len({choice.edition for choice in choices}) < 2 or other_links > len(choices) // CHOICES_A_LINK:
         return ""
     own = page.declared_language.lower()[:2] or "en"
     best = min(choices, key=lambda choice: (choice.edition[:2] != own, not choice.is_english))
     # A page with prose that offers only other languages is itself an edition.
-    is_an_edition = best.edition[:2] != own and not best.is_english and max(map(len, page.texts), default=0) > 100
-    return "" if is_an_edition else best.url
+    has_prose = any(len(text) > PROSE_CHARACTERS for text in page.texts)
+    return "" if has_prose and best.edition[:2] != own and not best.is_english else best.url
 
 
 def says_little(page: Page) -> bool:
     words = 0
     for text, place in zip(page.texts, page.places, strict=True):
-        words += 0 if place & Place.LINK.value else len(text) // 6 + 1
+        words += 0 if place & Place.LINK.value else len(text) // CHARACTERS_A_WORD + 1
         if words > MAX_WORDS:
             return False
     return True

@@ -9,7 +9,7 @@ import threading
 from collections.abc import Sequence
 from concurrent.futures import Future
 from contextlib import suppress
-from typing import Any, Self
+from typing import Any
 from weakref import WeakValueDictionary
 
 from ada_url import idna
@@ -67,16 +67,6 @@ def _ask_the_system(host: str, tries: int = 3) -> list[str]:
 @implementer(IHostnameResolver)
 class CheckedResolver:
     """Twisted's resolver for a crawl. It knows no name but those that `find` has looked up."""
-
-    def __init__(self, reactor: Any) -> None:
-        self._reactor = reactor
-
-    @classmethod
-    def from_crawler(cls, crawler: object, reactor: Any) -> Self:
-        return cls(reactor)
-
-    def install_on_reactor(self) -> None:
-        self._reactor.installNameResolver(self)
 
     def resolveHostName(
         self,

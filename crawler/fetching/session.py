@@ -50,11 +50,18 @@ class Session:
     ) -> Response:
         """One URL's answer, with no redirect followed. A `body` is posted. If `patient`, a timeout is tried again."""
         pace = await self.pace_of(url)
-        request = self.network.request(url, headers or {}, body, html_only=html_only)
+        was_cut_off = False
+
+        async def download() -> Response:
+            request = self.network.request(url, headers or {}, body, html_only=html_only)
+            if was_cut_off:  # the server may have sent all there is, and only misstated its length
+                request.meta["download_fail_on_dataloss"] = False
+            return await self._download(pace, request)
+
         for attempt in range(self.network.retries):
             backoff = min(FIRST_BACKOFF_SECONDS * 2**attempt, MAX_WAIT_SECONDS)
             try:
-                response = await self._download(pace, request)
+                response = await download()
             except NoPage as failure:
                 is_waited_for = patient and not attempt and failure.outcome is Outcome.TIMEOUT
                 if not (is_waited_for or isinstance(failure, Interrupted)):
@@ -65,12 +72,8 @@ class Session:
                     return response
                 if response.status == 429:
                     pace.pause(2 * backoff)
-                was_cut_off = False
             await asyncio.sleep(backoff)
-            request = self.network.request(url, headers or {}, body, html_only=html_only)
-            # The server may have sent all there is, and only misstated its length.
-            request.meta["download_fail_on_dataloss"] = not was_cut_off
-        return await self._download(pace, request)
+        return await download()
 
     async def pace_of(self, url: str) -> HostPace:
         """The pace of a URL's host, once the guard has let it pass."""

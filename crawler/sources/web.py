@@ -19,6 +19,7 @@ from crawler.walk.visit import Visit
 from storage.records import Fetch
 
 _MAY_HIDE_A_BROWSER_CHECK = (403, 429, 503)
+_LONGEST_VALIDATOR = 200
 
 
 class WebSource(PageSource):
@@ -75,7 +76,7 @@ def _can_replay(fetch: Fetch) -> bool:
 
 def _validator(response: Response, name: bytes) -> str:
     value = header(response, name)
-    return value if len(value) <= 200 and value.isascii() and value.isprintable() else ""
+    return value if len(value) <= _LONGEST_VALIDATOR and value.isascii() and value.isprintable() else ""
 
 
 def _last_modified(response: Response) -> str:

@@ -17,6 +17,8 @@ from crawler.walk.urls import page_key, split_key, split_origin
 DEPTH_COST = 2.0
 UNLINKED_COST = 8.0  # a page that only a sitemap knows is seldom a main one
 CROWDING_COST = 1.0  # each time the pages taken from a section double
+COMES_LAST = LAST - 10  # a link that comes last stays above this rank, even from a menu
+LEAST_CAPACITY = 500  # candidates that are kept waiting, however small the budget
 
 _TAKEN = float("-inf")
 _NUMBERS = re.compile(r"\d+")
@@ -46,7 +48,7 @@ class Frontier:
         # Whether pages whose address names no language are likely to be in another than the one asked for.
         self._is_rest_foreign = bool(self._own_edition) or self._language != self._wanted
         self._max_depth = options.max_depth
-        self._capacity = max(500, options.request_budget * 2)
+        self._capacity = max(LEAST_CAPACITY, options.request_budget * 2)
         self._costs: dict[str, float] = {}  # the lowest offered for each key
         self._heap: list[_Entry] = []
         self._order = count()
@@ -77,7 +79,7 @@ class Frontier:
     def take(self, most: int, *, last_too: bool = True) -> list[Candidate]:
         """Remove and return the best candidates. Without `last_too`, those that come last are left waiting."""
         taken: list[Candidate] = []
-        while len(taken) < most and self._settle() and (last_too or self._heap[0][0] < LAST - 10):
+        while len(taken) < most and self._settle() and (last_too or self._heap[0][0] < COMES_LAST):
             candidate = heapq.heappop(self._heap)[-1]
             self.close(candidate.key)
             self._taken_from.update(self._sections(candidate.key))

@@ -14,6 +14,9 @@ from extraction.pages.page import Page, Place
 FIRST = -20.0  # frames and refreshes, which are part of the page that names them
 LAST = 50.0  # legal, log-in, tag and paging links
 TRANSLATED = 100.0
+# Beside these, each folder of a path costs 1.
+ABOUT, OFFER, IN_MENU, WITH_QUERY, DATED = -5.0, -2.0, -2.0, 2.0, 2.0
+LONGEST_LABEL = 30  # a longer link text or file name is an article's title, whose words say nothing of its role
 
 _NOT_A_PAGE = re.compile(
     r"\.(?:jpe?g|png|gif|webp|avif|svg|ico|bmp|tiff?|psd|eps|ps|pdf|docx?|xlsx?|pptx?|od[tsp]|rtf|epub|txt|csv|tsv|ics"
@@ -91,17 +94,17 @@ def link_to(base: str, target: str, text: str = "", in_menu: bool = False) -> Li
     segments = path.split("/")[1:]
     if _NOT_A_PAGE.search(path) or _is_endless(segments):
         return None
-    label = text.lower() if len(text) <= 30 else ""
-    name = segments[-1] if segments and len(segments[-1]) <= 30 else ""
-    cost = len(segments) + 2.0 * bool(query) + 2.0 * bool(_DATED.search(path))
+    label = text.lower() if len(text) <= LONGEST_LABEL else ""
+    name = segments[-1] if segments and len(segments[-1]) <= LONGEST_LABEL else ""
+    cost = len(segments) + WITH_QUERY * bool(query) + DATED * bool(_DATED.search(path))
     # A menu is read in its own order. Other links of equal worth are sampled evenly, not from the top of a long list.
-    cost += -2.0 if in_menu else zlib.crc32(f"{path}?{query}".encode()) / 2**32
+    cost += IN_MENU if in_menu else zlib.crc32(f"{path}?{query}".encode()) / 2**32
     if _SERVICE_PAGE.search(f"{name} | {label}") or _SERVICE_PATH.search(path) or _SERVICE_QUERY.search(query):
         cost += LAST
     elif _ABOUT.match(name) or _ABOUT.match(label):
-        cost -= 5
+        cost += ABOUT
     elif _OFFER.search(f"{path} | {label}"):
-        cost -= 2
+        cost += OFFER
     return Link(url, key, cost)
 
 
