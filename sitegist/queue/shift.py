@@ -67,6 +67,7 @@ class Shift:
         self._app = App(connector=self._connector)
         self._app.task(name=TASK, pass_context=True, retry=HandBack())(self._do)
         self._lanes: dict[Sequence[str], asyncio.Task[None]] = {}
+        self._open_jobs: set[int | None] = set()
         self._failure: Exception | None = None
         self._asking = asyncio.Semaphore(2)  # or each job would take a connection of its own
 
@@ -107,6 +108,7 @@ class Shift:
         async with self._asking:
             if not await asyncio.to_thread(self._queue.is_waiting, ticket.run, ticket.site):
                 return
+        self._open_jobs.add(job.id)
         try:
             if job.queue == GIVEN_UP:
                 reason = f"given up after {len(TRIES)} tries, in each of which its worker died or could not store it"
@@ -119,6 +121,8 @@ class Shift:
         except Exception as error:
             logger.error("%s will be tried again: %s", ticket.url, error, exc_info=not isinstance(error, StoreError))
             raise LostError from error
+        finally:
+            self._open_jobs.discard(job.id)
 
     async def _rest(self) -> None:
         """Until it is time to tidy again. Raises what ends the shift."""
@@ -159,7 +163,10 @@ class Shift:
             if await answer.fetchone() != (True,):
                 return
             silence = self._settings.lost_after
-            if lost := list(await manager.get_stalled_jobs(task_name=TASK, seconds_since_heartbeat=silence)):
+            lost = list(await manager.get_stalled_jobs(task_name=TASK, seconds_since_heartbeat=silence))
+            if any(job.id in self._open_jobs for job in lost):
+                return  # this machine or the server has been asleep, and the next heartbeats will tell who is lost
+            if lost:
                 blameless = await asyncio.to_thread(self._queue.cut_by_restart, [job.id or 0 for job in lost])
                 for job in lost:
                     await manager.retry_job(job, queue=None if job.id in blameless else _NEXT_QUEUE.get(job.queue))

@@ -53,6 +53,22 @@ def test_a_killed_workers_sites_are_redone_by_another_from_their_stored_pages(si
     assert_as_on_sqlite(sitegist, sites)
 
 
+def test_a_worker_that_has_been_asleep_does_not_take_itself_for_lost(sitegist, web):
+    sites, _, gate = gated_sites(web, sitegist.folder, 1)
+    sitegist.call("enqueue", sites, *PATIENT)
+    worker = sitegist.start(*HASTY, "--until-empty")
+    wait_at_the_gate(sitegist, gate, 1)
+    # Each heartbeat seems to have come before the sleep.
+    late = "BEGIN NEW.last_heartbeat = now() - make_interval(hours => 1); RETURN NEW; END"
+    sitegist.sql(f"CREATE FUNCTION late() RETURNS trigger AS '{late}' LANGUAGE plpgsql")
+    sitegist.sql("CREATE TRIGGER late BEFORE UPDATE ON procrastinate_workers FOR EACH ROW EXECUTE FUNCTION late()")
+    time.sleep(1.5)  # three of its looks for lost workers
+    sitegist.sql("DROP TRIGGER late ON procrastinate_workers")
+    gate.is_open = True
+    assert "lost worker" not in sitegist.finish(worker).err
+    assert gate.requests == 1
+
+
 def test_a_site_that_kills_its_worker_is_given_up_and_its_neighbours_are_not(sitegist, web):
     sites, _, gate = gated_sites(web, sitegist.folder, 3)
     deadly = web.site({"/": lambda request: sitegist.processes[-1].kill()})
