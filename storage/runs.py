@@ -90,17 +90,13 @@ class Runs:
         listed = exists().where(entries.c.site_id == crawls.c.site_id, entries.c.run_id + 0 == crawls.c.run_id)
         fetched = exists().where(fetches.c.site_id == crawls.c.site_id, fetches.c.run_id == crawls.c.run_id)
         again = select(crawls.c.site_id).where(crawls.c.run_id == run).correlate(None)
+        replaced = delete(entries).where(entries.c.state == REPLACED, func.abs(entries.c.run_id).in_(earlier))
+        needless = delete(crawls).where((crawls.c.run_id + 0).in_(earlier), ~listed, ~fetched)
         with self._database.write(lock="entries") as connection:
-            connection.execute(
-                delete(entries).where(
-                    entries.c.site_id.in_(again) | entries.c.site_id.is_(None),
-                    entries.c.state == REPLACED,
-                    func.abs(entries.c.run_id).in_(earlier),
-                )
-            )
-            connection.execute(
-                delete(crawls).where(crawls.c.site_id.in_(again), (crawls.c.run_id + 0).in_(earlier), ~listed, ~fetched)
-            )
+            # Joined by OR, these two would have PostgreSQL read all the run's sites for each row.
+            connection.execute(replaced.where(entries.c.site_id.in_(again)))
+            connection.execute(replaced.where(entries.c.site_id.is_(None)))
+            connection.execute(needless.where(crawls.c.site_id.in_(again)))
             connection.execute(update(runs).where(runs.c.id == run).values(finished_at=now()))
 
 

@@ -3,12 +3,13 @@
 from uuid import uuid4
 
 import pytest
+from sqlalchemy import event
 
 from storage import Store, StoreError
 from storage.errors import OutageError
 from storage.locks import try_lock
 from storage.search.query import search
-from tests.storage.sample import crawl, sql
+from tests.storage.sample import begin, crawl, listing, sql
 
 
 def administer(db, statement):
@@ -46,6 +47,24 @@ def test_two_schemas_share_neither_sites_nor_locks(postgres_db):
 def test_the_server_is_asked_to_notice_a_dead_machine_whose_locks_would_hold_up_others(postgres_db):
     with Store.open(postgres_db) as store:
         assert sql(store, "SHOW tcp_keepalives_idle") == [("30",)]
+
+
+def test_a_long_list_is_run_again_in_time_that_does_not_grow_with_its_square(postgres_db):
+    """With little memory, a plan that keeps a subquery's rows goes through them all for each row."""
+    plans = []
+
+    def explain(connection, cursor, statement, values, context, many):
+        if statement.lstrip().startswith(("DELETE", "UPDATE")) and not many:
+            plans.extend(line for (line,) in cursor.execute(f"EXPLAIN {statement}", values).fetchall())
+
+    with Store.open(f"{postgres_db}?options=-cwork_mem%3D64kB") as store:
+        run, _ = begin(store, *(listing(n, f"s{n}.example", file="/sites.csv") for n in range(5000)))
+        administer(postgres_db, "ANALYZE")
+        event.listen(store.database.engine, "before_cursor_execute", explain)
+        store.runs.trim(run, 5000, ["/sites.csv"])
+        store.runs.finish(run)
+    assert plans
+    assert [line for line in plans if "Materialize" in line and "rows=5000" in line] == []
 
 
 def test_a_writer_sees_what_it_waited_for_whatever_the_servers_default(postgres_db):
