@@ -170,4 +170,4 @@ def _apart_from_address(page: Page, texts: list[str]) -> set[str]:
 
 
 def _plain(text: str) -> str:
-    return text.lower().replace("’", "'")
+    return text[:MAX_NOTICE].lower().replace("’", "'")

@@ -98,6 +98,7 @@ REAL = [
     f"<a href=/b><p>{WORK}</a>",
     "<title>Tern Club</title><h1>Dinghy racing in Saltby</h1><p>Races every Sunday<p>Juniors welcome"
     "<p>Boats for hire<p>Bar open from noon<form>Member log-in <p>Password <input></form>",
+    f"<nav>{'{{}}' * 100}Tern</nav>{SCRIPT}",  # a careless pattern would take for ever to reject this
     "<title>Tern Studio</title><a href=/enter><img src=door.png alt=Enter></a>",
 ]
 

@@ -105,6 +105,7 @@ def test_an_end_tag_closes_the_divs_left_open_inside_it(tag):
         ("<svg><path d=M0><p>Slipway</p>", ["Slipway"]),
         ("<svg><title>Icon</title><foreignObject><h1>Slipway</h1></foreignObject></svg>", ["Slipway"]),
         ("<select><option>Small<input name=size><p>Slipway</p>", ["Slipway"]),
+        ("<select><div><div><div><input></div></div></div></select><p>Slipway</p>", ["Slipway"]),
         ("<ruby>帆<rp>(<rt>はん<rp>)<rb>船<rt>せん</ruby>", ["帆船"]),
         ("oak</br>larch<script>'</br></nav>'</script>", ["oak\nlarch"]),
         ("<script src=a.js /><title/><p>Slipway</p>", ["Slipway"]),

@@ -54,6 +54,8 @@ class PageReader:
         if self._unread_depth:
             if tag not in UNREAD_ENDERS.get(self._unread[0], ()):
                 return
+            # What was opened inside was never started, so its end must pass unnoticed.
+            self.open_tags[self._unread_depth : -1] = [""] * (len(self.open_tags) - self._unread_depth - 1)
             self._end_unread()
         if tag in BLOCK_TAGS:
             if len(self._pieces) > self._flow.start:
@@ -73,9 +75,10 @@ class PageReader:
             if tag in EMPHASIS_TAGS and not self._emphasis_depth:
                 self._emphasis_depth, self._flow.emphasis_start = len(self.open_tags), len(self._pieces)
 
-    def end(self, tag: str) -> None:
+    def end(self, _: str) -> None:
+        tag = self.open_tags.pop()
         if self._unread_depth:
-            if len(self.open_tags) == self._unread_depth:
+            if len(self.open_tags) < self._unread_depth:
                 self._end_unread()
         elif tag in BLOCK_TAGS:
             if len(self._pieces) > self._flow.start:
@@ -85,10 +88,9 @@ class PageReader:
             self._end_link()
         elif tag in PHRASE_TAGS:
             self._phrase_end = len(self._pieces)
-            if len(self.open_tags) == self._emphasis_depth:
+            if len(self.open_tags) < self._emphasis_depth:
                 self._emphasis_depth = 0
                 self._flow.end_emphasis()
-        self.open_tags.pop()
 
     def close(self) -> None:
         """Finish whatever is still open."""
