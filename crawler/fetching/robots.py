@@ -13,9 +13,8 @@ PRODUCT_TOKEN = "sitegist"
 
 _HTML = re.compile(r"\s*<(?:!doctype|html|head|body|\?xml)", re.IGNORECASE)
 _AGENT = re.compile(r"user[ -]?agent[\s:]+(\*(?!\S)|[\w-]*)", re.IGNORECASE)
-_RULE = re.compile(
-    r"(?:allow|di[a-z]+w|crawl[ -]delay|site-?maps?)[\s:]", re.IGNORECASE
-)  # `Disallow` is often misspelt
+# `Disallow` is often misspelt.
+_RULE = re.compile(r"(?:allow|di[a-z]+w|crawl[ -]delay|site-?maps?)[\s:]", re.IGNORECASE)
 _PRODUCT = re.compile(r"(?:^(?!Mozilla/)|compatible; *)([\w-]+)")
 
 

@@ -1,0 +1,53 @@
+"""Which rule decides, by RFC 9309. test_politeness.py has how the file is fetched."""
+
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from crawler.fetching.robots import PRODUCT_TOKEN, Rules
+from crawler.outcomes import NoPage
+from crawler.walk.urls import follow
+
+
+def is_allowed(path, *rules):
+    parsed = Rules("\n".join(["User-agent: *", *rules]), frozenset([PRODUCT_TOKEN]))
+    try:
+        parsed.check(follow("http://example.org/", path))
+    except NoPage:
+        return False
+    return True
+
+
+@pytest.mark.parametrize(
+    ("pattern", "path", "allowed"),
+    [
+        ("/größe", "/gr%C3%B6%C3%9Fe", False),
+        ("/gr%c3%b6%c3%9fe", "/größe", False),
+        ("/%6Biln", "/kiln", False),
+        ("/kiln", "/%6Biln", False),
+        ("/five-%2A", "/five-*", False),
+        ("/five-%2A", "/five-star", True),
+        ("/price-%24", "/price-$", False),
+        ("/either%2For", "/either/or", True),
+        ("/Kiln", "/kiln", True),
+        ("*.php$", "/kiln.php?page=2", True),
+        ("", "/", True),
+        ("/", "/robots.txt", True),
+    ],
+)
+def test_escapes_case_and_anchors(pattern, path, allowed):
+    assert is_allowed(path, f"Disallow: {pattern}") == allowed
+
+
+patterns = st.from_regex(r"/(\*?[ab/]){0,3}\*?\$?", fullmatch=True)
+
+
+@settings(max_examples=300, derandomize=True, deadline=None)
+@given(st.from_regex(r"(/[ab]{1,2}){0,2}/?[ab]", fullmatch=True), st.lists(st.tuples(patterns, st.booleans())))
+def test_the_longest_match_decides_and_allow_wins_a_tie(path, rules):
+    path = "/" + path.lstrip("/")
+    matches = [(len(pattern), allows) for pattern, allows in rules if re.match(pattern.replace("*", ".*"), path)]
+    lines = [f"{'Allow' if allows else 'Disallow'}: {pattern}" for pattern, allows in rules]
+    assert is_allowed(path, *lines) == max(matches, default=(0, True))[1]
