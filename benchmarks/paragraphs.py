@@ -32,7 +32,7 @@ from training.paper_tree import new_tree, tree_examples
 from training.paragraphs.corpus import FOLDS, WCXB, Document, read_documents, read_site
 from training.paragraphs.trainer import Trainer
 
-GROUPS = ("shape", "words", "place", "names", "boxes", "neighbours")
+GROUPS = ("shape", "words", "place", "names", "boxes", "neighbours", "peers")
 Classified = list[tuple[Document, Page]]
 
 

@@ -121,3 +121,10 @@ def test_paragraphs_takes_text_or_bytes(encoding):
     html = f"<p>{text}</p>"
     (paragraph,) = paragraphs(html.encode(encoding) if encoding else html)
     assert (paragraph.text, paragraph.kind) == (text, "narrative")
+
+
+def test_a_line_written_twice_for_two_screen_sizes_is_main_text_once():
+    line = "<p>Winter storage for forty boats under cover</p>"
+    (page,) = classify_pages([parse_page(site_page(f"<p>{ABOUT}</p>{line}{line}<p>{WORK}</p>"))])
+    kinds = [kind for text, kind in zip(page.texts, page.kinds, strict=True) if "Winter" in text]
+    assert kinds == ["content", "boilerplate"]

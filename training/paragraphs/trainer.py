@@ -20,7 +20,7 @@ from training.paragraphs.miniatures import miniatures
 
 
 def main_members() -> list[Member]:
-    return [MLPClassifier((32,), alpha=1, batch_size=1024, max_iter=7, random_state=seed) for seed in range(7)]
+    return [MLPClassifier((32,), alpha=1, batch_size=1024, max_iter=7, random_state=seed) for seed in range(6)]
 
 
 def prose_members() -> list[Member]:

@@ -57,6 +57,7 @@ def feature_groups(batch: Batch, wording: Wording) -> dict[str, Floats]:
         "names": np.array([names, names - page_means[-1], wording.own_names]),
         "boxes": np.vstack([_boxes(batch, running), page_means]),
         "neighbours": _neighbours(batch, running),
+        "peers": _peers(batch, [main, wording.narrative, batch.link_shares, np.log(batch.words)]),
     }
 
 
@@ -129,6 +130,15 @@ def _neighbours(batch: Batch, running: Floats) -> Floats:
         rows.append(_means(running, np.maximum(here - width, batch.page_starts), here))
         rows.append(_means(running, here + 1, np.minimum(here + 1 + width, batch.page_ends)))
     return np.vstack(rows)
+
+
+def _peers(batch: Batch, traits: list[Floats]) -> Floats:
+    """The paragraphs of a page that have the same markup and depth, as all its comments or teasers do."""
+    markups = batch.box_labels[batch.boxes] * (batch.depths.max() + 1) + batch.depths
+    _, groups, counts = np.unique(markups * batch.page_count + batch.pages, return_inverse=True, return_counts=True)
+    words = totals(groups, len(counts), batch.words)
+    means = [totals(groups, len(counts), trait * batch.words) / words for trait in traits]
+    return np.vstack([np.array([np.log(counts), *means])[:, groups], np.sqrt(words[groups] / batch.page_words)])
 
 
 def _means(running: Floats, starts: Ints, ends: Ints) -> Floats:

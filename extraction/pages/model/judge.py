@@ -17,9 +17,10 @@ from extraction.pages.model.lexicon import Lexicon, Lexicons
 from extraction.pages.page import Kind, Page
 
 MODEL_PATH = MODELS / "paragraphs.npz"
-NARRATIVE_CHANCE = 0.6  # a long paragraph is narrative above this
+NARRATIVE_CHANCE = 0.5  # a long paragraph is narrative above this
 SERVICE_CHANCE = 0.9  # above this it is boilerplate even in the main text, as on a page of legal terms
 LEAST_MAIN_CHANCE = 0.15  # below this a paragraph is not main text even if its page has nothing better
+COPY_WORDS = 5  # a paragraph this long is main text only once in a page; a shorter one may be a cell of a table
 
 _KINDS = np.array([Kind.BOILERPLATE, Kind.CONTENT, Kind.NARRATIVE], dtype=object)
 
@@ -43,8 +44,9 @@ class Judge:
         prose_chances[:, batch.long] = odds / odds.sum(axis=0)
         narrative_chances, service_chances, _ = prose_chances
 
-        narrative = (narrative_chances > NARRATIVE_CHANCE) & (batch.copies != SEEN_BEFORE)
-        main = _choose_main(batch, main_chances * (service_chances < SERVICE_CHANCE), narrative)
+        is_copy = (batch.copies == SEEN_BEFORE) & (batch.words >= COPY_WORDS)
+        narrative = (narrative_chances > NARRATIVE_CHANCE) & ~is_copy
+        main = _choose_main(batch, main_chances * (service_chances < SERVICE_CHANCE) * ~is_copy, narrative)
         kinds = iter(_KINDS[main.astype(int) + narrative].tolist())
         return [list(islice(kinds, len(page.texts))) for page in pages]
 
@@ -62,7 +64,7 @@ def _choose_main(batch: Batch, chances: Floats, narrative: Flags) -> Flags:
     """Choose what gives each page its best expected F1: the paragraphs whose chance is above half of that F1."""
     sizes = batch.text.sizes
     expected = totals(batch.pages, batch.page_count, chances * sizes)
-    chosen = narrative | (chances > 0.3)
+    chosen = narrative | (chances > 0.3)  # a first guess, which settles within three rounds
     for _ in range(3):
         hits = totals(batch.pages, batch.page_count, chances * sizes * chosen)
         half_f1 = hits / (expected + totals(batch.pages, batch.page_count, sizes * chosen) + 1)
