@@ -5,7 +5,7 @@ import unicodedata
 
 from storage.schema.types import storable
 
-MAX_TERMS = 100
+MAX_CHARACTERS, MAX_TERMS = 2000, 100  # of a query; by then it has narrowed the sites all that it can
 
 # Tokenizers drop signs, so C++ and C# get letters that look like them.
 _PLUS, _SHARP = "\u2d15", "\u2d4c"
@@ -40,7 +40,7 @@ def bare_words(text: str) -> str:
 
 def terms_of(query: str) -> list[str]:
     """Each word or quoted phrase. Nothing else has a meaning, so any text is a valid query."""
-    found = (quoted or word for quoted, word in _TERM.findall(storable(query)))
+    found = (quoted or word for quoted, word in _TERM.findall(storable(query[:MAX_CHARACTERS])))
     return list(dict.fromkeys(term for term in found if _WORD.search(term)))[:MAX_TERMS]
 
 

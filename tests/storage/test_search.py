@@ -98,3 +98,4 @@ def test_any_text_is_a_valid_query(found, text):
 
 def test_a_very_long_query_is_answered(found):
     assert found(" ".join(f"word{n}" for n in range(5000))) == []
+    assert ids(found("crepes" + " " * 2000 + "a(" * 150_000)) == ["yard"]  # only its start is read
