@@ -9,6 +9,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from crawler.addresses import AddressError, parse_seed
+from crawler.exits import WRONG_CALL
 
 _UNIT_SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
 _DURATION = re.compile(r"(\d+(?:\.\d+)?) ?([smhdw]?)")
@@ -19,7 +20,7 @@ _SWITCHES = {"true": True, "yes": True, "on": True, "1": True, "false": False, "
 class OptionError(ValueError):
     """An option that cannot be used. The message is one line for the user."""
 
-    exit_status = 2
+    exit_status = WRONG_CALL
 
 
 def _option(metavar: str, description: str, **bounds: Any) -> Meta:

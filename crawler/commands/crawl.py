@@ -10,11 +10,12 @@ from scrapy.commands import crawl
 from scrapy.settings import Settings
 
 from crawler.addresses import AddressError
+from crawler.exits import FAILURE, INTERRUPTED, WRONG_CALL
 from crawler.launch import tune_process
 from crawler.lists import ListError
 from crawler.options import OptionError
 from crawler.run.arguments import job_from_arguments
-from crawler.run.job import INTERRUPTED, Job
+from crawler.run.job import Job
 from crawler.workers.process import HelperLost
 from storage import StoreError
 
@@ -59,6 +60,6 @@ class Command(crawl.Command):
             print(f"Error: {error}", file=sys.stderr)
             if self.settings["LOG_FILE"]:  # as under Scrapyd
                 logging.getLogger(__name__).error("%s", error)
-            self.exitcode = 2 if isinstance(error, AddressError | OptionError) else 1
+            self.exitcode = WRONG_CALL if isinstance(error, AddressError | OptionError) else FAILURE
         except KeyboardInterrupt:
             self.exitcode = INTERRUPTED

@@ -56,10 +56,11 @@ def _sheets(data: bytes) -> dict[str, list[Line]]:
 
 def _confine() -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())  # where a crash would print its trace
-    with suppress(ImportError, ValueError):  # not every system has such a cap
+    if sys.platform != "win32":
         import resource
 
-        resource.setrlimit(resource.RLIMIT_AS, (MAX_MEMORY, MAX_MEMORY))
+        with suppress(ValueError):  # macOS has no such cap, and the user may have set a lower one
+            resource.setrlimit(resource.RLIMIT_AS, (MAX_MEMORY, MAX_MEMORY))
 
 
 def _lines(row: Iterable[object]) -> list[str]:

@@ -8,6 +8,7 @@ from itertools import chain, islice
 from typing import NamedTuple, Protocol, Self
 
 from crawler.analysis import steps
+from crawler.exits import INTERRUPTED, exit_status
 from crawler.lists import BadLine
 from crawler.options import Options
 from crawler.run import ledger
@@ -19,7 +20,6 @@ from storage.records import Listing, Row, WaitingSite
 
 logger = logging.getLogger(__name__)
 
-INTERRUPTED = 130
 LISTINGS_AT_A_TIME = 5000
 MOST_WORKERS = 3  # one event loop cannot keep more busy
 
@@ -37,10 +37,7 @@ class Tally:
 
     @property
     def exit_status(self) -> int:
-        """0 when every site has a summary, 3 when only some do, 1 when none does, 130 after Ctrl-C."""
-        if not self.finished:
-            return INTERRUPTED
-        return 1 if not self.ok else 0 if self.ok == self.sites else 3
+        return exit_status(self.ok, self.sites) if self.finished else INTERRUPTED
 
 
 class Helpers(NamedTuple):

@@ -33,6 +33,7 @@ class KeaModel:
     frequencies: Ints
     short_document: Floats  # how many words the shortest of its documents had
     of_nouns: Flags  # whether its candidates were noun groups
+    of_paper_profile: Flags  # whose stemmer gives other keys
 
     @property
     def candidates(self) -> Candidates:
@@ -53,11 +54,12 @@ class KeaModel:
 
     def is_sound(self) -> bool:
         lists = [(self.tfidf_odds, len(self.tfidf_cuts) + 1), (self.position_odds, len(self.position_cuts) + 1)]
+        numbers = self.prior_odds, self.document_count, self.short_document
         return (
             all(np.isfinite(array).all() for array in vars(self).values())
             and all(array.shape == (size,) for array, size in [*lists, (self.frequencies, len(self.keys))])
             and self.tfidf_cuts.ndim == self.position_cuts.ndim == self.keys.ndim == 1
-            and self.prior_odds.ndim == self.document_count.ndim == self.short_document.ndim == self.of_nouns.ndim == 0
+            and all(array.ndim == 0 for array in (*numbers, self.of_nouns, self.of_paper_profile))
         )
 
 

@@ -12,6 +12,7 @@ from extraction.methods.candidates import terms
 from extraction.methods.kea_model import KeaModel, ModelError
 from extraction.methods.options import Candidates
 from extraction.methods.pages import PageCounts
+from extraction.profiles import Profile
 from extraction.text.corpus import Corpus
 from extraction.text.language import Language
 
@@ -37,6 +38,7 @@ def train_kea(
     language: Language,
     candidates: Candidates = "paper",
     min_documents: int = 1,
+    profile: Profile = "default",
 ) -> KeaModel:
     """Documents are sequences of paragraphs. The model forgets phrases that fewer than `min_documents` hold."""
     counts = kea.count_candidates(Corpus.of(documents, language), candidates)
@@ -67,4 +69,5 @@ def train_kea(
         frequencies=held.pages_with_phrase[shared].astype(np.uint32),
         short_document=np.array(np.quantile(kea.page_sizes(counts.spans.corpus), SHORT_SHARE)),
         of_nouns=np.array(candidates == "nouns"),
+        of_paper_profile=np.array(profile == "paper"),
     )

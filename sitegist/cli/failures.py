@@ -8,10 +8,10 @@ from contextlib import contextmanager
 
 import click
 
-from sitegist.cli.terminal import plain
+from crawler.exits import CLOSED_PIPE, FAILURE, INTERRUPTED
+from sitegist.messages import plain
 
 _PACKAGES = {"crawler", "extraction", "sitegist", "storage"}
-_INTERRUPTED, _CLOSED_PIPE = 130, 141  # as a shell reports SIGINT and SIGPIPE
 _CLOSED_PIPE_ERRORS = {errno.EPIPE, errno.EINVAL} if sys.platform == "win32" else {errno.EPIPE}
 
 
@@ -23,22 +23,22 @@ def failures_in_one_line() -> Iterator[None]:
         finally:
             sys.stdout.flush()
     except KeyboardInterrupt:
-        raise click.exceptions.Exit(_INTERRUPTED) from None
+        raise click.exceptions.Exit(INTERRUPTED) from None
     except OSError as error:
         if error.filename:
             raise _one_line(f"{error.filename}: {error.strerror}") from error
         _discard_output()
         if error.errno in _CLOSED_PIPE_ERRORS:
-            raise click.exceptions.Exit(_CLOSED_PIPE) from None
+            raise click.exceptions.Exit(CLOSED_PIPE) from None
         raise _one_line(error.strerror or str(error)) from error
     except Exception as error:
         # Our packages define an error only to tell users something; any other is a bug and keeps its traceback.
         if type(error).__module__.partition(".")[0] not in _PACKAGES:
             raise
-        raise _one_line(str(error), getattr(error, "exit_status", 1)) from error
+        raise _one_line(str(error), getattr(error, "exit_status", FAILURE)) from error
 
 
-def _one_line(message: str, exit_status: int = 1) -> click.ClickException:
+def _one_line(message: str, exit_status: int = FAILURE) -> click.ClickException:
     error = click.ClickException(plain(message))
     error.exit_code = exit_status  # type: ignore[misc]
     return error

@@ -57,10 +57,3 @@ def filter_options(command: Command) -> Command:
     for flag, (metavar, description) in reversed(_FILTERS.items()):
         command = click.option(flag, default="", show_default=False, metavar=metavar, help=description)(command)
     return command
-
-
-def exit_status(summarised: int, total: int) -> int:
-    """0 when every site has a summary, 3 when only some do, 1 when none does."""
-    if not summarised:
-        return 1
-    return 0 if summarised == total else 3

@@ -8,7 +8,7 @@ import click
 
 from sitegist.choices import METHODS
 from sitegist.cli.options import Command, text_option
-from sitegist.cli.terminal import say
+from sitegist.messages import say
 
 COUNT = click.IntRange(min=1)
 METHOD = click.Choice(METHODS, case_sensitive=False)

@@ -35,6 +35,7 @@ def train_kea(
         language_of(pages, recipe, language or documents[0].language),
         recipe.options.candidates or "paper",
         min_documents,
+        recipe.profile,
     )
     model.save(Path(output))
     return len(documents)

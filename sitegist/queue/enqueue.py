@@ -16,7 +16,7 @@ from crawler.lists import BadLine
 from crawler.options import OptionError, Options, described_options
 from crawler.run.targets import Target, Targets, unlisted_notice
 from sitegist import logins
-from sitegist.cli.terminal import count
+from sitegist.messages import count
 from sitegist.queue.opening import database_error, filling, open_queue
 from sitegist.queue.ticket import Ticket
 from storage import Store

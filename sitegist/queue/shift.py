@@ -11,7 +11,7 @@ from procrastinate import App, BaseRetryStrategy, JobContext, PsycopgConnector, 
 from procrastinate.exceptions import ConnectorException
 from procrastinate.jobs import Job
 
-from sitegist.cli.terminal import count
+from sitegist.messages import count
 from sitegist.queue.opening import finish_runs
 from sitegist.queue.settings import Settings
 from sitegist.queue.spiders import Spiders, UnfitError

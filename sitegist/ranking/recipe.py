@@ -9,6 +9,7 @@ from typing import Any, Literal, Self, get_args, get_origin
 
 from msgspec.structs import replace
 
+from crawler.exits import WRONG_CALL
 from extraction.methods.kea_model import load_kea_model
 from extraction.methods.options import MethodOptions
 from extraction.methods.stop_phrases import striker, web_phrases
@@ -35,7 +36,7 @@ _METHODS_OF = {
 class RecipeError(ValueError):
     """An unknown method, or an option that cannot be used. The message is one line for the user."""
 
-    exit_status = 2
+    exit_status = WRONG_CALL
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,10 @@ class Recipe:
         options = MethodOptions(**chosen)
         if options.min_words > options.max_words:
             raise RecipeError(f"min_words is {options.min_words}, but max_words is only {options.max_words}")
+        if options.kea_model:
+            trained_with = "paper" if load_kea_model(options.kea_model).of_paper_profile else "default"
+            if trained_with != values.get("profile", "default"):
+                raise RecipeError(f"{options.kea_model} knows only the stems of the {trained_with} profile; use that")
         return cls(**values, options=options)
 
     @property
@@ -123,7 +128,6 @@ def _checked(name: str, value: Any) -> Any:
     if name == "stop_list":
         return _stop_list(value)
     if name == "kea_model":
-        load_kea_model(Path(value))
         return Path(value)
     if name in _COUNTS:
         if not isinstance(value, int) or value < 1:

@@ -8,7 +8,7 @@ import jinja2
 from markupsafe import Markup
 
 from crawler.addresses import AddressError, parse_seed
-from sitegist.cli.terminal import count
+from sitegist.messages import count
 
 # Control characters, and the marks that would reorder the text around them.
 _UNSHOWABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")

@@ -14,7 +14,7 @@ from contextlib import contextmanager
 from crawler.addresses import without_password
 from crawler.launch import crawl
 from crawler.run.job import Job
-from sitegist.cli.terminal import count, log_to_stderr
+from sitegist.messages import count, log_to_stderr
 from sitegist.queue.enqueue import enqueue
 from sitegist.schedules.plan import Plan
 from sitegist.schedules.scheduler import EXIT_STATUSES, lock_name, note_kill

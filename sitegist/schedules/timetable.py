@@ -6,6 +6,8 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from cronsim import CronSim, CronSimError
 
+from crawler.exits import WRONG_CALL
+
 _MINUTE = timedelta(minutes=1)
 _LONGEST_REPEAT = timedelta(hours=3)  # no zone sets its clocks back further
 _NICKNAMES = {
@@ -23,7 +25,7 @@ _FORM = 'five fields (minute, hour, day of month, month, day of week) in quotes,
 class ScheduleError(ValueError):
     """A schedule that cannot be used. The message is one line for the user."""
 
-    exit_status = 2
+    exit_status = WRONG_CALL
 
 
 class Timetable:

@@ -12,9 +12,7 @@ system_lookup = socket.getaddrinfo
 
 def stub_lookup(host, *arguments, **keywords):
     is_missing = host.startswith(("missing.", "www.missing.test"))
-    if is_missing or not (
-        host.endswith(".test") or host in ("localhost", "127.0.0.1")
-    ):
+    if is_missing or not (host.endswith(".test") or host in ("localhost", "127.0.0.1")):
         raise socket.gaierror(socket.EAI_NONAME, "Name or service not known")
     return system_lookup("127.0.0.1", *arguments, **keywords)
 

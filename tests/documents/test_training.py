@@ -26,6 +26,14 @@ def test_a_models_document_frequencies_serve_tfidf_on_a_lone_text(tmp_path):
     ]
 
 
+@pytest.mark.parametrize(("trained", "used"), [("paper", "default"), ("default", "paper")])
+def test_a_model_is_refused_with_another_stemmer(tmp_path, trained, used):
+    sitegist.train_kea(labelled(), model := tmp_path / "mine.npz", profile=trained)
+    assert sitegist.keyphrases(NEW, "kea", kea_model=model, profile=trained)
+    with pytest.raises(ValueError, match=f"stems of the {trained} profile"):
+        sitegist.keyphrases(NEW, "kea", kea_model=model, profile=used)
+
+
 def test_text_files_have_their_phrases_in_key_files(cli):
     names = [write(f"{row['id']}.txt", row["text"]) for row in labelled()]
     assert "there is no 0.key" in cli("train", *names, status=1).stderr

@@ -61,7 +61,7 @@ def test_keas_features_are_tfidf_and_the_share_of_words_before():
 
 def test_kea_sums_probabilities_over_pages_and_renormalises(tmp_path):
     # A phrase in the first half of its page has the probability 3/4, a later one 1/4.
-    arrays = ([], [0.0], [0.4], np.log([3, 1 / 3]), 0.0, 1, [], [], 0, False)
+    arrays = ([], [0.0], [0.4], np.log([3, 1 / 3]), 0.0, 1, [], [], 0, False, False)
     KeaModel(*map(np.array, arrays)).save(model := tmp_path / "model.npz")
     assert scores("kea", "plum, fig", kea_model=model) == {"plum": 0.75, "fig": 0.25}
     length = hypot(1.5, 0.25, 0.25)

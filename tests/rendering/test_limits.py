@@ -130,9 +130,23 @@ def test_a_new_crawl_sees_new_text_behind_an_unchanged_shell_and_spares_plain_pa
     assert [request.status for request in server.requests if request.path == "/plain"] == [200, 304]
 
 
-@pytest.mark.parametrize(("user", "has_sandbox"), [(0, False), (1000, True)])
-def test_the_sandbox_is_off_only_for_root(monkeypatch, user, has_sandbox):
-    from crawler.sources.rendering.browser import launch_options
+def test_no_script_runs_as_root(web, tmp_path):
+    users = set()
 
-    monkeypatch.setattr(os, "geteuid", lambda: user)
-    assert launch_options()["chromium_sandbox"] is has_sandbox
+    def note_users(request):
+        users.update(browser.uids().effective for browser in browsers_of(process))
+        return view("home")
+
+    server = web.site(single_page_app() | {"/api/": note_users})
+    private = {"TMPDIR": str(tmp_path)}
+    process = start("sitegist", "run", server.url, "--render", "--format", "jsonl", folder=tmp_path, env=private)
+    assert prose("home") in Finished(process, tmp_path).site.text
+    assert users and 0 not in users
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root starts the browser as another user")
+def test_a_browser_that_only_root_may_run_is_the_reason(chromium, web, tmp_path):
+    (tmp_path / "chromium").symlink_to(chromium)
+    tmp_path.chmod(0o700)
+    env = {"SITEGIST_BROWSER": str(tmp_path / "chromium")}
+    assert "the user nobody" in run(tmp_path, web.site(single_page_app()).url, "--render", env=env).site.reason

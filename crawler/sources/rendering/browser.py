@@ -2,8 +2,7 @@
 
 import asyncio
 import logging
-import os
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from copy import copy
 from itertools import count
 
@@ -20,6 +19,7 @@ from crawler.outcomes import NoPage, Outcome
 from crawler.sources.rendering.program import find_browser
 from crawler.sources.rendering.relay import Relay
 from crawler.sources.rendering.tab import Tab
+from crawler.sources.rendering.unprivileged import USER, without_root
 
 CLOSING_SECONDS = 10
 
@@ -36,22 +36,17 @@ NO_NETWORK = (
     "--disable-sync",
 )
 THRIFT = ("--disable-gpu", "--blink-settings=imagesEnabled=false", "--js-flags=--max-old-space-size=512")
+# Why the browser did not start, by what its log says.
+CAUSES = {
+    "sandboxing failed": "this system does not allow its sandbox",
+    "PermissionError": f"as root it is run by the user {USER}, who may not run this copy",
+}
 
 logging.getLogger("scrapy-playwright").setLevel(logging.CRITICAL)  # what became of each page is in the database
 
 
 class BrowserLost(NoPage):
     pass
-
-
-def launch_options() -> dict[str, object]:
-    is_root = hasattr(os, "geteuid") and os.geteuid() == 0  # as root, Chromium starts only without its sandbox
-    return {
-        "executable_path": find_browser(),
-        "args": [*NO_NETWORK, *THRIFT],
-        "chromium_sandbox": not is_root,
-        "handle_sigint": False,
-    }
 
 
 class Browser(ScrapyPlaywrightDownloadHandler):
@@ -63,7 +58,13 @@ class Browser(ScrapyPlaywrightDownloadHandler):
         self._signals = crawler.signals = SignalManager(crawler)
         super().__init__(crawler)
         self.config.startup_context_kwargs = {"idle": {}}  # which makes it start Chromium at once
-        self.config.launch_options = launch_options()
+        self._files = ExitStack()
+        self.config.launch_options = {
+            "executable_path": self._files.enter_context(without_root(find_browser())),
+            "args": [*NO_NETWORK, *THRIFT],
+            "chromium_sandbox": True,
+            "handle_sigint": False,
+        }
         self.config.navigation_timeout_ms = self.config.target_closed_max_retries = 0
         self._timeout = options.timeout
         self._context = {
@@ -111,14 +112,13 @@ class Browser(ScrapyPlaywrightDownloadHandler):
 
     async def stop(self) -> None:
         await asyncio.wait([self._starting])
-        with suppress(PlaywrightError, TimeoutError):
+        with self._files, suppress(PlaywrightError, TimeoutError):
             await asyncio.wait_for(self.close(), CLOSING_SECONDS)
 
     async def _start(self) -> Chromium:
         for _, error in await self._signals.send_catch_log_async(signals.engine_started, dont_log=PlaywrightError):
             if error:
-                is_sandbox = "sandboxing failed" in str(error).lower()
-                cause = "this system does not allow its sandbox" if is_sandbox else _first_line(error)
+                cause = next((cause for sign, cause in CAUSES.items() if sign in str(error)), _first_line(error))
                 raise NoPage(Outcome.ERROR, f"the browser did not start: {cause}")
         return self.browser
 

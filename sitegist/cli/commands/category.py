@@ -5,7 +5,7 @@ import sys
 import click
 
 from sitegist.cli.options import db_option, format_option
-from sitegist.cli.terminal import say
+from sitegist.messages import say
 
 
 @click.command("category")

@@ -3,7 +3,7 @@
 import click
 
 from sitegist.cli.options import db_option
-from sitegist.cli.terminal import count, say
+from sitegist.messages import count, say
 
 
 @click.command("copy")

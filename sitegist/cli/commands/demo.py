@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from sitegist.cli.options import format_option
-from sitegist.cli.terminal import say
+from sitegist.messages import say
 
 
 @click.command()

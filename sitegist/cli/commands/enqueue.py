@@ -4,7 +4,7 @@ import click
 
 from sitegist.cli.commands.run import crawl_options
 from sitegist.cli.options import db_option
-from sitegist.cli.terminal import say
+from sitegist.messages import say
 
 
 @click.command("enqueue")

@@ -6,7 +6,7 @@ import click
 
 from sitegist.cli.options import db_option, format_option
 from sitegist.cli.ranking_options import COUNT, METHOD, language_option, method_options, say_warnings
-from sitegist.cli.terminal import count, say
+from sitegist.messages import count, say
 
 _SCALE = "1 not, 2 poorly, 3 fairly, 4 well, 5 strongly related to the site's essential topic"
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from sitegist.cli.options import FORMATS, db_option, filter_options, format_option_with, method_option, text_option
-from sitegist.cli.terminal import say
+from sitegist.messages import say
 
 _FORMAT_BY_SUFFIX = {f".{name}": name for name in FORMATS} | {".ndjson": "jsonl", ".txt": "table"}
 

@@ -58,7 +58,7 @@ def grammar(
     if format != "table":
         write_records(records, format)
         return
-    from sitegist.cli.terminal import plain
+    from sitegist.messages import plain
 
     for record in records:  # the start rule is too long for a column
         about = "" if record["rule"] == "S" else f"   ({record['frequency']} times: {record['expansion']})"

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from sitegist.cli.options import exit_status, format_option
+from crawler.exits import exit_status
+from sitegist.cli.options import format_option
 from sitegist.cli.ranking_options import COUNT, form_option, language_option, recipe_options, say_warnings
-from sitegist.cli.terminal import say
+from sitegist.messages import say
 
 if TYPE_CHECKING:
     from extraction.pages.page import Page

@@ -3,7 +3,7 @@
 import click
 
 from sitegist.cli.options import db_option
-from sitegist.cli.terminal import say
+from sitegist.messages import say
 
 
 @click.command("remove")

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from sitegist.cli.options import db_option, filter_options
-from sitegist.cli.terminal import count, say
+from sitegist.messages import count, say
 
 
 @click.command()

@@ -8,7 +8,7 @@ import click
 
 from crawler.options import OptionError, Options, described_options
 from sitegist.cli.options import db_option, format_option
-from sitegist.cli.terminal import count, say
+from sitegist.messages import count, say
 
 
 def crawl_options(command: Callable[..., Any], only: tuple[str, ...] = ()) -> Callable[..., Any]:

@@ -11,7 +11,7 @@ import click
 
 from sitegist.cli.commands.run import crawl_options
 from sitegist.cli.options import db_option, format_option
-from sitegist.cli.terminal import count, log_to_stderr, say
+from sitegist.messages import count, log_to_stderr, say
 
 if TYPE_CHECKING:
     from storage.schedules import Schedules

@@ -6,7 +6,7 @@ import sys
 import click
 
 from sitegist.cli.options import db_option, filter_options, format_option, limit_option
-from sitegist.cli.terminal import say
+from sitegist.messages import say
 
 _NOT_AN_OPTION = re.compile(r"^-(?!h$|-[a-z]|-$)")  # a first dash, unless that of -h, --name or --
 

@@ -4,7 +4,8 @@ import sys
 
 import click
 
-from sitegist.cli.options import db_option, exit_status, format_option, method_option, text_option
+from crawler.exits import exit_status
+from sitegist.cli.options import db_option, format_option, method_option, text_option
 
 
 @click.command("show")

@@ -6,9 +6,10 @@ from typing import Any
 
 import click
 
-from sitegist.cli.options import db_option, exit_status, filter_options, format_option
+from crawler.exits import exit_status
+from sitegist.cli.options import db_option, filter_options, format_option
 from sitegist.cli.ranking_options import COUNT, recipe_options
-from sitegist.cli.terminal import say
+from sitegist.messages import say
 
 
 @click.command("summarize")

@@ -6,7 +6,7 @@ import click
 
 from sitegist.cli.options import format_option
 from sitegist.cli.ranking_options import profile_option
-from sitegist.cli.terminal import plain, say
+from sitegist.messages import plain, say
 
 if TYPE_CHECKING:
     from extraction.profiles import Profile

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from sitegist.cli.ranking_options import candidates_option, language_option, profile_option, stop_list_option
-from sitegist.cli.terminal import count, say
+from sitegist.messages import count, say
 
 
 @click.command("train")

@@ -7,7 +7,7 @@ import click
 
 from sitegist.cli.commands.run import crawl_options
 from sitegist.cli.options import db_option
-from sitegist.cli.terminal import log_to_stderr
+from sitegist.messages import log_to_stderr
 
 
 @click.command("worker")

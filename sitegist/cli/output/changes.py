@@ -9,7 +9,7 @@ from msgspec import to_builtins
 
 from sitegist.cli.output.records import write_object, write_records
 from sitegist.cli.output.site import identity, write_text, write_title
-from sitegist.cli.terminal import plain, say
+from sitegist.messages import plain, say
 from sitegist.queries.changes import Changes
 from storage.records import Row
 

@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from typing import Self
 
 from crawler.run.job import Job
-from sitegist.cli.terminal import count, say
+from sitegist.messages import count, say
 
 SECONDS_BETWEEN_LINES = 30
 SECONDS_BETWEEN_FRAMES = 0.2

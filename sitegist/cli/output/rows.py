@@ -7,7 +7,7 @@ from typing import Any, TextIO
 
 from sitegist.cli.output.records import write_records
 from sitegist.cli.output.site import identity, write_brief, write_site
-from sitegist.cli.terminal import count, say
+from sitegist.messages import count, say
 from storage.records import Row
 
 _SITE_COLUMNS = ["id", "url", "list", "category", "status", "reason", "language", "pages", "crawled_at"]

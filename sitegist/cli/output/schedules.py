@@ -5,7 +5,7 @@ from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from sitegist.cli.output.records import write_records
-from sitegist.cli.terminal import say
+from sitegist.messages import say
 from sitegist.schedules.plan import Plan
 from storage.schedules import Schedule, ScheduleRun
 

@@ -8,7 +8,7 @@ import click
 from rich.cells import cell_len, set_cell_size
 
 from sitegist.cli.output.tables import screen_width, wrap
-from sitegist.cli.terminal import count, plain
+from sitegist.messages import count, plain
 from sitegist.queries.library import state_of
 from storage.records import OK, Phrase, Row
 

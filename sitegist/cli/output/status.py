@@ -9,7 +9,7 @@ from msgspec import to_builtins
 
 from sitegist.cli.output.records import Record, write_object, write_records
 from sitegist.cli.output.site import bar
-from sitegist.cli.terminal import count, plain
+from sitegist.messages import count, plain
 from storage.overview import RunState, Status
 from storage.queue import QueueState
 

@@ -8,7 +8,7 @@ from typing import TextIO
 import click
 from rich.cells import cell_len, chop_cells
 
-from sitegist.cli.terminal import plain
+from sitegist.messages import plain
 
 SAMPLE = 200  # rows that set the widths
 NARROWEST = 6  # a column is not squeezed below this

@@ -7,7 +7,7 @@ from msgspec import to_builtins
 
 from sitegist.cli.output.records import write_object, write_records
 from sitegist.cli.output.site import title, write_text
-from sitegist.cli.terminal import count, plain
+from sitegist.messages import count, plain
 from sitegist.queries.why import Explanation
 from storage.records import Row
 
