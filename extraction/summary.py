@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from extraction.detection import split_by_language
 from extraction.gist.site import gist_of
 from extraction.methods.options import MethodOptions
 from extraction.methods.ranking import Ranking
@@ -9,7 +10,6 @@ from extraction.methods.table import METHODS
 from extraction.pages.page import Page
 from extraction.results import Phrase, Summary
 from extraction.site_text import MOST_CHARACTERS, SiteText, Source, TextChoice
-from extraction.text.detection import split_by_language
 from extraction.text.language import Language, load_language
 
 SUMMARY_SIZE = 25

@@ -8,8 +8,8 @@ from storage.database import Database
 from storage.overview import Overview
 from storage.rows import Rows
 from storage.runs import Runs
-from storage.schema.version import prepare
 from storage.sites import Sites
+from storage.version import prepare
 
 DEFAULT_DB = "sitegist.db"
 

@@ -8,6 +8,7 @@ from pathlib import Path
 import msgspec
 
 import extraction.pages
+import extraction.text.clean
 from extraction.models import MODELS
 from extraction.pages.page import Page
 from storage.packing import compress, decompress
@@ -51,5 +52,6 @@ def is_current(analysis: bytes) -> bool:
 @cache
 def _stamp() -> bytes:
     files = [*sorted(Path(extraction.pages.__file__).parent.rglob("*.*")), MODELS / "paragraphs.npz"]
+    files.append(Path(extraction.text.clean.__file__))
     contents = (file.read_bytes() for file in files if "__pycache__" not in file.parts)
     return hashlib.sha256(b"".join(contents)).digest()[:_STAMP_SIZE]

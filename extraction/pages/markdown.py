@@ -4,7 +4,7 @@ import re
 
 from html2text import HTML2Text
 
-from extraction.pages.clean import drop_invisible
+from extraction.text.clean import drop_invisible
 
 _SCRIPTED_ADDRESS = re.compile(r"(?:javascript|vbscript|data):", re.IGNORECASE)
 

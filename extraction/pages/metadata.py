@@ -2,7 +2,7 @@
 
 import re
 
-from extraction.pages.clean import clean_address, clean_field
+from extraction.pages.attributes import clean_address, clean_field
 from extraction.pages.owner import add_entry, read_linked_data
 from extraction.pages.page import Page
 

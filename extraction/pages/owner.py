@@ -7,8 +7,9 @@ from functools import lru_cache
 from html import unescape
 from typing import Any
 
-from extraction.pages.clean import MAX_FIELD_CHARS, clean_text
+from extraction.pages.attributes import MAX_FIELD_CHARS
 from extraction.pages.page import Page
+from extraction.text.clean import clean_text
 
 MAX_ENTRIES = 200  # of names, and of facts
 

@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from extraction.pages.clean import clean_text
+from extraction.text.clean import clean_text
 
 # Prose that was wrapped at a fixed width has lines of about this many characters.
 _WRAPPED = range(40, 133)

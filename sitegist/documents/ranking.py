@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from extraction.detection import language_of_text
 from extraction.gist import document as gist
 from extraction.methods.table import METHODS
 from extraction.pages.page import Kind, Page, Place
@@ -11,7 +12,6 @@ from extraction.profiles import as_site, read_pages
 from extraction.results import Phrase
 from extraction.site_text import MOST_CHARACTERS
 from extraction.text.corpus import Corpus
-from extraction.text.detection import language_of_text
 from extraction.text.language import Language
 from extraction.text.plain import split_paragraphs
 from sitegist.documents.reading import Document

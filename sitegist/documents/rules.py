@@ -7,10 +7,10 @@ from typing import Literal
 import numpy as np
 
 from extraction.arrays import Ints, firsts
+from extraction.detection import language_of_text
 from extraction.methods.grammar import infer_grammar
 from extraction.methods.sequitur import DELIMITER, symbols_of
 from extraction.text.corpus import Corpus
-from extraction.text.detection import language_of_text
 from extraction.text.plain import split_paragraphs
 from sitegist.ranking.recipe import Recipe
 

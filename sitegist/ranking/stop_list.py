@@ -2,7 +2,7 @@
 
 import re
 
-from extraction.pages.clean import clean_text
+from extraction.text.clean import clean_text
 from extraction.text.vocabulary import fold
 from sitegist.files import FileName, InputError, label, read_text
 

@@ -1,1 +1,1 @@
-"""The tables, the views that users rely on, and the migrations between versions."""
+"""The tables, and the views that users rely on."""

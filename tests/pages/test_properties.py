@@ -7,13 +7,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from extraction.pages.classify import classify_length, classify_pages
-from extraction.pages.clean import clean_text
 from extraction.pages.markdown import to_markdown
 from extraction.pages.model.batch import Batch
 from extraction.pages.model.names import WHOLE_PAGE_SHARE, inherited_terms
 from extraction.pages.paper.plain import parse_plain
 from extraction.pages.parse import parse_page
 from extraction.pages.reading.markup import BLOCK_TAGS, UNREAD_TAGS
+from extraction.text.clean import clean_text
 from tests.pages.sample import ABOUT, WORK, site_page, texts_of
 
 seeded = settings(derandomize=True, max_examples=100, deadline=None, database=None)

@@ -8,9 +8,8 @@ from pathlib import Path
 import pytest
 from sqlalchemy import inspect, select
 
-from storage import Store, StoreError
+from storage import Store, StoreError, version
 from storage.database import Database
-from storage.schema import version
 from storage.schema.tables import metadata
 from storage.schema.views import views
 from storage.search.query import search

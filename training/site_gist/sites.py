@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from extraction.detection import split_by_language
 from extraction.gist.site.reading import Reading
 from extraction.pages.classify import classify_pages
 from extraction.pages.page import Page
 from extraction.pages.parse import parse_page
 from extraction.site_text import SiteText
 from extraction.summary import GIST_INPUTS, gist_inputs
-from extraction.text.detection import split_by_language
 from extraction.text.language import Language, load_language
 from sitegist.ranking.stored_pages import load_pages, stored_pages
 from storage.records import Filter

@@ -4,10 +4,10 @@ import re
 
 from msgspec.structs import replace
 
-from extraction.pages.clean import clean_lines
 from extraction.pages.markdown import to_plain_text
 from extraction.pages.page import Page
 from extraction.pages.parse import parse_page
+from extraction.text.clean import clean_lines
 
 _BLANK_LINE = re.compile(r"\n[ \t>]*\n")
 # Markdown that a text browser would not show. Bullets stay, as they do in Lynx.

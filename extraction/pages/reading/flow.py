@@ -1,7 +1,7 @@
 """Running text, cut into the paragraphs of a `Page`."""
 
-from extraction.pages.clean import clean_lines, clean_text
 from extraction.pages.page import Layout, Page, Place
+from extraction.text.clean import clean_lines, clean_text
 
 MAX_PARAGRAPHS = 50_000
 

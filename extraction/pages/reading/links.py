@@ -1,7 +1,8 @@
 """A page's lists of links and frames."""
 
-from extraction.pages.clean import clean_address, clean_text
+from extraction.pages.attributes import clean_address
 from extraction.pages.page import Page
+from extraction.text.clean import clean_text
 
 MAX_LINKS = 100_000
 MAX_FRAMES = 100
