@@ -1,11 +1,11 @@
 """From a site's classified pages to its lists of phrases and its key sentences."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from extraction.detection import split_by_language
 from extraction.gist.site import gist_of
 from extraction.methods.options import MethodOptions
-from extraction.methods.ranking import Ranking
+from extraction.methods.ranking import Leaders, Ranking
 from extraction.methods.table import METHODS
 from extraction.pages.page import Page
 from extraction.results import Phrase, Summary
@@ -24,10 +24,10 @@ def summarize_pages(pages: Sequence[Page], language: str = "") -> Summary:
     """
     code, kept = split_by_language(pages, language)
     site = SiteText(kept, load_language(code))
-    rankings = gist_inputs(site)
-    phrases, sentences = gist_of(site, rankings, SUMMARY_SIZE)
-    lists = {"gist": phrases} | {name: ranking.top(SUMMARY_SIZE) for name, ranking in rankings.items()}
-    return Summary(code, lists, sentences, _notes(site, len(pages) - len(kept)) if phrases else [])
+    leaders, lists = _leaders_and_lists(site)
+    phrases, sentences = gist_of(site, leaders, SUMMARY_SIZE)
+    notes = _notes(site, len(pages) - len(kept)) if phrases else []
+    return Summary(code, {"gist": phrases} | lists, sentences, notes)
 
 
 def rank_pages(
@@ -46,11 +46,21 @@ def rank_pages(
     return METHODS[method](site.paragraphs(text), options or MethodOptions()).top(top)
 
 
-def gist_inputs(
-    site: SiteText, text: TextChoice = "narrative", methods: Sequence[str] = GIST_INPUTS
-) -> dict[str, Ranking]:
+def gist_inputs(site: SiteText, text: TextChoice = "narrative", methods: Sequence[str] = GIST_INPUTS) -> Leaders:
+    return {name: ranking.leading_keys() for name, ranking in _rankings(site, text, methods)}
+
+
+def _leaders_and_lists(site: SiteText) -> tuple[Leaders, dict[str, list[Phrase]]]:
+    leaders, lists = {}, {}
+    for name, ranking in _rankings(site, "narrative", GIST_INPUTS):
+        leaders[name], lists[name] = ranking.leading_keys(), ranking.top(SUMMARY_SIZE)
+    return leaders, lists
+
+
+def _rankings(site: SiteText, text: TextChoice, methods: Sequence[str]) -> Iterator[tuple[str, Ranking]]:
+    """One at a time, since a ranking holds every occurrence of every candidate."""
     corpus = site.paragraphs(text, tagged_with_the_rest=True)
-    return {name: METHODS[name](corpus, MethodOptions()) for name in methods}
+    return ((name, METHODS[name](corpus, MethodOptions())) for name in methods)
 
 
 def _notes(site: SiteText, in_other_languages: int) -> list[str]:

@@ -105,6 +105,7 @@ def _serve(parent: int, modules: list[str]) -> None:
 def _answer(request: bytes, nowhere: int) -> bytes:
     try:
         function, arguments, seconds = pickle.loads(request)
+        del request
         if seconds:  # this watchdog also fires inside C code, which a Python signal handler would wait for
             faulthandler.dump_traceback_later(seconds, exit=True, file=nowhere)
         reply: tuple[bool, Any] = True, function(*arguments)

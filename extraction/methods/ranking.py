@@ -1,7 +1,6 @@
 """What every method returns."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +11,7 @@ from extraction.text.spans import Spans
 from extraction.text.vocabulary import stems_of
 
 RANKED = 1000
+Leaders = dict[str, Ints]  # by method, its leading keys
 
 
 @dataclass(frozen=True)
@@ -41,12 +41,6 @@ class Ranking:
         rows = zip(shown.written(), self.scores[best].tolist(), shown.document_counts.tolist(), strict=True)
         return [Phrase(text, float(f"{score:.6g}"), int(pages)) for text, score, pages in rows]
 
-    @cached_property
     def leading_keys(self) -> Ints:
         """The keys of the best `RANKED` phrases, in order."""
         return self.spans.keys[self.best(RANKED)]
-
-    @cached_property
-    def ranks(self) -> dict[int, int]:
-        """Their ranks, from 1, by key."""
-        return {key: rank for rank, key in enumerate(self.leading_keys.tolist(), 1)}

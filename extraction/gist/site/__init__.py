@@ -1,7 +1,5 @@
 """A site's gist: candidates, their features, a learned rating, and a varied choice of the best. Sentences likewise."""
 
-from collections.abc import Mapping
-
 from extraction.gist.site.choice import choose
 from extraction.gist.site.evidence import with_evidence
 from extraction.gist.site.features import describe_phrases
@@ -11,16 +9,16 @@ from extraction.gist.site.sentences.features import describe_sentences
 from extraction.gist.site.sentences.key import key_sentences
 from extraction.gist.site.sentences.shortlist import Shortlist
 from extraction.gist.site.sentences.whole import Sentences
-from extraction.methods.ranking import Ranking
+from extraction.methods.ranking import Leaders
 from extraction.results import Phrase
 from extraction.site_text import SiteText
 
 
-def gist_of(site: SiteText, rankings: Mapping[str, Ranking], count: int) -> tuple[list[Phrase], list[str]]:
-    """The key phrases and key sentences, given the site's rankings by TFIDF, KEA and C-value."""
+def gist_of(site: SiteText, leaders: Leaders, count: int) -> tuple[list[Phrase], list[str]]:
+    """The key phrases and key sentences, given the site's best phrases by TFIDF, KEA and C-value."""
     if not site.corpus.content_words.any():
         return [], []
-    reading = Reading(site, rankings)
+    reading = Reading(site, leaders)
     if not len(reading.candidates):
         return [], []
     shortlist = shortlist_of(reading, phrase_ranker(site.language), count)

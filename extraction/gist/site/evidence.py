@@ -1,5 +1,7 @@
 """For each chosen phrase: the pages that use it, a sentence, and its rank under each method."""
 
+from itertools import count
+
 import numpy as np
 
 from extraction.arrays import Floats, distinct_pairs, offsets_of, ranges
@@ -15,6 +17,7 @@ _LONGEST, _AROUND = 90, 30  # tokens: of a sentence that is shown whole, and on 
 
 def with_evidence(shortlist: Shortlist, sentence_worth: Floats) -> list[Phrase]:
     reading, choice, spans = shortlist.reading, shortlist.choice, shortlist.phrases
+    all_ranks = {name: dict(zip(keys.tolist(), count(1))) for name, keys in reading.leaders.items()}
     phrases = []
     for text, key, score, pages, sentence in zip(
         spans.written(),
@@ -24,7 +27,7 @@ def with_evidence(shortlist: Shortlist, sentence_worth: Floats) -> list[Phrase]:
         _examples(shortlist, sentence_worth),
         strict=True,
     ):
-        ranks = {name: ranking.ranks[key] for name, ranking in reading.rankings.items() if key in ranking.ranks}
+        ranks = {name: by_key[key] for name, by_key in all_ranks.items() if key in by_key}
         urls = tuple(reading.site.pages[page].url for page in pages[:PAGES_KEPT])
         phrases.append(Phrase(text, score, len(pages), Evidence(urls, sentence, ranks)))
     return phrases

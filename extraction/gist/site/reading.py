@@ -1,6 +1,5 @@
 """A site as the gist reads it: its zones, its candidates and what is known of their words."""
 
-from collections.abc import Mapping
 from functools import cached_property
 
 import numpy as np
@@ -8,7 +7,7 @@ import numpy as np
 from extraction.arrays import Flags, Floats, totals
 from extraction.gist.site.candidates import Candidates
 from extraction.gist.site.zones import Zones
-from extraction.methods.ranking import Ranking
+from extraction.methods.ranking import Leaders
 from extraction.site_text import SiteText
 from extraction.text.roles import Role
 from extraction.text.usage import Usage, unit
@@ -16,8 +15,8 @@ from extraction.text.vocabulary import Trait
 
 
 class Reading:
-    def __init__(self, site: SiteText, rankings: Mapping[str, Ranking]) -> None:
-        self.site, self.rankings, self.corpus = site, rankings, site.corpus
+    def __init__(self, site: SiteText, leaders: Leaders) -> None:
+        self.site, self.leaders, self.corpus = site, leaders, site.corpus
         self.zones = Zones(site)
         self.usage = Usage(self.corpus.vocabulary)
         self.stems = self.corpus.vocabulary.stem_numbers[self.corpus.ids]

@@ -38,8 +38,7 @@ def methods(reading: Reading) -> Features:
     candidates = reading.candidates
     hashes = reading.corpus.vocabulary.hashes[candidates.words]
     features: Features = {}
-    for name, ranking in reading.rankings.items():
-        keys = ranking.leading_keys
+    for name, keys in reading.leaders.items():
         ranks = keys.argsort()
         standing = np.log((RANKED + 1) / (ranks + 1))
         features[name] = values_of(keys[ranks], standing, reading.spans.keys)
