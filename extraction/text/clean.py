@@ -9,6 +9,8 @@ _INVISIBLE_CATEGORIES = frozenset({"Cc", "Cf", "Co", "Cs"})  # control, format, 
 _INVISIBLE_MARKS = re.compile("[\u034f\ufe00-\ufe0f]")
 # Normalising takes quadratic time in a run of combining marks, so a run longer than any language needs is broken up.
 _PILED_MARKS = re.compile(r"[^\w\s!-~]{30}(?=\S)")
+# In Persian and the scripts of India, a joiner or non-joiner between letters is part of the word's spelling.
+_SPELLING_JOINER = re.compile("(?<=[\u0620-\u06d3\u0900-\u0dff])[\u200c\u200d](?=[\u0620-\u06d3\u0900-\u0dff])")
 _NOT_PLAIN = re.compile("[^ -~\\n\\t]")
 
 
@@ -36,4 +38,5 @@ def drop_invisible(text: str) -> str:
 
 
 def _keep_visible(match: re.Match[str]) -> str:
-    return "" if category(match[0]) in _INVISIBLE_CATEGORIES else match[0]
+    is_visible = category(match[0]) not in _INVISIBLE_CATEGORIES or _SPELLING_JOINER.match(match.string, match.start())
+    return match[0] if is_visible else ""

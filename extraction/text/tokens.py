@@ -18,8 +18,8 @@ PARAGRAPH_END_ID, LINE_END_ID = 0, 1
 LONGEST_WORD = 80
 _SPACED_LINE_END = f" {LINE_END} "
 
-# Python's \w lacks the combining marks that many scripts write vowels with.
-_LETTER = r"[\w\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff\u0e31-\u0e4e]"
+# Python's \w lacks the combining marks that many scripts write vowels with, and the joiners that some spell with.
+_LETTER = r"[\w\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff\u0e31-\u0e4e\u200c\u200d]"
 _TOKEN = re.compile(
     rf"""
     [A-Za-z]+(?=[,;:)]$) | [a-z]{{3,}}(?=\.$)             # the commonest, matched first for speed

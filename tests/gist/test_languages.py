@@ -114,3 +114,11 @@ def test_an_unsupported_language_is_a_status_of_its_own(tmp_path):
         site = run(tmp_path, web.site({"/": page("Veldora", THAI)}).url, *QUICK).site
     assert (site.status, site.language) == ("unsupported_language", "th")
     assert "Thai" in site.reason
+
+
+def test_a_persian_word_keeps_its_half_space():
+    word = "دوچرخه\u200cسازی"
+    prose = f"کارگاه ما در شهر قدیمی است و کار اصلی آن {word} است. ما هر ماه کلاس {word} برای همه برگزار می\u200cکنیم."
+    summary = summary_of({"/": page(word, prose)})
+    assert summary.language == "fa"
+    assert any(word in item.phrase for item in summary.lists["gist"])
