@@ -133,7 +133,7 @@ class Corpus:
 
     def spelt(self, words: Iterable[str]) -> Flags:
         """Whether each token is one of these words, which are given in lower case."""
-        return self.vocabulary.among(words)[self.ids]
+        return self.vocabulary.among(words).take(self.ids)
 
     def cue(self, name: str) -> Flags:
         """Whether each token is one of the language's words of this kind."""

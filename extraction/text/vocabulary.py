@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Callable, Iterable
 from enum import IntEnum
 from functools import cached_property, lru_cache, partial
+from itertools import count
 from struct import Struct
 
 import numpy as np
@@ -131,7 +132,16 @@ class Vocabulary:
 
     def among(self, words: Iterable[str]) -> Flags:
         """Whether each word, once folded, is one of these."""
-        return np.frombuffer(bytes(map(frozenset(words).__contains__, self.folded)), bool)
+        numbers, of_words = self._folded_numbers
+        found = np.zeros(len(self), dtype=bool)
+        found[[numbers[word] for word in words if word in numbers]] = True
+        return found[of_words]
+
+    @cached_property
+    def _folded_numbers(self) -> tuple[dict[str, int], Ints]:
+        """A number for each folded form, and each word's."""
+        numbers: dict[str, int] = {}
+        return numbers, np.fromiter(map(numbers.setdefault, self.folded, count()), np.intp, len(self))
 
     @cached_property
     def folded(self) -> list[str]:
