@@ -37,7 +37,7 @@ method_option = click.option(
     "--method", type=click.Choice(METHODS, case_sensitive=False), default="gist", help="The method that ranks phrases."
 )
 text_option = click.option(
-    "--text", type=click.Choice(TEXTS, case_sensitive=False), default="narrative", help="The text that they come from."
+    "--text", type=click.Choice(TEXTS, case_sensitive=False), default="narrative", help="Where phrases are taken from."
 )
 
 

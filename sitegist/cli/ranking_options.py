@@ -39,7 +39,7 @@ form_option = click.option(
     "--input", "form", type=click.Choice(["text", "html", "jsonl"]), help="What the files hold, if their names mislead."
 )
 profile_option = click.option(
-    "--profile", type=click.Choice(["default", "paper"]), help="Use the paragraphs, classifiers and stemmer of 2005."
+    "--profile", type=click.Choice(["default", "paper"]), help="paper: prepare the text as the 2005 paper did."
 )
 stop_list_option = click.option("--stop-list", metavar="FILE", help="More stop words and phrases, one a line.")
 candidates_option = click.option(
@@ -57,7 +57,7 @@ method_options = _together(
     _flag("--no-context", "context", value=False, help="cvalue: plain C-value, not NC-value."),
     click.option("--min-words", type=COUNT, metavar="N", help="sequitur, frequency: shortest phrase.  [default: 2]"),
     click.option("--max-words", type=COUNT, metavar="N", help="sequitur, frequency: longest phrase.  [default: 6]"),
-    click.option("--min-frequency", type=COUNT, metavar="N", help="sequitur, frequency: the threshold."),
+    click.option("--min-frequency", type=COUNT, metavar="N", help="sequitur, frequency: fewest occurrences."),
     _flag("--start-rule", help="sequitur: also phrases that are not repeated."),
 )
 recipe_options = _together(

@@ -19,6 +19,7 @@ _FORMS: dict[str, Form] = {
     **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
     **dict.fromkeys((".jsonl", ".ndjson", ".json"), "jsonl"),
 }
+_PACKED = re.compile(r"\.(?:gz|bz2|xz|zip)$")
 _OPENING = re.compile(r'\s*(?:(?P<html><(?:!|\?xml|[a-zA-Z]\w*[\s>/]))|(?P<jsonl>\{\s*"))')
 
 
@@ -59,7 +60,8 @@ def read_documents(file: FileName, form: Form | None = None, on_error: OnError =
 
 
 def form_of(file: FileName, data: bytes) -> Form:
-    if form := _FORMS.get(Path(fspath(file).removesuffix(".gz")).suffix.lower()):
+    inner_name = _PACKED.sub("", fspath(file).lower())
+    if form := _FORMS.get(Path(inner_name).suffix):
         return form
     with naming(file):
         opening = _OPENING.match(next(decode([data[:BLOCK_BYTES]])))

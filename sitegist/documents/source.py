@@ -8,12 +8,12 @@ from typing import Any
 from crawler.files.text import decode_html
 from crawler.lists import is_list
 from sitegist.documents.reading import form_of
-from sitegist.files import InputError, label, read_bytes, text_of
+from sitegist.files import FileName, InputError, label, read_bytes, text_of
 
 
-def load_html(source: str, **options: Any) -> tuple[str, str]:
+def load_html(source: FileName, **options: Any) -> tuple[str, str]:
     """The HTML of a file or an address, and the address that it came from. The options are a crawl's."""
-    if not is_list(source):
+    if isinstance(source, str) and not is_list(source):
         return fetch_html(source, **options)
     data = read_bytes(source)
     if not data.strip():

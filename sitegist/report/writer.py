@@ -26,9 +26,10 @@ def write_report(
     on_page: Callable[[int, int], None] | None = None,
     columns: Sequence[str] = (),
 ) -> int:
-    """Write or renew the report in `root`, and return its number of sites. `on_page` hears pages done and due.
+    """Write or renew the report in `root`, and return its number of sites.
 
-    A report is made to be passed on, so of the lists' own columns it holds only those in `columns`.
+    `on_page` is called with the pages done and their total. A report is made to be passed on, so it leaves out the
+    lists' own columns, except those in `columns`.
     """
     rows = page_names(store.rows.all(where))
     if not rows:

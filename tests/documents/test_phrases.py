@@ -7,6 +7,7 @@ import pytest
 import sitegist
 from extraction.text.plain import split_paragraphs
 from sitegist import files
+from sitegist.documents.reading import form_of
 from tests.documents.samples import PAGE, PROSE, write, write_lines
 
 
@@ -152,3 +153,15 @@ def test_a_cap_on_the_corpus_is_stated(cli, monkeypatch):
     monkeypatch.setattr("sitegist.documents.ranking.MOST_CHARACTERS", 100)
     result = cli("phrases", write("a.txt", PROSE), write("b.txt", "It has an oak frame."), "--corpus")
     assert result.stderr == "The gist reads only the documents in the first 100 characters.\n"
+
+
+@pytest.mark.parametrize("ending", ["", ".gz", ".GZ", ".bz2", ".xz", ".zip"])
+def test_a_packed_document_has_the_form_of_its_inner_name(ending):
+    assert form_of(f"notes.txt{ending}", b"<p> is the tag of a paragraph.") == "text"
+
+
+def test_a_page_is_loaded_from_a_path_object(tmp_path):
+    (file := tmp_path / "page.html").write_text(PAGE, "utf-8")
+    assert sitegist.load_html(file) == (PAGE, "")
+    with pytest.raises(ValueError, match="missing"):
+        sitegist.load_html(tmp_path / "missing")

@@ -11,6 +11,7 @@ from sitegist import Library, summarize
 from sitegist.choices import METHODS
 from sitegist.cli import commands
 from sitegist.cli.main import NAMES
+from sitegist.drafts import draft_of
 from tests.queries.conftest import Sitegist, fill
 from tests.storage.sample import begin, listing
 
@@ -91,3 +92,19 @@ def test_python_refuses_an_unknown_method_and_what_is_no_address(sitegist, db):
     for value in (None, float("nan"), []):
         with pytest.raises(TypeError, match="one address as a str"):
             summarize(value)
+
+
+def test_an_export_to_the_file_of_standard_output_adds_to_it(store, db, tmp_path):
+    fill(store, db)
+    (log := tmp_path / "all.jsonl").write_text("earlier\n")
+    command = [sys.executable, "-m", "sitegist", "export", "-o", "/dev/stdout", "--format", "jsonl", "--db", db]
+    with log.open("a") as out:
+        subprocess.run(command, stdout=out, check=True)
+    assert log.read_text("utf-8").startswith('earlier\n{"id":"yard"')
+
+
+def test_a_file_that_cannot_be_written_is_named_rather_than_its_draft(tmp_path):
+    path = tmp_path / "gone" / "out.csv"
+    with pytest.raises(FileNotFoundError) as raised, draft_of(path) as draft:
+        draft.write_text("rows")
+    assert raised.value.filename == str(path)

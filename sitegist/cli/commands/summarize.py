@@ -23,7 +23,7 @@ def summarize(sites: tuple[str, ...], db: str, format: str, **given: Any) -> Non
     """Summarise stored pages again, with no requests.
 
     A SITE is an id or an address; with none, all sites are summarised. The list is stored under its
-    method and text. With any other option it is only printed.
+    method and text. With any other ranking option it is only printed.
 
     \b
     Examples:

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 @click.command("text")
 @click.argument("source", metavar="FILE|URL")
-@click.option("--narrative", "view", flag_value="narrative", default=True, help="The narrative text (the default).")
+@click.option("--narrative", "view", flag_value="narrative", default=True, help="The narrative text.")
 @click.option("--main", "view", flag_value="main", help="The main text: also its headings, lists and short lines.")
 @click.option("--paragraphs", "view", flag_value="paragraphs", help="Every paragraph with its kind.")
 @click.option("--markdown", "view", flag_value="markdown", help="The whole page as Markdown.")

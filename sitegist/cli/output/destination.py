@@ -1,5 +1,6 @@
 """The file that `--output` names."""
 
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,7 +17,7 @@ _SQLITE_HEADER = b"SQLite format 3"
 @contextmanager
 def opened(path: Path | None) -> Iterator[TextIO]:
     """Standard output, or a file that takes the place of an earlier one only once it is whole."""
-    if path is None:
+    if path is None or _is_standard_output(path):
         yield sys.stdout
     elif path.exists() and not path.is_file():  # a pipe or a device
         with path.open("w", encoding="utf-8") as out:
@@ -28,6 +29,14 @@ def opened(path: Path | None) -> Iterator[TextIO]:
             if path.exists():
                 draft.chmod(path.stat().st_mode)
             yield out
+
+
+def _is_standard_output(path: Path) -> bool:
+    """As /dev/stdout is. To replace the file behind it would lose what `>>` means to keep."""
+    try:
+        return os.path.samestat(path.stat(), os.fstat(sys.stdout.fileno()))
+    except OSError:
+        return False
 
 
 def _check_replaceable(path: Path) -> None:
