@@ -86,7 +86,9 @@ def url(web, tmp_path):  # noqa: F811
     return url
 
 
-@pytest.mark.parametrize("name", ["../README", "archives", "crawling", "lists", "paragraphs", "report", "schedules"])
+@pytest.mark.parametrize(
+    "name", ["../README", "archives", "crawling", "lists", "paragraphs", "report", "schedules", "scrapy"]
+)
 def test_the_examples_of_a_page_run(name, url, tmp_path):
     if name == "report":
         run_line("sitegist run clients.csv", tmp_path)

@@ -10,6 +10,7 @@ import pytest
 
 import sitegist
 from crawler.options import described_options
+from crawler.outcomes import Outcome
 from extraction.models import MODELS
 from sitegist.cli.main import main
 from sitegist.demo.server import serve_site
@@ -17,6 +18,7 @@ from tests.queries.test_docs import blocks
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
 
 
 def page(name):
@@ -39,7 +41,7 @@ def test_every_command_is_listed_and_has_an_example():
 def test_every_setting_and_extra_is_listed():
     sources = [path for package in ("crawler", "sitegist", "storage") for path in (ROOT / package).rglob("*.py")]
     settings = {name for path in sources for name in re.findall(r"SITEGIST_[A-Z_]+", path.read_text("utf-8"))}
-    extras = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["optional-dependencies"]
+    extras = PROJECT["optional-dependencies"]
     assert "SITEGIST_DB" in settings
     assert [name for name in [*settings, *extras] if f"`{name}`" not in page("commands.md")] == []
 
@@ -47,6 +49,21 @@ def test_every_setting_and_extra_is_listed():
 def test_every_option_of_a_crawl_is_listed():
     flags = [f"`--{name.replace('_', '-')}`" for name, *_ in described_options()]
     assert [flag for flag in flags if flag not in page("crawling.md")] == []
+
+
+def test_every_status_is_listed():
+    shown = set(Outcome) - {Outcome.PROBE}
+    assert [outcome for outcome in shown if f"`{outcome}`" not in page("crawling.md")] == []
+
+
+def test_every_page_is_in_the_readme():
+    assert [path.name for path in PAGES[1:] if f"(docs/{path.name})" not in PAGES[0].read_text("utf-8")] == []
+
+
+def test_every_runtime_dependency_has_its_licence_listed():
+    extras = [line for extra in ("browser", "cjk", "postgres") for line in PROJECT["optional-dependencies"][extra]]
+    names = [re.match(r"[\w.-]+", line)[0] for line in PROJECT["dependencies"] + extras]
+    assert [name for name in names if f"`{name}`" not in page("licences.md")] == []
 
 
 def test_every_name_of_the_api_is_listed():

@@ -17,14 +17,14 @@ def blocks(page, language):
 
 
 def test_every_sql_recipe_finds_rows(sitegist, store):
-    recipes = blocks("database.md", "sql")
+    recipes = blocks("sql.md", "sql")
     assert recipes
     with store.database.read() as connection:
         assert [recipe for recipe in recipes if not connection.execute(text(recipe)).all()] == []
 
 
 def test_every_column_of_the_views_is_documented(store):
-    page = (DOCS / "database.md").read_text("utf-8")
+    page = (DOCS / "sql.md").read_text("utf-8")
     with store.database.read() as connection:
         for view in views("sqlite"):
             columns = connection.exec_driver_sql(f"SELECT * FROM {view}").keys()
@@ -42,12 +42,11 @@ def test_the_documented_commands_run(sitegist, tmp_path, monkeypatch):
         sitegist(*command[1:])
 
 
-@pytest.mark.parametrize("page", ["querying.md", "database.md"])
-def test_the_documented_python_runs(page, tmp_path, monkeypatch, capsys):
+def test_the_documented_pandas_recipe_runs(tmp_path, monkeypatch, capsys):
     pytest.importorskip("pandas")
     monkeypatch.chdir(tmp_path)
     with Store.open("sitegist.db") as store:
         fill(store, "sitegist.db")
-    for block in blocks(page, "python"):
+    for block in blocks("sql.md", "python"):
         exec(block, {})
     assert "sail repair" in capsys.readouterr().out

@@ -21,7 +21,7 @@ def scrapyd(tmp_path):
     pytest.importorskip("scrapyd")
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    (project,) = [block for block in blocks("schedules.md", "ini") if "[settings]" in block]
+    (project,) = [block for block in blocks("scrapy.md", "ini") if "[settings]" in block]
     (tmp_path / "scrapy.cfg").write_text(project)
     (tmp_path / "scrapyd.conf").write_text(f"[scrapyd]\nhttp_port = {port}\npoll_interval = 0.1\nitems_dir = items\n")
     server = subprocess.Popen([sys.executable, "-m", "scrapyd"], cwd=tmp_path, stdout=subprocess.PIPE, text=True)
