@@ -3,7 +3,7 @@
 import re
 import string
 from dataclasses import dataclass, field
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 from crawler.addresses.hosts import read_host, read_port, without_www, www_twin
 from crawler.addresses.passwords import without_password
@@ -49,7 +49,7 @@ class AddressError(ValueError):
 
 @dataclass(frozen=True, slots=True)
 class Seed:
-    """Where the crawl of one site starts. Only `login` ever holds a password."""
+    """Where the crawl of one site starts. Only `login` and `url_with_login` hold a password."""
 
     address: str  # as typed, less its padding and login: for logs, rows and exports
     key: str  # equal for all addresses of one site: `example.org`, `example.org:8080/lab`
@@ -63,6 +63,14 @@ class Seed:
     def url(self) -> str:
         """The first URL to try."""
         return self.attempts[0]
+
+    @property
+    def url_with_login(self) -> str:
+        """A password is only ever kept with the scheme and host that it was given for."""
+        if not self.login:
+            return self.url
+        name, password = (quote(part, safe="") for part in self.login)
+        return self.url.replace("://", f"://{name}:{password}@", 1)
 
 
 def parse_seed(text: str) -> Seed:

@@ -1,14 +1,13 @@
 """What all the sites of a crawl share: Scrapy's downloader, the headers, the proxy and the hosts' paces."""
 
 from typing import Any
-from urllib.parse import quote
 
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import StopDownload
 from scrapy.http import Headers
 
-from crawler.addresses import Seed, parse_seed
+from crawler.addresses import parse_seed
 from crawler.analysis.content_types import may_be_html
 from crawler.fetching.components import DirectDownloader
 from crawler.fetching.pace import Paces
@@ -33,7 +32,7 @@ class Network:
             self._headers["Accept-Language"] = f"{options.language}, *;q=0.1"
         self._meta: dict[str, Any] = {"download_timeout": options.timeout, "verbatim_url": True}
         if self.proxy:
-            self._meta["proxy"] = _proxy_url(self.proxy)
+            self._meta["proxy"] = split_origin(self.proxy.url_with_login)[0]
 
         downloader = DirectDownloader(crawler) if settings.getbool("DIRECT_DOWNLOADS") else crawler.engine
         self.download = downloader.download_async
@@ -42,11 +41,6 @@ class Network:
     def request(self, url: str, headers: dict[str, str], body: bytes, *, html_only: bool) -> Request:
         meta = self._meta | {"html_only": html_only}
         return Request(url, method="POST" if body else "GET", headers=self._headers | headers, body=body, meta=meta)
-
-
-def _proxy_url(proxy: Seed) -> str:
-    login = ":".join(quote(part, safe="") for part in proxy.login) + "@" if proxy.login else ""
-    return split_origin(proxy.url)[0].replace("://", f"://{login}")
 
 
 def _stop_unless_html(headers: Headers, request: Request) -> None:

@@ -50,9 +50,9 @@ class Targets:
         return hashlib.sha256(repr((names, self._selection, self._choices)).encode()).hexdigest()
 
     @property
-    def logins(self) -> dict[str, tuple[str, str]]:
-        """By site key, of the rows listed so far."""
-        return {key: seed.login for key, seed in self._with_login.items() if seed.login}
+    def logins(self) -> dict[str, str]:
+        """The addresses that hold a password, by site key, of the rows listed so far."""
+        return {key: seed.url_with_login for key, seed in self._with_login.items()}
 
     @property
     def whole_files(self) -> list[str]:

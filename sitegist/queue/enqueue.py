@@ -64,7 +64,7 @@ def enqueue(
         elsewhere = queue.leave_to_other_runs(run)
         progress = store.runs.progress(run)
 
-        secrets = {key: ":".join(login) for key, login in targets.logins.items()}
+        secrets = targets.logins
         if options.proxy != without_password(options.proxy):
             secrets[logins.PROXY] = options.proxy
         if secrets:
@@ -72,8 +72,10 @@ def enqueue(
         choices = _choices(options)
 
         def ticket(site: WaitingSite) -> Ticket:
-            files = [name if key in secrets else "" for key in (site.key, logins.PROXY)]
-            return Ticket(run, site.site, site.key, site.url, choices, targets.permits_of(site), *files)
+            site_login = name if site.key in secrets else ""
+            proxy_login = name if logins.PROXY in secrets else ""
+            permits = targets.permits_of(site)
+            return Ticket(run, site.site, site.key, site.url, choices, permits, site_login, proxy_login)
 
         queued = _defer(store, queue, run, ticket)
     waiting = elsewhere + progress.sites - progress.done - queued

@@ -1,6 +1,5 @@
 """What a job holds: all that a worker on another machine needs to crawl one site, except passwords."""
 
-from dataclasses import replace
 from typing import Any
 
 from msgspec import Struct
@@ -25,11 +24,7 @@ class Ticket(Struct, frozen=True, omit_defaults=True):
         return WaitingSite(self.site, 0, self.key, self.url)
 
     def seed(self) -> Seed:
-        seed = parse_seed(self.url)
-        if not self.site_login:
-            return seed
-        name, _, password = logins.recall(self.site_login, self.key).partition(":")
-        return replace(seed, login=(name, password))
+        return parse_seed(logins.recall(self.site_login, self.key) if self.site_login else self.url)
 
     def crawl_options(self, open_sites: int) -> Options:
         proxy = {"proxy": logins.recall(self.proxy_login, logins.PROXY)} if self.proxy_login else {}

@@ -179,3 +179,12 @@ def test_a_worker_without_the_proxys_password_stops_rather_than_fail_every_site(
     sitegist.start(*SMALL, "--until-empty")
     wait_until(lambda: proxy.requests)
     assert proxy.requests[0].headers["proxy-authorization"] == "Basic " + b64encode(b"bob:withy").decode()
+
+
+def test_a_password_for_https_is_not_sent_to_another_rows_plain_address(sitegist, web):
+    plain = web.site({"/": page("home")})
+    rows = {"open": plain.url, "locked": plain.url.replace("http://", "https://ann:withy@")}
+    sitegist.call("enqueue", write_list(sitegist.folder, rows), *QUICK)
+    assert sitegist.run(*SMALL, "--until-empty").exit_status == 0
+    assert [request.path for request in plain.requests if "authorization" in request.headers] == []
+    assert {row["status"] for row in sitegist.json("export")} == {"tls_error"}  # as under `run`
