@@ -36,7 +36,7 @@ class Session:
         self.network, self._permits, self._deadline = network, permits, deadline
         self._origins: dict[str, _Origin] = {}
         self._cookies: CookieJar | None = None
-        self._turned_away: NoPage | None = None
+        self._turned_away: dict[HostPace, str] = {}  # why, for each host that asks for too long a wait
         self._logins = logins_of(seed)
 
     async def get(
@@ -92,7 +92,7 @@ class Session:
             async with asyncio.timeout(self.network.options.timeout):
                 served = await trust.served_certificate(host, origin.dialled.addresses[0], port)
             return await trust.complete_chain(served, download)
-        except (NoPage, OSError, ValueError):
+        except Exception:  # a malformed certificate raises one of many errors that share no base
             return False
 
     def extend_deadline(self, seconds: float) -> None:
@@ -121,8 +121,8 @@ class Session:
     async def _download(self, pace: HostPace, request: Request) -> Response:
         async with pace.turn() as held_up:
             self.extend_deadline(held_up)
-            if self._turned_away:
-                raise self._turned_away
+            if pace in self._turned_away:
+                raise NoPage(Outcome.RATE_LIMITED, self._turned_away[pace])
             self._sign(request)
             try:
                 response = await self.network.download(request)
@@ -149,8 +149,8 @@ class Session:
     def _heed(self, wait: float | None, pace: HostPace) -> None:
         if wait is not None and wait > MAX_WAIT_SECONDS:
             reason = f"the server asks for a wait of {wait:g} seconds; the limit is {MAX_WAIT_SECONDS}"
-            self._turned_away = NoPage(Outcome.RATE_LIMITED, reason)
-            raise self._turned_away
+            self._turned_away[pace] = reason
+            raise NoPage(Outcome.RATE_LIMITED, reason)
         pace.pause(wait or 0)
 
 

@@ -74,3 +74,19 @@ def test_issuers_that_a_server_leaves_out_are_fetched_but_trusted_only_under_a_r
     sites = crawl_trusting(root, {name: leaf.site(web, tmp_path) for name, leaf in leaves.items()}, tmp_path)
     assert sites.pop("incomplete").status == "ok"
     assert {site.status for site in sites.values()} == {"tls_error"}
+
+
+def test_an_issuer_that_cannot_be_read_is_a_tls_error(web, tmp_path):
+    files, root = web.site(), Certified("Root")
+    issuer = Certified("Odd", root)
+    version_3, version_4 = bytes.fromhex("a003020102"), bytes.fromhex("a003020103")
+    files.routes["/odd"] = answer(issuer.der.replace(version_3, version_4, 1))
+    seeds = {"odd": Certified("osier.test", issuer, files.url + "odd").site(web, tmp_path)}
+    assert crawl_trusting(root, seeds, tmp_path)["odd"].status == "tls_error"
+
+
+def test_an_issuer_is_not_fetched_from_a_private_address(web, tmp_path):
+    files = web.site()
+    leaf = Certified("osier.test", Certified("Lower"), files.url + "lower")
+    typed = leaf.site(web, tmp_path).replace("osier.test", "localhost")
+    assert (run(tmp_path, typed).site.status, files.requests) == ("tls_error", [])

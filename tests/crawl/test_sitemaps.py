@@ -7,7 +7,7 @@ import pytest
 from crawler.analysis.sitemaps import read_sitemap
 from crawler.limits import MAX_LINKS
 from tests.crawl.running import serving
-from tests.crawl.web import page, text
+from tests.crawl.web import answer, page, text
 
 MAP, PAGE = "http://osier.test/sitemap.xml", "http://osier.test/rods?size[]=2&copy=1"
 ESCAPED = PAGE.replace("&", "&amp;")
@@ -75,3 +75,15 @@ def declared_wrongly(web):
 def test_the_usual_place_is_tried_when_the_declared_sitemaps_give_nothing(site):
     assert site.kept == ["/", "/hidden"]
     assert site.server.paths.count("/circle.xml") == 1
+
+
+def declared_on_a_busy_host(web):
+    server, busy = unlinked_site(web), web.site({"*": answer(status=429, Retry_After=3600)})
+    server.routes["/robots.txt"] = text(f"Sitemap: {busy.url}sitemap.xml")
+    server.routes["/sitemap.xml"] = text(f"{server.url}hidden")
+    return server
+
+
+@serving(declared_on_a_busy_host)
+def test_another_host_that_turns_the_crawl_away_does_not_end_the_site(site):
+    assert (site.kept, site.reason) == (["/", "/hidden"], "")
