@@ -1,4 +1,4 @@
-"""The status line and headers of a response, read as a browser reads them and within a cap on their size.
+"""The status line, headers and chunk sizes of a response, read as a browser reads them, with a cap on the headers.
 
 Twisted refuses a whole response for one misspelt or long header, yet keeps header lines for as long as they come.
 Neither it nor Scrapy has a hook for this, so its parser is patched.
@@ -8,6 +8,7 @@ import re
 from functools import cache
 from typing import Any
 
+from twisted.web import http
 from twisted.web._newclient import HTTPClientParser
 
 from crawler.limits import MAX_HEADER_BYTES
@@ -22,7 +23,8 @@ class HeadersTooLarge(Exception):
 def _is_usable(name: bytes, value: bytes) -> bool:
     match name.lower():
         case b"content-length":
-            return value.isdigit()
+            lengths = {each.strip() for each in value.split(b",")}  # a proxy may repeat it
+            return len(lengths) == 1 and lengths.pop().isdigit()
         case b"transfer-encoding":
             return value.lower() != b"identity"
     return bool(_TOKEN.fullmatch(name))
@@ -54,3 +56,7 @@ def install() -> None:
     parser_class.MAX_LENGTH = 2 * MAX_HEADER_BYTES  # of a line; the cap on the whole head comes first
     parser_class.dataReceived, parser_class.statusReceived = data_received, status_received
     parser_class.headerReceived = header_received
+
+    chunks: Any = http
+    read_size = chunks._hexint
+    chunks._hexint = lambda size: read_size(size.rstrip(b" \t"))

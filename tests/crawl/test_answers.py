@@ -125,6 +125,8 @@ def then_closing(head, body=HOME):
     then_closing(b"HTTP/1.1 200 OK\r\nContent-Length: 99999"),
     then_closing(b"HTTP/1.1 200 OK\r\nTransfer-Encoding: identity"),
     then_closing(b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked", b"%x\r\n%s\r\n" % (len(HOME), HOME)),
+    then_closing(b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked", b"%x  \r\n%s\r\n0 \r\n\r\n" % (len(HOME), HOME)),
+    {"/": answer(HOME).replace(b"Length: ", b"Length: %d, " % len(HOME))},
     {"/": answer(HOME, Content_Encoding="gzip")},
     {"/": answer(gzip.compress(gzip.compress(HOME)), Content_Encoding="gzip, gzip")},
     {"/": answer("moved", 302, Location="/start", Content_Encoding="gzip"), "/start": answer(HOME)},
