@@ -2,7 +2,7 @@
 
 import re
 
-from crawler.walk.urls import host_of, resolve
+from crawler.walk.urls import host_of, page_key, resolve
 from extraction.pages.metadata import MAX_REFRESH_SECONDS
 from extraction.pages.notices import Notice, notice_of
 from extraction.pages.page import Page
@@ -18,10 +18,20 @@ _MOVE = re.compile(
     r"""(?<![\w.])(?:(?:window|document|top|self|parent)\.)*location(?:\.href)?"""
     r"""(?:\s*=|\.(?:replace|assign)\s*\()\s*(["'])([^"'\s]+)\1(?!\s*\+)"""
 )
-# Before a move, these make it depend on the visitor or on a call. A script that sets a cookie is a browser check.
-_CONDITION = re.compile(r"\b(?:if|switch|catch|cookie)\b|function\s+\w|click|change|submit|\?\s|&&|\|\|")
+# Before a move, these make it depend on the visitor. A script that sets a cookie is a browser check.
+_CONDITION = re.compile(r"\b(?:if|switch|catch|cookie)\b|click|change|submit|\?\s|&&|\|\|")
+_FUNCTION = re.compile(r"\bfunction\b|=>")
+_FUNCTION_THAT_RUNS = re.compile(
+    r"""
+    (?: onload \s* = | (?:load|DOMContentLoaded) ["'] \s* ,     # once the page is there
+      | (?:setTimeout|ready|jQuery) \s* \( | (?<!\w) \( )       # or soon, or at once
+    \s* (?: function \b | (?: \( \w* \) | \w+ ) \s* => )
+    """,
+    re.VERBOSE,
+)
 _OTHERWISE = re.compile(r"\belse\s*\{?\s*$")
 _WAIT = re.compile(r",\s*(\d{1,9})\s*\)")
+_WIDGET = re.compile(r"//player\.|[/=](?:embed|plugins|widgets?)\b")  # a film, map or feed is not where a site lives
 _FILLS_WINDOW = re.compile(r"<frameset|<iframe\b[^<>]*height\W{1,4}100(?:%|vh)", re.IGNORECASE)
 
 
@@ -40,12 +50,18 @@ def _by_script(html: str) -> str:
             continue
         script = _COMMENT.sub("", found[found.lastindex or 0])
         for move in _MOVE.finditer(script):
-            before = script[: move.start()]
             wait = _WAIT.search(script, move.end())
             is_soon = not wait or int(wait[1]) <= 1000 * MAX_REFRESH_SECONDS
-            if is_soon and (_OTHERWISE.search(before) or not _CONDITION.search(before)):
+            if is_soon and _is_always_reached(script[: move.start()]):
                 return move[2].replace("\\/", "/")
     return ""
+
+
+def _is_always_reached(before: str) -> bool:
+    """Whether an ordinary visit gets to the code that follows this."""
+    if _FUNCTION.search(_FUNCTION_THAT_RUNS.sub("", before)):
+        return False
+    return bool(_OTHERWISE.search(before) or not _CONDITION.search(before))
 
 
 def _is_in_comment(html: str, position: int) -> bool:
@@ -56,6 +72,11 @@ def _is_in_comment(html: str, position: int) -> bool:
 def _by_frame(page: Page, html: str) -> str:
     """Registrars forward a domain in this way, so that its name stays in the address bar."""
     framed = [url for frame in page.frames if (url := resolve(page.base, frame))]
-    if len(framed) == 1 and host_of(framed[0]) != host_of(page.url) and _FILLS_WINDOW.search(html):
-        return framed[0]
-    return ""
+    if len(framed) != 1 or host_of(framed[0]) == host_of(page.url) or _WIDGET.search(framed[0]):
+        return ""
+    return framed[0] if _FILLS_WINDOW.search(html) and not _links_to_own_pages(page) else ""
+
+
+def _links_to_own_pages(page: Page) -> bool:
+    linked = (url for target in page.link_targets if (url := resolve(page.base, target)))
+    return any(host_of(url) == host_of(page.url) and page_key(url) != page_key(page.url) for url in linked)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from typing import NamedTuple
+from urllib.parse import urlsplit
 
 from msgspec.structs import replace
 
@@ -10,22 +11,20 @@ from crawler.options import Options
 from crawler.outcomes import Outcome
 from crawler.walk.languages import edition, language_of_edition
 from crawler.walk.scope import Scope
-from crawler.walk.urls import follow, page_key, split_key, split_origin
+from crawler.walk.urls import follow, host_of, page_key, split_key, split_origin
 from crawler.walk.visit import Source, Visit
 
 MAX_DOORWAYS = 5
 
 # Another scheme or host name may do better after these. Any other answer is the site's own word.
-_WORTH_ANOTHER_TRY = (
+_POOR_ANSWERS = (
     Outcome.PARKED,
     Outcome.HTTP_ERROR,
     Outcome.NOT_FOUND,
     Outcome.REDIRECT_LOOP,
     Outcome.ROBOTS_UNREACHABLE,
-    Outcome.TLS_ERROR,
-    Outcome.TIMEOUT,
-    Outcome.UNREACHABLE,
 )
+_WORTH_ANOTHER_TRY = (*_POOR_ANSWERS, Outcome.TLS_ERROR, Outcome.TIMEOUT, Outcome.UNREACHABLE)
 
 
 class Entrance(NamedTuple):
@@ -68,21 +67,40 @@ def _onward(home: Visit, language: str) -> str:
 
 
 async def _first_answer(attempts: Sequence[str], source: Source) -> tuple[str, Visit]:
-    failures = []
+    failures: dict[str, Visit] = {}
+    strays: dict[str, Visit] = {}
     for attempt in attempts:
         url = follow(attempt, attempt)
         if url is None:
             return attempt, Visit(attempt, Outcome.BAD_ADDRESS, "a browser would not accept this address")
         visit = await source.visit(url, None)
-        if visit.outcome not in _WORTH_ANOTHER_TRY:
+        if visit.outcome in _WORTH_ANOTHER_TRY:
+            failures[url] = visit
+        elif _is_guess(attempt, attempts[0]) and host_of(visit.refresh or visit.url) != host_of(url):
+            strays[url] = visit
+        else:
             return url, visit
-        failures.append((url, visit))
-    # A page that has gone stands for its folder, which may live on.
-    gone = next((url for url, visit in failures if visit.outcome is Outcome.NOT_FOUND and "?" not in url), None)
-    if gone:
-        origin, path = split_origin(gone)
-        if len(folder := origin + folder_of(path)) < len(gone):
-            visit = await source.visit(folder, None)
-            if visit.outcome is Outcome.OK:
-                return folder, visit
-    return min(failures, key=lambda failure: _WORTH_ANOTHER_TRY.index(failure[1].outcome))  # the most telling
+    if folder := await _folder_of_gone_page(failures, source):
+        return folder
+    # A platform sends names that it does not know to its own front page. So a guessed name may lead to another
+    # site only if there is no answer under this one.
+    if strays and not any(visit.outcome in _POOR_ANSWERS for visit in failures.values()):
+        return next(iter(strays.items()))
+    return min(failures.items(), key=lambda failure: _WORTH_ANOTHER_TRY.index(failure[1].outcome))  # the most telling
+
+
+def _is_guess(attempt: str, first: str) -> bool:
+    return urlsplit(attempt).hostname != urlsplit(first).hostname
+
+
+async def _folder_of_gone_page(failures: dict[str, Visit], source: Source) -> tuple[str, Visit] | None:
+    """A page that has gone stands for its folder, which may live on."""
+    gone = [url for url, visit in failures.items() if visit.outcome is Outcome.NOT_FOUND and "?" not in url]
+    if not gone:
+        return None
+    origin, path = split_origin(gone[0])
+    if len(folder_of(path)) >= len(path):
+        return None
+    folder = origin + folder_of(path)
+    visit = await source.visit(folder, None)
+    return (folder, visit) if visit.outcome is Outcome.OK else None

@@ -15,6 +15,8 @@ def scripted(script, text=""):
     scripted("<!--\nwindow.location='start';\n//-->", "<p>We have moved. Taking you there now."),
     scripted(r'// location = "/other"' + "\n" + r'top.location.replace("\/start")'),
     scripted('window.onload = function () { setTimeout(() => location.assign("/start"), 3000) }'),
+    scripted('document.addEventListener("DOMContentLoaded", (event) => { location.href = "/start" })'),
+    scripted('(function () { $(document).ready(function () { location.href = "/start" }) })()'),
     scripted('if (screen.width < 600) { location = "/other" } else { location = "/start" }'),
     BEHIND | {"/": "<body onload=\"document.location.href='/start'\"></body>"},
 )
@@ -25,6 +27,10 @@ def test_a_script_that_only_redirects_is_followed(site):
 @serving(
     scripted('if (!window.fetch) location.href = "/other"'),
     scripted('function leave() { location.href = "/other" }'),
+    scripted('var leave = function () { location.href = "/other" }'),
+    scripted('const leave = () => location.assign("/other")'),
+    scripted('addEventListener("keydown", function () { location.href = "/other" })'),
+    scripted('function leave(far) { if (far) { stay() } else { location.href = "/other" } }'),
     scripted('location.href = "/other" + location.search'),
     scripted('document.cookie = "pass=1"; location.href = "/other"'),
     scripted('setTimeout(function () { location.href = "/other" }, 900000)'),
@@ -58,6 +64,8 @@ def test_a_domain_that_is_forwarded_in_a_frame_is_crawled_where_it_lives(site):
 
 @serving(
     framing('<iframe src="{}" width="560" height="315"></iframe>'),
+    framing('<iframe src="{}" width="100%" height="100%"></iframe><a href="/baskets">Our baskets</a>'),
+    framing('<h1>Osier Works</h1><iframe src="{}embed/film" width="100%" height="100%"></iframe>'),
     framing('<frameset cols="20%,*"><frame src="/menu.html"><frame src="{}"></frameset>'),
 )
 def test_a_frame_that_is_only_part_of_a_page_leads_out_of_no_site(site):

@@ -167,3 +167,29 @@ def test_a_seed_page_that_has_gone_gives_way_to_its_folder(site):
 )
 def test_a_site_that_has_gone_never_gives_way_to_its_host(site):
     assert site.status == "not_found"
+
+
+def closed_tenant(web):
+    """A platform that answers 404 for a closed site, and sends every unknown host name to its own front page."""
+    platform = web.site({"/": page("platform")})
+
+    def by_host(request):
+        return redirect(platform.url) if request.headers["host"].startswith("www.") else answer("gone", 404)
+
+    return seeded("tenant.osier.test:{port}", {"/": by_host})(web)
+
+
+@serving(closed_tenant)
+def test_a_guessed_www_name_does_not_lead_a_site_that_has_answered_to_another(site):
+    assert (site.status, site.summary) == ("not_found", [])
+
+
+def moved_under_www_alone(web):
+    new = web.site({"/": page("home")})
+    new.seed = f"missing.osier.test:{web.site({'/': redirect(new.url)}).port}"
+    return new
+
+
+@serving(moved_under_www_alone)
+def test_a_move_is_followed_from_the_only_name_that_answers(site):
+    assert (site.status, site.final_url) == ("ok", site.server.url)
