@@ -15,14 +15,16 @@ from storage.schema.types import text_digest
 
 _KNOWN_SITES = select(sites.c.key_digest, sites.c.id).where(sites.c.key_digest.in_(bindparam("digests")))
 
-# Two lists may share a name, so the site must be the same too. And a directory's file may have a site in two
-# categories, of which a run takes one: with no id of their own, those are two rows.
+# Two lists may share a name, so the site must be the same too; or, where the earlier row has none, the address or the
+# file. And a directory's file may have a site in two categories, of which a run takes one: with no id of their own,
+# those are two rows.
 _REPLACE_EARLIER = text(f"""
     UPDATE entries SET state = '{REPLACED}' WHERE (run_id, position) IN (
         SELECT old.run_id, old.position FROM entries new JOIN entries old ON old.id = new.id AND old.list = new.list
         WHERE new.run_id = :run AND new.position BETWEEN :first AND :last
           AND old.run_id <> :run AND old.state <> '{REPLACED}'
-          AND coalesce(old.site_id, new.site_id, 0) = coalesce(new.site_id, 0)
+          AND CASE WHEN old.site_id IS NULL THEN old.url = new.url OR coalesce(old.file = new.file, true)
+                   ELSE old.site_id = new.site_id END
           AND NOT coalesce(old.file = new.file AND new.id = new.url AND old.category_key <> new.category_key, false)
     )""")
 

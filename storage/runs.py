@@ -56,7 +56,7 @@ class Runs:
         listed = exists().where(entries.c.site_id == crawls.c.site_id, entries.c.run_id + 0 == run)
         with self._database.write(lock="entries") as connection:
             unlisted = listings.close(connection, run, rows, whole_files)
-            connection.execute(delete(crawls).where(crawls.c.run_id == run, crawls.c.status == WAITING, ~listed))
+            connection.execute(delete(crawls).where(crawls.c.run_id == run, ~listed))
             return unlisted
 
     def skip_recent(self, run: int, max_age: timedelta) -> int:

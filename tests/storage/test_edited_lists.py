@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from storage import Store
-from storage.records import Filter, Listing
+from storage.records import Ending, Filter, Listing, Progress
 from storage.search.query import search
 from tests.crawl import running
 from tests.storage.sample import begin, ending, sql
@@ -74,6 +74,12 @@ def test_another_file_of_the_same_name_is_another_list(store):
     assert [each.url for each in store.rows.all()] == ["ash", "elm"]
 
 
+def test_a_bad_row_outlasts_a_row_of_its_id_in_another_file_of_the_same_name(store):
+    crawl_list(store, row("[oops", "1"))
+    crawl_list(store, row("elm", "1", file="/elsewhere/sites.csv"))
+    assert [each.url for each in store.rows.all()] == ["[oops", "elm"]
+
+
 def test_a_row_that_is_renumbered_moved_or_corrected_is_there_once(store):
     crawl_list(store, row("ash", "1"), row("elm", category="Old"), row("[oops"), row("yoo", "4"))
     assert crawl_list(store, row("ash", "2"), row("elm", category="New"), row("oak"), row("yew", "4")) == 1
@@ -91,6 +97,14 @@ def test_a_row_deleted_before_a_run_is_resumed_is_unlisted(store):
     store.crawls.finish(run, ash, ending("ash"))
     assert crawl_list(store, row("elm")) == 1
     assert (ids(store), ids(store, status="unlisted")) == (["elm"], ["ash"])
+
+
+def test_a_failed_row_deleted_before_a_run_is_resumed_no_longer_counts_against_it(store):
+    run, (ash, elm) = begin(store, *numbered([row("ash"), row("elm")]), key="the command", whole=[FILE])
+    store.crawls.finish(run, ash, Ending("unreachable"))
+    store.crawls.finish(run, elm, ending("elm"))
+    crawl_list(store, row("elm"))
+    assert store.runs.progress(run) == Progress(sites=1, done=1, ok=1, unusable=0)
 
 
 def test_two_runs_that_read_one_file_together_leave_each_row_once(store):
