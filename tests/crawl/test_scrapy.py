@@ -96,3 +96,17 @@ def test_scrapy_fetch_works_as_in_any_project(web, tmp_path):
     assert Finished(start("scrapy", "fetch", server.url, folder=tmp_path), tmp_path).out == "Rods for sale\n"
     assert server.paths[0] == "/robots.txt"
     assert server.requests[-1].headers["user-agent"].startswith("sitegist/")
+
+
+def test_autothrottle_slows_the_crawl(web, tmp_path):
+    server = web.site({"/": page("home")})
+    throttle = flags(AUTOTHROTTLE_ENABLED=1, AUTOTHROTTLE_START_DELAY=1)
+    assert scrapy_crawl(tmp_path, *throttle, url=server.url, delay=0, max_pages=1).exit_status == 0
+    robots, home = server.requests
+    assert home.time - robots.time > 0.2
+
+
+def test_a_limit_on_memory_stops_the_crawl_and_spoils_no_site(web, tmp_path):
+    finished = scrapy_crawl(tmp_path, *flags(MEMUSAGE_LIMIT_MB=1), url=web.site(linked_pages(60)).url)
+    assert (finished.exit_status, "memusage_exceeded" in finished.err) == (130, True)
+    assert query(tmp_path, "SELECT status FROM site_summaries") == [("waiting",)]
