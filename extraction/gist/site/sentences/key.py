@@ -6,7 +6,7 @@ from extraction.arrays import Floats
 from extraction.gist.site.sentences.shortlist import Shortlist
 
 KEY_SENTENCES = 5
-COVERAGE = 0.2  # what phrases that no earlier sentence holds add to a sentence's worth
+COVERAGE = 0.1  # what phrases that no earlier sentence holds add to a sentence's worth
 WORTH_QUOTING = 0.25
 _ONCE_COVERED = 0.15  # the share of its score that a phrase keeps for each sentence that holds it
 _MOST_ALIKE = 0.45  # of the shorter sentence's stems
