@@ -1,6 +1,6 @@
 """TFIDF and KEA beside pke's, on the public key-phrase sets.
 
-pke is not on PyPI under its makers' name, so its figures are those measured with the data. YAKE was timed beside it
+pke's makers publish no package of it, so its figures are those measured with the data. YAKE was timed beside it
 then and is timed beside us now, which cancels the difference between the machines.
 """
 

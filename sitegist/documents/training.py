@@ -7,6 +7,7 @@ from typing import Any
 from extraction.methods import kea_training
 from sitegist.documents.gold import GoldSource, gold_documents
 from sitegist.documents.ranking import chosen_text, language_of, page_of
+from sitegist.drafts import draft_of
 from sitegist.files import FileName, InputError
 from sitegist.ranking.recipe import Recipe
 
@@ -37,5 +38,6 @@ def train_kea(
         min_documents,
         recipe.profile,
     )
-    model.save(Path(output))
+    with draft_of(Path(output)) as draft:
+        model.save(draft)
     return len(documents)
