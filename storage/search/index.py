@@ -6,6 +6,7 @@ PostgreSQL keeps only the first 16,383 places in a part, and 256 for each word.
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from sqlalchemy import Connection, select, text
 
@@ -17,6 +18,7 @@ from storage.search.terms import bare_words, searchable
 
 MOST_PARTS = 2**16  # of a site: SQLite numbers a part by its site and its place
 _FTS5_PART, _TSVECTOR_PART = 1_000_000, 8000  # characters
+_TSVECTORS_AT_A_TIME = 100  # in one trip to the server
 _TSVECTOR_PIECE = re.compile(rf".{{1,{_TSVECTOR_PART}}}(?= |$)|.{{{_TSVECTOR_PART}}}")
 
 _ADD_FTS5 = text("INSERT INTO search_index (rowid, phrases, prose) VALUES (:rowid, :phrases, :prose)")
@@ -31,9 +33,13 @@ _REMOVE_TSVECTOR = text("DELETE FROM search_index WHERE site_id = :site")
 
 
 def add(connection: Connection, site: int, summary: str, pages: Iterable[PageTexts]) -> None:
-    statement, rows = (_ADD_FTS5, fts5_rows) if connection.dialect.name == "sqlite" else (_ADD_TSVECTOR, _tsvector_rows)
-    for row in rows(site, summary, pages):
-        connection.execute(statement, row)
+    if connection.dialect.name == "sqlite":
+        for row in fts5_rows(site, summary, pages):
+            connection.execute(_ADD_FTS5, row)
+        return
+    rows = _tsvector_rows(site, summary, pages)
+    while batch := list(islice(rows, _TSVECTORS_AT_A_TIME)):
+        connection.execute(_ADD_TSVECTOR, batch)
 
 
 def remove(connection: Connection, site: int) -> None:
