@@ -41,6 +41,11 @@ class WaitingSite(Struct, frozen=True):
     key: str
     url: str
 
+    @property
+    def host(self) -> str:
+        """With its port, and without `www`."""
+        return self.key.partition("/")[0]
+
 
 class Progress(Struct, frozen=True):
     """How far a run is. A site counts once, however many rows list it."""

@@ -63,9 +63,12 @@ async def complete_chain(served: x509.Certificate, download: Callable[[str], Awa
     store = crypto.X509Store()
     for certificate in _trusted().values():
         store.add_cert(certificate)
-    leaf, last, issuers = crypto.X509.from_cryptography(served), served, list[crypto.X509]()
+    leaf, last = crypto.X509.from_cryptography(served), served
+    issuers: list[crypto.X509] = []
     for _ in range(MAX_MISSING_LINKS):
-        if not (url := _issuer_url(last)) or not (found := _certificates_in(await download(url))):
+        url = _issuer_url(last)
+        found = _certificates_in(await download(url)) if url else []
+        if not found:
             break
         last = found[0]
         issuers += map(crypto.X509.from_cryptography, found)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from crawler.addresses import AddressError, parse_seed, without_password
-from crawler.files import Complain, FileError
+from crawler.files import Complain, FileError, with_home
 from crawler.files.blocks import STDIN
 from crawler.files.text import NOT_UTF_8, has_undecoded, with_bytes_shown
 from crawler.lists.entry import BadLine, Entry, ListError, Row
@@ -41,7 +41,7 @@ def read_list(
 
     Bad lines go to `on_bad_line`, or to the log. `ListError` is raised if the list cannot be read or gives no entry.
     """
-    file = Path(os.path.expanduser(path))  # noqa: PTH111 (Path's raises for an unknown user)
+    file = with_home(path)
     name = "stdin" if file == STDIN else file.name.encode(errors="replace").decode()
     selection = selection or Selection()
 

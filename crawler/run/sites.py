@@ -60,8 +60,8 @@ class SiteCrawler:
 
     async def crawl(self, site: WaitingSite) -> None:
         # Sites that share a host share its pace. Opening them all would fill the window and use up their time.
-        host = site.key.partition("/")[0]
-        async with self._on_host.setdefault(host, asyncio.Semaphore(self._job.options.per_host + 1)), self._window:
+        on_host = self._on_host.setdefault(site.host, asyncio.Semaphore(self._job.options.per_host + 1))
+        async with on_host, self._window:
             with self._job.workers.turns.walk():
                 route = await self._walk(site)
             ending = await self._conclude(site, route)

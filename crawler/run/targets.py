@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from crawler.addresses import Seed, parse_seed
 from crawler.fetching.guard import permits_for
+from crawler.files import with_home
 from crawler.lists import BadLine, Entry, Selection, is_list, read_list
 from crawler.options import Options
 from crawler.sources.archives.files import is_archive
@@ -64,12 +65,19 @@ class Targets:
 
     def listings(self, on_bad_line: Callable[[BadLine], None]) -> Iterator[Listing]:
         for position, (entry, file) in enumerate(self._entries(on_bad_line)):
-            key = entry.seed.key if entry.seed else None
             self.user_columns |= dict.fromkeys(entry.columns)
             if entry.seed and entry.seed.login:
                 self._with_login.setdefault(entry.seed.key, entry.seed)
             yield Listing(
-                position, entry.id, entry.url, key, entry.list_name, entry.category, entry.columns, entry.problem, file
+                position=position,
+                id=entry.id,
+                url=entry.url,
+                key=entry.seed.key if entry.seed else None,
+                list=entry.list_name,
+                category=entry.category,
+                columns=entry.columns,
+                problem=entry.problem,
+                file=file,
             )
 
     def seed_of(self, site: WaitingSite) -> Seed:
@@ -99,5 +107,5 @@ def unlisted_notice(rows: int) -> str:
 
 def _file_of(target: Path) -> str:
     """What tells a list from others of its name. A pipe has nothing of the kind."""
-    path = Path(os.path.expanduser(target))  # noqa: PTH111 (Path's raises for an unknown user)
+    path = with_home(target)
     return str(path.resolve()) if str(target) != "-" and os.path.isfile(path) else ""  # noqa: PTH113

@@ -13,7 +13,6 @@ from crawler.outcomes import NoPage
 from crawler.walk.links import Link
 from crawler.workers.batcher import Batcher
 from crawler.workers.pool import Pool, analysis_failure
-from crawler.workers.process import HelperLost
 
 PAGES_FOR_ONE_WORKER = 40  # with fewer than these, a second worker costs more to start than it saves
 
@@ -47,7 +46,7 @@ class Intake:
     async def read_sitemap(self, url: str, body: bytes, folder: str) -> tuple[list[Link], list[str]]:
         try:
             return await self._workers.run(read_sitemap, url, body, folder, seconds=PAGE_SECONDS)
-        except HelperLost as error:
+        except Exception as error:  # as with a page, whatever it sets off costs no more than itself
             raise analysis_failure(error) from None
 
     def store(self, page: FetchedPage) -> asyncio.Future[None]:

@@ -1,7 +1,6 @@
 """Storing a list's rows as `run` does, and deferring a job for each site."""
 
 import hashlib
-import os
 from collections.abc import Callable, Iterator, Sequence
 from datetime import timedelta
 from itertools import chain, islice
@@ -10,10 +9,12 @@ from secrets import token_hex
 from typing import Any
 
 from msgspec import Struct, to_builtins
+from msgspec.structs import asdict
 
 from crawler.addresses import without_password
+from crawler.files import with_home
 from crawler.lists import BadLine
-from crawler.options import OptionError, Options, described_options
+from crawler.options import OptionError, Options
 from crawler.run.targets import Target, Targets, unlisted_notice
 from sitegist import logins
 from sitegist.messages import count
@@ -89,7 +90,7 @@ def refuse_archives(targets: Targets) -> None:
 
 def _name(targets: Sequence[Target], options: Options) -> str:
     """Equal for the same command on unchanged files. Any other makes a new run, and leaves the earlier one whole."""
-    lists = [Path(os.path.expanduser(target)) for target in targets if isinstance(target, Path)]  # noqa: PTH111
+    lists = [with_home(target) for target in targets if isinstance(target, Path)]
     states = [(path.stat().st_size, path.stat().st_mtime_ns) if path.is_file() else token_hex() for path in lists]
     return hashlib.sha256(repr((Targets(targets, options).run_key, states)).encode()).hexdigest()[:32]
 
@@ -107,8 +108,8 @@ def _add_rows(store: Store, queue: Queue, run: int, listings: Iterator[Listing])
 
 
 def _choices(options: Options) -> dict[str, Any]:
-    given = {name: getattr(options, name) for name, *_ in described_options()}
-    given["proxy"] = without_password(options.proxy)
+    """The options that a ticket carries."""
+    given = asdict(options) | {"proxy": without_password(options.proxy)}
     defaults, elsewhere = Options(), (*OF_A_WORKER, *_OF_THE_LIST)
     return {name: value for name, value in given.items() if value != getattr(defaults, name) and name not in elsewhere}
 
@@ -126,7 +127,7 @@ def _defer(store: Store, queue: Queue, run: int, ticket: Callable[[WaitingSite],
                 queue=TRIES[0],
                 task_name=TASK,
                 task_kwargs=to_builtins(ticket(site)),
-                lock="host " + site.key.partition("/")[0],
+                lock=f"host {site.host}",
                 queueing_lock=f"site {site.site}",
                 priority=-(earlier_on_host // SITES_OF_A_HOST_IN_ORDER),
             )

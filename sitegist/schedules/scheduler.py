@@ -8,6 +8,7 @@ import sys
 import time
 from datetime import timedelta
 
+from crawler.exits import FAILURE, INTERRUPTED, PARTIAL, SUCCESS
 from sitegist.schedules.timetable import Timetable
 from storage import StoreError
 from storage.locks import try_lock
@@ -20,7 +21,13 @@ LOOK_SECONDS = 2  # between looks at the schedules
 TICK_SECONDS = 0.05  # between looks for a signal
 CLOCK_MISTAKE = timedelta(days=7)  # a clock that goes back by more than this was wrong, and is now believed
 # Of a job's process. `None` is for one that found its run already taken.
-EXIT_STATUSES = {RunOutcome.OK: 0, RunOutcome.FAILED: 1, RunOutcome.PARTIAL: 3, None: 4, RunOutcome.STOPPED: 130}
+EXIT_STATUSES = {
+    RunOutcome.OK: SUCCESS,
+    RunOutcome.FAILED: FAILURE,
+    RunOutcome.PARTIAL: PARTIAL,
+    RunOutcome.STOPPED: INTERRUPTED,
+    None: 4,
+}
 
 
 def lock_name(schedule: str) -> str:
@@ -73,12 +80,11 @@ class Scheduler:
             statuses |= self._wait(TICK_SECONDS)
         self._stop_jobs()
         statuses.discard(EXIT_STATUSES[None])
-        ok, partial = EXIT_STATUSES[RunOutcome.OK], EXIT_STATUSES[RunOutcome.PARTIAL]
         if self._stopping:
-            return EXIT_STATUSES[RunOutcome.STOPPED]
-        if statuses <= {ok}:
-            return ok
-        return partial if statuses & {ok, partial} else EXIT_STATUSES[RunOutcome.FAILED]
+            return INTERRUPTED
+        if statuses <= {SUCCESS}:
+            return SUCCESS
+        return PARTIAL if statuses & {SUCCESS, PARTIAL} else FAILURE
 
     def due(self) -> list[str]:
         """The schedules that should start now."""

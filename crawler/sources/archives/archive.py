@@ -7,6 +7,7 @@ from contextlib import nullcontext
 from pathlib import Path
 
 from crawler.addresses import AddressError, parse_seed
+from crawler.files import with_home
 from crawler.lists import BadLine, Entry, ListError, Selection
 from crawler.lists.entry import Row
 from crawler.outcomes import NoPage, Outcome
@@ -26,7 +27,7 @@ class BadRecord(BadLine):
 class Archive:
     def __init__(self, paths: Sequence[Path], on_bad_record: Callable[[BadLine], None]) -> None:
         """Read the files once, to index them. Raises `ListError` if one cannot be opened."""
-        self._paths = [path.expanduser() for path in paths]
+        self._paths = [with_home(path) for path in paths]
         self._names = [path.name.encode(errors="replace").decode() for path in paths]
         self._on_bad_record = on_bad_record
         self._spool = tempfile.TemporaryFile()  # noqa: SIM115 (closed with this object)

@@ -13,7 +13,7 @@ from crawler.sources.archives.index import Capture, Kind
 from crawler.sources.base import PageSource
 from crawler.sources.intake import Intake
 from crawler.walk.links import Link, link_to
-from crawler.walk.urls import host_of, page_key, split_key
+from crawler.walk.urls import host_of, page_key
 from storage.records import Fetch, WaitingSite
 
 MAX_STAND_INS = 10  # pages tried in place of a home page that is missing
@@ -23,7 +23,7 @@ class ArchiveSource(PageSource):
     def __init__(self, site: WaitingSite, archive: Archive, intake: Intake) -> None:
         super().__init__(site.site, intake)
         self._archive, self._index = archive, archive.index
-        self._host = split_key(site.key)[0]
+        self._host = site.host
         self._held: dict[str, bool] = {}
         self._home_date = ""
         self._stand_in = ""
