@@ -82,3 +82,8 @@ def test_an_archive_cannot_be_queued_as_workers_would_crawl_its_sites(tmp_path):
     write(tmp_path / "crawl.warc", [record("http://osier.test/", page("home"))])
     finished = Finished(start("sitegist", "enqueue", "crawl.warc", folder=tmp_path), tmp_path)
     assert (finished.exit_status, "is an archive" in finished.err) == (2, True)
+
+
+def test_an_archive_under_an_unknown_users_home_is_a_missing_file(tmp_path):
+    finished = scrapy_crawl(tmp_path, warc="~no-such-weaver/old.warc")
+    assert (finished.exit_status, finished.err.splitlines()[-1]) == (1, "Error: old.warc: no such file")

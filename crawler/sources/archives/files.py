@@ -4,6 +4,8 @@ import zlib
 from glob import glob
 from pathlib import Path
 
+from crawler.files import with_home
+
 GZIP_MARK = b"\x1f\x8b\x08"
 WARC_MARK = b"WARC/"
 START_BYTES = 2048  # enough of a gzip member to see how its content starts
@@ -11,7 +13,7 @@ START_BYTES = 2048  # enough of a gzip member to see how its content starts
 
 def archive_paths(text: str) -> list[Path]:
     """The files that names or patterns such as `crawl-*.warc.gz` stand for, with commas between them."""
-    patterns = [str(Path(name.strip()).expanduser()) for name in text.split(",") if name.strip()]
+    patterns = [str(with_home(name.strip())) for name in text.split(",") if name.strip()]
     return [Path(name) for pattern in patterns for name in sorted(glob(pattern)) or [pattern]]  # noqa: PTH207
 
 
@@ -20,11 +22,11 @@ def is_archive(path: Path) -> bool:
     if path.name.lower().endswith((".warc", ".warc.gz")):
         return True
     try:
-        if not (path := path.expanduser()).is_file():  # to look into a pipe would use it up
+        if not (path := with_home(path)).is_file():  # to look into a pipe would use it up
             return False
         with path.open("rb") as file:
             return starts_a_record(file.read(START_BYTES))
-    except (OSError, RuntimeError):
+    except OSError:
         return False
 
 
