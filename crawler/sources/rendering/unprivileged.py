@@ -4,6 +4,7 @@ Run as a program, this module is that script's work. Playwright has no option fo
 """
 
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -14,6 +15,7 @@ from tempfile import TemporaryDirectory
 
 USER = "nobody"
 _TRIAL_SECONDS = 60
+_SANDBOX_REFUSED = re.compile(rb"sandbox|namespace", re.IGNORECASE)
 _WAITS_FOR_PLAYWRIGHT = ("--remote-debugging-pipe", "--no-startup-window")
 
 
@@ -52,7 +54,8 @@ def _start(home: str, browser: str, *arguments: str) -> None:
     command.append(f"--user-data-dir={home}/profile")
     # Many containers forbid the namespaces that the sandbox is made of.
     trial = [*(each for each in command if each not in _WAITS_FOR_PLAYWRIGHT), "--dump-dom", "about:blank"]
-    if subprocess.run(trial, env=environment, capture_output=True, timeout=_TRIAL_SECONDS, check=False).returncode:
+    tried = subprocess.run(trial, env=environment, capture_output=True, timeout=_TRIAL_SECONDS, check=False)
+    if tried.returncode and _SANDBOX_REFUSED.search(tried.stderr):
         command.append("--no-sandbox")
     os.execve(browser, command, environment)
 
