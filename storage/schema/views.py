@@ -29,7 +29,7 @@ WHERE {_FIRST_OF_ITS_ID}"""
 _SITE_PAGES = f"""
 SELECT e.id, f.url AS page_url, f.title, f.outcome, f.reason, f.http_status, f.location, f.depth, e.site_id
 FROM entries e JOIN sites s ON s.id = e.site_id JOIN fetches f ON f.site_id = s.id AND f.run_id = s.run_id
-WHERE f.outcome NOT IN ('robots', 'sitemap', 'probe') AND {_FIRST_OF_ITS_ID}"""
+WHERE f.outcome <> 'probe' AND {_FIRST_OF_ITS_ID}"""
 
 _KINDS = " ".join(f"WHEN '{mark}' THEN '{kind}'" for kind, mark in MARKS.items())
 

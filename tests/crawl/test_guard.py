@@ -85,6 +85,7 @@ def test_a_proxy_is_used_only_when_asked_for_and_is_no_way_round_the_guard(web, 
     environment = {"http_proxy": proxy.url, "no_proxy": ""}
     by_scrapy = start("scrapy", "crawl", "site", f"-aurl={direct.url}", "-adelay=0", folder=tmp_path, env=environment)
     assert Finished(by_scrapy, tmp_path).exit_status == 0
+    assert "--proxy" in run(tmp_path, web.site({}).url, "--delay", "0", env=environment).err
     assert proxy.requests == []
 
     listed = write_list(tmp_path, {"far": "http://missing.osier.test/", "near": direct.url})
