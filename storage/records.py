@@ -153,6 +153,12 @@ class Row:
     site: int | None
     list: str
 
+    @property
+    def state(self) -> str:
+        """The status with its reason, for people."""
+        reason = "its crawl has not ended; if it was stopped, run it again" if self.status == WAITING else self.reason
+        return f"{self.status}: {reason}" if reason else self.status
+
     def as_dict(self) -> dict[str, Any]:
         """The row as it is written in JSON; `msgspec.to_builtins` makes plain data of it."""
         values = {each.name: getattr(self, each.name) for each in fields(self) if each.name != "site"}

@@ -14,7 +14,7 @@ from sitegist.queries.changes import Changes, changes_in
 from sitegist.queries.compare import Comparison, compare
 from sitegist.queries.why import Explanation, explain
 from storage.overview import Status
-from storage.records import GIST, NARRATIVE, WAITING, Filter, Row
+from storage.records import GIST, NARRATIVE, Filter, Row
 from storage.search.query import Match, search
 from storage.store import Store
 
@@ -113,14 +113,8 @@ class Library:
     def _summarised(self, name: str) -> tuple[int, Row]:
         row = self.site(name)
         if row.site is None or not row.phrases:
-            raise NoSummaryError(f"{row.url} has no summary ({state_of(row)}).")
+            raise NoSummaryError(f"{row.url} has no summary ({row.state}).")
         return row.site, row
-
-
-def state_of(row: Row) -> str:
-    """The row's status, with its reason."""
-    reason = "its crawl has not ended; if it was stopped, run it again" if row.status == WAITING else row.reason
-    return f"{row.status}: {reason}" if reason else row.status
 
 
 def _check_list(method: str, text: str) -> None:

@@ -24,6 +24,12 @@ def test_scrapy_crawl_stores_classified_pages_and_exports_only_summaries(web, tm
     assert ("narrative",) in query(tmp_path, "SELECT kind FROM page_paragraphs")
 
 
+def test_each_slow_library_is_loaded_by_one_process_only(web, tmp_path):
+    finished = run(tmp_path, web.site(linked_pages(3)).url, *QUICK, env={"PYTHONPROFILEIMPORTTIME": "1"})
+    loaded = [line.rpartition("|")[2].strip() for line in finished.err.splitlines()]
+    assert [loaded.count(name) for name in ("scrapy", "sqlalchemy", "numpy")] == [1, 1, 1]
+
+
 def test_a_csv_feed_is_fit_for_a_spreadsheet(web, tmp_path):
     sites, feed = write_list(tmp_path, {"=1+1": web.site(linked_pages(2)).url}), tmp_path / "out.csv"
     scrapy_crawl(tmp_path, "-O", feed, list=sites, allow_private=True, delay=0)

@@ -9,7 +9,6 @@ from rich.cells import cell_len, set_cell_size
 
 from sitegist.cli.output.tables import screen_width, wrap
 from sitegist.messages import count, plain
-from sitegist.queries.library import state_of
 from storage.records import OK, Phrase, Row
 
 WIDEST = 100  # columns of a paragraph
@@ -103,6 +102,6 @@ def _write_heading(row: Row, out: TextIO) -> None:
     write_title(row, out, " · ".join(filter(None, facts)))
     if row.status != OK:
         kept = " (the summary is from the last good crawl)" if row.crawled_at else ""
-        write_text(state_of(row) + kept, out, lead="  ", colour="yellow")
+        write_text(row.state + kept, out, lead="  ", colour="yellow")
     elif row.reason:
         write_text(row.reason, out, lead="  ", dim=True)
