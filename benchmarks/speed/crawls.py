@@ -15,7 +15,7 @@ from storage.store import Store
 from training.serving import served_folders, served_sites
 
 BARE = "Scrapy, extracting nothing"
-SMALL_SITE, TURNS = "savannah-woodturners", 5
+SMALL_SITE, TURNS = "savannah-woodturners", 15
 LARGE_SITE, EDITIONS = "postgresql-docs", 9
 COPIES, LATENCY_MS, PAGES_OF_EACH = 14, 100, 25
 

@@ -12,6 +12,15 @@ from storage.records import Ending, Fetch
 PRELOADED = ("crawler.analysis.reading", "extraction.pages.classify", "crawler.analysis.post_crawl")
 
 
+def load_models() -> None:
+    """What the first page and the first summary would otherwise wait for."""
+    from extraction.pages.model.judge import load_judge
+    from extraction.text.language import load_language
+
+    load_judge()
+    load_language("en")
+
+
 def read_downloads(downloads: list[Download]) -> list[Reading]:
     from crawler.analysis.reading import read
 

@@ -48,8 +48,9 @@ class Helpers(NamedTuple):
 
     @classmethod
     def start(cls, workers: int | None) -> Self:
-        analysts = workers or min(_cores(), MOST_WORKERS)
-        return cls(Pool(1, *ledger.PRELOADED), Pool(analysts, *steps.PRELOADED))
+        helpers = cls(Pool(1, *ledger.PRELOADED), Pool(workers or min(_cores(), MOST_WORKERS), *steps.PRELOADED))
+        helpers.workers.prepare(steps.load_models)
+        return helpers
 
 
 class Crawling(Protocol):

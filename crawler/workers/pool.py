@@ -50,6 +50,10 @@ class Pool:
         finally:
             self._idle.put(self._replace(helper) if last and not self._closed else helper)
 
+    def prepare(self, function: Callable[[], None]) -> None:
+        """Have one helper call the function now, while the caller goes on."""
+        self._threads.submit(self.call, function)
+
     async def run(self, function: Callable[[*Arguments], Result], *arguments: *Arguments, seconds: float = 0) -> Result:
         """As `call`, without blocking the event loop."""
         with self.turns.call():
