@@ -17,7 +17,7 @@ HOST, HOME = "boats.example", "https://boats.example/"
 def test_fetches_come_back_once_each_for_a_resumed_crawl(store):
     run, [site] = begin(store, listing(0, HOST))
     missing = Fetch(HOME + "gone", "not_found", "HTTP 404", 404)
-    store.crawls.save(run, [(site, [page(HOME, "first"), missing, Fetch(HOME + "robots.txt", "robots")])])
+    store.crawls.save(run, [(site, [page(HOME, "first"), missing, Fetch(HOME + "made-up", "probe")])])
     store.crawls.save(run, [(site, [page(HOME, "second")])])
     found = {fetch.url: fetch for fetch in store.crawls.so_far(run, site)}
     assert len(found) == 3
