@@ -16,7 +16,8 @@ from extraction.text.language import Language
 from extraction.text.plain import split_paragraphs
 from sitegist.documents.reading import Document
 from sitegist.files import InputError
-from sitegist.ranking.recipe import GIST, Recipe
+from sitegist.ranking.recipe import Recipe
+from storage.records import GIST
 
 TOP = 10
 EVERY = 10**9  # as `top`, lists every phrase

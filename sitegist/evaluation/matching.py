@@ -15,7 +15,8 @@ from sitegist.documents.gold import GoldSource, gold_documents
 from sitegist.documents.ranking import rank_document
 from sitegist.documents.reading import Document
 from sitegist.files import FileName, InputError, json_lines, label, read_bytes
-from sitegist.ranking.recipe import GIST, Recipe, RecipeError, language_code, method_options
+from sitegist.ranking.recipe import Recipe, RecipeError, language_code, method_options
+from storage.records import GIST
 
 CUTOFFS = (5, 10, 15, 20, 30, 40, 60, 80, 100)  # Liu's
 BASELINE = "frequency"

@@ -19,8 +19,8 @@ from extraction.profiles import Profile, language_for
 from extraction.site_text import TextChoice
 from extraction.text.language import Language
 from sitegist.ranking.stop_list import read_stop_list, stop_entry
+from storage.records import GIST
 
-GIST = "gist"
 _COUNTS = ("top", "min_words", "max_words", "min_frequency")
 _LANGUAGE_CODES = {"english": "en", "dutch": "nl", "french": "fr", "german": "de", "portuguese": "pt", "spanish": "es"}
 # The methods that each option bears on; the rest bear on all.

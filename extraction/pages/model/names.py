@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from extraction.arrays import Ints, ranges
+from extraction.arrays import Ints, offsets_of, ranges
 from extraction.pages.model.batch import Batch
 
 # A box that holds nearly all of a page says nothing of any part of it, whatever its name.
@@ -25,7 +25,7 @@ def inherited_terms(batch: Batch) -> Stretches:
     labels = batch.labels
     boxes = np.flatnonzero(batch.box_shares < WHOLE_PAGE_SHARE)
     counts = labels.word_counts[batch.box_labels[boxes]]
-    words = ranges((labels.word_counts.cumsum() - labels.word_counts)[batch.box_labels[boxes]], counts)
+    words = ranges(offsets_of(labels.word_counts)[batch.box_labels[boxes]], counts)
     # Packed into one number each, the stretches sort by term, then by start, and then the longest first.
     spans = np.repeat(batch.box_starts[boxes] << _BITS | _LAST - batch.box_ends[boxes], counts)
     packed = np.sort(np.array([labels.words[words], labels.pairs[words]]) << 2 * _BITS | spans, axis=None)

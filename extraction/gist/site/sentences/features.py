@@ -51,6 +51,7 @@ def wording(shortlist: Shortlist) -> Features:
     corpus, tokens, count = shortlist.reading.corpus, shortlist.tokens, shortlist.sum_over_tokens
     words, roles = shortlist.sentences.words[shortlist.numbers], corpus.roles[shortlist.starts]
     tags = np.array(corpus.language.tagger.tags)[corpus.tags[tokens]]
+    cues = {cue: corpus.cue(cue) for cue in ("refers_back", "reader", "writer", "we")}
     features: Features = {
         "words": np.log(words),
         "commas": np.log1p(count(corpus.spelt([","])[tokens])),
@@ -58,10 +59,10 @@ def wording(shortlist: Shortlist) -> Features:
         "numbers": np.log1p(count(corpus.has(Trait.NUMBER)[tokens])),
         "capitals": count(shortlist.reading.capitals[tokens]) / words,
         "verbs": np.log1p(count(corpus.roles[tokens] == Role.VERB)),
-        "opens with refers_back": corpus.cue("refers_back")[shortlist.starts],
+        "opens with refers_back": cues["refers_back"][shortlist.starts],
     }
     features |= {f"opens with {role.name}": roles == role for role in _FIRST_ROLES}
-    features |= {cue: count(corpus.cue(cue)[tokens]) > 0 for cue in ("refers_back", "reader", "writer", "we")}
+    features |= {cue: count(flags[tokens]) > 0 for cue, flags in cues.items()}
     return features | {tag: count(tags == tag) > 0 for tag in _TAGS}
 
 
@@ -84,19 +85,20 @@ def owner(shortlist: Shortlist) -> Features:
     def most(values: Floats | Flags) -> Floats:
         return maxima(holders, len(sentences.starts), values)[shortlist.numbers]
 
-    speaks = (most(is_owner & is_subject) > 0) | corpus.cue("we")[shortlist.starts]
+    owner_is_subject, opens_with_we = most(is_owner & is_subject), corpus.cue("we")[shortlist.starts]
+    speaks = (owner_is_subject > 0) | opens_with_we
     defines = shortlist.sum_over_tokens(is_a[tokens]) > 0
     offers = shortlist.sum_over_tokens(corpus.cue("offer")[tokens]) > 0
     return {
         "names the owner": most(is_owner),
         "opens with the owner": most(is_owner & opens),
-        "the owner is the subject": most(is_owner & is_subject),
+        "the owner is the subject": owner_is_subject,
         "the owner acts": most(is_owner & (after == Role.VERB) & (before != Role.PREPOSITION)),
         "the owner is a": most(is_owner & is_subject & is_a[phrases.ends]),
         "best name": most(scores * is_name),
         "best name as the subject": most(scores * (is_name & is_subject)),
         "best name that is a": most(scores * (is_name & is_subject & is_a[phrases.ends])),
-        "opens with we": corpus.cue("we")[shortlist.starts],
+        "opens with we": opens_with_we,
         "defines": defines,
         "offers": offers,
         "speaks and defines": speaks & defines,
