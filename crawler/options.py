@@ -52,6 +52,7 @@ class Options(Struct, frozen=True, kw_only=True):
         Annotated[float, _option("TIME", "Skip sites with a summary this recent, such as 7d.", ge=0, le=1e11)] | None
     ) = None
 
+    accept_changes: Annotated[bool, _option("", "Store the crawl even if the site has shrunk to a remnant.")] = False
     # Pace
     delay: Annotated[float, _option("SECONDS", "Pause between requests to a host.", ge=0, le=3600)] = 0.25
     per_host: Annotated[int, _option("N", "Requests in flight to a host.", ge=1, le=64)] = 2
@@ -64,8 +65,9 @@ class Options(Struct, frozen=True, kw_only=True):
 
     # Access
     contact: Annotated[str, _option("TEXT", "Your e-mail address or web page, sent in the User-Agent.")] = ""
-    proxy: Annotated[str, _option("URL", "Send every request through this HTTP proxy.")] = ""
+    proxy: Annotated[str, _option("URL", "An HTTP proxy for all requests.  [default: the environment's]")] = ""
     allow_private: Annotated[bool, _option("", "Also fetch private, loopback and link-local addresses.")] = False
+    no_sandbox: Annotated[bool, _option("", "With --render, run Chromium without its sandbox.")] = False
 
     @classmethod
     def parse(cls, given: Mapping[str, object]) -> Self:
@@ -131,7 +133,7 @@ def _untyped(name: str, value: object) -> object:
         return value
     if name in ("include", "exclude"):
         return (value,)
-    if name in ("subdomains", "render", "allow_private"):
+    if name in ("subdomains", "render", "accept_changes", "allow_private", "no_sandbox"):
         return _SWITCHES.get(value.lower(), value)
     if name == "language" and value:
         if not (tag := _LANGUAGE_TAG.fullmatch(value.strip().lower())):

@@ -14,7 +14,7 @@ ITEM_PIPELINES = {
     "crawler.pipelines.StorePipeline": 30,
 }
 
-USER_AGENT = "sitegist/0.1 (a crawler that summarises websites)"
+USER_AGENT = "sitegist/0.2 (a crawler that summarises websites)"
 DEFAULT_REQUEST_HEADERS = {"Accept": "text/html,application/xhtml+xml;q=0.9,*/*;q=0.8"}
 ROBOTSTXT_OBEY = True
 DOWNLOAD_DELAY = Options().delay

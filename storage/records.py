@@ -71,6 +71,7 @@ class Fetch(Struct):
     encoding: str = ""
     digest: str = ""  # names the body
     analysis: bytes | None = None  # the crawler's own, kept as given
+    refresh: str = ""  # the header of that name
     html: bytes | None = None  # from `pack_body`; may be left out if the site already has this digest
 
 

@@ -42,6 +42,9 @@ sites = Table(
     *_words("language", "final_url", "summary"),
     Column("notes", JSON, nullable=False, server_default="[]"),
     Column("sentences", JSON, nullable=False, server_default="[]"),
+    Column("captured_at", Moment),  # when its pages were fetched; null for an archive that gives no date
+    Column("shrunk_at", Moment),  # when a later crawl first found the site small, for another day's to confirm
+    *_words("coverage"),  # as JSON; empty if it was not recorded
     Index("sites_by_key", "key_digest", unique=True),
     sqlite_autoincrement=True,  # the number of a removed site is never used again
 )
@@ -96,6 +99,7 @@ fetches = Table(
     Column("http_status", Integer, nullable=False),
     Column("depth", Integer, nullable=False),
     Column("analysis", LargeBinary),
+    *_words("refresh"),
 )
 
 templates = Table("templates", metadata, _site(), Column("html", LargeBinary, nullable=False))
@@ -157,6 +161,7 @@ history = Table(
     Column("run_id", Integer, primary_key=True, autoincrement=False),
     Column("crawled_at", Moment, nullable=False),
     Column("phrases", JSON, nullable=False),
+    *_words("coverage"),
 )
 
 schedules = Table(
