@@ -10,6 +10,7 @@ from msgspec import Meta, Struct
 
 from crawler.addresses import AddressError, parse_seed
 from crawler.exits import WRONG_CALL
+from storage.records import Coverage
 
 _UNIT_SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
 _DURATION = re.compile(r"(\d+(?:\.\d+)?) ?([smhdw]?)")
@@ -108,6 +109,14 @@ class Options(Struct, frozen=True, kw_only=True):
     @property
     def time_budget(self) -> float:
         return self.max_time or max(600, self.max_pages * max(6, 2 * self.delay))
+
+    def coverage(self, stopped_by: str = "") -> Coverage:
+        """What a crawl with these options asks for."""
+        patterns = {"include": sorted(set(self.include)), "exclude": sorted(set(self.exclude))}
+        scope = patterns | {"subdomains": self.subdomains, "language": self.language}
+        budgets = {"max_pages": self.max_pages, "max_requests": self.request_budget, "max_time": self.time_budget}
+        given = {name: value for name, value in scope.items() if value}
+        return Coverage(given, self.render, self.max_depth, budgets, stopped_by)
 
     def choices(self) -> tuple[object, ...]:
         """The options that decide which pages are chosen. An unfinished run resumes only under the same ones."""

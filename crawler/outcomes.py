@@ -36,8 +36,9 @@ class Outcome(StrEnum):
     DUPLICATE = "duplicate"
     EMPTY = "empty"
     LANGUAGE = "unsupported_language"
+    SHRUNK = "shrunk"  # only a remnant is left of the stored site
     UNUSED = "unused"  # fetched, but left out when its site was stopped
-    PROBE = "probe"  # the made-up address that shows how a site answers for a missing page
+    PROBE = "probe"  # a made-up or former address, asked for only to see how the site answers
 
 
 # Trouble that may pass: a resumed run asks again, and too much of it in a row ends a site.

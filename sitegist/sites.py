@@ -12,7 +12,7 @@ from storage.records import OK, Row
 
 
 class SiteError(Exception):
-    """A site has no summary. `status` names the cause and `reason` explains it."""
+    """A site's crawl gave no summary. `status` names the cause and `reason` explains it."""
 
     def __init__(self, url: str, status: str, reason: str) -> None:
         super().__init__(url, status, reason)

@@ -1,7 +1,7 @@
 """A site's crawl: its fetches as they come, and its ending."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import timedelta
 from typing import Any
 
@@ -11,7 +11,7 @@ from sqlalchemy import Connection, Select, bindparam, delete, select, update
 from storage import bodies, paragraphs, phrase_lists
 from storage.database import Database
 from storage.packing import pack_body, unpack_paragraphs
-from storage.records import GIST, NARRATIVE, OK, WAITING, Ending, Fetch
+from storage.records import GIST, NARRATIVE, OK, UNDATED, WAITING, Coverage, Ending, Fetch, StoredCrawl, StoredPage
 from storage.schema.tables import crawls, fetches, page_texts, sites
 from storage.schema.types import Serial, now, text_digest
 from storage.search import index as search_index
@@ -25,7 +25,12 @@ _FETCHES = select(*_FIELDS).where(fetches.c.site_id == _SITE)
 _OF_RUN = _FETCHES.where(fetches.c.run_id == _RUN)
 _LAST_GOOD_RUN = select(sites.c.run_id).where(sites.c.id == _SITE, sites.c.crawled_at.is_not(None))
 _OF_LAST_GOOD_RUN = _FETCHES.where(fetches.c.run_id == _LAST_GOOD_RUN.scalar_subquery())
-_SITE_STATE = select(sites.c.crawled_at).where(sites.c.id == _SITE).with_for_update()
+_SITE_STATE = (
+    select(*sites.c["status", "run_id", "crawled_at", "captured_at", "shrunk_at", "coverage"])
+    .where(sites.c.id == _SITE)
+    .with_for_update()
+)
+_DEPTHS = select(fetches.c.url, fetches.c.depth).where(fetches.c.site_id == _SITE, fetches.c.run_id == _RUN)
 _UPDATE_SITE = update(sites).where(sites.c.id == _SITE)
 _OF_BATCH = (crawls.c.run_id + 0 == _RUN) & crawls.c.site_id.in_(bindparam("sites"))  # `+ 0`: never read the whole run
 _LOCK_BATCH = (
@@ -100,28 +105,48 @@ class Crawls:
         with self._database.read() as connection:
             return next(bodies.read(connection, site, [digest]))
 
-    def finish(self, run: int, site: int, ending: Ending) -> None:
-        """End the site's crawl in one transaction. A failure leaves the last good summary and its pages."""
+    def finish(
+        self, run: int, site: int, ending: Ending, review: Callable[[StoredCrawl], Ending | None] | None = None
+    ) -> Ending | None:
+        """End the site's crawl in one transaction. A failure leaves the last good summary and its pages.
+
+        If the site has a summary, `review` gives the ending to store in place of `ending`, or None to leave the site
+        as it is. The result is the ending that was stored.
+        """
         this, moment = {"site": site, "run": run}, now()
-        state: dict[str, Any] = {"status": ending.status, "reason": ending.reason, "checked_at": moment}
         with self._database.write() as connection:
             before = connection.execute(_SITE_STATE, this).first()
             if before is None:  # removed while it was being crawled
-                return
-            if ending.status == OK or before.crawled_at is None:
-                if before.crawled_at is not None:
-                    search_index.remove(connection, site)
-                state |= self._replace_content(connection, run, site, ending)
-            if ending.status == OK:
-                gist = ending.lists.get(GIST, ())
-                state |= {"crawled_at": moment, "summary": phrase_lists.as_text(gist)}
-                phrase_lists.replace_all(connection, site, {(m, NARRATIVE): found for m, found in ending.lists.items()})
-                phrase_lists.remember(self._database, connection, site, run, moment, gist)
-                search_index.add(connection, site, state["summary"], unpack_paragraphs(ending.paragraphs))
-            connection.execute(_UPDATE_SITE, {"site": site} | state)
-            connection.execute(_UPDATE_CRAWL, this | {"status": ending.status, "touched_at": moment})
+                return ending
+            has_summary = before.crawled_at is not None
+            final = review(_stored_crawl(connection, site, before)) if review and has_summary else ending
+            if final:
+                self._store(connection, run, site, final, has_summary)
+            status = final.status if final else before.status
+            connection.execute(_UPDATE_CRAWL, this | {"status": status, "touched_at": moment})
             connection.execute(_DROP_OLD_FETCHES, {"site": site, "since": moment - ABANDONED_AFTER})
             bodies.drop_unused(connection, site)
+            return final
+
+    def _store(self, connection: Connection, run: int, site: int, ending: Ending, has_summary: bool) -> None:
+        moment = now()
+        state: dict[str, Any] = {"status": ending.status, "reason": ending.reason, "checked_at": moment}
+        if ending.shrunk_at:
+            state["shrunk_at"] = ending.shrunk_at
+        if ending.status == OK or not has_summary:
+            if has_summary:
+                search_index.remove(connection, site)
+            state |= self._replace_content(connection, run, site, ending)
+        if ending.status == OK:
+            gist, coverage = ending.lists.get(GIST, ()), ending.coverage.as_json()
+            captured_at = ending.archived_at or moment
+            crawled_at = moment if captured_at == UNDATED else captured_at
+            state |= {"crawled_at": crawled_at, "captured_at": captured_at, "shrunk_at": None}
+            state |= {"summary": phrase_lists.as_text(gist), "coverage": coverage}
+            phrase_lists.replace_all(connection, site, {(m, NARRATIVE): found for m, found in ending.lists.items()})
+            phrase_lists.remember(self._database, connection, site, run, crawled_at, coverage, gist)
+            search_index.add(connection, site, state["summary"], unpack_paragraphs(ending.paragraphs))
+        connection.execute(_UPDATE_SITE, {"site": site} | state)
 
     def _touch(self, connection: Connection, run: int, site_ids: list[int]) -> set[int]:
         """Lock the sites and note that the run is at work on them. Returns those that have not been removed."""
@@ -149,3 +174,9 @@ class Crawls:
     def _fetches(self, query: Select[*tuple[Any, ...]], **values: int) -> list[Fetch]:
         with self._database.read() as connection:
             return [Fetch(*row) for row in connection.execute(query, values)]
+
+
+def _stored_crawl(connection: Connection, site: int, state: Any) -> StoredCrawl:
+    depths = dict(connection.execute(_DEPTHS, {"site": site, "run": state.run_id}).all())
+    pages = [StoredPage(url, depths.get(url, 0), texts) for url, texts in paragraphs.read(connection, site)]
+    return StoredCrawl(pages, Coverage.from_json(state.coverage), state.captured_at, state.shrunk_at)

@@ -10,6 +10,7 @@ from msgspec import Struct
 from sqlalchemy import ColumnElement, Text, cast, exists, func, select
 
 from storage.database import Database
+from storage.history import NEWEST_FIRST, Summaries, comparable
 from storage.phrase_lists import SEPARATOR
 from storage.records import OK, WAITING, Filter
 from storage.rows import EVERYTHING, LIST_ORDER, LISTED_SITES, REASON, STATUS, conditions
@@ -86,16 +87,14 @@ class Overview:
             for site, summary in connection.execute(query, execution_options={"yield_per": 1000}):
                 yield site, summary.split(SEPARATOR)
 
-    def last_two_summaries(self, where: Filter = EVERYTHING) -> Iterator[tuple[int, list[tuple[datetime, list[str]]]]]:
-        """For each site with more than one good crawl, the times and phrases of the last two, newest first."""
-        place = func.row_number().over(partition_by=history.c.site_id, order_by=history.c.crawled_at.desc())
+    def last_two_summaries(self, where: Filter = EVERYTHING) -> Iterator[tuple[int, Summaries]]:
+        """For each site that has them, its latest summary and the one before it that can be compared with it."""
         listed = select(sites.c.id).where(_is_listed(where))
-        numbered = select(history, place.label("place")).where(history.c.site_id.in_(listed)).subquery()
-        query = select(numbered).where(numbered.c.place <= 2).order_by(numbered.c.site_id, numbered.c.place)
+        query = select(history).where(history.c.site_id.in_(listed)).order_by(history.c.site_id, *NEWEST_FIRST)
         with self._database.read() as connection:
             rows = connection.execute(query, execution_options={"yield_per": 1000})
             for site, group in groupby(rows, lambda row: row.site_id):
-                if len(both := [(row.crawled_at, row.phrases) for row in group]) == 2:
+                if len(both := comparable(group)) == 2:
                     yield site, both
 
     def _pages(self, where: Filter) -> int:

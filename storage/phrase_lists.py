@@ -37,10 +37,16 @@ def replace_one(connection: Connection, site: int, method: str, text: str, ranke
 
 
 def remember(
-    database: Database, connection: Connection, site: int, run: int, crawled_at: datetime, gist: Sequence[RankedPhrase]
+    database: Database,
+    connection: Connection,
+    site: int,
+    run: int,
+    crawled_at: datetime,
+    coverage: str,
+    gist: Sequence[RankedPhrase],
 ) -> None:
     row = {"site_id": site, "run_id": run, "crawled_at": crawled_at, "phrases": [item.phrase for item in gist]}
-    connection.execute(database.upsert(history, replace=True), row)
+    connection.execute(database.upsert(history, replace=True), row | {"coverage": coverage})
 
 
 def _insert(connection: Connection, site: int, lists: Lists) -> None:

@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any, Protocol
 
-from msgspec import Struct
+from msgspec import Struct, json
 
 OK = "ok"
 WAITING = "waiting"
@@ -14,6 +14,8 @@ UNLISTED = "unlisted"  # the status of a row that has gone from its list
 
 GIST = "gist"
 NARRATIVE = "narrative"
+FAILURES = "failures"  # what stopped a crawl that ended at no budget, and yet before its last page
+UNDATED = datetime(1970, 1, 1, tzinfo=UTC)  # the time of an archive that gives none
 
 
 class Run(Struct, frozen=True):
@@ -110,6 +112,50 @@ class Paragraphs(Struct, frozen=True):
     repeated: list[str] = []
 
 
+class Coverage(Struct, frozen=True, omit_defaults=True):
+    """Which of a site's pages a crawl asks for and, once it has ended, what stopped it."""
+
+    scope: dict[str, Any] = {}  # the options that choose among pages, where they are given
+    render: bool = False
+    max_depth: int | None = None
+    budgets: dict[str, float] = {}  # by option
+    stopped_by: str = ""  # one of the budgets, or `FAILURES`
+
+    def covers(self, request: "Coverage") -> bool:
+        """Whether this crawl has read all that the other asks for."""
+        if self.scope != request.scope or self.render < request.render or self.stopped_by == FAILURES:
+            return False
+        if self.max_depth is not None and (request.max_depth is None or request.max_depth > self.max_depth):
+            return False
+        return request.budgets.get(self.stopped_by, 0) <= self.budgets.get(self.stopped_by, 0)
+
+    def is_like(self, other: "Coverage") -> bool:
+        """Whether the two crawls would have read the same pages of an unchanged site."""
+        return self == other or (self.covers(other) and other.covers(self))
+
+    def as_json(self) -> str:
+        return json.encode(self).decode()
+
+    @classmethod
+    def from_json(cls, text: str) -> "Coverage":
+        return json.decode(text or "{}", type=cls)
+
+
+class StoredPage(Struct, frozen=True):
+    url: str
+    depth: int
+    texts: list[str]  # each behind the letter of its kind
+
+
+class StoredCrawl(Struct, frozen=True):
+    """The crawl behind a site's summary."""
+
+    pages: list[StoredPage]  # the home page first
+    coverage: Coverage
+    captured_at: datetime | None
+    shrunk_at: datetime | None  # when a later crawl first found the site small
+
+
 class Ending(Struct, frozen=True):
     """How a site's crawl ended. Unless `status` is `OK`, an earlier summary stays."""
 
@@ -122,6 +168,9 @@ class Ending(Struct, frozen=True):
     sentences: Sequence[str] = ()
     paragraphs: Paragraphs = Paragraphs()
     outcomes: Mapping[str, str] = {}  # by address, where the last word differs from the stored fetch
+    coverage: Coverage = Coverage()
+    archived_at: datetime | None = None  # when the pages were captured, if they come from an archive
+    shrunk_at: datetime | None = None  # since when the site has been small, if that is the failure
 
 
 class Filter(Struct, frozen=True):

@@ -7,7 +7,7 @@ from sqlalchemy import Connection, delete, exists, func, select, text, update
 
 from storage import listings
 from storage.database import Database
-from storage.records import OK, WAITING, Listing, Progress, Run, WaitingSite
+from storage.records import OK, WAITING, Coverage, Listing, Progress, Run, WaitingSite
 from storage.schema.tables import REPLACED, crawls, entries, fetches, runs, sites
 from storage.schema.types import now
 
@@ -59,13 +59,19 @@ class Runs:
             connection.execute(delete(crawls).where(crawls.c.run_id == run, ~listed))
             return unlisted
 
-    def skip_recent(self, run: int, max_age: timedelta) -> int:
-        """Count as done the sites whose last crawl was good and is that recent; return how many."""
+    def skip_recent(self, run: int, max_age: timedelta, request: Coverage) -> int:
+        """Count as done the sites whose last crawl was good, is that recent and covers the request; return how many."""
         since = now() - min(max_age, _AGES)
-        recent = exists().where(sites.c.id == crawls.c.site_id, sites.c.status == OK, sites.c.crawled_at >= since)
-        skip = update(crawls).where(crawls.c.run_id == run, crawls.c.status == WAITING, recent).values(status=OK)
+        waiting = crawls.c.run_id == run, crawls.c.status == WAITING
+        recent = sites.c.id == crawls.c.site_id, sites.c.status == OK, sites.c.captured_at >= since
         with self._database.write() as connection:
-            return connection.execute(skip).rowcount
+            stored = connection.scalars(select(sites.c.coverage).where(*waiting, *recent).distinct())
+            covering = [text for text in stored if Coverage.from_json(text).covers(request)]
+            skipped = 0
+            for start in range(0, len(covering), BATCH):
+                is_covered = exists().where(*recent, sites.c.coverage.in_(covering[start : start + BATCH]))
+                skipped += connection.execute(update(crawls).where(*waiting, is_covered).values(status=OK)).rowcount
+            return skipped
 
     def waiting(self, run: int, after: int = -1, limit: int = 500) -> list[WaitingSite]:
         """The next sites to crawl, in list order; `after` is the position of the last one taken."""

@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from datetime import datetime
 
 import msgspec
 from sqlalchemy import delete, select, update
 
 from storage import paragraphs, phrase_lists
 from storage.database import Database
+from storage.history import NEWEST_FIRST, Summaries, comparable
 from storage.packing import KINDS, decompress
 from storage.records import GIST, NARRATIVE, Evidence, Phrase, RankedPhrase
 from storage.schema.tables import evidence, history, metadata, phrases, sites
@@ -39,11 +39,10 @@ class Sites:
             pages = paragraphs.read(connection, site)
             return {url: [(KINDS[item[0]], item[1:]) for item in items] for url, items in pages}
 
-    def history(self, site: int) -> list[tuple[datetime, list[str]]]:
-        """The time and phrases of each good crawl, newest first."""
-        query = select(history.c.crawled_at, history.c.phrases).filter_by(site_id=site)
+    def history(self, site: int) -> Summaries:
+        """The latest summary, and the one before it that can be compared with it."""
         with self._database.read() as connection:
-            return [(at, found) for at, found in connection.execute(query.order_by(history.c.crawled_at.desc()))]
+            return comparable(connection.execute(select(history).filter_by(site_id=site).order_by(*NEWEST_FIRST)).all())
 
     def save_list(self, site: int, method: str, text: str, ranked: Sequence[RankedPhrase]) -> None:
         """Replace one list. The gist of narrative text is the site's summary."""
@@ -57,7 +56,9 @@ class Sites:
                 search_index.remove(connection, site)
                 connection.execute(update(sites).filter_by(id=site).values(summary=summary))
                 search_index.add(connection, site, summary, paragraphs.read(connection, site))
-                phrase_lists.remember(self._database, connection, site, state.run_id, state.crawled_at, ranked)
+                phrase_lists.remember(
+                    self._database, connection, site, state.run_id, state.crawled_at, state.coverage, ranked
+                )
 
     def remove(self, site: int) -> None:
         """Delete all of a site, with every list's rows for it."""

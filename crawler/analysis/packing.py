@@ -1,19 +1,16 @@
 """A parsed page as bytes, as it travels between processes and rests in the database."""
 
-import hashlib
 from collections.abc import Iterable
-from functools import cache
-from pathlib import Path
 
 import msgspec
 
-import extraction.pages
-import extraction.text.clean
-from extraction.models import MODELS
 from extraction.pages.page import Page
 from storage.packing import compress, decompress
 
-_STAMP_SIZE = 8
+# Raise this whenever the same HTML would give another `Page`; stored pages are then analysed again from their HTML.
+# `tests/crawl/test_analysis_version.py` fails until you do.
+ANALYSIS_VERSION = 1
+_STAMP = ANALYSIS_VERSION.to_bytes(8)
 _decoder = msgspec.msgpack.Decoder(Page)
 
 
@@ -27,11 +24,11 @@ def decode_page(encoded: bytes) -> Page:
 
 def pack_page(page: Page) -> bytes:
     """A classified page, for `Fetch.analysis`."""
-    return _stamp() + compress(encode_page(page))
+    return _STAMP + compress(encode_page(page))
 
 
 def unpack_page(analysis: bytes) -> Page:
-    return decode_page(decompress(analysis[_STAMP_SIZE:]))
+    return decode_page(decompress(analysis[len(_STAMP) :]))
 
 
 def unpack_site(analyses: Iterable[bytes]) -> list[Page]:
@@ -46,12 +43,4 @@ def unpack_site(analyses: Iterable[bytes]) -> list[Page]:
 
 def is_current(analysis: bytes) -> bool:
     """Whether the parser and classifier that are installed now would make the same of this page."""
-    return analysis.startswith(_stamp())
-
-
-@cache
-def _stamp() -> bytes:
-    files = [*sorted(Path(extraction.pages.__file__).parent.rglob("*.*")), MODELS / "paragraphs.npz"]
-    files.append(Path(extraction.text.clean.__file__))
-    contents = (file.read_bytes() for file in files if "__pycache__" not in file.parts)
-    return hashlib.sha256(b"".join(contents)).digest()[:_STAMP_SIZE]
+    return analysis.startswith(_STAMP)

@@ -1,9 +1,13 @@
 """The post-crawl job: from a site's stored pages to its summary, or to the reason why it has none."""
 
+import re
+
 from crawler.analysis.packing import unpack_page, unpack_site
 from crawler.analysis.shells import self_description
 from crawler.outcomes import Outcome
+from crawler.walk.links import link_to
 from crawler.walk.route import Route
+from crawler.walk.urls import host_of
 from extraction.pages.notices import echoes
 from extraction.pages.page import Page
 from extraction.pages.repetition import demote_repeated
@@ -11,6 +15,9 @@ from extraction.summary import summarize_pages
 from extraction.text.language import LanguageError
 from storage.packing import pack_paragraphs
 from storage.records import GIST, Ending, Fetch
+
+FEWEST_DOCUMENTS = 3
+_DOCUMENT = re.compile(r"\.(?:pdf|docx?|xlsx?|pptx?|od[tsp]|rtf|epub)(?:$|[?&])", re.IGNORECASE)
 
 
 def conclude(route: Route, fetches: list[Fetch], language: str) -> Ending:
@@ -88,4 +95,20 @@ def _notes(route: Route, pages: list[Page]) -> list[str]:
     notes += route.notes
     if cut := sum(page.cut_short for page in pages):
         notes.append(f"{cut} of its pages went past a limit of size or nesting and were read only in part.")
+    if documents := _linked_documents(route, pages):
+        notes.append(f"Most of its links lead to {documents:,} PDFs or other files, which are not read.")
     return notes
+
+
+def _linked_documents(route: Route, pages: list[Page]) -> int:
+    """How many documents the site links to, if they outnumber its pages; else 0."""
+    targets = {target for page in pages for target in page.link_targets}
+    named = sum(bool(_DOCUMENT.search(target)) for target in targets)
+    fetched = sum(outcome is Outcome.NOT_HTML for outcome in route.others.values())
+    documents = named + fetched
+    if documents < FEWEST_DOCUMENTS or documents <= len(pages):
+        return 0
+    host = host_of(route.home_url)
+    links = (link_to(page.base, target) for page in pages for target in page.link_targets)
+    own_pages = {link.key for link in links if link and link.key.startswith(host)}
+    return documents if documents > len(own_pages) - fetched else 0

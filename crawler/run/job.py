@@ -32,12 +32,24 @@ class Tally:
     done: int = 0
     ok: int = 0
     pages: int = 0  # stored since this process began
+    older: int = 0  # sites whose archive is older than their stored summary
+    narrower: int = 0  # sites whose stored crawl has given way to a smaller one, as the options asked
+    has_damaged_archive: bool = False
     resumed: bool = False
     finished: bool = False
 
     @property
     def exit_status(self) -> int:
-        return exit_status(self.ok, self.sites) if self.finished else INTERRUPTED
+        return exit_status(self.ok, self.sites + self.has_damaged_archive) if self.finished else INTERRUPTED
+
+    def warnings(self) -> Iterator[str]:
+        if self.older:
+            yield (
+                f"For {_sites(self.older)} the archive is older than the stored summary, which stays. "
+                "To summarise the archive, name another database."
+            )
+        if self.narrower:
+            yield f"For {_sites(self.narrower)} this smaller crawl has replaced a larger one, as its options ask."
 
 
 class Helpers(NamedTuple):
@@ -77,6 +89,7 @@ class Job:
         self.failure: Exception | None = None  # what ended the run early
         self._db = db
         self._run = 0
+        self._warn: Callable[[str], None] = logger.warning
         self._database, self.workers = shared or Helpers.start(options.workers)
 
     def begin(self, on_bad_line: Callable[[BadLine | str], None] = logger.warning) -> None:
@@ -84,15 +97,18 @@ class Job:
         batches = _in_batches(self.targets.listings(on_bad_line))
         first = next(batches, [])  # a list that cannot be read fails here, before the database is touched
         run = self._database.call(ledger.begin_run, self._db, self.targets.run_key, self.targets.label)
-        self._run, rows = run.id, 0
+        self._run, self._warn, rows = run.id, on_bad_line, 0
         for batch in chain([first], batches):
             self._database.call(ledger.add_listings, self._db, run.id, batch)
             rows += len(batch)
         if unlisted := self._database.call(ledger.close_listings, self._db, run.id, rows, self.targets.whole_files):
             on_bad_line(unlisted_notice(unlisted))
-        progress = self._database.call(ledger.skip_recent, self._db, run.id, self.options.max_age)
+        progress = self._database.call(
+            ledger.skip_recent, self._db, run.id, self.options.max_age, self.options.coverage()
+        )
         unusable = progress.unusable
         self.tally = Tally(progress.sites + unusable, progress.done + unusable, progress.ok, resumed=run.resumed)
+        self.tally.has_damaged_archive = bool(self.targets.archive and self.targets.archive.is_damaged)
         if progress.sites - progress.done > 1:
             self.workers.grow()
 
@@ -102,6 +118,8 @@ class Job:
         progress = await self.record(ledger.finish_run)
         # Another process with the same command may have done some of the sites.
         self.tally.done, self.tally.ok = progress.done + progress.unusable, progress.ok
+        for warning in self.tally.warnings():
+            self._warn(warning)
 
     async def record(self, function: Callable[[str, int, *Arguments], Result], *arguments: *Arguments) -> Result:
         """Call one of the `ledger` functions for this run."""
@@ -137,6 +155,10 @@ class Job:
 def _in_batches(listings: Iterator[Listing]) -> Iterator[list[Listing]]:
     while batch := list(islice(listings, LISTINGS_AT_A_TIME)):
         yield batch
+
+
+def _sites(number: int) -> str:
+    return "1 site" if number == 1 else f"{number:,} sites"
 
 
 def _cores() -> int:

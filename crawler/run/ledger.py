@@ -1,15 +1,25 @@
 """The crawl's dealings with the database. These functions run in a helper process, which alone loads SQLAlchemy."""
 
 from collections.abc import Iterator
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 from functools import cache
 from itertools import groupby, islice
 from operator import itemgetter
+from typing import NamedTuple
+
+from msgspec.structs import replace
 
 import storage
-from storage.records import Ending, Fetch, Listing, Progress, Row, Run, WaitingSite
+from crawler.analysis.packing import unpack_page
+from crawler.options import Options
+from crawler.outcomes import Outcome
+from crawler.run import replacement
+from crawler.walk.route import Route
+from crawler.walk.urls import page_key
+from storage.packing import MARKS
+from storage.records import OK, Coverage, Ending, Fetch, Listing, Progress, Row, Run, StoredCrawl, WaitingSite
 
-PRELOADED = ("storage.store",)
+PRELOADED = ("storage.store", __name__)
 ROWS_AT_A_TIME = 200
 
 
@@ -30,10 +40,10 @@ def close_listings(db: str, run: int, rows: int, whole_files: list[str]) -> int:
     return _store(db).runs.trim(run, rows, whole_files)
 
 
-def skip_recent(db: str, run: int, max_age: float | None) -> Progress:
+def skip_recent(db: str, run: int, max_age: float | None, request: Coverage) -> Progress:
     runs = _store(db).runs
     if max_age is not None:
-        runs.skip_recent(run, timedelta(seconds=max_age))
+        runs.skip_recent(run, timedelta(seconds=max_age), request)
     return runs.progress(run)
 
 
@@ -56,8 +66,43 @@ def saved_fetches(db: str, run: int, site: int) -> list[Fetch]:
     return _store(db).crawls.so_far(run, site)
 
 
-def finish_site(db: str, run: int, site: int, ending: Ending) -> None:
+def stored_body(db: str, run: int, site: int, digest: str) -> bytes | None:
+    return _store(db).crawls.body(site, digest)
+
+
+def fail_site(db: str, run: int, site: int, ending: Ending) -> None:
     _store(db).crawls.finish(run, site, ending)
+
+
+class SiteResult(NamedTuple):
+    ending: Ending | None  # None if the stored crawl is newer; without its lists and paragraphs
+    is_narrower: bool  # whether a larger crawl has given way to it, as its options asked
+
+
+def finish_site(db: str, run: int, site: int, ending: Ending, route: Route, options: Options) -> SiteResult:
+    """Store the ending, or the failure that it amounts to beside the site's stored crawl."""
+    crawls, is_narrower = _store(db).crawls, False
+    rechecked = {
+        page_key(fetch.url): [MARKS["content"] + text for text in unpack_page(fetch.analysis).texts]
+        for fetch in (crawls.so_far(run, site) if route.rechecked else ())
+        if fetch.analysis and route.rechecked.get(fetch.url) is Outcome.OK
+    }
+
+    def review(stored: StoredCrawl) -> Ending | None:
+        nonlocal is_narrower
+        if replacement.is_older(stored, ending):
+            return None
+        if ending.status != OK or not stored.pages:
+            return ending
+        if failure := replacement.failure(stored, ending, route, rechecked, options, datetime.now(UTC)):
+            return failure
+        if is_narrower := replacement.is_narrower(stored, ending):
+            note = f"Its options ask for less than the last crawl's, whose {len(stored.pages):,} pages it replaces."
+            return replace(ending, notes=[*ending.notes, note])
+        return ending
+
+    final = crawls.finish(run, site, ending, review)
+    return SiteResult(final and Ending(final.status, final.reason), is_narrower)
 
 
 def finish_run(db: str, run: int) -> Progress:

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
 from weakref import WeakValueDictionary
 
 from msgspec.structs import replace
@@ -22,11 +22,11 @@ from crawler.sources.base import PageSource
 from crawler.sources.intake import Intake
 from crawler.sources.rendering.renderer import Renderer
 from crawler.sources.rendering.source import RenderingSource
-from crawler.sources.web import WebSource
+from crawler.sources.web import StoredPages, WebSource
 from crawler.walk.route import Route
 from crawler.walk.site import walk_site
 from crawler.workers.pool import analysis_failure
-from storage.records import GIST, Ending, WaitingSite
+from storage.records import FAILURES, GIST, Ending, WaitingSite
 
 logger = logging.getLogger(__name__)
 
@@ -64,14 +64,19 @@ class SiteCrawler:
         async with on_host, self._window:
             with self._job.workers.turns.walk():
                 route = await self._walk(site)
-            ending = await self._conclude(site, route)
-            await self._job.record(ledger.finish_site, site.site, ending)
-        self._job.tally.done += 1
-        self._job.tally.ok += ending.status == Outcome.OK
-        if ending.status == Outcome.OK:
+            ending = replace(await self._conclude(site, route), archived_at=route.archived_at)
+            result = await self._job.record(ledger.finish_site, site.site, ending, route, self._job.options)
+        tally = self._job.tally
+        tally.done += 1
+        tally.narrower += result.is_narrower
+        if result.ending is None:
+            tally.older += 1
+            tally.ok += 1
+        elif result.ending.status == Outcome.OK:
+            tally.ok += 1
             logger.info("%s: %s", site.url, "; ".join(item.phrase for item in ending.lists[GIST]))
         else:
-            logger.warning("%s has no summary (%s): %s", site.url, ending.status, ending.reason)
+            logger.warning("%s failed (%s): %s", site.url, result.ending.status, result.ending.reason)
 
     async def _walk(self, site: WaitingSite) -> Route:
         job = self._job
@@ -79,25 +84,30 @@ class SiteCrawler:
         if (archive := job.targets.archive) and archive.index.has_site(site.key):
             from crawler.sources.archives.source import ArchiveSource
 
-            return await self._walk_over(ArchiveSource(site, archive, self._intake), seed, asyncio.timeout(None))
+            archived = ArchiveSource(site, archive, self._intake)
+            route = await self._walk_over(archived, seed, asyncio.timeout(None))
+            return replace(route, archived_at=archived.captured_at)
         so_far, last_good = await job.record(ledger.earlier_fetches, site.site)
         deadline = asyncio.timeout(job.options.time_budget)
         client = Client(Session(self._network, seed, job.targets.permits_of(site), deadline))
+        stored = StoredPages(so_far, last_good, lambda digest: job.record(ledger.stored_body, site.site, digest))
         source: PageSource
         if self._renderer:
-            source = RenderingSource(site.site, client, self._intake, so_far, last_good, self._renderer)
+            source = RenderingSource(site.site, client, self._intake, stored, self._renderer)
         else:
-            source = WebSource(site.site, client, self._intake, so_far, last_good)
+            source = WebSource(site.site, client, self._intake, stored)
         known_pages = [fetch.url for fetch in last_good if fetch.outcome == Outcome.OK]
         del so_far, last_good  # the source lets go of each record as it is used
         try:
-            return (await self._walk_over(source, seed, deadline)).unless_outage(known_pages)
+            return await self._walk_over(source, seed, deadline, known_pages)
         finally:
             client.close()
 
-    async def _walk_over(self, source: PageSource, seed: Seed, deadline: asyncio.Timeout) -> Route:
+    async def _walk_over(
+        self, source: PageSource, seed: Seed, deadline: asyncio.Timeout, known: Sequence[str] = ()
+    ) -> Route:
         try:
-            route = await walk_site(seed.attempts, source, self._job.options, deadline)
+            route = await walk_site(seed.attempts, source, self._job.options, deadline, known)
         except Exception as error:
             logger.debug("The crawl of %s failed", seed.address, exc_info=True)
             route = Route(Outcome.ERROR, analysis_failure(error).reason)
@@ -109,12 +119,13 @@ class SiteCrawler:
         if not route.pages and route.outcome is not Outcome.NEEDS_SCRIPTS:
             return Ending(route.outcome, route.reason, outcomes=route.others)
         fetches = await self._job.record(ledger.saved_fetches, site.site)
-        language = self._job.options.language
+        options = self._job.options
         for part in _smaller_and_smaller(route):
             try:
-                return await self._job.workers.run_later(
-                    len(part.pages), steps.conclude_site, part, fetches, language, seconds=SUMMARY_SECONDS
+                ending = await self._job.workers.run_later(
+                    len(part.pages), steps.conclude_site, part, fetches, options.language, seconds=SUMMARY_SECONDS
                 )
+                return replace(ending, coverage=options.coverage(part.stopped_by))
             except Exception as error:
                 logger.debug("The summary of %s failed", site.url, exc_info=True)
                 reason = analysis_failure(error).reason
@@ -129,4 +140,4 @@ def _smaller_and_smaller(route: Route) -> Iterator[Route]:
     while count > 1:
         count = max(1, count // 4)
         stop = f"the analysis of all {len(route.pages)} pages failed, so only the first {count} were used"
-        yield replace(route, pages=route.pages[:count], stop=stop)
+        yield replace(route, pages=route.pages[:count], stop=stop, stopped_by=FAILURES)

@@ -27,10 +27,13 @@ class PageSource(ABC):
             fetch = Fetch(url, failure.outcome, failure.reason, failure.http_status)
             reading = Reading(fetch, Visit(url, failure.outcome, failure.reason))
         reading.fetch.depth = depth
+        self._store(reading)
+        return reading.visit
+
+    def _store(self, reading: Reading) -> None:
         stored = self._intake.store(FetchedPage(self._site, reading.fetch, reading.parsed))
         self._storing.add(stored)
         stored.add_done_callback(self._storing.discard)
-        return reading.visit
 
     async def all_stored(self) -> None:
         await asyncio.gather(*self._storing)

@@ -32,11 +32,13 @@ class Entrance(NamedTuple):
     home: Visit
     scope: Scope
     doorways: dict[str, Visit]  # the pages passed on the way, by requested address
+    notes: list[str]
 
 
 async def enter(attempts: Sequence[str], source: Source, options: Options) -> Entrance:
     """Try a seed's addresses in turn, then pass through refreshes and choices of language."""
-    url, home = await _first_answer(attempts, source)
+    failures: dict[str, Visit] = {}
+    url, home = await _first_answer(attempts, source, failures)
     scope = Scope(url, options).after_move(home.url)
     doorways: dict[str, Visit] = {}
     wanted = options.language
@@ -51,7 +53,14 @@ async def enter(attempts: Sequence[str], source: Source, options: Options) -> En
         url, home, scope = onward, behind, scope.after_move(behind.url)
     if home.refresh:
         home = Visit(home.url, Outcome.REDIRECT_LOOP, "its pages refresh to one another for ever")
-    return Entrance(url, home, scope, doorways)
+    return Entrance(url, home, scope, doorways, _fallback_notes(home, failures))
+
+
+def _fallback_notes(home: Visit, failures: dict[str, Visit]) -> list[str]:
+    """A note if the site is read without TLS because its certificate was refused."""
+    refusals = (visit.reason for visit in failures.values() if visit.outcome is Outcome.TLS_ERROR)
+    reason = next((reason for reason in refusals if "certificate" in reason), "")
+    return [f"It was read over plain http, as {reason}."] if reason and home.url.startswith("http:") else []
 
 
 def _onward(home: Visit, language: str) -> str:
@@ -66,8 +75,8 @@ def _onward(home: Visit, language: str) -> str:
     return "" if is_there else translation
 
 
-async def _first_answer(attempts: Sequence[str], source: Source) -> tuple[str, Visit]:
-    failures: dict[str, Visit] = {}
+async def _first_answer(attempts: Sequence[str], source: Source, failures: dict[str, Visit]) -> tuple[str, Visit]:
+    """The first address that works. Those that do not are added to `failures`."""
     strays: dict[str, Visit] = {}
     for attempt in attempts:
         url = follow(attempt, attempt)

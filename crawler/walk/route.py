@@ -1,8 +1,10 @@
 """Where the walk of a site went."""
 
+from datetime import datetime
+
 from msgspec import Struct
 
-from crawler.outcomes import PASSING, Outcome
+from crawler.outcomes import Outcome
 
 
 class Route(Struct):
@@ -17,12 +19,9 @@ class Route(Struct):
     others: dict[str, Outcome] = {}
     probe: str = ""  # set if the site answers a made-up address with a page
     stop: str = ""  # why the walk ended with links still to follow
+    stopped_by: str = ""  # the option whose budget was spent, or `FAILURES`
+    cut_off: Outcome | None = None  # the trouble that ended the walk, if any did
+    rechecked: dict[str, Outcome] = {}  # addresses of the stored crawl that nothing links to any more
+    exits: dict[str, str] = {}  # equal values for the addresses that redirect to one page outside the site
+    archived_at: datetime | None = None  # when the pages were captured, if they come from an archive
     notes: list[str] = []
-
-    def unless_outage(self, known_pages: list[str]) -> "Route":
-        """A failure in place of this route, if more of the pages last kept are failing than pages could be read."""
-        failures = [self.others[url] for url in known_pages if self.others.get(url) in PASSING]
-        if not self.pages or len(failures) <= len(self.pages):
-            return self
-        reason = f"{len(failures)} pages that it had before now fail, and only {len(self.pages)} could be read"
-        return Route(failures[0], reason, others=self.others)

@@ -38,17 +38,7 @@ class Scope:
 
     def admits(self, url: str, key: str) -> bool:
         """Whether a link is within the site and passes the user's patterns."""
-        if not self.holds(key):
-            return False
-        include, exclude = self._options.include, self._options.exclude
-        if not (include or exclude):
-            return True
-        spellings = (split_origin(url)[1], key[len(split_key(key)[0]) :])  # with and without percent escapes
-
-        def matches(patterns: tuple[str, ...]) -> bool:
-            return any(re.search(pattern, spelling) for pattern in patterns for spelling in spellings)
-
-        return (not include or matches(include)) and not matches(exclude)
+        return self.holds(key) and passes_patterns(url, key, self._options)
 
     def after_move(self, url: str) -> "Scope":
         """The scope of a site whose home page turned out to be at `url`."""
@@ -60,3 +50,15 @@ class Scope:
         if all(FRONT_PAGE.fullmatch(segment) or edition("", f"/{segment}", "") for segment in segments):
             return Scope(f"{origin}/", self._options)
         return Scope(url, self._options)
+
+
+def passes_patterns(url: str, key: str, options: Options) -> bool:
+    """Whether `--include` and `--exclude` let a page through."""
+    if not (options.include or options.exclude):
+        return True
+    spellings = (split_origin(url)[1], key[len(split_key(key)[0]) :])  # with and without percent escapes
+
+    def matches(patterns: tuple[str, ...]) -> bool:
+        return any(re.search(pattern, spelling) for pattern in patterns for spelling in spellings)
+
+    return (not options.include or matches(options.include)) and not matches(options.exclude)

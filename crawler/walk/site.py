@@ -18,30 +18,38 @@ from crawler.walk.frontier import Candidate, Frontier
 from crawler.walk.links import FIRST, link_to
 from crawler.walk.route import Route
 from crawler.walk.scope import Scope
-from crawler.walk.urls import page_key, split_origin
+from crawler.walk.urls import host_of, page_key, split_origin
 from crawler.walk.visit import Source, Visit
+from storage.records import FAILURES
 
 PROBE_PAGE = "sitegist-check-for-missing-pages"
 ROUND_SIZES = range(6, 33)  # small at first, while each page still changes what is best
 ROUNDS_AHEAD = 2
+RECHECKED_PAGES = 6
 TRUST_IN_SITEMAP = 10  # a sitemap is given up as stale once it has led to this many more misses than pages
 
 
-async def walk_site(attempts: Sequence[str], source: Source, options: Options, deadline: asyncio.Timeout) -> Route:
-    """Find a site's home page and visit its best pages, within the budgets of pages, requests and time."""
+async def walk_site(
+    attempts: Sequence[str], source: Source, options: Options, deadline: asyncio.Timeout, known: Sequence[str] = ()
+) -> Route:
+    """Find a site's home page and visit its best pages, within the budgets of pages, requests and time.
+
+    `known` has the addresses of the pages behind the site's stored summary.
+    """
     route = Route()
     try:
         async with deadline:
             entrance = await enter(attempts, source, options)
             route.others = dict.fromkeys(entrance.doorways, Outcome.REDIRECT)
             route.outcome, route.reason, route.home_url = entrance.home.outcome, entrance.home.reason, entrance.home.url
-            route.home = entrance.url
+            route.home, route.notes = entrance.url, entrance.notes
             route.moved = not Scope(attempts[0], options).holds(page_key(route.home_url))
             # A home page without words of its own may still lead to pages that have some.
             if route.outcome in (Outcome.OK, Outcome.NEEDS_SCRIPTS):
-                await _Walk(entrance, source, options, route).run()
+                await _Walk(entrance, source, options, route).run(known)
     except TimeoutError:
         route.stop = f"stopped at the limit of {options.time_budget:g} seconds (--max-time)"
+        route.stopped_by, route.cut_off = "max_time", Outcome.TIMEOUT
         if not route.home_url:
             route.outcome, route.reason = Outcome.TIMEOUT, route.stop
     return route
@@ -61,7 +69,7 @@ class _Walk:
         self._failures_in_a_row = 0
         self._trust_in_sitemap = TRUST_IN_SITEMAP
 
-    async def run(self) -> None:
+    async def run(self, known: Sequence[str]) -> None:
         for url in self._entrance.doorways:
             self._frontier.close(page_key(url))
         self._frontier.close(self._start.key)
@@ -81,7 +89,9 @@ class _Walk:
                     task.cancel()
         if not self._route.stop:
             await self._probe()
-            self._route.stop = self._budget_spent() if self._frontier else ""
+            await self._recheck(known)
+            self._route.stopped_by, stop = self._budget_spent()
+            self._route.stop = stop if self._frontier else ""
 
     async def _follow_links(self, *, last_too: bool) -> None:
         while not self._route.stop:
@@ -130,7 +140,12 @@ class _Walk:
             self._route.others[candidate.url] = outcome
         if outcome in (Outcome.OK, Outcome.NEEDS_SCRIPTS):
             self._frontier.offer(visit.links, candidate)
+        self._note_exit(candidate.url, visit)
         self._count(candidate, outcome, visit.reason)
+
+    def _note_exit(self, url: str, visit: Visit) -> None:
+        if visit.outcome is Outcome.OUT_OF_SCOPE:
+            self._route.exits[url] = visit.reason.partition("?")[0]  # which ends with the address
 
     def _count(self, candidate: Candidate, outcome: Outcome, reason: str) -> None:
         if candidate.is_unlinked:
@@ -143,6 +158,8 @@ class _Walk:
             self._route.stop = f"stopped early: {reason}"
         elif self._failures_in_a_row >= MAX_FAILURES_IN_A_ROW:
             self._route.stop = f"stopped after {MAX_FAILURES_IN_A_ROW} failures in a row: {reason}"
+        if self._route.stop:
+            self._route.stopped_by, self._route.cut_off = FAILURES, outcome
 
     async def _probe(self) -> None:
         """Learn what the site says of a missing page, unless it has shown that it answers 404."""
@@ -154,9 +171,28 @@ class _Walk:
         if visit.outcome is Outcome.OK:
             self._route.probe = url
 
-    def _budget_spent(self) -> str:
+    async def _recheck(self, known: Sequence[str]) -> None:
+        """If half of the site is missing, ask for a few old addresses: are they gone, refused, or all one text?"""
+        route = self._route
+        if 2 * len(route.pages) > min(len(known), self._options.max_pages) or self._options.max_depth == 0:
+            return
+        asked = set(map(page_key, [*route.pages, *route.others])) | self._kept_keys
+        home, origin = self._entrance.home, split_origin(self._entrance.home.url)[0]
+        missing = sorted(url for url in known if page_key(url) not in asked and self._may_follow(url))
+        for url in missing[:: len(missing) // RECHECKED_PAGES + 1]:
+            if host_of(url) == host_of(home.url):  # the site may have changed its scheme or its `www`
+                url = origin + split_origin(url)[1]
+            visit = await self._source.visit(url, self._may_follow)
+            outcome = Outcome.REDIRECT if visit.refresh else visit.outcome
+            if outcome is Outcome.OK and visit.fingerprint == home.fingerprint:
+                outcome = Outcome.DUPLICATE
+            self._note_exit(url, visit)
+            route.others[url], route.rechecked[url] = Outcome.PROBE, outcome
+
+    def _budget_spent(self) -> tuple[str, str]:
+        """The option whose budget is spent, if any, and the reason in words."""
         if len(self._route.pages) >= self._options.max_pages:
-            return f"stopped at the budget of {self._options.max_pages} pages (--max-pages)"
+            return "max_pages", f"stopped at the budget of {self._options.max_pages} pages (--max-pages)"
         if self._requests >= self._options.request_budget:
-            return f"stopped at the budget of {self._options.request_budget} requests (--max-requests)"
-        return ""
+            return "max_requests", f"stopped at the budget of {self._options.request_budget} requests (--max-requests)"
+        return "", ""

@@ -61,7 +61,7 @@ def enqueue(
         if unlisted := store.runs.trim(run, rows, targets.whole_files):
             on_bad_line(unlisted_notice(unlisted))
         if options.max_age is not None:
-            store.runs.skip_recent(run, timedelta(seconds=options.max_age))
+            store.runs.skip_recent(run, timedelta(seconds=options.max_age), options.coverage())
         elsewhere = queue.leave_to_other_runs(run)
         progress = store.runs.progress(run)
 

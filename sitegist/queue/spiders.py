@@ -111,7 +111,7 @@ class Spiders:
 
     async def give_up(self, ticket: Ticket, reason: str) -> None:
         ending = Ending(Outcome.ERROR, reason)
-        await self._helpers.database.run(ledger.finish_site, self._db, ticket.run, ticket.site, ending)
+        await self._helpers.database.run(ledger.fail_site, self._db, ticket.run, ticket.site, ending)
         logger.warning("%s has no summary (%s): %s", ticket.url, ending.status, reason)
 
     def close_idle(self) -> None:

@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from crawler.addresses import without_password
+from crawler.exits import SUCCESS
 from crawler.launch import crawl
 from crawler.run.job import Job
 from sitegist.messages import count, log_to_stderr
@@ -67,8 +68,10 @@ def _perform(schedule: Schedule, db: str) -> tuple[RunOutcome, str]:
         if not tally.finished:
             return _STOPPED
         message = f"{tally.ok:,} of {count(tally.sites, 'site')} summarised"
-        if tally.ok and tally.ok == tally.sites:
+        if tally.exit_status == SUCCESS:
             return RunOutcome.OK, message
+        if tally.has_damaged_archive:
+            message += "; an archive is damaged"
         if failed := next((row for row in job.rows() if row.status != "ok"), None):
             message += f"; {failed.url}: {failed.reason}"
         return RunOutcome.PARTIAL if tally.ok else RunOutcome.FAILED, message

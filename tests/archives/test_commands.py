@@ -41,7 +41,7 @@ def test_a_damaged_record_is_one_line_and_the_rest_are_summarised(tmp_path):
     first, second, third = map(packed, records("http://osier.test", linked_pages(3)))
     (tmp_path / "crawl.warc.gz").write_bytes(first + second[:100] + third)
     finished = run(tmp_path, "crawl.warc.gz")
-    assert (finished.exit_status, finished.site.kept) == (0, ["/", "/p2"])
+    assert (finished.exit_status, finished.site.kept) == (3, ["/", "/p2"])
     (line,) = finished.err.splitlines()
     assert line.startswith(f"crawl.warc.gz, byte {len(first):,}: skipped")
 

@@ -1,5 +1,6 @@
 """Fixtures that give a test a new database of each kind."""
 
+from contextlib import contextmanager, nullcontext
 from uuid import uuid4
 
 import pytest
@@ -24,6 +25,19 @@ def postgres_server():
 
 @pytest.fixture
 def postgres_db(postgres_server):
+    with _postgres_db(postgres_server) as db:
+        yield db
+
+
+def new_database(request, folder):
+    """For a fixture of wider scope, whose parameter is `sqlite` or `postgres`."""
+    if request.param == "sqlite":
+        return nullcontext(str(folder / "sites.db"))
+    return _postgres_db(request.getfixturevalue("postgres_server"))
+
+
+@contextmanager
+def _postgres_db(postgres_server):
     import psycopg
 
     name = f"test_{uuid4().hex}"

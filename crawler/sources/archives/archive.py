@@ -30,6 +30,7 @@ class Archive:
         self._paths = [with_home(path) for path in paths]
         self._names = [path.name.encode(errors="replace").decode() for path in paths]
         self._on_bad_record = on_bad_record
+        self.is_damaged = False
         self._spool = tempfile.TemporaryFile()  # noqa: SIM115 (closed with this object)
         self.index = Index()
         weakref.finalize(self, self._spool.close)
@@ -70,6 +71,7 @@ class Archive:
         name = self._names[number]
 
         def complain(offset: int, problem: str) -> None:
+            self.is_damaged = True
             self._on_bad_record(BadRecord(name, offset, f"skipped, as the record {problem}"))
 
         try:

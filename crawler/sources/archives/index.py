@@ -3,7 +3,9 @@
 import sqlite3
 from collections.abc import Iterator
 from contextlib import suppress
+from datetime import UTC, datetime
 from enum import IntEnum
+from statistics import median_low
 from typing import NamedTuple
 
 from crawler.analysis.content_types import is_html, media_type
@@ -11,9 +13,11 @@ from crawler.fetching.failures import REDIRECT_STATUSES
 from crawler.limits import MAX_LINKS
 from crawler.outcomes import NoPage
 from crawler.sources.archives.answers import body_of, content_type_of, status_of
+from crawler.sources.archives.digests import read_digest
 from crawler.sources.archives.records import Record
 from crawler.walk.links import link_to
 from crawler.walk.urls import page_key, resolve, split_key
+from storage.records import UNDATED
 
 _LASTING_STATUSES = (200, 401, 403, 404, 410)  # passing trouble, such as 429, would end the walk
 
@@ -29,16 +33,23 @@ class Kind(IntEnum):
 
 _SCHEMA = """
     PRAGMA journal_mode = OFF;
-    CREATE TABLE captures (key, host, kind, url, target, date, file, offset, digest, original);
+    CREATE TABLE captures (
+        key, host, kind, url, target, date, file, offset, is_cut, id, digest, original, original_id, original_date);
     CREATE TABLE sites (key PRIMARY KEY);
 """
+_ORIGINALS = f"SELECT kind, file, offset, is_cut FROM captures WHERE kind = {Kind.PAGE} AND original IS NULL"
+# A revisit stands for the record that it names, else for one with its content, else for the last before it.
 _RESOLVE_REVISITS = f"""
     CREATE INDEX by_key ON captures (key, kind);
     CREATE INDEX by_digest ON captures (digest, kind);
-    UPDATE captures AS revisit SET (kind, file, offset) = (
-        SELECT kind, file, offset FROM captures WHERE digest = revisit.digest AND kind = {Kind.PAGE}
-        UNION ALL SELECT kind, file, offset FROM captures WHERE key = revisit.original AND kind = {Kind.PAGE}
-        UNION ALL SELECT revisit.kind, revisit.file, revisit.offset LIMIT 1
+    CREATE INDEX by_id ON captures (id, kind);
+    UPDATE captures AS revisit SET (kind, file, offset, is_cut) = (
+        {_ORIGINALS} AND id = revisit.original_id
+        UNION ALL SELECT * FROM ({_ORIGINALS} AND digest = revisit.digest ORDER BY is_cut LIMIT 1)
+        UNION ALL {_ORIGINALS} AND key = revisit.original AND date = revisit.original_date
+        UNION ALL SELECT * FROM (
+            {_ORIGINALS} AND key = revisit.original AND date <= revisit.date ORDER BY date DESC, rowid DESC LIMIT 1)
+        UNION ALL SELECT revisit.kind, revisit.file, revisit.offset, revisit.is_cut LIMIT 1
     ) WHERE kind = {Kind.REVISIT};
     CREATE INDEX by_host ON captures (host, kind, key);
 """
@@ -48,9 +59,9 @@ class Capture(NamedTuple):
     kind: int
     url: str
     target: str  # of a redirect
-    date: str
     file: int
     offset: int
+    is_cut: bool  # whether the capture ended before the page did
 
 
 class Index:
@@ -67,9 +78,13 @@ class Index:
         if (kind := _kind_of(record, url, target)) is None:
             return
         original = resolve(url, warc.get("WARC-Refers-To-Target-URI", "").strip("<>"))
-        values = key, split_key(key)[0], int(kind), url, target, warc.get("WARC-Date", ""), file, offset
-        revisited = warc.get("WARC-Payload-Digest"), page_key(original or url) if kind is Kind.REVISIT else None
-        self._db.execute("INSERT INTO captures VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", values + revisited)
+        values = (
+            *(key, split_key(key)[0], int(kind), url, target, _time(warc.get("WARC-Date", "")), file, offset),
+            *(_is_cut(record), warc.get("WARC-Record-ID"), _payload_digest(record)),
+            page_key(original or url) if kind is Kind.REVISIT else None,
+            *(warc.get("WARC-Refers-To"), _time(warc.get("WARC-Refers-To-Date", ""))),
+        )
+        self._db.execute(f"INSERT INTO captures VALUES ({', '.join('?' * len(values))})", values)
 
     def finish(self) -> list[tuple[int, int, int]]:
         """Match revisits with their originals. Returns, by file, the first offset and number of those with none."""
@@ -78,13 +93,23 @@ class Index:
         return self._db.execute(query).fetchall()
 
     def find(self, url: str) -> Capture | None:
-        """The best capture of a page: of the latest day, and under this very spelling if there is a choice."""
+        """The best capture of a page: whole, of the latest day, and under this very spelling if there is a choice."""
         row = self._db.execute(
-            """SELECT kind, url, target, date, file, offset FROM captures WHERE key = ?
-            ORDER BY kind, substr(date, 1, 10) DESC, url = ? DESC, date DESC, rowid DESC LIMIT 1""",
+            """SELECT kind, url, target, file, offset, is_cut FROM captures WHERE key = ?
+            ORDER BY kind, is_cut, substr(date, 1, 10) DESC, url = ? DESC, date DESC, rowid DESC LIMIT 1""",
             (page_key(url), url),
         ).fetchone()
         return Capture(*row) if row else None
+
+    def captured_at(self, host: str) -> datetime:
+        """When a host was captured: the median over its pages, so that one fresh page does not make old ones new."""
+        rows = self._db.execute(
+            """SELECT coalesce(max(CASE WHEN NOT is_cut THEN date END), max(date)) FROM captures
+            WHERE host = :host AND kind = (SELECT min(kind) FROM captures WHERE host = :host) GROUP BY key""",
+            {"host": host},
+        )
+        dates = [date for (date,) in rows]
+        return min(datetime.fromisoformat(median_low(dates)), datetime.now(UTC)) if dates else UNDATED
 
     def holds(self, key: str) -> bool:
         query = f"SELECT 1 FROM captures WHERE key = ? AND kind < {Kind.REVISIT}"
@@ -121,6 +146,31 @@ class Index:
 
     def close(self) -> None:
         self._db.close()
+
+
+def _time(written: str) -> str:
+    """In UTC and in one spelling, so that times sort as text."""
+    try:
+        time = datetime.fromisoformat(written.strip())
+        time = time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
+    except (ValueError, OverflowError):
+        time = UNDATED
+    return max(time, UNDATED).isoformat(timespec="microseconds")
+
+
+def _is_cut(record: Record) -> bool:
+    """A crawler may say that it gave up on a response, or leave that to be seen from its length."""
+    stated = (record.http or {}).get("Content-Length", "").strip()
+    is_short = stated.isdecimal() and len(stated) < 20 and len(record.payload) < int(stated)
+    return bool(record.warc.get("WARC-Truncated")) or (is_short and b"</html>" not in record.payload[-2048:].lower())
+
+
+def _payload_digest(record: Record) -> bytes | str | None:
+    written: str = record.warc.get("WARC-Payload-Digest", "")
+    with suppress(ValueError):
+        if digest := read_digest(written):
+            return digest.value
+    return written or None
 
 
 def _redirect_target(record: Record, url: str) -> str | None:

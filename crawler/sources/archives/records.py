@@ -8,13 +8,13 @@ import logging
 import zlib
 from typing import IO, Any, NamedTuple
 
-from warcio.digestverifyingreader import DigestChecker, DigestVerifyingReader
 from warcio.exceptions import ArchiveLoadFailed
 from warcio.recordloader import ArcWarcRecordLoader
 from warcio.statusandheaders import StatusAndHeaders
 
 from crawler.analysis.content_types import may_be_html
 from crawler.limits import MAX_HEADER_BYTES, MAX_PAGE_BYTES
+from crawler.sources.archives.digests import HashingReader, read_digest
 from crawler.sources.archives.files import GZIP_MARK, WARC_MARK
 
 BLOCK_BYTES = 2**16
@@ -94,16 +94,19 @@ def read_record(file: IO[bytes], offset: int) -> Record:
         record = _loader.parse_record_stream(_CappedLines(stream), known_format="warc", no_record_parse=True)
     except (ArchiveLoadFailed, EOFError):
         raise Damaged("does not start as a WARC record") from None
-    warc, block, checker = record.rec_headers, record.raw_stream, DigestChecker()
+    warc, block = record.rec_headers, record.raw_stream
     if record.length is None or not record.rec_type:
         raise Damaged("has broken headers")
     if not is_packed:  # gzip has checks of its own
         _check_length(file, record.length)
-        digest = warc.get("WARC-Block-Digest", "")
-        if record.rec_type == "response" and digest.startswith(("sha1:", "sha256:")):
-            block = DigestVerifyingReader(block, record.length, checker, "response", block_digest=digest)
 
     try:
+        if (
+            not is_packed
+            and record.rec_type == "response"
+            and (digest := read_digest(warc.get("WARC-Block-Digest", "")))
+        ):
+            block = HashingReader(block, digest)
         http = _loader.load_http_headers(record.rec_type, warc.get("WARC-Target-URI", ""), block, record.length)
         payload = block.read(MAX_PAGE_BYTES + 1) if may_be_html((http or warc).get("Content-Type", "")) else b""
         while block.read(BLOCK_BYTES):
@@ -112,7 +115,7 @@ def read_record(file: IO[bytes], offset: int) -> Record:
         raise Damaged(_CUT_OFF) from None
     except ValueError:
         raise Damaged("has an unreadable checksum") from None
-    if checker.passed is False:
+    if isinstance(block, HashingReader) and not block.matches:
         raise Damaged("does not match its checksum")
     if is_packed:
         _check_member_ends(stream, record.raw_stream.limit)

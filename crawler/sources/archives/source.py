@@ -14,7 +14,7 @@ from crawler.sources.base import PageSource
 from crawler.sources.intake import Intake
 from crawler.walk.links import Link, link_to
 from crawler.walk.urls import host_of, page_key
-from storage.records import Fetch, WaitingSite
+from storage.records import UNDATED, Fetch, WaitingSite
 
 MAX_STAND_INS = 10  # pages tried in place of a home page that is missing
 
@@ -25,7 +25,8 @@ class ArchiveSource(PageSource):
         self._archive, self._index = archive, archive.index
         self._host = site.host
         self._held: dict[str, bool] = {}
-        self._home_date = ""
+        self.captured_at = self._index.captured_at(site.host)
+        self._cut: set[str] = set()
         self._stand_in = ""
 
     async def sitemap_links(self, folder_url: str) -> list[Link]:
@@ -34,8 +35,9 @@ class ArchiveSource(PageSource):
         return [link for url in urls if (link := link_to(url, url))]
 
     def notes(self) -> list[str]:
-        day = self._home_date[:10]
-        notes = [f"Read from an archive of {day}." if day.replace("-", "").isdecimal() else "Read from an archive."]
+        notes = [f"Read from an archive{'' if self.captured_at == UNDATED else f' of {self.captured_at:%Y-%m-%d}'}."]
+        if self._cut:
+            notes.append(f"The archive holds only the beginning of {len(self._cut):,} of its pages.")
         if self._stand_in:
             notes.append(f"The archive holds no usable home page, so {self._stand_in} stands in for it.")
         return notes
@@ -68,7 +70,8 @@ class ArchiveSource(PageSource):
     async def _read_capture(self, url: str, capture: Capture, *, is_home: bool) -> Reading:
         await self._intake.wait_for_room()
         reading = await self._intake.read(self._download(url, capture, is_home))
-        self._home_date = self._home_date or capture.date
+        if capture.is_cut and reading.visit.outcome is Outcome.OK:
+            self._cut.add(capture.url)
         # What was never captured must not use up the site's budget.
         visit = reading.visit
         visit.links = [link for link in visit.links if self._is_held(link.key)]

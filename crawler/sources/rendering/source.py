@@ -10,15 +10,13 @@ from crawler.outcomes import NoPage, Outcome
 from crawler.sources.intake import Intake
 from crawler.sources.rendering.relay import Relay
 from crawler.sources.rendering.renderer import Renderer
-from crawler.sources.web import WebSource
+from crawler.sources.web import StoredPages, WebSource
 from storage.records import Fetch
 
 
 class RenderingSource(WebSource):
-    def __init__(
-        self, site: int, client: Client, intake: Intake, so_far: list[Fetch], last_good: list[Fetch], renderer: Renderer
-    ) -> None:
-        super().__init__(site, client, intake, so_far, last_good)
+    def __init__(self, site: int, client: Client, intake: Intake, stored: StoredPages, renderer: Renderer) -> None:
+        super().__init__(site, client, intake, stored)
         self._renderer = renderer
         self._turn = asyncio.Lock()  # a site's pages take turns, so that each has the host's pace to itself
         self._rendered = 0

@@ -1,6 +1,5 @@
 """`sitegist run`: crawl sites and summarise them."""
 
-import os
 import sys
 from collections.abc import Callable
 from typing import Any
@@ -24,9 +23,6 @@ def crawl_options(command: Callable[..., Any], only: tuple[str, ...] = ()) -> Ca
             description += f"  [default: {default}]" if default else ""
             command = click.option(flag, metavar=metavar, multiple=default == (), help=description)(command)
     return command
-
-
-_PROXY_VARIABLES = {"http_proxy", "https_proxy", "all_proxy"}
 
 
 @click.command("run")
@@ -69,7 +65,7 @@ def run(targets: tuple[str, ...], db: str, format: str, **given: object) -> None
             if tally.sites > 1:
                 say(f"{tally.ok:,} of {count(tally.sites, 'site')} summarised.")
             elif not tally.ok and (format != "table" or not sys.stdout.isatty()):
-                say(next(f"{row.url} has no summary ({row.status}): {row.reason}" for row in job.rows()))
-            if not tally.ok and not job.options.proxy and _PROXY_VARIABLES & set(map(str.lower, os.environ)):
-                say("The proxy in your environment was not used. If this network needs it, give it with --proxy.")
+                row = next(job.rows())
+                result = "keeps its last good summary" if row.crawled_at else "has no summary"
+                say(f"{row.url} {result} ({row.status}): {row.reason}")
     click.get_current_context().exit(tally.exit_status)

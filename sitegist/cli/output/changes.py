@@ -19,7 +19,7 @@ _NONE_YET: dict[str, Any] = {"before": None, "after": None, "amount": 0.0, "came
 
 def write_changes(row: Row, changes: Changes | None, format: str) -> None:
     if changes is None:
-        say(f"{row.url} has been crawled only once, so there is nothing to compare.")
+        say(f"{row.url} has no earlier good crawl with like options, so there is nothing to compare.")
     record = _record(row, changes)
     if format == "csv":
         moves = ({"id": row.id, "change": kind, **move} for kind in _KINDS for move in record[kind])

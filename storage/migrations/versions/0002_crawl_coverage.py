@@ -15,7 +15,7 @@ Moment = sa.DateTime(timezone=True)
 
 _sites = sa.table(
     "sites",
-    *map(sa.column, ["id", "run_id", "reason", "coverage"]),
+    *map(sa.column, ["id", "reason", "coverage"]),
     sa.column("notes", sa.JSON),
     sa.column("crawled_at", Moment),
     sa.column("captured_at", Moment),
@@ -52,6 +52,8 @@ def _read_budgets() -> None:
     """A crawl's options were not kept, but its reason names the budget or the trouble that ended it."""
     connection = op.get_bind()
     summarised = _sites.c.crawled_at.is_not(None)
+    # A crawl that nothing stopped was asked for at least the pages that it has.
+    op.execute("""UPDATE sites SET coverage = '{"budgets": {"max_pages": ' || pages || '}}' WHERE pages > 0""")
     reasons = sa.select(_sites.c.reason).where(summarised, _sites.c.reason.like("stopped at %")).distinct()
     for reason in connection.scalars(reasons).all():
         if budget := _BUDGET.match(reason):
@@ -60,6 +62,4 @@ def _read_budgets() -> None:
             connection.execute(_sites.update().where(summarised, _sites.c.reason == reason).values(coverage=coverage))
     is_cut_off = _sites.c.reason.like("stopped early%") | _sites.c.reason.like("stopped after %")
     connection.execute(_sites.update().where(summarised, is_cut_off).values(coverage='{"stopped_by": "failures"}'))
-    op.execute("""
-        UPDATE history SET coverage = coalesce(
-            (SELECT coverage FROM sites WHERE sites.id = history.site_id AND sites.run_id = history.run_id), '')""")
+    op.execute("UPDATE history SET coverage = coalesce((SELECT coverage FROM sites WHERE id = history.site_id), '')")

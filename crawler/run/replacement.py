@@ -1,0 +1,243 @@
+"""Whether a new crawl replaces a site's stored summary. This is the only rule, for every source of pages.
+
+It compares the two crawls, so it does not depend on the wording or language of a notice. It runs in the transaction
+that ends the crawl.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime, timedelta
+from itertools import chain, islice
+
+from crawler.options import Options
+from crawler.outcomes import PASSING, Outcome
+from crawler.walk.route import Route
+from crawler.walk.scope import passes_patterns
+from crawler.walk.urls import page_key
+from storage.packing import MARKS, unpack_paragraphs
+from storage.records import Coverage, Ending, StoredCrawl
+
+REMNANT_SHARE = 0.2  # of the stored crawl's pages, or of its different words
+REMNANT_PAGES = 10  # more pages than this are a site, however large it was
+NOTICE_PAGES = 2  # a notice may have a second page, such as its log-in form
+OWN_CHARACTERS = 80  # a page with less text of its own has only a heading beside the text that it shares
+OWN_WORDS = 8  # the same as different words a page, over a whole site
+CHARACTERS_COUNTED = 2000  # of a page's main text, so that one long page cannot outweigh the rest
+WORDS_COUNTED = 2000  # of a site; the remnant of a larger one is no larger
+CONFIRMED_AFTER = timedelta(hours=12)  # and on a later date
+
+# What it tells the user, for each way in which a page can be there and yet unreadable.
+_CAUSES: dict[Outcome, str] = {
+    Outcome.BLOCKED: "it now refuses",
+    Outcome.RATE_LIMITED: "a limit on requests now keeps back",
+    Outcome.DISALLOWED: "robots.txt now disallows",
+    Outcome.ROBOTS_UNREACHABLE: "robots.txt could not be read for",
+    Outcome.UNREACHABLE: "there was no connection for",
+    Outcome.TIMEOUT: "time ran out for",
+    Outcome.TLS_ERROR: "TLS failed for",
+    Outcome.PRIVATE: "a private address now stands for",
+    Outcome.HTTP_ERROR: "it now answers with an error for",
+    Outcome.REDIRECT_LOOP: "it now redirects for ever at",
+    Outcome.TOO_LARGE: "the answer is now too large for",
+    Outcome.NOT_HTML: "it now sends no web page for",
+    Outcome.NEEDS_SCRIPTS: "it now needs scripts (--render) for",
+    Outcome.ERROR: "the analysis failed for",
+    Outcome.SOFT_404: "it now shows one text or notice in place of",
+}
+_ONE_TEXT = (Outcome.DUPLICATE, Outcome.REDIRECT, Outcome.PARKED)
+_REFUSALS = PASSING | {Outcome.BLOCKED}
+
+_WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]{2}|[^\W\d_]{2,}")
+_ADDRESS_OR_ID = re.compile(r"/|(?:\d\D*){4}")  # what a notice may repeat of a request
+_BOILERPLATE = MARKS["boilerplate"]
+
+Texts = Mapping[str, Sequence[str]]  # the marked paragraphs of pages, by page key
+
+
+def is_older(stored: StoredCrawl, ending: Ending) -> bool:
+    """Whether the crawl read an archive that is older than the stored pages. WARC dates have whole seconds."""
+    if ending.archived_at is None or stored.captured_at is None:
+        return False
+    return ending.archived_at < stored.captured_at.replace(microsecond=0)
+
+
+def is_narrower(stored: StoredCrawl, ending: Ending) -> bool:
+    """Whether the crawl has fewer pages because its options asked for fewer."""
+    return len(ending.paragraphs.pages) < len(stored.pages) and _asks_for_less(stored, ending.coverage)
+
+
+def failure(
+    stored: StoredCrawl, ending: Ending, route: Route, rechecked: Texts, options: Options, now: datetime
+) -> Ending | None:
+    """The failure that takes the place of a good ending, or None if that ending may replace the stored summary.
+
+    `rechecked` has the paragraphs now found at the old addresses that were asked for although nothing links to them.
+    """
+    if options.accept_changes:
+        return None
+    comparison = _Comparison(stored, ending, route, rechecked, options)
+    known, readable = comparison.known, comparison.readable
+    if not comparison.is_remnant and (2 * readable > known or comparison.is_rebuilt):
+        return None
+
+    unreadable = comparison.unreadable()
+    if unreadable and 2 * unreadable.total() >= known - readable:
+        cause = unreadable.most_common(1)[0][0]
+        reason = f"{_CAUSES[cause]} most of the {known} pages that it had; --accept-changes stores what is left"
+        return Ending(cause, reason)
+    if not comparison.is_remnant and 2 * readable == known:
+        return None
+
+    seen_at = ending.archived_at or now
+    if (first := stored.shrunk_at) and seen_at - first >= CONFIRMED_AFTER and seen_at.date() > first.date():
+        return None
+    what = f"from {known} pages to {readable}" if 2 * readable <= known else "to a small part of its text"
+    reason = f"it has shrunk {what}; a crawl on a later day will store that if it stays so, or use --accept-changes"
+    return Ending(Outcome.SHRUNK, reason, shrunk_at=first or seen_at)
+
+
+class _Comparison:
+    """A new crawl beside the stored pages that it was expected to find."""
+
+    def __init__(self, stored: StoredCrawl, ending: Ending, route: Route, rechecked: Texts, options: Options) -> None:
+        self._route = route
+        self._new: Texts = {page_key(url): texts for url, texts in unpack_paragraphs(ending.paragraphs)}
+        self._outcomes = _outcomes(route, ending)
+        self._rechecked = {page_key(url): _as_cause(outcome) for url, outcome in route.rechecked.items()}
+        self._old = self._expected(stored, ending.coverage, options)
+
+        leading_to = Counter(route.exits.values())
+        to_one_page = [
+            page_key(url) for url, target in route.exits.items() if leading_to[target] > 1
+        ]  # such as a log-in
+        for key in [*self._with_one_text(rechecked), *to_one_page]:
+            (self._rechecked if key in self._rechecked else self._outcomes)[key] = Outcome.SOFT_404
+        self._read = [key for key in self._new if key not in self._outcomes]
+        self.known, self.readable = min(len(self._old), options.max_pages), len(self._read)
+        self._words, self._old_words = _words(self._new.values()), _words(islice(self._old.values(), self.known))
+        self.is_remnant = self._is_remnant()
+
+    @property
+    def is_rebuilt(self) -> bool:
+        """Whether the site has moved its pages to new addresses, and let the crawl read them."""
+        at_new_addresses = sum(key not in self._old for key in self._read[1:])
+        refused = sum(outcome in _REFUSALS for outcome in self._outcomes.values())
+        return 2 * at_new_addresses > self.readable > refused and not self._route.cut_off
+
+    def unreadable(self) -> Counter[Outcome]:
+        """How many of the stored pages are still there but cannot be read, by cause."""
+        causes = Counter(
+            outcome
+            for key, outcome in self._outcomes.items()
+            if outcome in _CAUSES and (key in self._old or outcome in _REFUSALS)
+        )
+        untried = sum(key not in self._new and key not in self._outcomes for key in islice(self._old, 1, None))
+        if self._route.cut_off:
+            causes[self._route.cut_off] += untried
+        elif causes or self.is_remnant:  # a site that was only pruned may answer its old addresses as it likes
+            for outcome in filter(_CAUSES.__contains__, self._rechecked.values()):
+                causes[outcome] += -(-untried // len(self._rechecked))
+        if self.is_remnant and self.readable > REMNANT_PAGES and len(self._words) < OWN_WORDS * self.readable:
+            causes[Outcome.SOFT_404] += self.readable  # one sentence, with each page's title in it
+        return +causes
+
+    def _expected(self, stored: StoredCrawl, coverage: Coverage, options: Options) -> Texts:
+        """The stored pages, home page first, less those that the new crawl's own options left out."""
+        home, *others = stored.pages
+        pages = {page_key(page.url): page for page in others}
+        is_other_scope = coverage.scope != stored.coverage.scope or _is_shallower(coverage, stored.coverage)
+        is_stopped_as_asked = coverage.stopped_by in ("max_time", "max_requests") and _asks_for_less(stored, coverage)
+        # Without these options the crawl would have come to such pages, unless a check has shown otherwise.
+        are_untried_spared = is_stopped_as_asked or (
+            is_other_scope and not self._route.cut_off and not set(self._rechecked.values()) & _CAUSES.keys()
+        )
+        return {page_key(home.url): home.texts} | {
+            key: page.texts
+            for key, page in pages.items()
+            if passes_patterns(page.url, key, options)
+            and (options.max_depth is None or page.depth <= options.max_depth)
+            and (key in self._new or key in self._outcomes or not are_untried_spared)
+        }
+
+    def _with_one_text(self, rechecked: Texts) -> list[str]:
+        """The old addresses whose text has given way to one that other addresses show too."""
+        found = {**self._new, **rechecked}
+        changed = [
+            key for key in islice(found, 1, None) if key in self._old and not _is_kept(self._old[key], found[key])
+        ]
+        if not changed:
+            return []
+        plain = {text: _without_ids(text[1:]) for text in set(chain.from_iterable(found.values()))}
+        pages_with = Counter(chain.from_iterable({plain[text] for text in texts} for texts in found.values()))
+        shared = min(3, len(found))  # two pages of a larger site may well quote each other
+
+        def own_size(key: str) -> int:
+            return sum(len(text) for text in map(plain.__getitem__, found[key]) if pages_with[text] < shared)
+
+        return [key for key in changed if own_size(key) < min(OWN_CHARACTERS, _size(_main(self._old[key])) / 2)]
+
+    def _is_remnant(self) -> bool:
+        words, old_words = len(self._words), len(self._old_words)
+        if self.readable <= min(REMNANT_SHARE * self.known, REMNANT_PAGES) or words < REMNANT_SHARE * old_words:
+            return True
+        if self.readable > NOTICE_PAGES or not (2 * self.readable <= self.known or 2 * words < old_words):
+            return False
+        old_home = next(iter(self._old.values()))
+        return not _is_kept(old_home, list(chain.from_iterable(self._new.values())))
+
+
+def _asks_for_less(stored: StoredCrawl, coverage: Coverage) -> bool:
+    before, budget = stored.coverage, coverage.stopped_by
+    is_lower = coverage.budgets.get(budget, 0) < before.budgets.get(budget, 0)
+    return is_lower or coverage.scope != before.scope or _is_shallower(coverage, before)
+
+
+def _is_shallower(coverage: Coverage, before: Coverage) -> bool:
+    return coverage.max_depth is not None and (before.max_depth is None or coverage.max_depth < before.max_depth)
+
+
+def _outcomes(route: Route, ending: Ending) -> dict[str, Outcome]:
+    """Why each address that the crawl asked for gave no page, by page key."""
+    used = {page_key(url) for url, _ in ending.paragraphs.pages}
+    outcomes = route.others | {url: Outcome(outcome) for url, outcome in ending.outcomes.items()}
+    outcomes |= {url: Outcome.ERROR for url in route.pages if outcomes.get(url, Outcome.UNUSED) is Outcome.UNUSED}
+    return {
+        key: _as_cause(outcome)
+        for url, outcome in outcomes.items()
+        if outcome not in (Outcome.PROBE, Outcome.UNUSED) and (key := page_key(url)) not in used
+    }
+
+
+def _as_cause(outcome: Outcome) -> Outcome:
+    return Outcome.SOFT_404 if outcome in _ONE_TEXT else outcome
+
+
+def _main(texts: Iterable[str]) -> list[str]:
+    return [text[1:] for text in texts if text[0] != _BOILERPLATE]
+
+
+def _size(texts: Iterable[str]) -> int:
+    return sum(map(len, texts))
+
+
+def _is_kept(old: Sequence[str], new: Sequence[str]) -> bool:
+    """Whether at least half of a page's main text is still there."""
+    if old == new:
+        return True
+    main, present = _main(old), {text[1:] for text in new}
+    return 2 * _size(filter(present.__contains__, main)) >= _size(main)
+
+
+def _words(pages: Iterable[Sequence[str]]) -> set[str]:
+    """The different words of pages' main text."""
+    words: set[str] = set()
+    for texts in pages:
+        words.update(_WORD.findall(" ".join(_main(texts))[:CHARACTERS_COUNTED].lower()))
+        if len(words) > WORDS_COUNTED:
+            break
+    return words
+
+
+def _without_ids(text: str) -> str:
+    return " ".join(word for word in text.split() if word.isalpha() or not _ADDRESS_OR_ID.search(word))
