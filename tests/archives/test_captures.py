@@ -14,13 +14,17 @@ HEAD = answer(FEBRUARY).partition(b"\r\n\r\n")[0] + b"\r\n\r\n"
 HALF = answer(page("march"))[:-150]
 
 LATER_RECORDS = {
-    "by-digest": dict(block=HEAD, kind="revisit", WARC_Payload_Digest=sha1(FEBRUARY.encode())),
-    "by-hex": dict(block=HEAD, kind="revisit", WARC_Payload_Digest=f"SHA1:{hashlib.sha1(FEBRUARY.encode()).hexdigest()}"),
-    "by-date": dict(block=HEAD, kind="revisit", WARC_Refers_To_Date="2025-02-01T08:00:00Z"),
-    "not-modified": dict(block=answer(status=304), kind="revisit"),
-    "truncated": dict(block=page("march"), WARC_Truncated="length"),
-    "short": dict(block=HALF),
-}  # fmt: skip
+    "by-digest": {"block": HEAD, "kind": "revisit", "WARC_Payload_Digest": sha1(FEBRUARY.encode())},
+    "by-hex": {
+        "block": HEAD,
+        "kind": "revisit",
+        "WARC_Payload_Digest": f"SHA1:{hashlib.sha1(FEBRUARY.encode()).hexdigest()}",
+    },
+    "by-date": {"block": HEAD, "kind": "revisit", "WARC_Refers_To_Date": "2025-02-01T08:00:00Z"},
+    "not-modified": {"block": answer(status=304), "kind": "revisit"},
+    "truncated": {"block": page("march"), "WARC_Truncated": "length"},
+    "short": {"block": HALF},
+}
 SPELLINGS = {
     "lower": lambda block: sha1(block).lower(),
     "upper": lambda block: sha1(block).upper(),

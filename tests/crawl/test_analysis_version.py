@@ -18,7 +18,7 @@ from tests.storage.databases import db, postgres_db, postgres_server, sqlite_db 
 
 # The digest of each version's output. Add a line and raise `ANALYSIS_VERSION`; never change a line.
 OUTPUTS = [
-    "",
+    "30174c47b7c23a4a",
 ]
 SAMPLES = Path(__file__).with_name("analysed")
 
