@@ -10,6 +10,7 @@ import secrets
 import shutil
 import sqlite3
 import subprocess
+import sys
 import threading
 import zlib
 from collections import Counter
@@ -115,8 +116,14 @@ class Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     server: Proxy
 
+    def log_message(self, *arguments: Any) -> None:
+        pass
+
     def do_GET(self) -> None:
         url, proxy = urlsplit(self.path), self.server
+        if not url.netloc.startswith("127."):  # a saved robots.txt may name a sitemap on the real host
+            self.send_error(502)
+            return
         with closing(http.client.HTTPConnection(url.netloc)) as connection:
             connection.request("GET", self.path.removeprefix(f"http://{url.netloc}"))
             reply = connection.getresponse()
@@ -152,7 +159,7 @@ def main() -> None:
         proxy.stored_pages = {urlsplit(row["url"]).netloc: row["pages"] for row in good.values()}
         proxy.homes = {row["final_url"] for row in good.values()}
         print(f"{len(good)} of {len(sites)} sites are summarised.\n")
-        print("| the second crawl meets | summaries kept | and on a later day | statuses |\n| --- | --- | --- | --- |")
+        print("| the second crawl meets | summaries changed | by a later day's | statuses |\n| --- | --- | --- | --- |")
         for name, proxy.alter in (SPOILT | ALTERED).items():
             shutil.copy(first, db)
             rows = later = run(db)
@@ -160,15 +167,12 @@ def main() -> None:
                 with closing(sqlite3.connect(db)) as connection, connection:
                     connection.execute("UPDATE sites SET shrunk_at = datetime(shrunk_at, '-2 days')")
                 later = run(db)
-            kept, still = (
-                {n for n in good if each[n]["crawled_at"] == good[n]["crawled_at"]} for each in (rows, later)
-            )
-            statuses = ", ".join(
-                f"{n} {status}" for status, n in Counter(row["status"] for row in rows.values()).items()
-            )
-            print(f"| {name} | {len(kept)} | {len(still)} | {statuses} |", flush=True)
-            for site in sorted(good.keys() - still if name in SPOILT else kept):
-                print(f"    {site}: {good[site]['pages']} pages, then {later[site]['pages']}; {rows[site]['reason']}")
+            now, then = ({n for n in good if each[n]["phrases"] != good[n]["phrases"]} for each in (rows, later))
+            statuses = Counter(row["status"] for row in rows.values()).most_common()
+            print(f"| {name} | {len(now)} | {len(then)} | {', '.join(f'{n} `{each}`' for each, n in statuses)} |")
+            for site in sorted(then if name in SPOILT else (n for n in good if rows[n]["status"] != "ok")):
+                print(f"    {site}: {good[site]['pages']} pages, then {later[site]['pages']}; {rows[site]['status']}")
+            sys.stdout.flush()
 
 
 if __name__ == "__main__":

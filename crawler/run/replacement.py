@@ -21,6 +21,7 @@ from storage.records import Coverage, Ending, StoredCrawl
 REMNANT_SHARE = 0.2  # of the stored crawl's pages, or of its different words
 REMNANT_PAGES = 10  # more pages than this are a site, however large it was
 NOTICE_PAGES = 2  # a notice may have a second page, such as its log-in form
+NOTICE_WORDS = 50  # different ones
 OWN_CHARACTERS = 80  # a page with less text of its own has only a heading beside the text that it shares
 OWN_WORDS = 8  # the same as different words a page, over a whole site
 CHARACTERS_COUNTED = 2000  # of a page's main text, so that one long page cannot outweigh the rest
@@ -72,7 +73,7 @@ def failure(
 ) -> Ending | None:
     """The failure that takes the place of a good ending, or None if that ending may replace the stored summary.
 
-    `rechecked` has the paragraphs now found at the old addresses that were asked for although nothing links to them.
+    `rechecked` has the paragraphs now found at the addresses of `route.rechecked`.
     """
     if options.accept_changes:
         return None
@@ -84,7 +85,8 @@ def failure(
     unreadable = comparison.unreadable()
     if unreadable and 2 * unreadable.total() >= known - readable:
         cause = unreadable.most_common(1)[0][0]
-        reason = f"{_CAUSES[cause]} most of the {known} pages that it had; --accept-changes stores what is left"
+        lost = f"most of the {known} pages that it had" if known > 1 else "the page that it had"
+        reason = f"{_CAUSES[cause]} {lost}; --accept-changes stores what is left"
         return Ending(cause, reason)
     if not comparison.is_remnant and 2 * readable == known:
         return None
@@ -116,6 +118,9 @@ class _Comparison:
         self._read = [key for key in self._new if key not in self._outcomes]
         self.known, self.readable = min(len(self._old), options.max_pages), len(self._read)
         self._words, self._old_words = _words(self._new.values()), _words(islice(self._old.values(), self.known))
+        self._is_catch_all = (
+            self.known == 1 and Outcome.SOFT_404 in self._rechecked.values() and len(self._words) < NOTICE_WORDS
+        )
         self.is_remnant = self._is_remnant()
 
     @property
@@ -137,7 +142,7 @@ class _Comparison:
             causes[self._route.cut_off] += untried
         elif causes or self.is_remnant:  # a site that was only pruned may answer its old addresses as it likes
             for outcome in filter(_CAUSES.__contains__, self._rechecked.values()):
-                causes[outcome] += -(-untried // len(self._rechecked))
+                causes[outcome] += untried // len(self._rechecked) + 1
         if self.is_remnant and self.readable > REMNANT_PAGES and len(self._words) < OWN_WORDS * self.readable:
             causes[Outcome.SOFT_404] += self.readable  # one sentence, with each page's title in it
         return +causes
@@ -163,25 +168,35 @@ class _Comparison:
     def _with_one_text(self, rechecked: Texts) -> list[str]:
         """The old addresses whose text has given way to one that other addresses show too."""
         found = {**self._new, **rechecked}
-        changed = [
-            key for key in islice(found, 1, None) if key in self._old and not _is_kept(self._old[key], found[key])
-        ]
+        old_home = next(iter(self._old.values()))
+        compared = (key for key in islice(found, 1, None) if key in self._old or key in rechecked)
+        changed = [key for key in compared if not _is_kept(self._old.get(key, old_home), found[key])]
         if not changed:
             return []
         plain = {text: _without_ids(text[1:]) for text in set(chain.from_iterable(found.values()))}
         pages_with = Counter(chain.from_iterable({plain[text] for text in texts} for texts in found.values()))
         shared = min(3, len(found))  # two pages of a larger site may well quote each other
 
-        def own_size(key: str) -> int:
-            return sum(len(text) for text in map(plain.__getitem__, found[key]) if pages_with[text] < shared)
+        def has_one_text(old: Sequence[str], new: Sequence[str]) -> bool:
+            own = [text for text in new if pages_with[plain[text]] < shared]
+            old_size = _size(_main(old) or old)
+            if _size(map(plain.__getitem__, own)) < min(OWN_CHARACTERS, old_size / 2):
+                return True
+            # A notice may leave a page's headings and lists of links around it.
+            before = {text[1:] for text in old}
+            has_notice = any(text[1:] not in before and pages_with[plain[text]] >= shared for text in new)
+            new_words = _words_in(_main(own)) - _words_in(before)
+            return has_notice and _size(_main(own)) < old_size / 2 and len(new_words) < OWN_WORDS
 
-        return [key for key in changed if own_size(key) < min(OWN_CHARACTERS, _size(_main(self._old[key])) / 2)]
+        return [key for key in changed if has_one_text(self._old.get(key, old_home), found[key])]
 
     def _is_remnant(self) -> bool:
         words, old_words = len(self._words), len(self._old_words)
         if self.readable <= min(REMNANT_SHARE * self.known, REMNANT_PAGES) or words < REMNANT_SHARE * old_words:
             return True
-        if self.readable > NOTICE_PAGES or not (2 * self.readable <= self.known or 2 * words < old_words):
+        if self.readable > NOTICE_PAGES or not (
+            2 * self.readable <= self.known or 2 * words < old_words or self._is_catch_all
+        ):
             return False
         old_home = next(iter(self._old.values()))
         return not _is_kept(old_home, list(chain.from_iterable(self._new.values())))
@@ -225,7 +240,7 @@ def _is_kept(old: Sequence[str], new: Sequence[str]) -> bool:
     """Whether at least half of a page's main text is still there."""
     if old == new:
         return True
-    main, present = _main(old), {text[1:] for text in new}
+    main, present = _main(old) or [text[1:] for text in old], {text[1:] for text in new}
     return 2 * _size(filter(present.__contains__, main)) >= _size(main)
 
 
@@ -233,10 +248,14 @@ def _words(pages: Iterable[Sequence[str]]) -> set[str]:
     """The different words of pages' main text."""
     words: set[str] = set()
     for texts in pages:
-        words.update(_WORD.findall(" ".join(_main(texts))[:CHARACTERS_COUNTED].lower()))
+        words |= _words_in([" ".join(_main(texts))[:CHARACTERS_COUNTED]])
         if len(words) > WORDS_COUNTED:
             break
     return words
+
+
+def _words_in(texts: Iterable[str]) -> set[str]:
+    return set(_WORD.findall(" ".join(texts).lower()))
 
 
 def _without_ids(text: str) -> str:

@@ -21,7 +21,7 @@ class Route(Struct):
     stop: str = ""  # why the walk ended with links still to follow
     stopped_by: str = ""  # the option whose budget was spent, or `FAILURES`
     cut_off: Outcome | None = None  # the trouble that ended the walk, if any did
-    rechecked: dict[str, Outcome] = {}  # addresses of the stored crawl that nothing links to any more
+    rechecked: dict[str, Outcome] = {}  # stored addresses that nothing links to any more, or else a made-up one
     exits: dict[str, str] = {}  # equal values for the addresses that redirect to one page outside the site
     archived_at: datetime | None = None  # when the pages were captured, if they come from an archive
     notes: list[str] = []

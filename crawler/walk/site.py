@@ -174,10 +174,13 @@ class _Walk:
     async def _recheck(self, known: Sequence[str]) -> None:
         """If half of the site is missing, ask for a few old addresses: are they gone, refused, or all one text?"""
         route = self._route
-        if 2 * len(route.pages) > min(len(known), self._options.max_pages) or self._options.max_depth == 0:
+        is_one_page = len(route.pages) == len(known) == 1  # it has no other address to ask for but a made-up one
+        is_halved = 2 * len(route.pages) <= min(len(known), self._options.max_pages)
+        if not (is_halved or is_one_page) or self._options.max_depth == 0:
             return
         asked = set(map(page_key, [*route.pages, *route.others])) | self._kept_keys
         home, origin = self._entrance.home, split_origin(self._entrance.home.url)[0]
+        known = [self._folder_url + PROBE_PAGE] if is_one_page else known
         missing = sorted(url for url in known if page_key(url) not in asked and self._may_follow(url))
         for url in missing[:: len(missing) // RECHECKED_PAGES + 1]:
             if host_of(url) == host_of(home.url):  # the site may have changed its scheme or its `www`

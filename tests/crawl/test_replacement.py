@@ -121,6 +121,7 @@ SMALL = {  # the size before, the routes after, and the status
     "two pages, one refused": (2, site(2) | {"/p1": answer(status=403)}, "blocked"),
     "three pages, a notice": (3, {"*": page(BACK_SOON)}, "soft_404"),
     "one page, a notice": (1, {"/": page("Palaamme pian, kiitos kärsivällisyydestä ja hyvää kesää.")}, "shrunk"),
+    "one page, a notice everywhere": (1, {"*": page(BACK_SOON)}, "soft_404"),
     "one page, rewritten": (1, ONE_PAGE, "ok"),
     "three pages, one gone": (3, site(2), "ok"),
 }
