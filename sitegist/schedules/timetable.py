@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo, available_timezones
 from cronsim import CronSim, CronSimError
 
 from crawler.exits import WRONG_CALL
+from sitegist.schedules.ranges import FIELDS, expand_wrapping_ranges
 
 _MINUTE = timedelta(minutes=1)
 _LONGEST_REPEAT = timedelta(hours=3)  # no zone sets its clocks back further
@@ -39,10 +40,11 @@ class Timetable:
     def __init__(self, cron: str, timezone: str) -> None:
         self.cron = " ".join(cron.split())
         self.zone = _zone(timezone)
-        self._fields = _NICKNAMES.get(self.cron.lower().removeprefix("@"), self.cron)
-        if len(self._fields.split()) != 5:
+        fields = _NICKNAMES.get(self.cron.lower().removeprefix("@"), self.cron).split()
+        if len(fields) != 5:
             raise ScheduleError(f"{cron!r} is not a cron expression: it needs {_FORM}.")
         try:
+            self._fields = " ".join(map(expand_wrapping_ranges, fields, FIELDS))
             self._times = CronSim(self._fields, datetime.now())
             next(self._times)
         except (CronSimError, ValueError) as error:

@@ -109,3 +109,36 @@ def test_a_bad_expression_is_refused(cron):
 def test_an_unknown_zone_is_refused(zone):
     with pytest.raises(ScheduleError, match="Europe/Berlin"):
         Timetable("@daily", zone)
+
+
+@pytest.mark.parametrize(
+    ("cron", "meaning"),
+    [
+        ("0 3 * * sat-sun", "0 3 * * 6,0"),
+        ("0 3 * * FRI-Sun", "0 3 * * 5,6,0"),
+        ("0 3 * * 6-0", "0 3 * * 6,0"),
+        ("0 3 * * mon-sun", "0 3 * * *"),
+        ("0 3 * * 7-2", "0 3 * * 0,1,2"),
+        ("0 3 * * wed,fri-1", "0 3 * * 3,5,6,0,1"),
+        ("0 3 * * fri-tue/2", "0 3 * * 5,0,2"),
+        ("0 3 * * sat-wed/2", "0 3 * * 6,1,3"),
+        ("0 3 15 * sat-sun", "0 3 15 * 6,0"),
+        ("0 3 1 nov-feb *", "0 3 1 11,12,1,2 *"),
+        ("0 3 1 10-Mar/2 *", "0 3 1 10,12,2 *"),
+        ("0 3 30-2 * *", "0 3 30,31,1,2 * *"),
+        ("50-10/10 22-1 1 * *", "50,0,10 22,23,0,1 1 * *"),
+    ],
+)
+def test_a_range_may_wrap_around_the_end_of_its_field(cron, meaning):
+    start = datetime(2024, 1, 1, tzinfo=UTC)
+    found, expected = (times(Timetable(each, "UTC"), start, start + 366 * DAY) for each in (cron, meaning))
+    assert found == expected
+
+
+@pytest.mark.parametrize(
+    "fields",
+    ["* * sat-sun/0", "* * 8-1", "* * sat-sun#1", "* * sat-", "* 13-2 *", "* 3-0 *", "* sat-sun *", "28-3/2 * *"],
+)
+def test_a_range_with_no_clear_meaning_is_refused(fields):
+    with pytest.raises(ScheduleError):
+        Timetable(f"0 3 {fields}", "UTC")
