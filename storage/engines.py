@@ -12,8 +12,10 @@ import msgspec
 from sqlalchemy import URL, Engine, NullPool, QueuePool, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError
 
+from storage import read_only
 from storage.errors import StoreError
 from storage.schema.types import as_json
+from storage.sqlite_version import require_sqlite
 
 LOCK_WAIT_SECONDS = 120
 NEEDS_THE_EXTRA = 'PostgreSQL needs an extra. In the folder of sitegist, run: pip install ".[postgres]"'
@@ -23,6 +25,9 @@ _IDLE_LOG_BYTES = 16 << 20
 # Either end notices within a minute that the other's machine has died. By default its locks would stay for two hours.
 _KEEPALIVES = {"keepalives_idle": "30", "keepalives_interval": "10", "keepalives_count": "3"}
 _POSTGRES_DEFAULTS = {"connect_timeout": "10", "client_encoding": "utf8", **_KEEPALIVES}
+
+# A pooler such as PgBouncer may give each transaction another session, which lacks our prepared statements.
+DRIVER_OPTIONS: dict[str, Any] = {"prepare_threshold": None}
 
 _URL = re.compile(r"[A-Za-z][\w+]+://")
 _MISTYPED_URL = re.compile(r"\s*(postgres[\w+]*:|sqlite:|:memory:|(host|dbname|user|password)\s*=)", re.IGNORECASE)
@@ -70,11 +75,17 @@ def _postgres_engine(url: URL) -> Engine:
     try:
         # Our locks rely on this level, whatever the server's default is.
         engine = create_engine(
-            url, isolation_level="READ COMMITTED", pool_pre_ping=True, max_overflow=_UNLIMITED, **_COMMON
+            url,
+            isolation_level="READ COMMITTED",
+            pool_pre_ping=True,
+            max_overflow=_UNLIMITED,
+            connect_args=DRIVER_OPTIONS,
+            **_COMMON,
         )
     except ImportError:
         raise StoreError(NEEDS_THE_EXTRA) from None
     event.listen(engine, "connect", _ask_for_keepalives)
+    event.listen(engine, "connect", _check_search_path)
     return engine
 
 
@@ -83,7 +94,22 @@ def _ask_for_keepalives(connection: Any, _: object) -> None:
     connection.commit()
 
 
+def _check_search_path(connection: Any, _: object) -> None:
+    """A pooler may drop a connection's options in silence, and we would then use the tables of another schema."""
+    if "search_path" not in connection.info.options:
+        return
+    (source,) = connection.execute("SELECT source FROM pg_settings WHERE name = 'search_path'").fetchone()
+    connection.commit()
+    if source not in ("client", "session"):
+        connection.close()
+        raise StoreError(
+            "The database's pooler ignores the search_path in the connection's options. Connect to PostgreSQL "
+            "directly, or leave that option out and use ALTER ROLE NAME SET search_path = SCHEMA."
+        )
+
+
 def _sqlite_engine(typed: str, create: bool) -> Engine:
+    require_sqlite()
     path = Path(os.path.expanduser(typed))  # noqa: PTH111 (Path's raises for an unknown user)
     if path.is_dir():
         raise StoreError(f"The database {path} is a folder; give the path of a file.")
@@ -92,31 +118,28 @@ def _sqlite_engine(typed: str, create: bool) -> Engine:
     if not path.parent.is_dir():
         raise StoreError(f"Cannot create the database {path}: there is no folder {path.parent}.")
     real = path.resolve()
+    url = URL.create("sqlite", database=str(real))
     if _may_write(real.parent) and (not real.exists() or _may_write(real)):
         connect = partial(_connect, real, "mode=rwc" if create else "mode=rw")
-        return create_engine("sqlite://", creator=connect, poolclass=QueuePool, max_overflow=_UNLIMITED, **_COMMON)
+        return create_engine(url, creator=connect, poolclass=QueuePool, max_overflow=_UNLIMITED, **_COMMON)
     if create:
         raise StoreError(f"Cannot write to the database {path}: the file or its folder is read-only.")
-    return create_engine("sqlite://", creator=partial(_connect_to_read, real), poolclass=NullPool, **_COMMON)
+    connect = partial(read_only.connect, real, _uri(real), LOCK_WAIT_SECONDS)
+    return create_engine(url, creator=connect, poolclass=NullPool, **_COMMON)
 
 
 def _may_write(path: Path) -> bool:
     return os.access(path, os.W_OK, effective_ids=os.access in os.supports_effective_ids)
 
 
-def _connect_to_read(path: Path) -> sqlite3.Connection:
-    """WAL mode needs side files, which we cannot make. Without them no one is writing, and the file is read as it is.
-
-    Such a connection would never see a later write, so it serves for one transaction.
-    """
-    return _connect(path, "mode=ro" if Path(f"{path}-wal").exists() else "immutable=1")
+def _uri(path: Path) -> str:
+    return re.sub("^file://(?!/)", "file:////", path.as_uri())  # SQLite's way to name a share on Windows
 
 
 def _connect(path: Path, mode: str) -> sqlite3.Connection:
-    uri = re.sub("^file://(?!/)", "file:////", path.as_uri())  # SQLite's way to name a share on Windows
     # `Database` begins transactions itself, so the driver's own handling is off.
     connection = sqlite3.connect(
-        f"{uri}?{mode}", timeout=LOCK_WAIT_SECONDS, uri=True, isolation_level=None, check_same_thread=False
+        f"{_uri(path)}?{mode}", timeout=LOCK_WAIT_SECONDS, uri=True, isolation_level=None, check_same_thread=False
     )
     connection.execute(f"PRAGMA page_size = {_PAGE_BYTES}")  # only a new file heeds it
     connection.execute("PRAGMA synchronous = NORMAL")

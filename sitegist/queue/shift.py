@@ -17,6 +17,7 @@ from sitegist.queue.settings import Settings
 from sitegist.queue.spiders import Spiders, UnfitError
 from sitegist.queue.ticket import Ticket
 from storage import Store, StoreError
+from storage.engines import DRIVER_OPTIONS
 from storage.errors import OutageError
 from storage.queue import ALONE, GIVEN_UP, TASK, TOGETHER, TRIES, Queue
 
@@ -62,7 +63,7 @@ class Shift:
         engine = store.database.engine
         login = dict(engine.dialect.create_connect_args(engine.url)[1])
         login.pop("context", None)  # SQLAlchemy's own adapters
-        login |= {"autocommit": True, "tcp_user_timeout": int(1000 * settings.patience)}
+        login |= DRIVER_OPTIONS | {"autocommit": True, "tcp_user_timeout": int(1000 * settings.patience)}
         self._connector = WatchedConnector(self._end, kwargs=login, min_size=2, max_size=4, timeout=settings.patience)
         self._app = App(connector=self._connector)
         self._app.task(name=TASK, pass_context=True, retry=HandBack())(self._do)
