@@ -19,6 +19,7 @@ from storage.search.terms import bare_words, searchable
 MOST_PARTS = 2**16  # of a site: SQLite numbers a part by its site and its place
 _FTS5_PART, _TSVECTOR_PART = 1_000_000, 8000  # characters
 _TSVECTORS_AT_A_TIME = 100  # in one trip to the server
+_SITES_AT_A_TIME = 500
 _TSVECTOR_PIECE = re.compile(rf".{{1,{_TSVECTOR_PART}}}(?= |$)|.{{{_TSVECTOR_PART}}}")
 
 _ADD_FTS5 = text("INSERT INTO search_index (rowid, phrases, prose) VALUES (:rowid, :phrases, :prose)")
@@ -51,6 +52,22 @@ def remove(connection: Connection, site: int) -> None:
     summary = connection.execute(select(sites.c.summary).where(sites.c.id == site)).scalar_one()
     for row in fts5_rows(site, summary, paragraphs.read(connection, site)):
         connection.execute(_REMOVE_FTS5, row)
+
+
+def add_all(reading: Connection, writing: Connection) -> None:
+    """Fill an empty index with every site that has a summary."""
+    summarised = select(sites.c.id, sites.c.summary).where(sites.c.crawled_at.is_not(None)).order_by(sites.c.id)
+    for site, summary in reading.execute(summarised, execution_options={"yield_per": _SITES_AT_A_TIME}):
+        add(writing, site, summary, paragraphs.read(reading, site))
+
+
+def rebuild_fts5(connection: Connection) -> None:
+    """Drop the terms of deleted text, which `remove` only marks as deleted.
+
+    FTS5's 'optimize' is quicker, but some versions of SQLite, such as 3.40, damage the index after 1,000 uses of it.
+    """
+    connection.exec_driver_sql("INSERT INTO search_index (search_index) VALUES ('delete-all')")
+    add_all(connection, connection)
 
 
 def fts5_rows(site: int, summary: str, pages: Iterable[PageTexts]) -> Iterator[dict[str, object]]:
