@@ -12,6 +12,7 @@ from storage.database import Database
 from storage.errors import StoreError
 from storage.records import WAITING, WaitingSite
 
+JOBS = "procrastinate_jobs"
 TASK = "sitegist.crawl"
 RUN_KEY_PREFIX = "queue:"
 # A job moves one queue on each time that it is lost with a worker. In the `ALONE` ones, a worker takes one at a time.
@@ -89,7 +90,7 @@ class Queue:
     def install(self, schema: str) -> None:
         """Create procrastinate's tables from its SQL, unless they are there."""
         with self._database.write(lock="schema") as connection:
-            if not _exists(connection, "procrastinate_jobs"):
+            if not _exists(connection, JOBS):
                 connection.exec_driver_sql(schema.replace("%", "%%"))
             # It records no version, but numbers each function anew when it changes.
             functions = re.findall(r"CREATE FUNCTION (\w+)", schema)
@@ -135,7 +136,7 @@ class Queue:
     def state(self) -> QueueState | None:
         """None if this database has never had a queue."""
         with self._database.read() as connection:
-            if self._database.is_sqlite or not _exists(connection, "sitegist_jobs_by_lock"):
+            if not has_queue(connection):
                 return None
             waiting, crawling, retried = connection.execute(text(_COUNTS)).one()
             workers = [WorkerState(*row) for row in connection.execute(text(_WORKERS), {"silence": SILENT_AFTER})]
@@ -145,6 +146,17 @@ class Queue:
     def _column(self, query: str, **values: object) -> list[Any]:
         with self._database.connect() as connection:
             return list(connection.scalars(text(query), values))
+
+
+def has_queue(connection: Connection) -> bool:
+    return connection.dialect.name != "sqlite" and _exists(connection, "sitegist_jobs_by_lock")
+
+
+def delete_waiting_job(connection: Connection, site: int) -> None:
+    """A job holds its site's address. One that has begun is deleted by its worker."""
+    if has_queue(connection):
+        waiting = f"DELETE FROM {JOBS} WHERE task_name = '{TASK}' AND status = 'todo' AND queueing_lock = :lock"
+        connection.execute(text(waiting), {"lock": f"site {site}"})
 
 
 def _exists(connection: Connection, name: str) -> bool:

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from datetime import datetime
 
 import msgspec
-from sqlalchemy import delete, select, update
+from sqlalchemy import delete, select, tuple_, update
 
 from storage import paragraphs, phrase_lists
 from storage.database import Database
 from storage.packing import KINDS, decompress
+from storage.queue import delete_waiting_job
 from storage.records import GIST, NARRATIVE, Evidence, Phrase, RankedPhrase
-from storage.schema.tables import evidence, history, metadata, phrases, sites
+from storage.schema.tables import REPLACED, entries, evidence, history, metadata, phrases, sites
 from storage.search import index as search_index
 
 
@@ -64,6 +65,11 @@ class Sites:
         with self._database.write(lock="entries") as connection:  # or a run could list it as it goes
             if connection.scalar(select(sites.c.crawled_at).filter_by(id=site).with_for_update()):
                 search_index.remove(connection, site)
+            delete_waiting_job(connection, site)
+            # Its rows as they were before their addresses were corrected.
+            own = select(entries.c.id, entries.c.list).filter_by(site_id=site).correlate(None)
+            earlier = delete(entries).filter_by(site_id=None, state=REPLACED)
+            connection.execute(earlier.where(tuple_(entries.c.id, entries.c.list).in_(own)))
             for table in metadata.tables.values():
                 if "site_id" in table.c:
                     connection.execute(delete(table).filter_by(site_id=site))

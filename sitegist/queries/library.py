@@ -1,7 +1,8 @@
 """The crawled sites of one database, as Python sees them."""
 
+import logging
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from heapq import nlargest
@@ -12,11 +13,14 @@ from sitegist.choices import METHODS, TEXTS
 from sitegist.queries.category import CommonPhrase, common_phrases
 from sitegist.queries.changes import Changes, changes_in
 from sitegist.queries.compare import Comparison, compare
+from sitegist.queries.removal import delete_sites, erase
 from sitegist.queries.why import Explanation, explain
 from storage.overview import Status
 from storage.records import GIST, NARRATIVE, Filter, Row
 from storage.search.query import Match, search
 from storage.store import Store
+
+logger = logging.getLogger(__name__)
 
 
 class NoSummaryError(LookupError):
@@ -91,14 +95,14 @@ class Library:
         rows = self.store.rows.of_sites(most, Filter(**where))
         return [(rows[site], found) for site, found in most.items() if site in rows]
 
-    def remove(self, *names: str) -> list[Row]:
-        """Delete all of these sites. If any name is unknown, nothing is deleted."""
-        rows = [self.site(name) for name in dict.fromkeys(names)]
-        for row in rows:
-            if row.site is None:
-                self.store.rows.remove_unusable(row)
-            else:
-                self.store.sites.remove(row.site)
+    def remove(self, *names: str, on_left: Callable[[str], None] = logger.warning) -> list[Row]:
+        """Delete all of these sites, and erase them from a SQLite file. If any name is unknown, nothing is deleted.
+
+        Each call rewrites the file. `on_left` is told of anything that could not be erased.
+        """
+        rows = delete_sites(self.store, names, self.site, on_left)
+        if rows:
+            erase(self.store.database, on_left)
         return rows
 
     def close(self) -> None:
