@@ -26,8 +26,7 @@ _IDLE_LOG_BYTES = 16 << 20
 _KEEPALIVES = {"keepalives_idle": "30", "keepalives_interval": "10", "keepalives_count": "3"}
 _POSTGRES_DEFAULTS = {"connect_timeout": "10", "client_encoding": "utf8", **_KEEPALIVES}
 
-# A pooler such as PgBouncer may give each transaction another session, which lacks our prepared statements.
-DRIVER_OPTIONS: dict[str, Any] = {"prepare_threshold": None}
+SERVER_PID = "SELECT pg_backend_pid()"
 
 _URL = re.compile(r"[A-Za-z][\w+]+://")
 _MISTYPED_URL = re.compile(r"\s*(postgres[\w+]*:|sqlite:|:memory:|(host|dbname|user|password)\s*=)", re.IGNORECASE)
@@ -75,22 +74,29 @@ def _postgres_engine(url: URL) -> Engine:
     try:
         # Our locks rely on this level, whatever the server's default is.
         engine = create_engine(
-            url,
-            isolation_level="READ COMMITTED",
-            pool_pre_ping=True,
-            max_overflow=_UNLIMITED,
-            connect_args=DRIVER_OPTIONS,
-            **_COMMON,
+            url, isolation_level="READ COMMITTED", pool_pre_ping=True, max_overflow=_UNLIMITED, **_COMMON
         )
     except ImportError:
         raise StoreError(NEEDS_THE_EXTRA) from None
-    event.listen(engine, "connect", _ask_for_keepalives)
+    event.listen(engine, "connect", _set_up_session)
     event.listen(engine, "connect", _check_search_path)
     return engine
 
 
-def _ask_for_keepalives(connection: Any, _: object) -> None:
-    connection.execute(";".join(f"SET tcp_{name} = {value}" for name, value in _KEEPALIVES.items()))
+def adapt_to_pooler(connection: Any, server_pid: int) -> bool:
+    """Whether a pooler stands between, as PgBouncer shows by announcing a process number that is not the server's.
+
+    Each transaction may then get another session, so the driver must not prepare statements.
+    """
+    if connection.info.backend_pid == server_pid:
+        return False
+    connection.prepare_threshold = None
+    return True
+
+
+def _set_up_session(connection: Any, _: object) -> None:
+    if not adapt_to_pooler(connection, connection.execute(SERVER_PID).fetchone()[0]):
+        connection.execute(";".join(f"SET tcp_{name} = {value}" for name, value in _KEEPALIVES.items()))
     connection.commit()
 
 

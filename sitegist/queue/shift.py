@@ -17,7 +17,7 @@ from sitegist.queue.settings import Settings
 from sitegist.queue.spiders import Spiders, UnfitError
 from sitegist.queue.ticket import Ticket
 from storage import Store, StoreError
-from storage.engines import DRIVER_OPTIONS
+from storage.engines import SERVER_PID, adapt_to_pooler
 from storage.errors import OutageError
 from storage.queue import ALONE, GIVEN_UP, TASK, TOGETHER, TRIES, Queue
 
@@ -42,11 +42,16 @@ class HandBack(BaseRetryStrategy):
         return RetryDecision(retry_in={"seconds": 1}, queue=queue)
 
 
+async def _configure(connection: Any) -> None:
+    (server_pid,) = await (await connection.execute(SERVER_PID)).fetchone()
+    adapt_to_pooler(connection, server_pid)
+
+
 class WatchedConnector(PsycopgConnector):
     """Procrastinate goes on after it fails to record a job's end, which would leave the job with a live worker."""
 
     def __init__(self, on_failure: Callable[[Exception], None], **pool: Any) -> None:
-        super().__init__(**pool)
+        super().__init__(configure=_configure, **pool)
         self._on_failure = on_failure
 
     async def execute_query_async(self, query: LiteralString, **arguments: Any) -> None:
@@ -63,7 +68,7 @@ class Shift:
         engine = store.database.engine
         login = dict(engine.dialect.create_connect_args(engine.url)[1])
         login.pop("context", None)  # SQLAlchemy's own adapters
-        login |= DRIVER_OPTIONS | {"autocommit": True, "tcp_user_timeout": int(1000 * settings.patience)}
+        login |= {"autocommit": True, "tcp_user_timeout": int(1000 * settings.patience)}
         self._connector = WatchedConnector(self._end, kwargs=login, min_size=2, max_size=4, timeout=settings.patience)
         self._app = App(connector=self._connector)
         self._app.task(name=TASK, pass_context=True, retry=HandBack())(self._do)
