@@ -2,6 +2,7 @@
 
 import os
 import stat
+import sys
 from contextlib import suppress
 from pathlib import Path
 
@@ -15,8 +16,9 @@ def create_private(path: Path) -> None:
 
 def copy_permissions(original: Path, path: Path, at_least: int = 0) -> None:
     """Give a private file the group and mode of `original`."""
-    with suppress(OSError, AttributeError):  # we may not belong to that group, and Windows has no groups
-        os.chown(path, -1, original.stat().st_gid)
+    if sys.platform != "win32":
+        with suppress(OSError):  # we may not belong to that group
+            os.chown(path, -1, original.stat().st_gid)
     with suppress(PermissionError):  # some file systems have no modes
         path.chmod(_mode_like(original, path) | at_least)
 
