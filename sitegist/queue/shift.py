@@ -17,6 +17,7 @@ from sitegist.queue.settings import Settings
 from sitegist.queue.spiders import Spiders, UnfitError
 from sitegist.queue.ticket import Ticket
 from storage import Store, StoreError
+from storage.engines import SERVER_PID, adapt_to_pooler
 from storage.errors import OutageError
 from storage.queue import ALONE, GIVEN_UP, TASK, TOGETHER, TRIES, Queue
 
@@ -41,11 +42,16 @@ class HandBack(BaseRetryStrategy):
         return RetryDecision(retry_in={"seconds": 1}, queue=queue)
 
 
+async def _configure(connection: Any) -> None:
+    (server_pid,) = await (await connection.execute(SERVER_PID)).fetchone()
+    adapt_to_pooler(connection, server_pid)
+
+
 class WatchedConnector(PsycopgConnector):
     """Procrastinate goes on after it fails to record a job's end, which would leave the job with a live worker."""
 
     def __init__(self, on_failure: Callable[[Exception], None], **pool: Any) -> None:
-        super().__init__(**pool)
+        super().__init__(configure=_configure, **pool)
         self._on_failure = on_failure
 
     async def execute_query_async(self, query: LiteralString, **arguments: Any) -> None:
