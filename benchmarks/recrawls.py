@@ -54,14 +54,14 @@ def notice(asked: Asked) -> Answer:
     return Answer(200, b'<meta charset="utf-8">' + text.encode())
 
 
-def notice_in_template(asked: Asked) -> Answer:
-    """The page keeps its links and headings, and has the notice in place of its other text."""
+def notice_in_template(asked: Asked, keeping: str = "self::h1 or self::nav or self::header or self::footer") -> Answer:
+    """The page keeps its links' addresses and the text of some elements, and has the notice in place of the rest."""
     if asked.real.status != 200 or not asked.real.body.strip():
         return asked.real
     page = html.document_fromstring(asked.real.body)
-    for element in page.xpath("//body//*[not(ancestor-or-self::a or ancestor-or-self::h1)] | //body"):
+    for element in page.xpath(f"//body//*[not(ancestor-or-self::*[{keeping}])] | //body"):
         element.text = element.tail = None
-    for element in page.xpath("//a | //h1"):
+    for element in page.xpath(f"//*[{keeping}]"):
         element.tail = None
     page.append(html.fragment_fromstring(f"<p>{NOTICE}</p>"))
     return Answer(200, html.tostring(page))
@@ -87,6 +87,7 @@ SPOILT: dict[str, Callable[[Asked], Answer]] = {
     ),
     "an unknown notice at every address": notice,
     "that notice in each page's own template": notice_in_template,
+    "the same, but every link keeps its text": partial(notice_in_template, keeping="self::a or self::h1"),
     "every address redirects to it": to_password_page,
 }
 ALTERED: dict[str, Callable[[Asked], Answer]] = {

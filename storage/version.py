@@ -36,7 +36,8 @@ def prepare(database: Database) -> None:
             if revision is None:
                 raise
             raise StoreError(
-                f"{error} It is from an earlier sitegist and needs an upgrade; nothing was changed."
+                f"{error} It is from an earlier sitegist and needs an upgrade; nothing was changed. "
+                "Any command run by an account that may write upgrades it."
             ) from None
     with database.read() as connection:
         _check_columns(connection, database)

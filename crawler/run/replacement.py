@@ -135,7 +135,7 @@ class _Comparison:
         causes = Counter(
             outcome
             for key, outcome in self._outcomes.items()
-            if outcome in _CAUSES and (key in self._old or outcome in _REFUSALS)
+            if outcome in _CAUSES and (key in self._old or outcome in _REFUSALS or self.is_remnant)
         )
         untried = sum(key not in self._new and key not in self._outcomes for key in islice(self._old, 1, None))
         if self._route.cut_off:

@@ -97,6 +97,11 @@ NEVER = {
         {"*": lambda r: page(f"{BACK_SOON} Viite {r.path} 20270{len(r.path)}")},
         "soft_404",
     ),
+    "notice at the sitemap's addresses": (
+        {"/sitemap.xml": lambda r: text("\n".join(f"http://{r.headers['host']}{path}" for path in paths(prefix="/s")))}
+        | {"*": lambda r: page(f"{BACK_SOON} Viite {random.Random(r.path).getrandbits(64):x}")},
+        "soft_404",
+    ),
     "notice with each title": ({"*": notice_with_title}, "soft_404"),
     "password page": ({"/robots.txt": text(""), "/luk": page(SHOP_CLOSED), "*": redirect("/luk")}, "soft_404"),
     "unlinked and refused": (ONE_PAGE | {"/robots.txt": text(""), "*": answer(status=403)}, "blocked"),
