@@ -3,6 +3,7 @@
 import sys
 
 MAX_PAGE_BYTES = 16 * 2**20  # as sent, and again once decompressed
+MAX_CODINGS = 2  # a server may compress what its application has compressed already
 MAX_HEADER_BYTES = 256 * 2**10
 MAX_ROBOTS_BYTES = 500 * 2**10  # the least that RFC 9309 asks for; the rest of the file is ignored
 MAX_REDIRECTS = 10
@@ -10,8 +11,10 @@ ROBOTS_SECONDS = 24 * 3600  # RFC 9309 lets a copy be used this long
 MAX_WAIT_SECONDS = 60  # the longest Crawl-delay or Retry-After that is waited out
 MAX_FAILURES_IN_A_ROW = 12
 
-MAX_LINKS = 5_000  # the best of one page's links, or the first of one sitemap's
+MAX_LINKS = 5_000  # the best of one page's or one sitemap's links
 MAX_SITEMAPS = 4
+MAX_SITEMAP_BYTES = 50 * 2**20  # this and the next are the limits of the sitemap protocol
+MAX_SITEMAP_ADDRESSES = 50_000
 MAX_PATH_SEGMENTS = 16
 MAX_SERIES = 20  # links in a row that only count a date or a query's number onward
 

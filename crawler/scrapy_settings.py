@@ -18,8 +18,8 @@ _OPTIONS = {
 # Only the components that the crawl uses. Switching the others off one by one would still import them, which takes as
 # long as a small site's crawl.
 _MIDDLEWARES = {
-    "crawler.fetching.components.DecompressionMiddleware": 590,
     "crawler.fetching.components.ProxyMiddleware": 750,
+    "crawler.fetching.components.BodyMiddleware": 950,  # it sees a response before the cache does
 }
 _CACHE = {"scrapy.downloadermiddlewares.httpcache.HttpCacheMiddleware": 900}
 _EXTENSIONS = {  # by the start of the settings that call for each
@@ -69,6 +69,7 @@ def fit_to_spider(settings: BaseSettings) -> None:
         "CONCURRENT_REQUESTS": settings.getint("CONCURRENT_REQUESTS") or MAX_IN_FLIGHT,
         "CONCURRENT_REQUESTS_PER_DOMAIN": MAX_IN_FLIGHT,
         "CONCURRENT_REQUESTS_PER_IP": 0,
+        "ENVIRONMENT_PROXIES": settings.getbool("HTTPPROXY_ENABLED"),
         "HTTPPROXY_ENABLED": True,  # it acts only on a request that names a proxy
         "RESPONSE_MAX_ACTIVE_SIZE": 0,
         "DOWNLOADER_MIDDLEWARES_BASE": _MIDDLEWARES | (_CACHE if settings.getbool("HTTPCACHE_ENABLED") else {}),

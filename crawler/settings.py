@@ -1,6 +1,6 @@
 """Scrapy's settings for the project. `crawler.scrapy_settings` fits them to the `site` spider."""
 
-from crawler.limits import MAX_CONNECTIONS, MAX_IN_FLIGHT, MAX_PAGE_BYTES
+from crawler.limits import MAX_CODINGS, MAX_CONNECTIONS, MAX_IN_FLIGHT, MAX_PAGE_BYTES
 from crawler.options import Options
 
 BOT_NAME = "sitegist"
@@ -31,10 +31,11 @@ DOWNLOAD_HANDLERS_BASE = dict.fromkeys(["http", "https"], "crawler.fetching.comp
 DOWNLOAD_VERIFY_CERTIFICATES = True
 DOWNLOAD_MAXSIZE = MAX_PAGE_BYTES
 DOWNLOAD_WARNSIZE = 0
-COMPRESSION_MAX_ENCODINGS = 2  # a server may compress what its application has compressed already
+COMPRESSION_MAX_ENCODINGS = MAX_CODINGS
 DOWNLOADER_MIDDLEWARE_RESPONSE_EXCEPTIONS = True
 HTTPCACHE_IGNORE_HTTP_CODES = [304, 408, 429, *range(500, 600)]  # none of these stands for the page
 DIRECT_DOWNLOADS = False  # `crawler.launch` skips Scrapy's queues and signals, as no component of a user's runs there
+ENVIRONMENT_PROXIES = True  # the `site` spider sets this to the user's HTTPPROXY_ENABLED
 
 LOG_LEVEL = "INFO"
 LOG_LEVELS = {"scrapy": "ERROR"}  # what became of each page is in the database

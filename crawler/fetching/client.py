@@ -10,10 +10,12 @@ from urllib.parse import quote
 
 from scrapy.http import Response
 
-from crawler.fetching.failures import REDIRECT_STATUSES, Untrusted, header
+from crawler.fetching.bodies import Body
+from crawler.fetching.components import completeness_of
+from crawler.fetching.failures import REDIRECT_STATUSES, Untrusted, header, retry_after
 from crawler.fetching.robots import Rules
 from crawler.fetching.session import Session
-from crawler.limits import MAX_REDIRECTS, ROBOTS_SECONDS
+from crawler.limits import MAX_REDIRECTS, MAX_ROBOTS_BYTES, ROBOTS_SECONDS
 from crawler.outcomes import NoPage, Outcome
 from crawler.walk.urls import follow, split_origin
 
@@ -35,6 +37,7 @@ class Client:
     def __init__(self, session: Session) -> None:
         self._session = session
         self.extend_deadline = session.extend_deadline
+        self.notes: list[str] = []  # what a reader of the summary should know of the fetching
         self._rules: dict[str, asyncio.Task[Rules | NoPage]] = {}
         self._rules_expire = monotonic() + ROBOTS_SECONDS
 
@@ -46,14 +49,17 @@ class Client:
         *,
         html_only: bool = True,
         body: bytes = b"",
+        up_to: int = 0,
     ) -> Response:
-        """The answer at the end of a URL's redirects. Raises `NoPage` if there is none."""
+        """The answer at the end of a URL's redirects. Raises `NoPage` if there is none. See `Session.get`."""
         times_asked: Counter[str] = Counter()
         while times_asked[url] <= _MOST_RETURNS and times_asked.total() <= MAX_REDIRECTS:
             times_asked[url] += 1
             (await self.rules_for(url)).check(url)
             headers = validators.headers if validators and validators.url == url else None
-            response = await self._session.get(url, headers, html_only=html_only, patient=may_follow is None, body=body)
+            response = await self._session.get(
+                url, headers, html_only=html_only, patient=may_follow is None, body=body, up_to=up_to
+            )
             if (target := _redirect_target(response)) is None:
                 return response
             if may_follow and not may_follow(target):
@@ -62,6 +68,7 @@ class Client:
                 body = b""
             elif body and headers:  # they say what the body is
                 validators = Validators(target, {"Content-Type": headers.get("content-type", "application/json")})
+            await self._wait_if_asked(response)
             url = target
         raise NoPage(Outcome.REDIRECT_LOOP, "its redirects never end")
 
@@ -90,8 +97,10 @@ class Client:
                 if (target := _redirect_target(response)) is None:
                     break
                 is_redirected = True
+                await self._wait_if_asked(response)
                 response = await self._first_contact(target)
-            rules = Rules.from_answer(response.status, response.body, self._session.network.robot_names)
+            body = Body(response.body, completeness_of(response))
+            rules = Rules.from_answer(response.status, body, self._session.network.robot_names)
             (await self._session.pace_of(url)).slow_down(rules.delay)
         except NoPage as failure:
             if failure.outcome in (Outcome.TOO_LARGE, Outcome.HTTP_ERROR) or (
@@ -103,11 +112,15 @@ class Client:
 
     async def _first_contact(self, url: str) -> Response:
         try:
-            return await self._session.get(url, patient=True)
+            return await self._session.get(url, patient=True, up_to=MAX_ROBOTS_BYTES)
         except Untrusted:
             if not await self._session.complete_chain(url):
                 raise
-        return await self._session.get(url, patient=True)
+        return await self._session.get(url, patient=True, up_to=MAX_ROBOTS_BYTES)
+
+    async def _wait_if_asked(self, redirect: Response) -> None:
+        if seconds := retry_after(redirect):
+            await self._session.wait_after(redirect.url, seconds)
 
 
 def _redirect_target(response: Response) -> str | None:

@@ -12,23 +12,17 @@ from service_identity import VerificationError
 from twisted.internet.error import ConnectError
 
 from crawler.addresses import without_password
+from crawler.fetching.bodies import TOO_LARGE
 from crawler.fetching.heads import HeadersTooLarge
-from crawler.limits import MAX_HEADER_BYTES, MAX_PAGE_BYTES
+from crawler.limits import MAX_HEADER_BYTES
 from crawler.outcomes import NoPage, Outcome
 
 REDIRECT_STATUSES = frozenset({300, 301, 302, 303, 307, 308})
 RETRY_STATUSES = frozenset({408, 429, 500, 502, 503, 504, 520, 521, 522, 523, 524})
 
-_TOO_LARGE = f"the response is larger than the limit of {MAX_PAGE_BYTES // 2**20} MB"
-
 
 class Interrupted(NoPage):
     """A download that broke off, and may well work if tried again."""
-
-
-class CutOff(Interrupted):
-    def __init__(self) -> None:
-        super().__init__(Outcome.UNREACHABLE, "the connection closed in the middle of the response")
 
 
 class Untrusted(NoPage):
@@ -37,6 +31,8 @@ class Untrusted(NoPage):
 
 
 def download_failure(error: Exception, timeout: float) -> NoPage:
+    if isinstance(error, NoPage):
+        return error
     causes = _causes(error)
     if any(isinstance(cause, VerificationError) for cause in causes):
         return NoPage(Outcome.TLS_ERROR, "the TLS certificate is for another host")
@@ -48,26 +44,28 @@ def download_failure(error: Exception, timeout: float) -> NoPage:
         return NoPage(Outcome.TOO_LARGE, f"its headers are larger than the limit of {MAX_HEADER_BYTES // 2**10} kB")
     match error:
         case exceptions.DownloadTimeoutError():
-            return NoPage(Outcome.TIMEOUT, f"no complete answer within {timeout:g} seconds (--timeout)")
+            return timeout_failure(timeout)
         case exceptions.DownloadConnectionRefusedError():
             return NoPage(Outcome.UNREACHABLE, "the connection was refused")
         case exceptions.CannotResolveHostError():
             return NoPage(Outcome.UNREACHABLE, "the host name was not found")
         case exceptions.DownloadCancelledError():
-            return NoPage(Outcome.TOO_LARGE, _TOO_LARGE)
-        case exceptions.IgnoreRequest() if "DOWNLOAD_MAXSIZE" in str(error):
-            return NoPage(Outcome.TOO_LARGE, f"{_TOO_LARGE} once decompressed")
-        case exceptions.IgnoreRequest() if "COMPRESSION_MAX_ENCODINGS" in str(error):
-            return NoPage(Outcome.HTTP_ERROR, "the response is compressed too many times over")
-        case exceptions.DecompressionError():
-            return NoPage(Outcome.HTTP_ERROR, "the response could not be decompressed")
-        case exceptions.ResponseDataLossError():
-            return CutOff()
+            return NoPage(Outcome.TOO_LARGE, TOO_LARGE)
         case exceptions.DownloadFailedError():
             return Interrupted(Outcome.UNREACHABLE, "the connection closed without a valid HTTP response")
         case ConnectError() | OSError():
             return Interrupted(Outcome.UNREACHABLE, f"no connection could be made: {_one_line(error)}")
     return NoPage(Outcome.UNREACHABLE, f"the request failed: {_one_line(error)}")
+
+
+def timeout_failure(timeout: float) -> NoPage:
+    return NoPage(Outcome.TIMEOUT, f"no complete answer within {timeout:g} seconds (--timeout)")
+
+
+def check_status(status: int) -> None:
+    """Twisted takes any whole number for a status."""
+    if not 100 <= status <= 999:
+        raise NoPage(Outcome.HTTP_ERROR, "the server answered with a status that is not a number of three digits")
 
 
 def status_failure(status: int) -> NoPage:
@@ -91,7 +89,13 @@ def retry_after(response: Response) -> float | None:
 
 
 def header(response: Response, name: bytes) -> str:
-    return (response.headers.get(name) or b"").decode("latin-1").strip()
+    """The last header of that name, with one character for each byte."""
+    return (response.headers.get(name) or b"").strip().decode("latin-1")
+
+
+def header_list(response: Response, name: str) -> str:
+    """All the headers of that name, as one."""
+    return b",".join(response.headers.getlist(name)).decode("latin-1")
 
 
 def _date(text: str) -> datetime | None:

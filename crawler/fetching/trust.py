@@ -17,15 +17,23 @@ from twisted.internet.ssl import AcceptableCiphers, Certificate, optionsForClien
 from twisted.web.iweb import IPolicyForHTTPS
 from zope.interface import implementer
 
+from crawler.addresses import Seed
+from crawler.fetching.guard import host_and_port
+from crawler.fetching.proxies import basic_credentials
+
 MAX_MISSING_LINKS = 3
 
 _PEM_END = b"-----END CERTIFICATE-----"
 
 
+def _bundle_path() -> str:
+    return ssl.get_default_verify_paths().cafile or certifi.where()
+
+
 @cache
 def _trusted() -> dict[bytes, crypto.X509]:
     """By fingerprint. Twisted would read the system's file for each connection, and find none on Windows or macOS."""
-    bundle = Path(ssl.get_default_verify_paths().cafile or certifi.where()).read_bytes()
+    bundle = Path(_bundle_path()).read_bytes()
     roots = [crypto.load_certificate(crypto.FILETYPE_PEM, pem + _PEM_END) for pem in bundle.split(_PEM_END)[:-1]]
     return {root.digest("sha256"): root for root in roots}
 
@@ -49,13 +57,25 @@ def _trust_root() -> Any:
     return trustRootFromCertificates(map(Certificate, _trusted().values()))  # type: ignore[no-untyped-call]
 
 
-async def served_certificate(host: str, address: str, port: int) -> x509.Certificate:
-    """A server's own certificate, unchecked. Nothing is sent but the handshake."""
+async def served_certificate(host: str, port: int, address: str, proxy: Seed | None) -> x509.Certificate:
+    """A server's own certificate, unchecked. `address` is that of the proxy if there is one, else the server's."""
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
-    _, writer = await asyncio.open_connection(address, port, ssl=context, server_hostname=host)
+    reader, writer = await asyncio.open_connection(address, host_and_port(proxy.url)[1] if proxy else port)
     with closing(writer):
+        if proxy:
+            await _open_tunnel(reader, writer, proxy, f"[{host}]:{port}" if ":" in host else f"{host}:{port}")
+        await writer.start_tls(context, server_hostname=host)
         return x509.load_der_x509_certificate(writer.get_extra_info("ssl_object").getpeercert(binary_form=True))
+
+
+async def _open_tunnel(reader: asyncio.StreamReader, writer: asyncio.StreamWriter, proxy: Seed, target: str) -> None:
+    """If the proxy refuses, the handshake that follows fails."""
+    if proxy.url.startswith("https:"):
+        await writer.start_tls(ssl.create_default_context(cafile=_bundle_path()), server_hostname=proxy.host)
+    login = b"Proxy-Authorization: Basic %s\r\n" % basic_credentials(*proxy.login) if proxy.login else b""
+    writer.write(f"CONNECT {target} HTTP/1.1\r\nHost: {target}\r\n".encode() + login + b"\r\n")
+    await reader.readuntil(b"\r\n\r\n")
 
 
 async def complete_chain(served: x509.Certificate, download: Callable[[str], Awaitable[bytes]]) -> bool:

@@ -1,16 +1,15 @@
-"""The way of an answer once it is here: read in a worker, then handed to the item pipelines."""
+"""Sends each fetched answer to a worker to be parsed, and then to the item pipelines."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 
 from crawler.analysis import steps
 from crawler.analysis.download import Download, Reading
-from crawler.analysis.sitemaps import read_sitemap
+from crawler.analysis.sitemaps import Sitemap, read_sitemap
 from crawler.fetching.pace import Backlog
 from crawler.items import FetchedPage, PageBatch
 from crawler.limits import PAGE_SECONDS
 from crawler.outcomes import NoPage
-from crawler.walk.links import Link
 from crawler.workers.batcher import Batcher
 from crawler.workers.pool import Pool, analysis_failure
 
@@ -43,11 +42,14 @@ class Intake:
             raise reading
         return reading
 
-    async def read_sitemap(self, url: str, body: bytes, folder: str) -> tuple[list[Link], list[str]]:
+    async def read_sitemap(self, url: str, body: bytes, folder_url: str, unread: str) -> Sitemap:
+        self._backlog.add(len(body))
         try:
-            return await self._workers.run(read_sitemap, url, body, folder, seconds=PAGE_SECONDS)
+            return await self._workers.run(read_sitemap, url, body, folder_url, unread, seconds=PAGE_SECONDS)
         except Exception as error:  # as with a page, whatever it sets off costs no more than itself
             raise analysis_failure(error) from None
+        finally:
+            self._backlog.add(-len(body))
 
     def store(self, page: FetchedPage) -> asyncio.Future[None]:
         size = len(page.parsed or b"") + len(page.fetch.html or b"")

@@ -2,8 +2,11 @@
 
 from contextlib import suppress
 
+from crawler.analysis.sitemaps import CUT_OFF, TOO_LARGE, Sitemap
+from crawler.fetching.bodies import INCOMPLETE, Completeness
 from crawler.fetching.client import Client
-from crawler.limits import MAX_SITEMAPS
+from crawler.fetching.components import completeness_of
+from crawler.limits import MAX_SITEMAP_BYTES, MAX_SITEMAPS
 from crawler.outcomes import NoPage
 from crawler.sources.intake import Intake
 from crawler.walk.links import Link
@@ -34,13 +37,21 @@ class _Sitemaps:
                 break
             self._asked.add(url := min(waiting, key=self._order))
             with suppress(NoPage):
-                response = await self._client.fetch(url, self._may_fetch, html_only=False)
-                if response.status == 200:
-                    folder = split_origin(self._folder_url)[1]
-                    pages, further = await self._intake.read_sitemap(response.url, response.body, folder)
-                    links += pages
-                    waiting += filter(None, (follow(url, each) for each in further))
+                sitemap = await self._fetch(url)
+                links += sitemap.pages
+                waiting += filter(None, (follow(url, each) for each in sitemap.sitemaps))
         return links
+
+    async def _fetch(self, url: str) -> Sitemap:
+        response = await self._client.fetch(url, self._may_fetch, html_only=False, up_to=MAX_SITEMAP_BYTES)
+        if response.status not in (200, 206):
+            return Sitemap([], [])
+        completeness = completeness_of(response)
+        unread = TOO_LARGE if completeness is Completeness.OVER_LIMIT else CUT_OFF if completeness in INCOMPLETE else ""
+        sitemap = await self._intake.read_sitemap(response.url, response.body, self._folder_url, unread)
+        if sitemap.unread:
+            self._client.notes.append(f"The sitemap {url} {sitemap.unread}, so only a part of it was read.")
+        return sitemap
 
     def _may_fetch(self, url: str) -> bool:
         return host_of(url) in self._hosts

@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from tests.crawl.running import run, serving
-from tests.crawl.web import answer, in_turn, linked_pages, page, prose, redirect, text
+from tests.crawl.web import answer, endless, in_turn, linked_pages, page, prose, redirect, text
 
 OPTIONS = ("--timeout", "4")
 PNG = b"\x89PNG\r\n\x1a\n" + bytes(range(256))
@@ -52,17 +52,6 @@ async def silence(request):
 @serving(beside_home(drip), beside_home(silence))
 def test_a_slow_page_meets_the_time_cap(site):
     assert_costs_one_page(site, "timeout")
-
-
-def endless(start, piece):
-    async def flood(request):
-        request.writer.write(start)
-        while True:
-            request.writer.write(piece * 10_000)
-            await request.writer.drain()
-            await asyncio.sleep(0)
-
-    return flood
 
 
 @serving(

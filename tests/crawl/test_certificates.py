@@ -30,12 +30,15 @@ class Certified:
         certificate = builder.sign(issuer.key, hashes.SHA256())
         self.pem, self.der = certificate.public_bytes(Encoding.PEM), certificate.public_bytes(Encoding.DER)
 
-    def site(self, web, folder):
-        """The address of a server that shows this certificate and no other."""
+    def context(self, folder):
         file, context = folder / "server.pem", ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
         file.write_bytes(self.pem + self.key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption()))
         context.load_cert_chain(file)
-        return f"https://osier.test:{web.site({'/': page('home')}, tls=context).port}/"
+        return context
+
+    def site(self, web, folder):
+        """The address of a server that shows this certificate and no other."""
+        return f"https://osier.test:{web.site({'/': page('home')}, tls=self.context(folder)).port}/"
 
 
 def crawl_trusting(root, seeds, folder):

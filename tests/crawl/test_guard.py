@@ -1,12 +1,11 @@
-"""Private addresses, passwords and proxies."""
+"""Private addresses and passwords."""
 
 import base64
-from urllib.parse import urlsplit
 
 import pytest
 
 from crawler.fetching.guard import is_public
-from tests.crawl.running import Finished, run, scrapy_crawl, start, write_list
+from tests.crawl.running import run, scrapy_crawl, write_list
 from tests.crawl.web import answer, page, redirect, text
 
 
@@ -76,20 +75,3 @@ def test_a_password_goes_to_its_site_and_nowhere_else(web, tmp_path):
     assert not any("authorization" in request.headers for request in elsewhere.requests)
     kept = b"".join(file.read_bytes() for file in tmp_path.iterdir() if file != listed)
     assert "wicker9" not in finished.out + finished.err + kept.decode("latin-1")
-
-
-def test_a_proxy_is_used_only_when_asked_for_and_is_no_way_round_the_guard(web, tmp_path):
-    proxy = web.site({"*": lambda request: page("home") if urlsplit(request.path).path == "/" else answer(status=404)})
-    direct = web.site({"/": page("home")})
-    assert run(tmp_path, direct.url, "--delay", "0", env={"http_proxy": proxy.url}).exit_status == 0
-    environment = {"http_proxy": proxy.url, "no_proxy": ""}
-    by_scrapy = start("scrapy", "crawl", "site", f"-aurl={direct.url}", "-adelay=0", folder=tmp_path, env=environment)
-    assert Finished(by_scrapy, tmp_path).exit_status == 0
-    assert "--proxy" in run(tmp_path, web.site({}).url, "--delay", "0", env=environment).err
-    assert proxy.requests == []
-
-    listed = write_list(tmp_path, {"far": "http://missing.osier.test/", "near": direct.url})
-    sites = run(tmp_path, listed, "--delay", "0", "--proxy", proxy.url.replace("://", "://ada:w%40x@")).sites
-    assert (sites["far"].status, sites["near"].status) == ("ok", "private_address")
-    assert all(path.startswith("http://missing.osier.test/") for path in proxy.paths)
-    assert proxy.requests[0].headers["proxy-authorization"] == "Basic " + base64.b64encode(b"ada:w@x").decode()

@@ -1,12 +1,13 @@
 """robots.txt, the pace, and waits that a server asks for."""
 
 import asyncio
+import gzip
 import time
 from email.utils import formatdate
 from itertools import pairwise
 
 from tests.crawl.running import QUICK, run, serving, write_list
-from tests.crawl.web import answer, in_turn, linked_pages, page, redirect, text
+from tests.crawl.web import answer, closing_after, endless, in_turn, linked_pages, page, redirect, text
 
 SITE = {
     "/": page("home", "/open", "/staff/pay", "/side-door"),
@@ -15,6 +16,7 @@ SITE = {
     "/side-door": redirect("/staff/pay"),
 }
 RULES = "User-agent: *\nDisallow: /staff"
+PADDING = b"\n# padding" * 110_000
 
 
 def with_rules_elsewhere(path):
@@ -44,6 +46,18 @@ def gaps(requests):
     SITE | {"/robots.txt": text(RULES + "\n# once:\u2028Disallow: /open")},
     SITE | {"/robots.txt": text("User-agent site\nAllow: /\n\n" + RULES.replace("Disallow", "dissallow"))},
     SITE | {"/robots.txt": text(RULES.replace("staff", "st%61ff") + "\nDisallow: /open\nAllow: /open")},
+    *(SITE | {"/robots.txt": answer(RULES, Content_Encoding=coding)} for coding in ("gzip", "deflate", "br", "zstd")),
+    SITE | {"/robots.txt": closing_after(RULES, Content_Length=999)},
+    SITE | {"/robots.txt": closing_after(gzip.compress(RULES.encode())[:-8], Content_Encoding="gzip")},
+    SITE | {"/robots.txt": in_turn(closing_after(RULES[:14], Content_Length=len(RULES)), text(RULES))},
+    SITE | {"/robots.txt": text(RULES.encode() + PADDING * 18 + b"\nDisallow: /open")},
+    SITE | {"/robots.txt": answer(gzip.compress(RULES.encode() + PADDING * 18, 1), Content_Encoding="gzip")},
+    SITE | {"/robots.txt": endless(b"HTTP/1.1 200 OK\r\n\r\n" + RULES.encode(), b"\n# padding")},
+    SITE | {"/robots.txt": f"<html><pre>{RULES}</pre></html>"},
+    SITE
+    | {"/robots.txt": f"<!DOCTYPE html><title>Rules</title><style>{'p {margin: 0} ' * 9}</style><h1>Rules</h1>{RULES}"},
+    SITE | {"/robots.txt": "<p><b>User-agent:</b>&nbsp;*<br><b>Disallow:</b> &#47;staff</p>"},
+    SITE | {"/robots.txt": RULES.replace("\n", "<br />") + "<br />"},
     with_rules_elsewhere("/robots.txt"),
     with_rules_elsewhere("robots.txt"),  # the slash that a careless redirect of a whole host leaves out
 )
@@ -54,7 +68,10 @@ def test_a_disallowed_page_is_never_requested(site):
 
 
 @serving(
-    SITE | {"/robots.txt": "<!DOCTYPE html><pre>\nUser-agent: *\nDisallow: /\n</pre>"},
+    SITE | {"/robots.txt": page("home", body="<p>Allow two weeks.</p><p>Sitemap | Contact</p>")},
+    SITE | {"/robots.txt": page("advice", body="<pre>\nUser-agent: *\nDisallow: /\n</pre>")},
+    SITE | {"/robots.txt": answer(PADDING * 18, 404)},
+    SITE | {"/robots.txt": text("User-agent: *\nCrawl-delay: inf\nCrawl-delay: nan\nCrawl-delay: -1")},
     SITE | {"/robots.txt": text("User-agent: *\nDisallow: /", 404)},
     SITE | {"/robots.txt": answer(status=403)},
     SITE | {"/robots.txt": redirect("/robots.txt")},
@@ -66,6 +83,9 @@ def test_no_rules_apply_without_a_real_robots_txt(site):
 @serving(
     SITE | {"/robots.txt": answer(status=503)},
     SITE | {"/robots.txt": lambda request: None},
+    SITE | {"/robots.txt": answer(status=10**20)},
+    SITE | {"/robots.txt": answer(gzip.compress(RULES.encode())[:25], Content_Encoding="gzip")},
+    SITE | {"/robots.txt": answer(RULES[:14], 206, Content_Range=f"bytes 0-13/{len(RULES)}")},
     SITE | {"/robots.txt": redirect("http://missing.test/robots.txt")},
     SITE | {"/robots.txt": text("User-agent: *\nDisallow: /")},
     SITE | {"/robots.txt": text("User-agent: *\nCrawl-delay: 86400")},
@@ -89,8 +109,7 @@ def test_crawl_delay_is_honoured(site):
 
 
 def busy_at_first(status, retry_after):
-    answers = in_turn(lambda: answer(status=status, Retry_After=retry_after()), lambda: page("home"))
-    return {"/": lambda request: answers(request)()}
+    return {"/": in_turn(lambda request: answer(status=status, Retry_After=retry_after()), page("home"))}
 
 
 @serving(
@@ -103,7 +122,24 @@ def test_retry_after_is_honoured(site):
     assert gaps([request for request in site.server.requests if request.path == "/"])[0] >= 2
 
 
-@serving({"/": answer(status=429, Retry_After=7200)}, {"/": answer(status=429, Retry_After="9" * 400)})
+def redirecting_elsewhere(web):
+    target = web.site({"/": page("home")})
+    server = web.site({"/": redirect(target.url, Retry_After=2)})
+    target.requests = server.requests
+    return server
+
+
+@serving({"/": redirect("/start", Retry_After=2), "/start": page("home")}, redirecting_elsewhere)
+def test_retry_after_on_a_redirect_is_honoured(site):
+    assert site.status == "ok"
+    assert gaps(site.server.requests)[1] >= 2
+
+
+@serving(
+    {"/": redirect("/start", Retry_After=7200)},
+    {"/": answer(status=429, Retry_After=7200)},
+    {"/": answer(status=429, Retry_After="9" * 400)},
+)
 def test_a_wait_too_long_ends_the_site(site):
     assert (site.status, site.server.paths) == ("rate_limited", ["/robots.txt", "/"])
     assert "wait" in site.reason
@@ -114,6 +150,11 @@ def test_a_wait_too_long_keeps_the_pages_so_far(site):
     assert site.status == "ok"
     assert "7200 seconds" in site.reason
     assert len(site.server.requests) < 16
+
+
+def test_rules_count_if_a_server_overstates_their_length_and_then_keeps_the_connection_open(web, tmp_path):
+    server = web.site(SITE | {"/robots.txt": text(RULES + "\n" * 9)[:-9]})
+    assert run(tmp_path, server.url, *QUICK, "--timeout", "2").site.kept == ["/", "/open"]
 
 
 def test_the_default_pace_and_the_user_agent(web, tmp_path):

@@ -31,6 +31,8 @@ def is_allowed(path, *rules):
         ("/five-%2A", "/five-star", True),
         ("/price-%24", "/price-$", False),
         ("/either%2For", "/either/or", True),
+        ("/fire?in=a/b", "/fire?in=a%2Fb", False),
+        ("/*?in=a%2fb", "/fire?in=a/b", False),
         ("/Kiln", "/kiln", True),
         ("*.php$", "/kiln.php?page=2", True),
         ("", "/", True),
@@ -39,6 +41,37 @@ def is_allowed(path, *rules):
 )
 def test_escapes_case_and_anchors(pattern, path, allowed):
     assert is_allowed(path, f"Disallow: {pattern}") == allowed
+
+
+@pytest.mark.parametrize(("path", "allowed"), [("/kiln/index.html", True), ("/kiln/", False), ("/kiln/door", False)])
+def test_allowing_an_index_page_does_not_allow_its_folder(path, allowed):
+    assert is_allowed(path, "Disallow: /", "Allow: /kiln/index.html") == allowed
+
+
+@pytest.mark.parametrize(
+    ("rest", "allowed"),
+    [
+        ("User-agent: other\nDisallow: /", False),
+        ("\nUser-agent: other\nDisallow: /kiln", False),
+        ("\nUser-agent: other\nDisallow: /", True),
+        ("\nDisallow: /", False),
+        ("Disallow:\nUser-agent: other\nDisallow: /kiln", True),
+    ],
+)
+def test_a_delay_does_not_end_a_list_of_agents(rest, allowed):
+    assert is_allowed("/kiln", "Crawl-delay: 1", rest) == allowed
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "User-agent: other\nCrawl-delay: 600\nUser-agent: *\nCrawl-delay: 2",
+        "User-agent: *\nDisallow: /kiln\nCrawl-delay: 2\nUser-agent: other\nCrawl-delay: 600",
+        "User-agent: sitegist\nUser-agent: other\nCrawl-delay: 2\nUser-agent: *\nCrawl-delay: 600",
+    ],
+)
+def test_a_delay_is_only_for_the_agents_just_above_it(text):
+    assert Rules(text, frozenset([PRODUCT_TOKEN])).delay == 2
 
 
 patterns = st.from_regex(r"/(\*?[ab/]){0,3}\*?\$?", fullmatch=True)

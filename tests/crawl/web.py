@@ -49,10 +49,34 @@ def text(body, status=200):
     return answer(body, status, "text/plain")
 
 
+def closing_after(body, status=200, content_type="text/html; charset=utf-8", **headers):
+    """A route that states no length, unless its headers do, and closes the connection after the body."""
+    body = body.encode() if isinstance(body, str) else body
+    response = answer(body, status, content_type, **headers)
+    response = response.replace(b"Content-Length: %d" % len(body), b"Connection: close", 1)
+    return lambda request: request.writer.write(response)
+
+
+def endless(start, piece):
+    async def flood(request):
+        request.writer.write(start)
+        while True:
+            request.writer.write(piece * 10_000)
+            await request.writer.drain()
+            await asyncio.sleep(0)
+
+    return flood
+
+
 def in_turn(*answers):
     """A route that gives these answers one after another, and then stays with the last."""
     waiting = list(answers)
-    return lambda request: waiting.pop(0) if len(waiting) > 1 else waiting[0]
+
+    def respond(request):
+        route = waiting.pop(0) if len(waiting) > 1 else waiting[0]
+        return route(request) if callable(route) else route
+
+    return respond
 
 
 @dataclass
@@ -60,6 +84,7 @@ class Request:
     path: str
     headers: dict
     time: float
+    reader: asyncio.StreamReader
     writer: asyncio.StreamWriter
     status: int = 0
 
@@ -80,12 +105,12 @@ class Server:
     async def serve(self, reader, writer):
         with suppress(OSError, EOFError, asyncio.LimitOverrunError, asyncio.CancelledError):
             while (first := await reader.readexactly(1)).isalpha():  # anything else is TLS, sent to a plain port
-                start, *lines = (first + await reader.readuntil(b"\r\n\r\n")).decode("latin-1").strip().split("\r\n")
+                start, *lines = (first + await reader.readuntil(b"\r\n\r\n")).strip().decode("latin-1").split("\r\n")
                 headers = {name.lower(): value for name, _, value in (line.partition(": ") for line in lines)}
-                self.requests.append(request := Request(start.split()[1], headers, time.monotonic(), writer))
+                self.requests.append(request := Request(start.split()[1], headers, time.monotonic(), reader, writer))
                 if (response := await self._respond(request)) is None:
                     break
-                request.status = int(response[9:12]) if response.startswith(b"HTTP/") else 0
+                request.status = int(response[9:12]) if response[9:12].isdigit() else 0
                 writer.write(response)
             else:
                 writer.write(answer("plain HTTP only", 400))

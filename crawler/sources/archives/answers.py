@@ -1,23 +1,18 @@
 """The HTTP answer that a record holds."""
 
 import io
+import re
 
-from scrapy.utils import _compression  # the live crawl's decoders; warcio's have no size limit and no zstd
 from warcio.bufferedreaders import ChunkedDataReader
 
-from crawler.analysis.content_types import is_html
+from crawler.fetching.bodies import TOO_LARGE, Framing, read_body, require_whole
 from crawler.limits import MAX_PAGE_BYTES
 from crawler.outcomes import NoPage, Outcome
 from crawler.sources.archives.records import Record
 
-_DECODERS = {
-    "gzip": _compression.gunzip,
-    "x-gzip": _compression.gunzip,
-    "deflate": _compression._inflate,
-    "br": _compression._unbrotli,
-    "zstd": _compression._unzstd,
-}
-_TOO_LARGE = f"the response is larger than the limit of {MAX_PAGE_BYTES // 2**20} MB"
+_FIRST_CHUNK = re.compile(rb"[0-9a-fA-F]+[ \t]*(?:;.*)?\r\n")
+_LAST_CHUNK = re.compile(rb"(?:\A|\r\n)0+[ \t]*(?:;[^\r\n]*)?(?:\r\n[\w-]+:[^\r\n]*)*\s*\Z")
+_TRAILER_BYTES = 4096
 
 
 def status_of(record: Record) -> int:
@@ -31,19 +26,19 @@ def content_type_of(record: Record) -> str:
 
 
 def body_of(record: Record) -> bytes:
-    """The payload without its chunks and compression. Raises `NoPage`."""
-    body, headers = record.payload, record.http or {}
-    if len(body) > MAX_PAGE_BYTES:
-        raise NoPage(Outcome.TOO_LARGE, _TOO_LARGE)
-    if "chunked" in headers.get("Transfer-Encoding", "").lower():
-        body = ChunkedDataReader(io.BytesIO(body)).read()
-    if not (decode := _DECODERS.get(headers.get("Content-Encoding", "").strip().lower())):
-        return body
-    try:
-        return decode(body, max_size=MAX_PAGE_BYTES)
-    except _compression._DecompressionMaxSizeExceeded:
-        raise NoPage(Outcome.TOO_LARGE, f"{_TOO_LARGE} once decompressed") from None
-    except _compression._DECOMPRESSION_ERRORS:
-        if is_html("", body):  # some crawlers store the decoded body under the original headers
-            return body
-        raise NoPage(Outcome.HTTP_ERROR, "the response could not be decompressed") from None
+    """The payload without its chunks and compression. Raises `NoPage` if it is incomplete, too large or unreadable."""
+    sent, headers = record.payload, record.http or {}
+    if len(sent) > MAX_PAGE_BYTES:
+        raise NoPage(Outcome.TOO_LARGE, TOO_LARGE)
+    is_short = False
+    if "chunked" not in headers.get("Transfer-Encoding", "").lower():
+        # The payload of what is not a page is not kept, and one that is stored decompressed has another length.
+        length = re.fullmatch("[0-9]{1,18}", headers.get("Content-Length", "").strip())
+        is_short = bool(sent and length and len(sent) < int(length[0]) and not headers.get("Content-Encoding"))
+    elif _FIRST_CHUNK.match(sent):  # some crawlers store the joined chunks under the original headers
+        is_short = not _LAST_CHUNK.search(sent[-_TRAILER_BYTES:])
+        sent = ChunkedDataReader(io.BytesIO(sent)).read()
+    framing = Framing.SHORT if is_short else Framing.COMPLETE
+    body = read_body(sent, status_of(record), lambda name: headers.get(name, ""), framing)
+    require_whole(body.completeness)
+    return body.content

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 @profile_option
 @click.option("--allow-private", is_flag=True, help="Also fetch private, loopback and link-local addresses.")
 @click.option("--timeout", metavar="TIME", help="Seconds that the response may take.")
-@click.option("--proxy", metavar="URL", help="Send the request through this HTTP proxy.")
+@click.option("--proxy", metavar="URL", help="An HTTP proxy for the request.  [default: the environment's]")
 @click.option("--contact", metavar="TEXT", help="Your e-mail address or web page, sent in the User-Agent.")
 @format_option
 def text(source: str, view: str, profile: "Profile | None", format: str, **fetching: Any) -> None:
