@@ -11,6 +11,7 @@ import zstandard
 from xxhash import xxh3_64_intdigest
 
 from storage.records import NARRATIVE, Paragraphs
+from storage.text import storable
 
 # A stored paragraph is its text behind one letter for its kind.
 MARKS = {"narrative": "n", "content": "c", "boilerplate": "b"}
@@ -52,7 +53,7 @@ def digest(content: bytes) -> str:
 def pack_paragraphs(pages: Iterable[tuple[str, Sequence[str], Sequence[str]]]) -> Paragraphs:
     """Pack each page's address, texts and kinds, keeping a paragraph that repeats only once."""
     marked = {
-        url: [MARKS[kind] + text.replace("\0", "") for text, kind in zip(texts, kinds, strict=True)]
+        url: [MARKS[kind] + storable(text) for text, kind in zip(texts, kinds, strict=True)]
         for url, texts, kinds in pages
     }
     counts = Counter(chain.from_iterable(marked.values()))

@@ -7,6 +7,8 @@ from typing import Any
 import msgspec
 from sqlalchemy import BigInteger, DateTime, Dialect, Integer, Text, TypeDecorator
 
+from storage.text import storable as storable
+
 
 class Moment(TypeDecorator[datetime]):
     """A time in UTC. SQLite keeps no zone, so it is put back on reading."""
@@ -31,13 +33,18 @@ class Words(TypeDecorator[str]):
         return value and storable(value)
 
 
+class Number(TypeDecorator[int]):
+    """A whole number from outside. One that does not fit PostgreSQL's 32 bits is stored as 0."""
+
+    impl = Integer
+    cache_ok = True
+
+    def process_bind_param(self, value: int | None, dialect: Dialect) -> int | None:
+        return value if value is None or -(2**31) <= value < 2**31 else 0
+
+
 # SQLite numbers rows by itself only in a column called INTEGER, which has 64 bits there.
 Serial = BigInteger().with_variant(Integer, "sqlite")
-
-
-def storable(text: str) -> str:
-    """Without NUL, and the lone surrogates of undecodable input."""
-    return (text if text.isascii() else text.encode(errors="replace").decode()).replace("\0", "")
 
 
 def as_json(value: Any) -> str:
