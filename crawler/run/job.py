@@ -13,7 +13,7 @@ from crawler.lists import BadLine
 from crawler.options import Options
 from crawler.run import ledger
 from crawler.run.targets import Target, Targets, unlisted_notice
-from crawler.sources.rendering.program import find_browser
+from crawler.sources.rendering.program import check_browser
 from crawler.workers.pool import Pool
 from crawler.workers.process import Arguments, Result
 from storage.records import Listing, Row, WaitingSite
@@ -70,7 +70,7 @@ class Job:
         self, targets: Sequence[Target], options: Options, db: str = "", shared: Helpers | None = None
     ) -> None:
         if options.render:
-            find_browser()
+            check_browser(options)
         self.options = options
         self.targets = Targets(targets, options)
         self.tally = Tally()

@@ -83,7 +83,7 @@ def use_browser():
 
     web = Web()
     url = web.site({"/": LOADED_LATER.format(PROSE)}).url
-    assert "church bells" in call("sitegist", "run", url, "--render", "--format", "jsonl")
+    assert "church bells" in call("sitegist", "run", url, "--render", "--no-sandbox", "--format", "jsonl")
     web.close()
 
 

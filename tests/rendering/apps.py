@@ -4,6 +4,7 @@ import json
 
 from tests.crawl.web import answer, prose
 
+RENDER = ("--render", "--no-sandbox")  # these sites are our own, and the machine may forbid the sandbox
 ROUTER = """
 const view = await (await fetch("/api" + location.pathname)).json();
 const links = view.links.map((link) => `<li><a href="${link}">more</a></li>`).join("");

@@ -11,7 +11,7 @@ import pytest
 
 from tests.crawl.running import QUICK, Finished, run, start, wait_until, write_list
 from tests.crawl.web import answer, page, prose, redirect, text
-from tests.rendering.apps import javascript, shell, showing, single_page_app, view
+from tests.rendering.apps import RENDER, javascript, shell, showing, single_page_app, view
 
 pytestmark = pytest.mark.usefixtures("chromium")
 
@@ -43,7 +43,7 @@ def test_no_way_leads_from_a_page_to_a_private_address(web, tmp_path):
         worker = f'fetch("http://127.0.0.1:{port}/"); new WebSocket("ws://127.0.0.1:{port}/");'
         routes = {"/bounce": redirect(f"http://127.0.0.1:{port}/"), "/worker.js": javascript(worker)}
         server = web.site({"/": shell(ways + showing("home"))} | routes)
-        site = run(tmp_path, server.url, "--render", "--delay", "0").site
+        site = run(tmp_path, server.url, *RENDER, "--delay", "0").site
         assert prose("home") in site.text, site.reason
         assert {"/bounce", "/worker.js"} <= set(server.paths)
         assert select.select([tcp, udp], [], [], 0)[0] == []
@@ -61,14 +61,14 @@ def test_a_script_reads_another_origin_only_where_that_allows_it(web, tmp_path):
             "/bounce": redirect(f"{other.url}closed"),
         }
     )
-    site = run(tmp_path, server.url, "--render", *QUICK).site
+    site = run(tmp_path, server.url, *RENDER, *QUICK).site
     assert ("coppice" in site.text, "pollard" in site.text) == (True, False)
 
 
 def test_requests_keep_the_pace(web, tmp_path):
     script = "await Promise.all([1, 2, 3, 4].map((n) => fetch(`/part${n}`)));" + showing("home")
     server = web.site({"/": shell(script)})
-    assert prose("home") in run(tmp_path, server.url, "--render", "--delay", "0.5").site.text
+    assert prose("home") in run(tmp_path, server.url, *RENDER, "--delay", "0.5").site.text
     times = [request.time for request in server.requests if request.path.startswith("/part")]
     assert len(times) == 4
     assert times[-1] - times[0] > 1.2
@@ -87,7 +87,7 @@ def test_a_page_that_hangs_or_passes_a_limit_costs_only_itself(web, tmp_path):
         "/fine": shell(showing("fine")),
     }
     server = web.site(routes)
-    site = run(tmp_path, server.url, "--render", "--timeout", "8", *QUICK).site
+    site = run(tmp_path, server.url, *RENDER, "--timeout", "8", *QUICK).site
     assert (site.status, site.kept) == ("ok", ["/", "/fine", "/flood"])
     assert sum(path.startswith("/flood?") for path in server.paths) == 100
 
@@ -110,7 +110,7 @@ def test_a_browser_that_dies_is_replaced_and_none_outlives_the_run(web, tmp_path
 
     servers = {"first": web.site(single_page_app() | {"/api/about": kill_once}), "second": web.site(single_page_app())}
     seeds = write_list(tmp_path, {name: server.url for name, server in servers.items()})
-    process = start("sitegist", "run", seeds, "--render", "--format", "jsonl", *QUICK, folder=tmp_path)
+    process = start("sitegist", "run", seeds, *RENDER, "--format", "jsonl", *QUICK, folder=tmp_path)
     finished = Finished(process, tmp_path)
     assert killed
     assert [site.kept for site in finished.sites.values()] == [["/", "/about", "/deep"]] * 2
@@ -126,7 +126,7 @@ def test_a_new_crawl_sees_new_text_behind_an_unchanged_shell_and_spares_plain_pa
     assert run(tmp_path, server.url, *QUICK).site.status == "needs_scripts"
     for season in ("spring", "autumn"):
         server.routes["/api/"] = view(season, "/plain")
-        assert prose(season) in run(tmp_path, server.url, "--render", *QUICK).site.text
+        assert prose(season) in run(tmp_path, server.url, *RENDER, *QUICK).site.text
     assert [request.status for request in server.requests if request.path == "/plain"] == [200, 304]
 
 
@@ -139,7 +139,7 @@ def test_no_script_runs_as_root(web, tmp_path):
 
     server = web.site(single_page_app() | {"/api/": note_users})
     private = {"TMPDIR": str(tmp_path)}
-    process = start("sitegist", "run", server.url, "--render", "--format", "jsonl", folder=tmp_path, env=private)
+    process = start("sitegist", "run", server.url, *RENDER, "--format", "jsonl", folder=tmp_path, env=private)
     assert prose("home") in Finished(process, tmp_path).site.text
     assert users and 0 not in users
 
@@ -149,4 +149,4 @@ def test_a_browser_that_only_root_may_run_is_the_reason(chromium, web, tmp_path)
     (tmp_path / "chromium").symlink_to(chromium)
     tmp_path.chmod(0o700)
     env = {"SITEGIST_BROWSER": str(tmp_path / "chromium")}
-    assert "the user nobody" in run(tmp_path, web.site(single_page_app()).url, "--render", env=env).site.reason
+    assert "the user nobody" in run(tmp_path, web.site(single_page_app()).url, *RENDER, env=env).site.reason

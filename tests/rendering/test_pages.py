@@ -6,10 +6,10 @@ import pytest
 
 from tests.crawl.running import serving
 from tests.crawl.web import answer, page, prose, redirect, text
-from tests.rendering.apps import javascript, shell, showing, single_page_app
+from tests.rendering.apps import RENDER, javascript, shell, showing, single_page_app
 
 pytestmark = pytest.mark.usefixtures("chromium")
-OPTIONS = ("--render",)
+OPTIONS = RENDER
 
 
 @serving(single_page_app() | {"/plain": page("plain", head='<script src="/counter.js"></script>')})

@@ -8,7 +8,7 @@ from crawler.options import OptionError
 from crawler.sources.rendering.program import find_browser
 from tests.crawl.running import QUICK, run, serving
 from tests.crawl.web import linked_pages
-from tests.rendering.apps import shell, single_page_app
+from tests.rendering.apps import RENDER, shell, single_page_app
 
 ABOUT = "Hand-woven willow baskets, rush seats and hazel hurdles, with weekend weaving courses for beginners."
 STRUCTURED = f'{{"@type": "LocalBusiness", "name": "Osier Works", "description": "{ABOUT}"}}'
@@ -38,7 +38,7 @@ def test_a_shell_that_says_too_little_names_the_option(site):
 @pytest.mark.parametrize("env", [{"PATH": "", "SITEGIST_BROWSER": ""}, {"SITEGIST_BROWSER": "no-such-browser"}])
 def test_a_missing_browser_is_one_line_before_any_work(chromium, web, tmp_path, env):
     server = web.site(single_page_app())
-    finished = run(tmp_path, server.url, "--render", env=env)
+    finished = run(tmp_path, server.url, *RENDER, env=env)
     (line,) = finished.err.splitlines()
     assert "needs Chromium" in line
     assert "SITEGIST_BROWSER" in line
@@ -52,13 +52,13 @@ def test_a_missing_extra_is_named(monkeypatch):
 
 
 def test_a_browser_that_cannot_start_is_the_reason(chromium, web, tmp_path):
-    site = run(tmp_path, web.site(single_page_app()).url, "--render", env={"SITEGIST_BROWSER": "false"}).site
+    site = run(tmp_path, web.site(single_page_app()).url, *RENDER, env={"SITEGIST_BROWSER": "false"}).site
     assert site.status == "needs_scripts"
     assert "the browser did not start" in site.reason
 
 
 def test_an_ordinary_site_never_loads_playwright(chromium, web, tmp_path):
-    finished = run(tmp_path, web.site(linked_pages(3)).url, "--render", *QUICK, env={"PYTHONPROFILEIMPORTTIME": "1"})
+    finished = run(tmp_path, web.site(linked_pages(3)).url, *RENDER, *QUICK, env={"PYTHONPROFILEIMPORTTIME": "1"})
     assert finished.site.pages == 3
     assert "crawler.sources.rendering.renderer" in finished.err
     assert "playwright" not in finished.err

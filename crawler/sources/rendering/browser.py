@@ -16,29 +16,16 @@ from scrapy_playwright.page import PageMethod
 
 from crawler.options import Options
 from crawler.outcomes import NoPage, Outcome
-from crawler.sources.rendering.program import find_browser
+from crawler.sources.rendering.program import NO_NETWORK, THRIFT, find_browser
 from crawler.sources.rendering.relay import Relay
 from crawler.sources.rendering.tab import Tab
 from crawler.sources.rendering.unprivileged import USER, without_root
 
 CLOSING_SECONDS = 10
 
-# Whatever is not relayed, such as a WebSocket, goes to a proxy whose name, like every other, cannot be resolved.
-NO_NETWORK = (
-    "--host-resolver-rules=MAP * ~NOTFOUND",
-    "--proxy-server=http://nowhere.invalid",
-    "--proxy-bypass-list=<-loopback>",
-    "--disable-quic",
-    "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
-    "--webrtc-ip-handling-policy=disable_non_proxied_udp",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-)
-THRIFT = ("--disable-gpu", "--blink-settings=imagesEnabled=false", "--js-flags=--max-old-space-size=512")
 # Why the browser did not start, by what its log says.
 CAUSES = {
-    "sandboxing failed": "this system does not allow its sandbox",
+    "sandboxing failed": "this system does not allow its sandbox; --no-sandbox runs it without",
     "PermissionError": f"as root it is run by the user {USER}, who may not run this copy",
 }
 
@@ -62,7 +49,7 @@ class Browser(ScrapyPlaywrightDownloadHandler):
         self.config.launch_options = {
             "executable_path": self._files.enter_context(without_root(find_browser())),
             "args": [*NO_NETWORK, *THRIFT],
-            "chromium_sandbox": True,
+            "chromium_sandbox": not options.no_sandbox,
             "handle_sigint": False,
         }
         self.config.navigation_timeout_ms = self.config.target_closed_max_retries = 0

@@ -4,9 +4,7 @@ Run as a program, this module is that script's work. Playwright has no option fo
 """
 
 import os
-import re
 import shlex
-import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,9 +12,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 USER = "nobody"
-_TRIAL_SECONDS = 60
-_SANDBOX_REFUSED = re.compile(rb"sandbox|namespace", re.IGNORECASE)
-_WAITS_FOR_PLAYWRIGHT = ("--remote-debugging-pipe", "--no-startup-window")
 
 
 @contextmanager
@@ -52,11 +47,6 @@ def _start(home: str, browser: str, *arguments: str) -> None:
     environment = {"PATH": os.environ.get("PATH", os.defpath), "HOME": home, "TMPDIR": home}
     command = [browser, *(each for each in arguments if not each.startswith("--user-data-dir="))]
     command.append(f"--user-data-dir={home}/profile")
-    # Many containers forbid the namespaces that the sandbox is made of.
-    trial = [*(each for each in command if each not in _WAITS_FOR_PLAYWRIGHT), "--dump-dom", "about:blank"]
-    tried = subprocess.run(trial, env=environment, capture_output=True, timeout=_TRIAL_SECONDS, check=False)
-    if tried.returncode and _SANDBOX_REFUSED.search(tried.stderr):
-        command.append("--no-sandbox")
     os.execve(browser, command, environment)
 
 
