@@ -78,11 +78,6 @@ def read_body(sent: bytes, status: int, header: Callable[[str], str], framing: F
     return Body(content, _completeness(content, header("Content-Type"), end, framing))
 
 
-def require_whole(completeness: Completeness) -> None:
-    if reason := INCOMPLETE.get(completeness):
-        raise NoPage(Outcome.UNREACHABLE, reason)
-
-
 def _completeness(content: bytes, content_type: str, end: StreamEnd, framing: Framing) -> Completeness:
     if end is StreamEnd.FINISHED:  # unless another stream was to follow, the server has only misstated the length
         framing = Framing.UNKNOWN if framing is Framing.SHORT else Framing.COMPLETE

@@ -10,7 +10,7 @@ from scrapy.http import Response
 
 from crawler.addresses import Seed, without_www
 from crawler.fetching import names, trust
-from crawler.fetching.bodies import INCOMPLETE, Completeness, require_whole
+from crawler.fetching.bodies import INCOMPLETE, Completeness
 from crawler.fetching.components import TIMED_OUT, completeness_of
 from crawler.fetching.cookies import Cookies
 from crawler.fetching.failures import RETRY_STATUSES, Interrupted, download_failure, retry_after, timeout_failure
@@ -81,7 +81,8 @@ class Session:
         if not up_to:
             if TIMED_OUT in response.flags and completeness_of(response) is not Completeness.WHOLE:
                 raise timeout_failure(self.network.options.timeout)
-            require_whole(completeness_of(response))
+            if reason := INCOMPLETE.get(completeness_of(response)):
+                raise NoPage(Outcome.UNREACHABLE, reason)
         return response
 
     async def wait_after(self, url: str, seconds: float) -> None:

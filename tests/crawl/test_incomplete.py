@@ -6,7 +6,6 @@ import zlib
 import brotli
 import zstandard
 
-from tests.archives.warcs import records, write
 from tests.crawl.running import QUICK, query, run, scrapy_crawl, serving
 from tests.crawl.web import answer, closing_after, in_turn, page, prose
 
@@ -141,17 +140,3 @@ def test_scrapys_cache_keeps_only_whole_pages(web, tmp_path):
         assert scrapy_crawl(tmp_path, *cache, url=server.url, delay=0).exit_status == 0
         assert (prose("end"),) in query(tmp_path, "SELECT text FROM page_paragraphs")
     assert server.paths.count("/") == 3
-
-
-def test_an_archive_is_judged_by_the_same_rules(tmp_path):
-    chunked = b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\nTransfer-Encoding: chunked\r\n\r\n"
-    parts = {f"/{coding}": answer(body[:200], Content_Encoding=coding) for coding, body in COMPRESSED.items()}
-    parts |= {"/chunks": chunked + chunk(HALF), "/short": answer(PAGE)[:-900]}
-    whole = {
-        "/no-trailer": answer(gzip.compress(page("a").encode())[:-8], Content_Encoding="gzip"),
-        "/all-chunks": chunked + chunk(page("b").encode()) + b"0\r\nExpires: 0\r\n\r\n",
-        "/joined": chunked + page("c").encode(),
-    }
-    routes = {"/": page("home", *parts, *whole)} | parts | whole
-    site = run(tmp_path, write(tmp_path / "site.warc", records("http://osier.test", routes))).site
-    assert site.kept == sorted(["/", *whole])

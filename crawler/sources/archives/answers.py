@@ -2,10 +2,11 @@
 
 import io
 import re
+from contextlib import suppress
 
 from warcio.bufferedreaders import ChunkedDataReader
 
-from crawler.fetching.bodies import TOO_LARGE, Framing, read_body, require_whole
+from crawler.fetching.bodies import INCOMPLETE, TOO_LARGE, Body, Framing, read_body
 from crawler.limits import MAX_PAGE_BYTES
 from crawler.outcomes import NoPage, Outcome
 from crawler.sources.archives.records import Record
@@ -26,7 +27,18 @@ def content_type_of(record: Record) -> str:
 
 
 def body_of(record: Record) -> bytes:
-    """The payload without its chunks and compression. Raises `NoPage` if it is incomplete, too large or unreadable."""
+    """The payload without its chunks and compression. Raises `NoPage` if it is too large or unreadable."""
+    return _read(record).content
+
+
+def is_incomplete(record: Record) -> bool:
+    """Whether the payload lacks a part, by the signs that a live crawl goes by."""
+    with suppress(NoPage):
+        return _read(record).completeness in INCOMPLETE
+    return False
+
+
+def _read(record: Record) -> Body:
     sent, headers = record.payload, record.http or {}
     if len(sent) > MAX_PAGE_BYTES:
         raise NoPage(Outcome.TOO_LARGE, TOO_LARGE)
@@ -39,6 +51,4 @@ def body_of(record: Record) -> bytes:
         is_short = not _LAST_CHUNK.search(sent[-_TRAILER_BYTES:])
         sent = ChunkedDataReader(io.BytesIO(sent)).read()
     framing = Framing.SHORT if is_short else Framing.COMPLETE
-    body = read_body(sent, status_of(record), lambda name: headers.get(name, ""), framing)
-    require_whole(body.completeness)
-    return body.content
+    return read_body(sent, status_of(record), lambda name: headers.get(name, ""), framing)
