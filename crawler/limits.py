@@ -15,6 +15,8 @@ MAX_LINKS = 5_000  # the best of one page's or one sitemap's links
 MAX_SITEMAPS = 4
 MAX_SITEMAP_BYTES = 50 * 2**20  # this and the next are the limits of the sitemap protocol
 MAX_SITEMAP_ADDRESSES = 50_000
+SMALL_SITEMAP_BYTES = 2 * 2**20
+LARGE_SITEMAPS_AT_A_TIME = 2  # over all sites
 MAX_PATH_SEGMENTS = 16
 MAX_SERIES = 20  # links in a row that only count a date or a query's number onward
 

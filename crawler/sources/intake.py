@@ -8,7 +8,7 @@ from crawler.analysis.download import Download, Reading
 from crawler.analysis.sitemaps import Sitemap, read_sitemap
 from crawler.fetching.pace import Backlog
 from crawler.items import FetchedPage, PageBatch
-from crawler.limits import PAGE_SECONDS
+from crawler.limits import LARGE_SITEMAPS_AT_A_TIME, PAGE_SECONDS
 from crawler.outcomes import NoPage
 from crawler.workers.batcher import Batcher
 from crawler.workers.pool import Pool, analysis_failure
@@ -21,6 +21,7 @@ class Intake:
         self._workers, self._backlog, self._process = workers, backlog, process
         self._pages_read = 0
         self._next_in = asyncio.Lock()
+        self.large_sitemaps = asyncio.Semaphore(LARGE_SITEMAPS_AT_A_TIME)
         # A walk waits for what is read, but not for what is stored.
         self._reading = Batcher(self._read_batch, size=32, lanes=workers.size + 1, linger=0.003)
         self._storing = Batcher(self._store_batch, size=96, lanes=workers.size, linger=0.02)

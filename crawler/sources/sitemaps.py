@@ -1,12 +1,15 @@
 """Finding and fetching the sitemaps of a site."""
 
 from contextlib import suppress
+from time import monotonic
+
+from scrapy.http import Response
 
 from crawler.analysis.sitemaps import CUT_OFF, TOO_LARGE, Sitemap
 from crawler.fetching.bodies import INCOMPLETE, Completeness
 from crawler.fetching.client import Client
 from crawler.fetching.components import completeness_of
-from crawler.limits import MAX_SITEMAP_BYTES, MAX_SITEMAPS
+from crawler.limits import MAX_SITEMAP_BYTES, MAX_SITEMAPS, SMALL_SITEMAP_BYTES
 from crawler.outcomes import NoPage
 from crawler.sources.intake import Intake
 from crawler.walk.links import Link
@@ -43,7 +46,20 @@ class _Sitemaps:
         return links
 
     async def _fetch(self, url: str) -> Sitemap:
-        response = await self._client.fetch(url, self._may_fetch, html_only=False, up_to=MAX_SITEMAP_BYTES)
+        """A large sitemap is asked for again once it is its turn, so that only a few are ever in memory."""
+        response = await self._get(url, SMALL_SITEMAP_BYTES)
+        if response.status >= 300 or completeness_of(response) is not Completeness.OVER_LIMIT:
+            return await self._parse(url, response)
+        del response
+        waiting_since = monotonic()
+        async with self._intake.large_sitemaps:
+            self._client.extend_deadline(monotonic() - waiting_since)
+            return await self._parse(url, await self._get(url, MAX_SITEMAP_BYTES))
+
+    async def _get(self, url: str, up_to: int) -> Response:
+        return await self._client.fetch(url, self._may_fetch, html_only=False, up_to=up_to)
+
+    async def _parse(self, url: str, response: Response) -> Sitemap:
         if response.status not in (200, 206):
             return Sitemap([], [])
         completeness = completeness_of(response)
