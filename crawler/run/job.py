@@ -9,6 +9,7 @@ from typing import NamedTuple, Protocol, Self
 
 from crawler.analysis import steps
 from crawler.exits import INTERRUPTED, exit_status
+from crawler.fetching.proxies import environment_proxies
 from crawler.lists import BadLine
 from crawler.options import Options
 from crawler.run import ledger
@@ -85,6 +86,9 @@ class Job:
             check_browser(options)
         self.options = options
         self.targets = Targets(targets, options)
+        # Refuse an unusable proxy now, unless the run may need none. Then each site that does need it fails.
+        if not (options.proxy or options.allow_private or self.targets.are_local):
+            environment_proxies()
         self.tally = Tally()
         self.failure: Exception | None = None  # what ended the run early
         self._db = db

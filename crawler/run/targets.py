@@ -45,6 +45,12 @@ class Targets:
         return " ".join(names[:3]) + (" …" if len(names) > 3 else "")
 
     @property
+    def are_local(self) -> bool:
+        """Whether there are targets, and each is an archive, `localhost` or an IP address."""
+        local = [each for each in self._targets if isinstance(each, Seed) and permits_for(each)]
+        return 0 < len(self._targets) == len(local) + len(self.archive_paths)
+
+    @property
     def run_key(self) -> str:
         """Equal for the same command, which resumes its unfinished run."""
         names = [target.address if isinstance(target, Seed) else str(target.absolute()) for target in self._targets]

@@ -1,5 +1,6 @@
 """A site's pages from the web: replayed if this run already has them, else fetched and read."""
 
+import re
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
@@ -20,7 +21,7 @@ from crawler.walk.visit import Visit
 from storage.records import Fetch
 
 _MAY_HIDE_A_BROWSER_CHECK = (403, 429, 503)
-_LONGEST_VALIDATOR = 200
+_VALIDATOR = re.compile(r"[ -~\x80-\xff]{1,200}")  # one character for each byte
 
 
 class StoredPages:
@@ -54,6 +55,9 @@ class WebSource(PageSource):
             with suppress(NoPage):
                 return await self._replay(done, is_home=may_follow is None)
         return await super().visit(url, may_follow, depth)
+
+    def notes(self) -> list[str]:
+        return self._client.notes
 
     async def sitemap_links(self, folder_url: str) -> list[Link]:
         return await sitemap_links(folder_url, self._client, self._intake)
@@ -106,7 +110,7 @@ def _can_replay(fetch: Fetch) -> bool:
 
 def _validator(response: Response, name: bytes) -> str:
     value = header(response, name)
-    return value if len(value) <= _LONGEST_VALIDATOR and value.isascii() and value.isprintable() else ""
+    return value if _VALIDATOR.fullmatch(value) else ""
 
 
 def _last_modified(response: Response) -> str:

@@ -5,7 +5,7 @@ from typing import Any
 from sqlalchemy import JSON, Column, Connection, Double, Index, Integer, LargeBinary, MetaData, Table, Text, text
 
 from storage.records import WAITING
-from storage.schema.types import Moment, Serial, Words
+from storage.schema.types import Moment, Number, Serial, Words
 
 # With `UNLISTED`, the states of a list's row. A replaced one is kept only while its own run may need it.
 CURRENT, REPLACED = "current", "replaced"
@@ -96,7 +96,7 @@ fetches = Table(
     Column("run_id", Integer, primary_key=True, autoincrement=False),
     Column("url_digest", LargeBinary, primary_key=True),
     *_words("url", "outcome", "reason", "location", "title", "etag", "last_modified", "encoding", "digest"),
-    Column("http_status", Integer, nullable=False),
+    Column("http_status", Number, nullable=False),
     Column("depth", Integer, nullable=False),
     Column("analysis", LargeBinary),
     *_words("refresh"),

@@ -6,6 +6,7 @@ import zlib
 import brotli
 import zstandard
 
+from tests.archives.warcs import record, write
 from tests.crawl.running import QUICK, query, run, scrapy_crawl, serving
 from tests.crawl.web import answer, closing_after, in_turn, page, prose
 
@@ -140,3 +141,20 @@ def test_scrapys_cache_keeps_only_whole_pages(web, tmp_path):
         assert scrapy_crawl(tmp_path, *cache, url=server.url, delay=0).exit_status == 0
         assert (prose("end"),) in query(tmp_path, "SELECT text FROM page_paragraphs")
     assert server.paths.count("/") == 3
+
+
+def test_an_incomplete_capture_does_not_displace_a_whole_one(tmp_path):
+    chunked = b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\nTransfer-Encoding: chunked\r\n\r\n"
+    parts = [answer(body[:200], Content_Encoding=coding) for coding, body in COMPRESSED.items()]
+    parts.append(chunked + chunk(HALF))
+    whole = [
+        answer(COMPRESSED["gzip"][:-8], Content_Encoding="gzip"),
+        chunked + chunk(PAGE) + b"0\r\nExpires: 0\r\n\r\n",
+        chunked + PAGE,
+    ]
+    records = []
+    for number, later in enumerate(parts + whole):
+        url = f"http://site{number}.test/"
+        records += [record(url, page("earlier"), date="2025-01-01"), record(url, later, date="2025-02-01")]
+    sites = run(tmp_path, write(tmp_path / "sites.warc", records)).sites.values()
+    assert [prose("earlier") in site.text for site in sites] == [True] * len(parts) + [False] * len(whole)

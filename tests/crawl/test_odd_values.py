@@ -96,3 +96,13 @@ def wanting_cookie(cookie, also=b""):
 )
 def test_the_bytes_of_a_cookie_or_a_location_go_back_as_they_came(site):
     assert prose("home") in site.text
+
+
+def test_the_bytes_of_an_etag_go_back_as_they_came(sitegist, web):
+    server = web.site({"/": answer(page("home"), ETag="@").replace(b"@", b'"f\xfcr\xc3\xa0"')})
+    for _ in range(2):
+        sitegist.run("run", server.url, *QUICK)
+    assert [each.headers.get("if-none-match") for each in server.requests if each.path == "/"] == [
+        None,
+        '"f\xfcr\xc3\xa0"',
+    ]

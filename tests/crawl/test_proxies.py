@@ -98,8 +98,7 @@ def test_an_unusable_proxy_is_named_and_nothing_is_fetched(proxy, tmp_path, valu
     finished = run(tmp_path, FAR, env={"http_proxy": proxy.url, "https_proxy": value.format(proxy.port)})
     assert "https_proxy" in finished.err
     assert "wicker9" not in finished.err + finished.out
-    assert finished.exit_status != 0
-    assert proxy.requests == []
+    assert (finished.exit_status, proxy.requests, list(tmp_path.iterdir())) == (2, [], [])
 
 
 def test_an_unusable_proxy_does_not_hinder_a_local_site(web, tmp_path):

@@ -74,6 +74,7 @@ def deep_pages(count):
 )
 def test_a_large_or_mislabelled_sitemap_is_read_to_its_end(site):
     assert site.kept == ["/", "/hidden"]
+    assert not any("sitemap" in note for note in site.notes)
 
 
 @serving(
@@ -84,6 +85,7 @@ def test_a_large_or_mislabelled_sitemap_is_read_to_its_end(site):
 )
 def test_a_sitemap_that_is_past_a_limit_or_cut_off_is_read_in_part(site):
     assert site.kept == ["/", "/hidden"]
+    assert any("/sitemap.xml" in note for note in site.notes)
     assert "/hid" not in site.server.paths
 
 

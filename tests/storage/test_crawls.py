@@ -193,3 +193,10 @@ def test_packed_paragraphs_unpack_to_the_same(pages):
         (str(n), [text for _, text in own], [kind for kind, _ in own]) for n, own in enumerate(pages)
     )
     assert [[(KINDS[item[0]], item[1:]) for item in items] for _, items in unpack_paragraphs(packed)] == pages
+
+
+def test_values_that_no_column_could_hold_do_not_fail_a_write(store):
+    site = crawl(store, HOST, ending(HOST))
+    odd = Fetch("http://odd.test/", "http_error", http_status=10**20, title="a\0\ud800")
+    store.crawls.save(1, [(site, [odd])])
+    assert Fetch(odd.url, odd.outcome, title="a?") in store.crawls.so_far(1, site)

@@ -12,7 +12,7 @@ from crawler.analysis.content_types import is_html, media_type
 from crawler.fetching.failures import REDIRECT_STATUSES
 from crawler.limits import MAX_LINKS
 from crawler.outcomes import NoPage
-from crawler.sources.archives.answers import body_of, content_type_of, status_of
+from crawler.sources.archives.answers import body_of, content_type_of, is_incomplete, status_of
 from crawler.sources.archives.digests import read_digest
 from crawler.sources.archives.records import Record
 from crawler.walk.links import link_to
@@ -159,10 +159,8 @@ def _time(written: str) -> str:
 
 
 def _is_cut(record: Record) -> bool:
-    """A crawler may say that it gave up on a response, or leave that to be seen from its length."""
-    stated = (record.http or {}).get("Content-Length", "").strip()
-    is_short = stated.isdecimal() and len(stated) < 20 and len(record.payload) < int(stated)
-    return bool(record.warc.get("WARC-Truncated")) or (is_short and b"</html>" not in record.payload[-2048:].lower())
+    """A crawler may say that it gave up on a response, or leave that to be seen from the payload."""
+    return bool(record.warc.get("WARC-Truncated")) or is_incomplete(record)
 
 
 def _payload_digest(record: Record) -> bytes | str | None:

@@ -22,7 +22,7 @@ class RenderingSource(WebSource):
         self._rendered = 0
 
     def notes(self) -> list[str]:
-        return ["Its scripts were run in a browser."] if self._rendered else []
+        return super().notes() + (["Its scripts were run in a browser."] if self._rendered else [])
 
     async def _read(self, url: str, may_follow: Callable[[str], bool] | None) -> Reading:
         download = await self._download(url, may_follow)
