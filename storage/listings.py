@@ -9,28 +9,30 @@ from sqlalchemy import Connection, bindparam, delete, select, text
 
 from storage.categories import category_key
 from storage.database import Database
+from storage.lists import moves, names, repair
+from storage.lists.known import path_digest
 from storage.records import UNLISTED, Listing
 from storage.schema.tables import CURRENT, REPLACED, entries, sites
 from storage.schema.types import text_digest
 
 _KNOWN_SITES = select(sites.c.key_digest, sites.c.id).where(sites.c.key_digest.in_(bindparam("digests")))
 
-# Two lists may share a name, so the site must be the same too; or, where the earlier row has none, the address or the
-# file. And a directory's file may have a site in two categories, of which a run takes one: with no id of their own,
-# those are two rows.
+# A row replaces the earlier rows of its own list that have its id, and its site or none. But a directory's file may
+# have a site in two categories, of which a run takes one: with no id of their own, those are two rows.
 _REPLACE_EARLIER = text(f"""
     UPDATE entries SET state = '{REPLACED}' WHERE (run_id, position) IN (
-        SELECT old.run_id, old.position FROM entries new JOIN entries old ON old.id = new.id AND old.list = new.list
+        SELECT old.run_id, old.position FROM entries new JOIN entries old ON old.id = new.id
         WHERE new.run_id = :run AND new.position BETWEEN :first AND :last
           AND old.run_id <> :run AND old.state <> '{REPLACED}'
-          AND CASE WHEN old.site_id IS NULL THEN old.url = new.url OR coalesce(old.file = new.file, true)
-                   ELSE old.site_id = new.site_id END
-          AND NOT coalesce(old.file = new.file AND new.id = new.url AND old.category_key <> new.category_key, false)
+          AND CASE WHEN new.file IS NULL THEN old.file IS NULL AND old.list = new.list ELSE old.file = new.file END
+          AND CASE WHEN old.site_id IS NULL THEN true ELSE old.site_id = new.site_id END
+          AND NOT (new.file IS NOT NULL AND new.id = new.url AND old.category_key <> new.category_key)
     )""")
 
 # The earlier rows of a file that this run has read whole. Not so those of another run that is reading it right now.
 _LEFT_OVER = f"""file = :file AND run_id <> :run AND state <> '{REPLACED}' AND NOT EXISTS (
-    SELECT 1 FROM entries own WHERE own.id = entries.id AND own.run_id + 0 = :run AND own.state = '{REPLACED}')"""
+    SELECT 1 FROM entries own
+    WHERE own.id = entries.id AND own.run_id + 0 = :run AND own.file = :file AND own.state = '{REPLACED}')"""
 _REPLACE_CHANGED = text(f"""
     UPDATE entries SET state = '{REPLACED}' WHERE {_LEFT_OVER} AND (site_id IS NULL OR EXISTS (
         SELECT 1 FROM entries own WHERE own.site_id = entries.site_id AND own.run_id + 0 = :run AND own.file = :file
@@ -59,6 +61,7 @@ def set_aside(connection: Connection, run: int) -> None:
 def add(database: Database, connection: Connection, run: int, listings: Sequence[Listing]) -> None:
     """Store consecutive rows, each in place of any earlier run's version of it."""
     site_ids = _site_ids(connection, [listing.key for listing in listings if listing.key is not None])
+    files = names.register(connection, {listing.file: listing.list for listing in listings if listing.file})
     rows = [
         {
             "run_id": run,
@@ -67,7 +70,7 @@ def add(database: Database, connection: Connection, run: int, listings: Sequence
             "state": CURRENT,
             "id": listing.id,
             "list": listing.list,
-            "file": text_digest(listing.file) if listing.file else None,
+            "file": files.get(listing.file),
             "url": listing.url,
             "category": listing.category,
             "category_key": category_key(listing.category),
@@ -83,12 +86,17 @@ def add(database: Database, connection: Connection, run: int, listings: Sequence
 def close(connection: Connection, run: int, rows: int, whole_files: Collection[str]) -> int:
     """After the run's last row. Returns how many rows have gone from the files that it read whole."""
     connection.execute(delete(entries).where(entries.c.run_id == run, entries.c.position >= rows))
-    unlisted = 0
-    for file in whole_files:
-        this = {"run": run, "file": text_digest(file)}
-        connection.execute(_REPLACE_CHANGED, this)
-        unlisted += connection.execute(_UNLIST, this).rowcount
+    whole = set(map(path_digest, whole_files))
+    if moves.follow_moves(connection, run, whole):
+        connection.execute(_REPLACE_EARLIER, {"run": run, "first": 0, "last": rows})
+    for first, last in repair.restore_cells(connection, run):
+        connection.execute(_REPLACE_EARLIER, {"run": run, "first": first, "last": last})
+    for file in whole:
+        connection.execute(_REPLACE_CHANGED, {"run": run, "file": file})
+    readable = whole - repair.keep_stored_rows(connection, run)
+    unlisted = sum(connection.execute(_UNLIST, {"run": run, "file": file}).rowcount for file in readable)
     connection.execute(delete(entries).where(entries.c.run_id == -run, entries.c.state == REPLACED))
+    names.label_all(connection)
     return unlisted
 
 

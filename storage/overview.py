@@ -10,6 +10,7 @@ from msgspec import Struct
 from sqlalchemy import ColumnElement, Text, cast, exists, func, select
 
 from storage.database import Database
+from storage.lists.lookup import Lists
 from storage.phrase_lists import SEPARATOR
 from storage.records import OK, WAITING, Filter
 from storage.rows import EVERYTHING, LIST_ORDER, LISTED_SITES, REASON, STATUS, conditions
@@ -55,7 +56,7 @@ class Overview:
     def status(self, where: Filter = EVERYTHING) -> Status:
         status, reason, count = STATUS.label("state"), REASON.label("cause"), func.count().label("number")
         query = select(status, reason, count, func.min(entries.c.id))
-        query = query.select_from(LISTED_SITES).where(*conditions(where)).group_by(status, reason)
+        query = query.select_from(LISTED_SITES).where(*conditions(self._database, where)).group_by(status, reason)
         statuses, shown, reasons = Counter[str](), Counter[str](), []
         with self._database.read() as connection:
             for state, cause, number, example in connection.execute(query.order_by(count.desc(), reason)):
@@ -63,17 +64,19 @@ class Overview:
                 if cause and shown[state] < REASONS_A_STATUS:
                     shown[state] += 1
                     reasons.append(Reason(state, cause, number, example))
-        return Status(statuses.total(), self._pages(where), dict(statuses.most_common()), reasons, self._runs())
+        return Status(statuses.total(), self._pages(where), dict(statuses.most_common()), reasons, self._runs(where))
 
     def categories(self, where: Filter = EVERYTHING) -> dict[str, int]:
         """How many rows each category has, not counting the categories below it."""
-        query = select(entries.c.category, func.count()).select_from(LISTED_SITES).where(*conditions(where))
+        query = (
+            select(entries.c.category, func.count()).select_from(LISTED_SITES).where(*conditions(self._database, where))
+        )
         with self._database.read() as connection:
             return dict(sorted((name, rows) for name, rows in connection.execute(query.group_by(entries.c.category))))
 
     def user_columns(self, where: Filter = EVERYTHING) -> list[str]:
         """The names of the lists' own columns, in the order in which they first appear."""
-        query = select(entries.c.other_columns).select_from(LISTED_SITES).where(*conditions(where))
+        query = select(entries.c.other_columns).select_from(LISTED_SITES).where(*conditions(self._database, where))
         query = query.where(cast(entries.c.other_columns, Text) != "{}").order_by(*LIST_ORDER)
         with self._database.read() as connection:
             found = connection.scalars(query, execution_options={"yield_per": 1000})
@@ -81,7 +84,11 @@ class Overview:
 
     def summaries(self, where: Filter = EVERYTHING) -> Iterator[tuple[int, list[str]]]:
         """The number and phrases of each site that has a summary; much quicker than whole rows."""
-        query = select(sites.c.id, sites.c.summary).where(sites.c.summary != "", _is_listed(where)).order_by(sites.c.id)
+        query = (
+            select(sites.c.id, sites.c.summary)
+            .where(sites.c.summary != "", self._is_listed(where))
+            .order_by(sites.c.id)
+        )
         with self._database.read() as connection:
             for site, summary in connection.execute(query, execution_options={"yield_per": 1000}):
                 yield site, summary.split(SEPARATOR)
@@ -89,7 +96,7 @@ class Overview:
     def last_two_summaries(self, where: Filter = EVERYTHING) -> Iterator[tuple[int, list[tuple[datetime, list[str]]]]]:
         """For each site with more than one good crawl, the times and phrases of the last two, newest first."""
         place = func.row_number().over(partition_by=history.c.site_id, order_by=history.c.crawled_at.desc())
-        listed = select(sites.c.id).where(_is_listed(where))
+        listed = select(sites.c.id).where(self._is_listed(where))
         numbered = select(history, place.label("place")).where(history.c.site_id.in_(listed)).subquery()
         query = select(numbered).where(numbered.c.place <= 2).order_by(numbered.c.site_id, numbered.c.place)
         with self._database.read() as connection:
@@ -100,19 +107,24 @@ class Overview:
 
     def _pages(self, where: Filter) -> int:
         """Those behind the summaries, and those stored so far of the sites that are on their first crawl."""
-        summarised = select(func.coalesce(func.sum(sites.c.pages), 0)).where(sites.c.pages > 0, _is_listed(where))
+        summarised = select(func.coalesce(func.sum(sites.c.pages), 0)).where(sites.c.pages > 0, self._is_listed(where))
         so_far = select(func.count()).where(
             fetches.c.site_id == sites.c.id, fetches.c.run_id == sites.c.run_id, fetches.c.outcome == OK
         )
         begun = select(func.coalesce(func.sum(so_far.scalar_subquery()), 0)).where(
-            sites.c.status == WAITING, sites.c.run_id.is_not(None), _is_listed(where)
+            sites.c.status == WAITING, sites.c.run_id.is_not(None), self._is_listed(where)
         )
         with self._database.read() as connection:
             return sum(int(connection.execute(query).scalar_one()) for query in (summarised, begun))
 
-    def _runs(self) -> list[RunState]:
-        latest = select(func.max(crawls.c.run_id)).correlate(None).scalar_subquery()
-        chosen = select(runs).where(runs.c.finished_at.is_(None) | (runs.c.id == latest))
+    def _runs(self, where: Filter) -> list[RunState]:
+        """With a list given, only the runs that read it."""
+        chosen, latest = select(runs), select(func.max(crawls.c.run_id))
+        if where.list:
+            of_list = Lists(self._database).rows_of(where.list)
+            chosen = chosen.where(runs.c.id.in_(select(entries.c.run_id).where(of_list)))
+            latest = select(func.max(entries.c.run_id)).where(of_list)
+        chosen = chosen.where(runs.c.finished_at.is_(None) | (runs.c.id == latest.correlate(None).scalar_subquery()))
         with self._database.read() as connection:
             shown = connection.execute(chosen.order_by(runs.c.id.desc()).limit(RUNS_SHOWN)).all()
             states = []
@@ -123,6 +135,5 @@ class Overview:
                 states.append(RunState(run.label, run.started_at, run.finished_at, last_active, *counts))
             return states
 
-
-def _is_listed(where: Filter) -> ColumnElement[bool]:
-    return exists().where(entries.c.site_id == sites.c.id, *conditions(where)).correlate(sites)
+    def _is_listed(self, where: Filter) -> ColumnElement[bool]:
+        return exists().where(entries.c.site_id == sites.c.id, *conditions(self._database, where)).correlate(sites)

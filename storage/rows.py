@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from itertools import product
-from pathlib import PurePath
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Select, case, delete, func, or_, select
@@ -11,12 +10,12 @@ from sqlalchemy import ColumnElement, Connection, Select, case, delete, func, or
 from storage.categories import category_key
 from storage.database import Database
 from storage.errors import UnknownSiteError
+from storage.lists.lookup import CHOICES_SHOWN, Lists
 from storage.records import BAD_ADDRESS, GIST, NARRATIVE, UNLISTED, WAITING, Filter, Phrase, Row
-from storage.schema.tables import CURRENT, crawls, entries, phrases, sites
+from storage.schema.tables import CURRENT, crawls, entries, lists, phrases, sites
 from storage.schema.types import Words, storable, text_digest
 
 BATCH = 500
-CHOICES_SHOWN = 5
 _LONGEST_HINTED = 200
 EVERYTHING = Filter()
 
@@ -25,6 +24,9 @@ _SITES_STATUS = func.coalesce(sites.c.status, BAD_ADDRESS)
 _SITES_REASON = func.coalesce(sites.c.reason, entries.c.problem)
 STATUS = case((entries.c.state == UNLISTED, UNLISTED), else_=_SITES_STATUS)
 REASON = case((entries.c.state == UNLISTED, "its row has gone from the list"), else_=_SITES_REASON)
+_LIST_NAME = func.coalesce(
+    select(lists.c.label).where(lists.c.file == entries.c.file).scalar_subquery(), entries.c.list
+)
 LIST_ORDER = entries.c.run_id, entries.c.position
 
 
@@ -34,7 +36,7 @@ class Rows:
 
     def all(self, where: Filter = EVERYTHING, method: str = GIST, text: str = NARRATIVE) -> Iterator[Row]:
         """Stream the rows in list order, each with its phrases by that method and text."""
-        return self._stream(_rows().where(*conditions(where)), method, text)
+        return self._stream(_rows().where(*conditions(self._database, where)), method, text)
 
     def of_run(self, run: int, site: int | None = None) -> Iterator[Row]:
         """Stream a run's rows in list order, or only those of one site."""
@@ -49,10 +51,9 @@ class Rows:
     def of_sites(self, site_ids: Collection[int], where: Filter = EVERYTHING) -> dict[int, Row]:
         """The first row that lists each of these sites."""
         ids, found = list(site_ids), dict[int, Row]()
+        query = _rows().where(*conditions(self._database, where))
         for start in range(0, len(ids), BATCH):
-            for row in self._stream(
-                _rows().where(entries.c.site_id.in_(ids[start : start + BATCH]), *conditions(where))
-            ):
+            for row in self._stream(query.where(entries.c.site_id.in_(ids[start : start + BATCH]))):
                 found.setdefault(row.site or 0, row)
         return found
 
@@ -75,7 +76,8 @@ class Rows:
     def remove_unusable(self, row: Row) -> None:
         """Delete a row whose address is unusable, and which therefore has no site to remove."""
         with self._database.write() as connection:
-            connection.execute(delete(entries).filter_by(id=row.id, list=row.list, url=row.url, site_id=None))
+            unusable = delete(entries).filter_by(id=row.id, url=row.url, site_id=None)
+            connection.execute(unusable.where(_LIST_NAME.in_([row.list])))
 
     def _hint(self, name: str) -> str:
         """Names some ids that `name` is a part of, or whose address it is a part of."""
@@ -91,19 +93,19 @@ class Rows:
             for batch in result.partitions(BATCH):
                 ranked = _phrases(connection, {row.site for row in batch if row.crawled_at}, method, text)
                 for row in batch:
-                    lists: dict[str, Any] = {
+                    sequences: dict[str, Any] = {
                         "phrases": ranked[row.site],
                         "sentences": row.sentences or [],
                         "notes": row.notes or [],
                     }
-                    yield Row(**(row._asdict() | lists))
+                    yield Row(**(row._asdict() | sequences))
 
 
-def conditions(where: Filter) -> list[ColumnElement[bool]]:
+def conditions(database: Database, where: Filter) -> list[ColumnElement[bool]]:
     """The filter as conditions on `LISTED_SITES`. Unlisted rows pass only if they are asked for."""
     found = [entries.c.state == (UNLISTED if where.status == UNLISTED else CURRENT)]
     if where.list:
-        found.append(entries.c.list == PurePath(where.list).name)
+        found.append(Lists(database).rows_of(where.list))
     if category := category_key(where.category):
         found.append(func.substr(entries.c.category_key, 1, len(category), type_=Words) == category)
     if where.language:
@@ -115,7 +117,8 @@ def conditions(where: Filter) -> list[ColumnElement[bool]]:
 
 def _rows(status: ColumnElement[Any] = STATUS, reason: ColumnElement[Any] = REASON) -> Select[*tuple[Any, ...]]:
     return select(
-        *entries.c["id", "url", "list", "category"],
+        *entries.c["id", "url", "category"],
+        _LIST_NAME.label("list"),
         entries.c.other_columns.label("columns"),
         entries.c.site_id.label("site"),
         status.label("status"),

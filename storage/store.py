@@ -5,6 +5,7 @@ from typing import Self
 
 from storage.crawls import Crawls
 from storage.database import Database
+from storage.lists.lookup import Lists
 from storage.overview import Overview
 from storage.rows import Rows
 from storage.runs import Runs
@@ -14,6 +15,10 @@ from storage.version import prepare
 DEFAULT_DB = "sitegist.db"
 
 
+def chosen_database(db: str | os.PathLike[str] | None) -> str:
+    return os.fspath(db or os.environ.get("SITEGIST_DB") or DEFAULT_DB)
+
+
 class Store:
     """An open database. Threads may share one; each process opens its own."""
 
@@ -21,6 +26,7 @@ class Store:
         self.database = database
         self.runs = Runs(database)
         self.crawls = Crawls(database)
+        self.lists = Lists(database)
         self.rows = Rows(database)
         self.sites = Sites(database)
         self.overview = Overview(database)
@@ -28,7 +34,7 @@ class Store:
     @classmethod
     def open(cls, db: str | os.PathLike[str] | None = None, *, create: bool = True) -> Self:
         """Open a path or URL; by default `SITEGIST_DB`, else `sitegist.db`. Readers pass `create=False`."""
-        store = cls(Database(os.fspath(db or os.environ.get("SITEGIST_DB") or DEFAULT_DB), create=create))
+        store = cls(Database(chosen_database(db), create=create))
         try:
             prepare(store.database)
         except BaseException:

@@ -9,7 +9,7 @@ from storage.errors import StoreError
 from storage.schema.tables import create_tables, metadata
 from storage.schema.views import define_views, detach_views
 
-REVISION = "0002"  # of the newest migration
+REVISION = "0003"  # of the newest migration
 MIGRATIONS = Path(__file__).with_name("migrations")
 
 version = Table("sitegist_version", MetaData(), Column("version_num", String(32), primary_key=True))

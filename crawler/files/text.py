@@ -9,7 +9,8 @@ from crawler.files import Complain, FileError, Line
 
 MAX_LINE = 65_536  # characters; a longer line is reported and skipped
 MAX_SKIPPED = 256_000_000  # characters; a line that still has not ended ends the file
-NOT_UTF_8 = "the text is not UTF-8; save the file as UTF-8 (in a spreadsheet, CSV UTF-8)"
+SAVE_AS_UTF_8 = "save the file as UTF-8 (in a spreadsheet, CSV UTF-8)"
+NOT_UTF_8 = f"the text is not UTF-8; {SAVE_AS_UTF_8}"
 
 _OPEN_META = b"<meta"
 _UNDECODED = re.compile("[\udc80-\udcff]")
@@ -20,7 +21,7 @@ _STRAY_NULS = 8  # a few, or one in a thousand bytes, do not make a file binary
 def decode(blocks: Iterable[bytes]) -> Iterator[str]:
     """UTF-8, or UTF-16 with its byte-order mark, with `\\n` for every kind of line end.
 
-    Other bytes come as lone surrogates, so that a reader can refuse just their line: see `has_undecoded`.
+    Other bytes come as lone surrogates, so that a reader can name their line: see `has_undecoded`.
     """
     blocks = iter(blocks)
     start = next(blocks, b"")

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 
 from crawler.addresses import Seed
 
+ADDRESS, CELLS = "address", "cells"
+
 
 class ListError(ValueError):
     """A list that cannot be read at all, or a selection that makes no sense."""
@@ -21,6 +23,7 @@ class Entry:
     category: str = ""
     columns: dict[str, str] = field(default_factory=dict)  # the user's other columns, in their order
     line: int = 0
+    is_damaged: bool = False  # part of the line could not be read
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +33,7 @@ class BadLine:
     list_name: str
     line: int
     reason: str
+    is_unread: bool = False  # it may list a site, and gave no entry
 
     def __str__(self) -> str:
         return f"{self.list_name}, line {self.line}: {self.reason}"
@@ -44,4 +48,5 @@ class Row:
     id: str = ""
     category: str = ""
     columns: dict[str, str] = field(default_factory=dict)
-    problem: str = ""
+    problem: str = ""  # why its cells may be in the wrong columns
+    undecoded: str = ""  # if it has bytes that are not UTF-8: `ADDRESS` if they are in its address, else `CELLS`

@@ -4,15 +4,18 @@ import logging
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from pathlib import Path
 
-from crawler.addresses import AddressError, parse_seed, without_password
+from crawler.addresses import AddressError, Seed, parse_seed, without_password
 from crawler.files import Complain, FileError, with_home
 from crawler.files.blocks import STDIN
-from crawler.files.text import NOT_UTF_8, has_undecoded, with_bytes_shown
-from crawler.lists.entry import BadLine, Entry, ListError, Row
+from crawler.files.text import SAVE_AS_UTF_8
+from crawler.lists.cells import make_storable
+from crawler.lists.entry import ADDRESS, BadLine, Entry, ListError, Row
 from crawler.lists.formats import read_rows
 from crawler.lists.selection import Selection
+from storage.lists.unreadable import UNREADABLE
 
 logger = logging.getLogger(__name__)
 
@@ -21,7 +24,6 @@ _FILE_ENDING = re.compile(
 )
 _FILE_START = re.compile(r"\.{1,2}[/\\]|~|/(?!/)|[A-Za-z]:[/\\]")
 _HOST_AND_PATH = re.compile(r"(?:[^/\\]+[.:][^/\\]+|localhost)/")
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def is_list(target: str) -> bool:
@@ -45,12 +47,13 @@ def read_list(
     name = "stdin" if file == STDIN else file.name.encode(errors="replace").decode()
     selection = selection or Selection()
 
-    def complain(line: int, reason: str) -> None:
-        (on_bad_line or logger.warning)(BadLine(name, line, reason))
+    def complain(line: int, reason: str, is_unread: bool = False) -> None:
+        (on_bad_line or logger.warning)(BadLine(name, line, reason, is_unread))
 
+    unread = partial(complain, is_unread=True)
     try:
         entry = None
-        for row in selection.apply(_cleaned(read_rows(file, complain), complain)):
+        for row in selection.apply(_cleaned(read_rows(file, complain, unread), complain, unread)):
             entry = _entry(name, row, complain)
             yield entry
         if entry is None:
@@ -59,22 +62,21 @@ def read_list(
         raise ListError(f"{name if file == STDIN else without_password(str(path))}: {error}") from error
 
 
-def _cleaned(rows: Iterable[Row], complain: Complain) -> Iterator[Row]:
+def _cleaned(rows: Iterable[Row], complain: Complain, unread: Complain) -> Iterator[Row]:
     """The rows that are meant as sites, with text that is fit to store."""
     for row in rows:
-        text = " ".join([row.address, row.id, row.category, *row.columns, *row.columns.values()])
-        if "@" in text or not text.isprintable():
-            if has_undecoded(text):
-                row.problem = NOT_UTF_8
-            row.address = with_bytes_shown(row.address)
-            row.id, row.category = _storable(row.id), _storable(row.category)
-            row.columns = {_storable(name): _storable(value) for name, value in row.columns.items()}
+        damage = make_storable(row)
         if not row.id and not _meant_as_address(row.address):
             try:
                 parse_seed(row.address)
             except AddressError as error:
-                complain(row.line, f"skipped: {error}" if row.address else "skipped: it has no address")
+                if row.problem and any(map(_meant_as_address, [row.category, *row.columns.values()])):
+                    unread(row.line, f"skipped: {row.problem}")
+                else:
+                    complain(row.line, f"skipped: {error}" if row.address else "skipped: it has no address")
                 continue
+        for problem in filter(None, (row.problem, damage)):
+            complain(row.line, problem)
         yield row
 
 
@@ -83,23 +85,18 @@ def _meant_as_address(text: str) -> bool:
     return "://" in text or ("." in text and " " not in text)
 
 
-def _storable(text: str) -> str:
-    is_prose = " " in text and "//" not in text  # `Contact: ann@example.org` holds no password
-    return _CONTROL.sub(" ", with_bytes_shown(text if is_prose else without_password(text))).strip()
-
-
 def _entry(name: str, row: Row, complain: Complain) -> Entry:
-    """A row with a problem gets no seed, so it comes back as failed and nothing damaged passes for a result."""
+    seed: Seed | None
     try:
         seed = parse_seed(row.address)
+        address, problem = seed.address, ""
     except AddressError as error:
-        complain(row.line, row.problem or (str(error) if row.address else "it has no address"))
-        return _failed(name, row, error.address, row.problem or f"not a web address: {error.reason}")
-    if row.problem:
-        complain(row.line, row.problem)
-        return _failed(name, row, seed.address, row.problem)
-    return Entry(name, row.id or seed.address, seed.address, seed, "", row.category, row.columns, row.line)
-
-
-def _failed(name: str, row: Row, address: str, problem: str) -> Entry:
-    return Entry(name, row.id or address, address, None, problem, row.category, row.columns, row.line)
+        seed, address, problem = None, error.address, f"not a web address: {error.reason}"
+        if not row.problem and row.undecoded != ADDRESS:
+            complain(row.line, str(error) if row.address else "it has no address")
+    if row.undecoded == ADDRESS:  # with escapes in it, it could pass for the address of another site
+        seed, problem = None, f"{UNREADABLE}: its address is not UTF-8; {SAVE_AS_UTF_8}"
+    elif row.problem and not seed:
+        problem = f"{UNREADABLE}: {row.problem}"
+    is_damaged = bool(row.undecoded) if seed else problem.startswith(UNREADABLE)
+    return Entry(name, row.id or address, address, seed, problem, row.category, row.columns, row.line, is_damaged)

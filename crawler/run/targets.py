@@ -3,7 +3,6 @@
 import hashlib
 import os
 from collections.abc import Callable, Iterator, Sequence
-from itertools import repeat
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,8 +10,10 @@ from crawler.addresses import Seed, parse_seed
 from crawler.fetching.guard import permits_for
 from crawler.files import with_home
 from crawler.lists import BadLine, Entry, Selection, is_list, read_list
+from crawler.lists.entry import Row
 from crawler.options import Options
 from crawler.sources.archives.files import is_archive
+from storage.lists.unreadable import UNREADABLE
 from storage.records import Listing, WaitingSite
 
 if TYPE_CHECKING:
@@ -35,6 +36,7 @@ class Targets:
         self._choices = options.choices()
         self._typed = {target.key: target for target in reversed(targets) if isinstance(target, Seed)}
         self._with_login: dict[str, Seed] = {}
+        self._partly_read: set[str] = set()  # the files with a line that gave no row
         self.user_columns: dict[str, None] = {}  # the names of the lists' other columns, in order
         self.archive_paths = [target for target in targets if isinstance(target, Path) and is_archive(target)]
         self.archive: Archive | None = None  # all those files as one, once their rows have been listed
@@ -58,10 +60,14 @@ class Targets:
     @property
     def whole_files(self) -> list[str]:
         """The list files of which every row is taken, so that a row which is not there has been deleted."""
-        if self._selection != Selection(seed=self._selection.seed):
+        if not self._takes_every_row:
             return []
         lists = [target for target in self._targets if isinstance(target, Path) and target not in self.archive_paths]
-        return [file for target in lists if (file := _file_of(target))]
+        return [file for target in lists if (file := _file_of(target)) and file not in self._partly_read]
+
+    @property
+    def _takes_every_row(self) -> bool:
+        return self._selection == Selection(seed=self._selection.seed)
 
     def listings(self, on_bad_line: Callable[[BadLine], None]) -> Iterator[Listing]:
         for position, (entry, file) in enumerate(self._entries(on_bad_line)):
@@ -76,7 +82,7 @@ class Targets:
                 list=entry.list_name,
                 category=entry.category,
                 columns=entry.columns,
-                problem=entry.problem,
+                problem=entry.problem or (UNREADABLE if entry.is_damaged else ""),
                 file=file,
             )
 
@@ -88,16 +94,44 @@ class Targets:
         return permits_for(typed) if typed else frozenset()
 
     def _entries(self, on_bad_line: Callable[[BadLine], None]) -> Iterator[tuple[Entry, str]]:
+        done: set[str] = set()
         for target in self._targets:
             if isinstance(target, Seed):
                 yield Entry("", target.address, target.address, target), ""
             elif target not in self.archive_paths:
-                yield from zip(read_list(str(target), self._selection, on_bad_line), repeat(_file_of(target)))
+                if not (file := _file_of(target)) or file not in done:
+                    done.add(file)
+                    yield from ((entry, file) for entry in self._list_entries(target, file, on_bad_line))
             elif self.archive is None:
-                from crawler.sources.archives.archive import Archive
+                yield from self._archive_entries(on_bad_line)
 
-                self.archive = Archive(self.archive_paths, on_bad_line)
-                yield from zip(self.archive.entries(self._selection), repeat(""))
+    def _list_entries(self, target: Path, file: str, on_bad_line: Callable[[BadLine], None]) -> Iterator[Entry]:
+        unreadable: BadLine | Entry | None = None  # the first line whose site is not known
+
+        def note(bad_line: BadLine) -> None:
+            nonlocal unreadable
+            on_bad_line(bad_line)
+            if bad_line.is_unread:
+                unreadable = unreadable or bad_line
+                self._partly_read.add(file)
+
+        for entry in read_list(str(target), self._selection, note):
+            if entry.is_damaged and not entry.seed:
+                unreadable = unreadable or entry
+            yield entry
+        if unreadable and file and self._takes_every_row:
+            notice = "until this line can be read, rows that have gone from the list stay in the results"
+            on_bad_line(BadLine(unreadable.list_name, unreadable.line, notice))
+
+    def _archive_entries(self, on_bad_line: Callable[[BadLine], None]) -> Iterator[tuple[Entry, str]]:
+        from crawler.sources.archives.archive import Archive
+
+        self.archive = archive = Archive(self.archive_paths, on_bad_line)
+        files = [_file_of(path) for path in self.archive_paths]
+        # An entry has only its file's name, which two files may share. So the same choice is made among their numbers.
+        chosen = self._selection.apply(Row(max(number, ~number), url) for _, url, number in archive.index.hosts())
+        for entry, row in zip(archive.entries(self._selection), chosen, strict=True):
+            yield entry, files[row.line]
 
 
 def unlisted_notice(rows: int) -> str:

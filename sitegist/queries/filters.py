@@ -6,7 +6,7 @@ from storage.records import Filter
 from storage.store import Store
 
 _HINTS = {
-    "list": "A list has its file's name, such as sites.csv.",
+    "list": "Give the path or the name of a file that has been run, such as sites.csv.",
     "category": "`sitegist category` lists the categories.",
     "language": "A language is a code, such as en.",
     "status": "`sitegist status` lists those that occur.",

@@ -19,9 +19,13 @@ THEMES = 6  # phrases under a category's name
 def page_names(rows: Iterable[Row]) -> dict[str, Row]:
     """A file name for each row's page: safe on any system, and the same in the next report."""
     named: dict[str, Row] = {}
+    rows = list(rows)
+    # A list's name gains folders when a namesake is run. Its pages keep their names, unless both are in this report.
+    file_names = {name: name.rpartition("/")[2] for name in {row.list for row in rows}}
+    namesakes = Counter(file_names.values())
     seen = Counter[tuple[str, ...]]()
     for row in rows:
-        identity = row.list, row.id, row.url
+        identity = row.list if namesakes[file_names[row.list]] > 1 else file_names[row.list], row.id, row.url
         seen[identity] += 1
         digest = hashlib.sha256(ascii((identity, seen[identity])).encode()).hexdigest()[:12]
         words = re.findall("[a-z0-9]+", row.id.lower().rpartition("://")[2])

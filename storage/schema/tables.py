@@ -2,7 +2,20 @@
 
 from typing import Any
 
-from sqlalchemy import JSON, Column, Connection, Double, Index, Integer, LargeBinary, MetaData, Table, Text, text
+from sqlalchemy import (
+    JSON,
+    Boolean,
+    Column,
+    Connection,
+    Double,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    text,
+)
 
 from storage.records import WAITING
 from storage.schema.types import Moment, Serial, Words
@@ -60,6 +73,20 @@ runs = Table(
     Index("runs_unfinished", "key", unique=True, sqlite_where=_UNFINISHED, postgresql_where=_UNFINISHED),
 )
 
+# The files that rows came from, archives among them.
+lists = Table(
+    "lists",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("file", LargeBinary, nullable=False),  # the digest of its resolved path
+    Column("path", LargeBinary),  # as the file system spells it; null if it was last run by 0.1.0
+    *_words("name"),  # of the file, or of the link by which it was given
+    Column("label", Words),  # the name that users see, which no other list has; if null, that of its rows
+    Column("fingerprint", JSON, nullable=False, server_default="[]"),
+    Column("is_new", Boolean, nullable=False),  # whether it may yet prove to be another list that was moved
+    Index("lists_by_file", "file", unique=True),
+)
+
 # The rows of the lists, as each run read them.
 entries = Table(
     "entries",
@@ -69,7 +96,7 @@ entries = Table(
     Column("site_id", Serial),  # null if the address is unusable
     Column("state", Text, nullable=False),  # current, replaced or unlisted
     Column("id", Words, nullable=False),
-    Column("file", LargeBinary),  # the digest of the list's path, if it has one
+    Column("file", LargeBinary),  # as in `lists`; null for a pipe or a typed address
     *_words("list", "url", "category", "category_key", "problem"),
     Column("other_columns", JSON, nullable=False),
     Index("entries_by_site", "site_id"),

@@ -7,12 +7,12 @@ from storage.records import BAD_ADDRESS
 from storage.schema.tables import CURRENT
 
 _SITE_SUMMARIES = f"""
-SELECT e.id, e.list, e.url, e.category,
+SELECT e.id, coalesce(l.label, e.list) AS list, e.url, e.category,
        coalesce(s.status, '{BAD_ADDRESS}') AS status, coalesce(s.reason, e.problem) AS reason,
        coalesce(s.language, '') AS language, coalesce(s.pages, 0) AS pages, s.crawled_at,
        coalesce(s.summary, '') AS summary,
        s.sentences, s.notes, s.final_url, s.checked_at, e.other_columns, e.site_id
-FROM entries e LEFT JOIN sites s ON s.id = e.site_id
+FROM entries e LEFT JOIN sites s ON s.id = e.site_id LEFT JOIN lists l ON l.file = e.file
 WHERE e.state = '{CURRENT}'"""
 
 # A site that is listed twice under one id has its phrases and pages once.

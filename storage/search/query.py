@@ -36,7 +36,8 @@ def search(database: Database, query: str, where: Filter = EVERYTHING, limit: in
         return []
     ranking = _by_fts5(terms) if database.is_sqlite else _by_tsvector(terms)
     site, score = ranking.selected_columns
-    ranking = ranking.where(exists().select_from(LISTED_SITES).where(entries.c.site_id == site, *conditions(where)))
+    is_listed = exists().select_from(LISTED_SITES).where(entries.c.site_id == site, *conditions(database, where))
+    ranking = ranking.where(is_listed)
     with database.read() as connection:
         best = connection.execute(ranking.order_by(score.desc(), site).limit(limit)).all()
         rows = Rows(database).of_sites([site for site, _ in best], where)

@@ -88,24 +88,43 @@ def test_a_missing_file_is_named(tmp_path):
         next(read_list(tmp_path / "gone.csv"))
 
 
-def test_a_line_in_another_encoding_fails_alone_with_its_bytes_shown(read):
-    lines = "Clientèle\nid,url,name\nZoé,a.org,x\nZoë,b.org,x\n3,c.org,Café\n4,bücher.org,x\n5,e.org,x\n"
+def test_a_cell_in_another_encoding_is_named_and_costs_its_row_nothing_unless_it_is_the_address(read):
+    lines = "Clientèle\nid,url,name\nZoé,a.org,x\n# Zoë\n3,c.org,Café\n4,d.org/bücher/,x\n5,e.org,x\n"
     reading = read(lines.encode("cp1252"))
-    *failed, good = reading.entries
-    assert [entry.id for entry in failed] == [r"Zo\xe9", r"Zo\xeb", "3", "4"]
-    assert all(entry.seed is None and "save the file as UTF-8" in entry.problem for entry in failed)
-    assert reading.bad_lines == [3, 4, 5, 6]
-    assert good.seed.key == "e.org"
+    assert [(entry.id, entry.seed and entry.seed.key) for entry in reading.entries] == [
+        (r"Zo\xe9", "a.org"),
+        ("3", "c.org"),
+        ("4", None),
+        ("5", "e.org"),
+    ]
+    assert [str(bad).partition(" is not UTF-8; save the file as UTF-8")[0] for bad in reading.bad] == [
+        r"sites.csv, line 3: 'Zo\xe9' in the id",
+        r"sites.csv, line 5: 'Caf\xe9' in the column 'name'",
+        r"sites.csv, line 6: 'd.org/b\xfccher/' in the address",
+    ]
 
 
-def test_a_header_in_another_encoding_refuses_the_list(read):
-    with pytest.raises(ListError, match="line 1: the text is not UTF-8"):
-        read("url,Société\na.org,x\n".encode("cp1252"))
+def test_a_header_in_another_encoding_is_named_once(read):
+    reading = read("url,Société\na.org,x\nb.org,y\n".encode("cp1252"))
+    assert [entry.seed.key for entry in reading.entries] == ["a.org", "b.org"]
+    assert [bad.reason.partition(" is ")[0] for bad in reading.bad] == [r"'Soci\xe9t\xe9' in the header"]
 
 
-def test_a_stray_byte_costs_a_dump_one_record(read):
-    first, second = read(dump(record("a.org", "Café"), record("b.org")).encode("cp1252")).entries
-    assert (first.seed, first.columns["title"], second.seed.key) == (None, r"Caf\xe9", "b.org")
+def test_a_message_about_a_cell_holds_no_password(read):
+    reading = read("url,note\nhttps://ann:hünter@a.org/,x\nb.org,à https://ann:hunter@b.org/\n".encode("cp1252"))
+    assert reading.bad_lines == [2, 3]
+    assert "nter" not in repr(reading)
+
+
+def test_a_list_with_no_readable_address_names_the_encoding_as_the_cause(read):
+    with pytest.raises(ListError, match="on line 1, the text is not UTF-8"):
+        read("пример.рф\n".encode("cp1251"))
+
+
+def test_a_stray_byte_costs_a_dump_no_record(read):
+    reading = read(dump(record("a.org", "Café"), record("b.org/é/"), record("c.org")).encode("cp1252"))
+    assert [entry.seed and entry.seed.key for entry in reading.entries] == ["a.org", None, "c.org"]
+    assert r"'Caf\xe9' in the column 'title'" in reading.bad[0].reason
 
 
 def test_a_saved_page_is_read_in_the_encoding_that_it_declares(read):

@@ -7,7 +7,7 @@ from contextlib import closing
 from functools import lru_cache
 from pathlib import Path
 
-from crawler.files import Complain, FileError, Line
+from crawler.files import FileError, Line
 from crawler.files.blocks import read_blocks
 from crawler.files.text import decode, read_lines
 from crawler.lists.entry import Row
@@ -23,7 +23,7 @@ def recognises(start: str, path: Path) -> bool:
     return bool(lines) and (sites[0] or bool(_SITE_FILE.fullmatch(path.name))) and sum(sites) > len(lines) / 2
 
 
-def rows(lines: Iterable[Line], path: Path, complain: Complain) -> Iterator[Row]:
+def rows(lines: Iterable[Line], path: Path) -> Iterator[Row]:
     """A row for each site, with its category's path if the category file lies beside it."""
     # A database with no name lives in a temporary file, so a million categories take no memory.
     with closing(sqlite3.connect("", check_same_thread=False)) as index:
@@ -40,19 +40,25 @@ def rows(lines: Iterable[Line], path: Path, complain: Complain) -> Iterator[Row]
                 continue
             cells = [cell.strip() for cell in line.rstrip().split("\t")]
             if len(cells) != 4:
-                complain(number, f"expected 4 cells and found {len(cells)}; only the address is taken")
-                yield Row(number, cells[0])
+                yield Row(
+                    number, cells[0], problem=f"expected 4 cells and found {len(cells)}; only the address is taken"
+                )
                 continue
             address, title, description, category_id = cells
             columns = {"title": title, "description": description, "category_id": category_id}
             yield Row(number, address, category=category(category_id), columns=columns)
 
 
-def _categories(sites: Path) -> Iterator[tuple[bytes, bytes]]:
+def category_file(sites: Path) -> Path | None:
+    """The file of categories that lies beside a file of sites."""
     if not (name := _SITE_FILE.fullmatch(sites.name)):
-        return
+        return None
     candidates = (sites.with_name(f"{name[1]}-s.tsv{ending}") for ending in (name[2] or "", "", ".gz"))
-    if not (path := next(filter(Path.is_file, candidates), None)):
+    return next(filter(Path.is_file, candidates), None)
+
+
+def _categories(sites: Path) -> Iterator[tuple[bytes, bytes]]:
+    if not (path := category_file(sites)):
         return
     try:
         for _, line in read_lines(decode(read_blocks(path)), lambda line, reason: None):

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from xml.parsers import expat
 
 from crawler.files import Complain
-from crawler.files.text import MAX_LINE, NOT_UTF_8, has_undecoded, split, with_bytes_shown
+from crawler.files.text import MAX_LINE, has_undecoded, split
 from crawler.lists.entry import Row
 
 _START = "<ExternalPage"
@@ -18,6 +18,9 @@ _ROOT = re.compile(rf"<(?:\w+:)?RDF[\s>]|{_START}")
 # Dumps and hand-made excerpts hold both of these, though XML forbids them.
 _BARE_AMPERSAND = re.compile(r"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!#?\w+;)", re.DOTALL)
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f]|&#(?:[0-8]|1[124-9]|2\d|3[01]);")
+# The parser takes no undecoded bytes, so private-use characters stand in for them.
+_HIDE_BYTES = {0xDC00 + byte: 0x10FE00 + byte for byte in range(0x80, 0x100)}
+_RESTORE_BYTES = {hidden: byte for byte, hidden in _HIDE_BYTES.items()}
 
 
 def recognises(start: str) -> bool:
@@ -64,13 +67,14 @@ def _row(line: int, record: str) -> Row:
 
     parser = expat.ParserCreate()
     parser.StartElementHandler, parser.EndElementHandler, parser.CharacterDataHandler = start, end, text.append
-    problem = ""
-    if has_undecoded(record):
-        record, problem = with_bytes_shown(record), NOT_UTF_8
+    if is_undecoded := has_undecoded(record):
+        record = record.translate(_HIDE_BYTES)
     if "&" in record:
         record = _BARE_AMPERSAND.sub(lambda found: found[1] or "&amp;", record)
     parser.Parse(_CONTROL.sub(" ", record), True)
-    return Row(line, fields.pop("about", ""), category=fields.pop("topic", ""), columns=fields, problem=problem)
+    if is_undecoded:
+        fields = {name: value.translate(_RESTORE_BYTES) for name, value in fields.items()}
+    return Row(line, fields.pop("about", ""), category=fields.pop("topic", ""), columns=fields)
 
 
 def _plain(name: str) -> str:

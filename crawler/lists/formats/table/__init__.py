@@ -4,7 +4,8 @@ import itertools
 from collections.abc import Iterator
 
 from crawler.files import Complain, FileError, Line
-from crawler.files.text import within_limit
+from crawler.files.text import has_undecoded, within_limit
+from crawler.lists.cells import not_utf_8
 from crawler.lists.entry import Row
 from crawler.lists.formats.table.layout import Layout, NoAddresses, find_layout
 from crawler.lists.formats.table.lines import is_address, is_decoration, table_records
@@ -13,34 +14,38 @@ HEAD_LINES = 500  # the layout is judged from this much of the start
 HEAD_CHARACTERS = 200_000
 
 
-def rows(lines: Iterator[Line], complain: Complain) -> Iterator[Row]:
+def rows(lines: Iterator[Line], complain: Complain, unread: Complain) -> Iterator[Row]:
     """A row for each record below the header."""
     if not (head := _head(lines)):
         return
     layout = find_layout(head)
-    for number, cells in table_records(itertools.chain(head, lines), layout.delimiter, complain):
+    if name := next(filter(has_undecoded, layout.header), None):
+        complain(layout.header_line, not_utf_8(name, "the header"))
+    bad_quotes: dict[int, str] = {}
+    for number, cells in table_records(itertools.chain(head, lines), layout.delimiter, bad_quotes.__setitem__):
+        problem = bad_quotes.pop(number, "")
         if number < layout.header_line and any(map(is_address, cells)):
             complain(number, f"skipped: it is above the header on line {layout.header_line}")
         if number <= layout.header_line or cells == layout.header:
             continue
         if layout.only_addresses:
-            yield from (Row(number, cell) for cell in cells if cell)
+            yield from (Row(number, cell, problem=problem) for cell in cells if cell)
             continue
-        if layout.header and any(cells[len(layout.header) :]):
-            complain(number, f"it has more cells than the header; a cell with {layout.delimiter!r} in it needs quotes")
-        elif layout.delimiter == " " and 1 < len(cells) < len(layout.header):
-            complain(number, "it has fewer cells than the header, and spaces do not show which are empty")
-        yield _row(number, cells, layout)
+        if _holds_rows(cells, layout):
+            unread(number, "a quoted cell holds what look like further rows; check for a stray quote")
+        row = _row(number, cells, layout)
+        row.problem = problem or _wrong_width(cells, layout)
+        yield row
 
 
-def workbook_rows(sheets: dict[str, list[Line]], complain: Complain) -> Iterator[Row]:
+def workbook_rows(sheets: dict[str, list[Line]], complain: Complain, unread: Complain) -> Iterator[Row]:
     """The rows of the one sheet that lists sites."""
     names = [name for name, lines in sheets.items() if _lists_sites(lines)]
     if not names:
         raise FileError("none of its sheets has a column of web addresses")
     if len(names) > 1:
         raise FileError(f"the sheets {names[0]!r} and {names[1]!r} both hold addresses; hide all but one of them")
-    return rows(within_limit(sheets[names[0]], complain), complain)
+    return rows(within_limit(sheets[names[0]], unread), complain, unread)
 
 
 def _lists_sites(sheet: list[Line]) -> bool:
@@ -63,6 +68,22 @@ def _head(lines: Iterator[Line]) -> list[Line]:
         if filled >= HEAD_LINES or size >= HEAD_CHARACTERS:
             break
     return head
+
+
+def _wrong_width(cells: list[str], layout: Layout) -> str:
+    if layout.header and any(cells[len(layout.header) :]):
+        return f"it has more cells than the header; a cell with {layout.delimiter!r} in it needs quotes"
+    if layout.delimiter == " " and 1 < len(cells) < len(layout.header):
+        return "it has fewer cells than the header, and spaces do not show which are empty"
+    return ""
+
+
+def _holds_rows(cells: list[str], layout: Layout) -> bool:
+    """Two stray quotes make one cell of all the lines between them."""
+    if "\n" not in (text := layout.delimiter.join(cells)) or len(cells) <= layout.address:
+        return False
+    inner = (line.split(layout.delimiter) for line in text.split("\n"))
+    return sum(len(row) >= len(cells) and is_address(row[layout.address].strip()) for row in inner) > 1
 
 
 def _remark(cells: list[str], layout: Layout) -> str:

@@ -45,6 +45,15 @@ class Layout:
 
 
 def find_layout(head: Sequence[Line]) -> Layout:
+    try:
+        return _layout(head)
+    except NoAddresses as error:
+        if number := next((number for number, line in head if has_undecoded(line)), None):
+            raise NoAddresses(f"{error}; on line {number}, {NOT_UTF_8}") from None
+        raise
+
+
+def _layout(head: Sequence[Line]) -> Layout:
     delimiter, table = best_reading(head)
     if (start := header_position(table)) is None:
         return _without_header(delimiter, [cells for _, cells in table])
@@ -52,8 +61,6 @@ def find_layout(head: Sequence[Line]) -> Layout:
     if filled(header) > MAX_COLUMNS:
         raise FileError(f"its header, on line {line}, has more than {MAX_COLUMNS:,} columns")
     address = _address_column(header, [cells for _, cells in table[start + 1 :]])
-    if any(map(has_undecoded, header)):  # every row would carry the damaged name
-        raise FileError(f"line {line}: {NOT_UTF_8}")
     id_column, category = column_named(header, ID_NAMES), column_named(header, CATEGORY_NAMES)
     return Layout(delimiter, _distinct(header), address, id_column, category, header, line)
 

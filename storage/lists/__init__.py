@@ -1,0 +1,1 @@
+"""The files that rows came from: their names, their moves, and their lines that could not be read."""
