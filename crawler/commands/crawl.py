@@ -11,6 +11,7 @@ from scrapy.settings import Settings
 
 from crawler.addresses import AddressError
 from crawler.exits import FAILURE, INTERRUPTED, WRONG_CALL
+from crawler.files.outputs import OutputError
 from crawler.launch import tune_process
 from crawler.lists import ListError
 from crawler.options import OptionError
@@ -33,6 +34,9 @@ class Command(crawl.Command):
             # The job's helpers start here, and load their libraries while Scrapy loads the spider.
             try:
                 self._job = job_from_arguments(opts.spargs, self.settings)
+            except OutputError as error:
+                self._failure = error
+                self.settings.set("LOG_FILE", None, priority="cmdline")  # which may be the file that was refused
             except Exception as error:
                 self._failure = error  # told once there is a log
             tune_process()
@@ -56,10 +60,10 @@ class Command(crawl.Command):
     def _plain_errors(self) -> Iterator[None]:
         try:
             yield
-        except (AddressError, OptionError, ListError, StoreError, HelperLost) as error:
+        except (AddressError, OptionError, OutputError, ListError, StoreError, HelperLost) as error:
             print(f"Error: {error}", file=sys.stderr)
             if self.settings["LOG_FILE"]:  # as under Scrapyd
                 logging.getLogger(__name__).error("%s", error)
-            self.exitcode = WRONG_CALL if isinstance(error, AddressError | OptionError) else FAILURE
+            self.exitcode = WRONG_CALL if isinstance(error, AddressError | OptionError | OutputError) else FAILURE
         except KeyboardInterrupt:
             self.exitcode = INTERRUPTED

@@ -47,7 +47,7 @@ def export(by: str, output: Path | None, method: str, text: str, db: str, format
         first = list(islice(rows, 1))
         if not first:
             say(unmet_filter(library.store, where) or "No stored site fits.")
-        with opened(output) as out:
+        with opened(output, library.store) as out:
             write_rows(chain(first, rows), format, by_phrase=by == "phrase", user_columns=columns, out=out)
 
 

@@ -9,14 +9,19 @@ from typing import TextIO
 
 import click
 
+from crawler.run.outputs import check_output
 from sitegist.drafts import draft_of
-
-_SQLITE_HEADER = b"SQLite format 3"
+from storage import Store
 
 
 @contextmanager
-def opened(path: Path | None) -> Iterator[TextIO]:
-    """Standard output, or a file that takes the place of an earlier one only once it is whole."""
+def opened(path: Path | None, store: Store) -> Iterator[TextIO]:
+    """Standard output, or a file that takes the place of an earlier one only once it is whole.
+
+    The file cannot be one of the store's inputs.
+    """
+    if path is not None:
+        check_output(path, store)
     if path is None or _is_standard_output(path):
         yield sys.stdout
     elif path.exists() and not path.is_file():  # a pipe or a device
@@ -43,6 +48,4 @@ def _check_replaceable(path: Path) -> None:
     if not path.parent.is_dir():
         raise click.UsageError(f"There is no folder {path.parent}.")
     if path.exists():
-        with path.open("r+b") as file:  # fails if the file is read-only
-            if file.read(len(_SQLITE_HEADER)) == _SQLITE_HEADER:
-                raise click.UsageError(f"{path} is a database; write the export to another file.")
+        path.open("r+b").close()  # fails if the file is read-only

@@ -1,0 +1,22 @@
+"""Refusing an output file that is one of the inputs."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from crawler.exits import WRONG_CALL
+from crawler.files import with_home
+from storage.lists.files import is_same_file
+
+
+class OutputError(ValueError):
+    """To write the file would destroy an input."""
+
+    exit_status = WRONG_CALL
+
+    def __init__(self, output: str | Path, what: str) -> None:
+        super().__init__(f"{output} is {what}; write to another file.")
+
+
+def refuse_inputs(output: str | Path, inputs: Iterable[str | Path], what: str = "an input of this command") -> None:
+    if any(is_same_file(output, with_home(path)) for path in inputs):
+        raise OutputError(output, what)

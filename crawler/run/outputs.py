@@ -1,0 +1,52 @@
+"""Refusing an output file that is a list, an archive or a database."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from crawler.files import with_home
+from crawler.files.outputs import OutputError, refuse_inputs
+from crawler.lists import ListError, Selection, read_list
+from crawler.lists.formats.curlie import category_file
+from crawler.sources.archives.files import is_archive
+from storage.records import Listing
+
+if TYPE_CHECKING:
+    from storage import Store
+
+ROWS_COMPARED = 20
+
+_SQLITE_HEADER = b"SQLite format 3"
+_SQLITE_SIDE_FILE = re.compile(r"-(?:wal|shm|journal)$")
+_A_LIST = "a list of sites that sitegist reads"
+
+
+def check_output(output: Path, store: "Store | None", targets: Iterable[Path] = ()) -> None:
+    """Raise `OutputError` for any database or archive, a target, or a list that the store knows."""
+    if _is_database(Path(_SQLITE_SIDE_FILE.sub("", str(output.resolve())))):
+        raise OutputError(output, "a database")
+    if output.is_file() and is_archive(output):
+        raise OutputError(output, "an archive")
+    lists = [*map(with_home, targets), *map(Path, store.lists.paths() if store else ())]
+    refuse_inputs(output, [*lists, *filter(None, map(category_file, lists))], _A_LIST)
+    if store and (store.lists.knows(str(output)) or _holds_stored_rows(output, store)):
+        raise OutputError(output, _A_LIST)
+
+
+def _is_database(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return file.read(len(_SQLITE_HEADER)) == _SQLITE_HEADER
+
+
+def _holds_stored_rows(path: Path, store: "Store") -> bool:
+    """As a list does that was piped in, or has been moved. An earlier export has further columns."""
+    found = []
+    with suppress(ListError):
+        for entry in read_list(path, Selection(limit=ROWS_COMPARED), lambda _: None) if path.is_file() else ():
+            row = Listing(0, entry.id, entry.url, None, category=entry.category, columns=entry.columns)
+            found.append(store.lists.has_row(row))
+    return sum(found) > len(found) / 2
