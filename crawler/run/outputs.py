@@ -1,5 +1,6 @@
 """Refusing an output file that is a list, an archive or a database."""
 
+import os
 import re
 from collections.abc import Iterable
 from contextlib import suppress
@@ -25,7 +26,7 @@ _A_LIST = "a list of sites that sitegist reads"
 
 def check_output(output: Path, store: "Store | None", targets: Iterable[Path] = ()) -> None:
     """Raise `OutputError` for any database or archive, a target, or a list that the store knows."""
-    if _is_database(Path(_SQLITE_SIDE_FILE.sub("", str(output.resolve())))):
+    if _is_database(Path(_SQLITE_SIDE_FILE.sub("", os.path.realpath(output)))):
         raise OutputError(output, "a database")
     if output.is_file() and is_archive(output):
         raise OutputError(output, "an archive")

@@ -28,7 +28,7 @@ def opened(path: Path | None, store: Store) -> Iterator[TextIO]:
         with path.open("w", encoding="utf-8") as out:
             yield out
     else:
-        path = path.resolve()
+        path = Path(os.path.realpath(path))  # `resolve` would raise for a loop of links
         _check_replaceable(path)
         with draft_of(path) as draft, draft.open("w", encoding="utf-8") as out:
             if path.exists():
