@@ -75,7 +75,8 @@ def test_the_grammar_example_prints_what_the_manual_shows():
 def url(web, tmp_path):  # noqa: F811
     """The address of a site, with the files that the examples name in `tmp_path`."""
     url = web.site({"/": HOME, "/lab/": page("lab")}).url.rstrip("/")
-    for name in ("sites.csv", "clients.csv"):
+    for name in ("sites.csv", "clients.csv", "acme/sites.csv", "zen/sites.csv"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text(f"id,category,url,owner\nosier,Shops,{url}/,Ida\n", "utf-8")
     (tmp_path / "clients.xlsx").write_bytes(workbook(Clients=[["url"], [f"{url}/"]]))
     (tmp_path / "export.csv").write_text(f"7,Osier Works,{url}/\n", "utf-8")

@@ -7,6 +7,7 @@ import pytest
 from tests.archives.warcs import record
 from tests.crawl.web import page
 from tests.list_files.lists import forget_paths, ids_by_list, run, write
+from tests.queue.commands import Gate, eventually
 
 
 def table(folder, ids, header="id,url,owner", cell="Ann"):
@@ -75,6 +76,21 @@ def test_a_list_that_is_moved_while_its_sites_wait_is_queued_once(sitegist, tmp_
     old.rename(tmp_path / "new.csv")
     old.symlink_to(tmp_path / "new.csv")
     assert "3 already in the queue" in sitegist.call("enqueue", "new.csv").output
+    assert ids_by_list(sitegist) == {"new.csv": "a b c"}
+
+
+def test_a_run_that_was_stopped_has_each_row_once_after_its_list_is_moved(sitegist, web, tmp_path):
+    gate = Gate(page("home"))
+    old = write(tmp_path / "old.csv", table("stopped", "ab") + f"c,{web.site({'/': gate}).url},Ann\n")
+    for listed in (old, tmp_path / "new.csv"):
+        old.rename(listed)
+        gate.requests = 0
+        process = sitegist.start("run", listed, "--allow-private", "--delay", "0")
+        eventually(lambda: gate.requests)
+        process.terminate()
+        sitegist.finish(process)
+    gate.is_open = True
+    run(sitegist, "new.csv")
     assert ids_by_list(sitegist) == {"new.csv": "a b c"}
 
 
