@@ -33,8 +33,8 @@ class Listing(Struct, frozen=True):
     list: str = ""
     category: str = ""
     columns: dict[str, str] = {}
-    problem: str = ""  # why `url` is unusable
-    file: str = ""  # the list's full path; empty for a pipe, an archive or a typed address
+    problem: str = ""  # why `url` is unusable, or else that some cells could not be read
+    file: str = ""  # the list's full path; empty for a pipe or a typed address
 
 
 class WaitingSite(Struct, frozen=True):

@@ -57,17 +57,21 @@ class Rows:
                 found.setdefault(row.site or 0, row)
         return found
 
-    def find(self, name: str, key: str | None = None, method: str = GIST, text: str = NARRATIVE) -> Row:
+    def find(
+        self, name: str, key: str | None = None, method: str = GIST, text: str = NARRATIVE, in_list: str = ""
+    ) -> Row:
         """The row with this id or else the latest one with this normalised address; failing both, an unlisted one."""
+        query = _rows().where(Lists(self._database).rows_of(in_list)) if in_list else _rows()
         ways = [entries.c.id == name]
         if key is not None:
             site = select(sites.c.id).where(sites.c.key_digest == text_digest(key)).correlate(None)
             ways.append(entries.c.site_id == site.scalar_subquery())
         for state, way in product((CURRENT, UNLISTED), ways):
-            if rows := list(self._stream(_rows().where(entries.c.state == state, way), method, text)):
+            if rows := list(self._stream(query.where(entries.c.state == state, way), method, text)):
                 break
         else:
-            raise UnknownSiteError(f"No site in {self._database.name} has the id or address {name}.{self._hint(name)}")
+            place, hint = in_list or self._database.name, "" if in_list else self._hint(name)
+            raise UnknownSiteError(f"No site in {place} has the id or address {name}.{hint}")
         if len(distinct := {row.site: row for row in rows}) > 1:
             choices = ", ".join(f"{row.url} ({row.list})" for row in list(distinct.values())[:CHOICES_SHOWN])
             raise UnknownSiteError(f"{len(distinct)} sites have the id {name}. Give the address instead: {choices}")

@@ -12,7 +12,7 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 FORMATS = ("table", "json", "jsonl", "csv")
 NO_LIMIT = 10**9  # more than any database holds, and still a number that SQL takes
 _FILTERS = {
-    "--list": ("NAME", "Only rows of this list, such as sites.csv."),
+    "--list": ("FILE", "Only rows of the list with this path or name."),
     "--category": ("PATH", "Only this category and those below it."),
     "--language": ("CODE", "Only sites in this language, such as en."),
     "--status": ("STATUS", "Only sites with this status, such as ok."),

@@ -1,9 +1,11 @@
 """Training KEA on a user's own documents."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from crawler.files.outputs import refuse_inputs
 from extraction.methods import kea_training
 from sitegist.documents.gold import GoldSource, gold_documents
 from sitegist.documents.ranking import chosen_text, language_of, page_of
@@ -27,6 +29,11 @@ def train_kea(
     """
     if Path(output).suffix != ".npz":
         raise InputError(f"{output}: the name of a model must end in .npz")
+    gold = [gold] if isinstance(gold, str | PathLike | Mapping) else list(gold)
+    files = [Path(each) for each in gold if not isinstance(each, Mapping)]
+    keys = [file.with_suffix(".key") for file in files if file.name]
+    stop_list = options.get("stop_list")
+    refuse_inputs(Path(output), [*files, *keys, *([Path(stop_list)] if isinstance(stop_list, str | PathLike) else [])])
     recipe = Recipe.parse(method="kea", **options)
     documents = gold_documents(gold)
     pages = [page_of(document, recipe) for document in documents]

@@ -43,12 +43,12 @@ class Library:
     def __init__(self, db: str | os.PathLike[str] | None = None) -> None:
         self.store = Store.open(db, create=False)
 
-    def site(self, name: str | int, method: str = GIST, text: str = NARRATIVE) -> Row:
+    def site(self, name: str | int, method: str = GIST, text: str = NARRATIVE, *, list: str = "") -> Row:
         _check_list(method, text)
         name, key = str(name), None
         with suppress(AddressError):
             key = parse_seed(name).key
-        return self.store.rows.find(without_password(name), key, method, text)
+        return self.store.rows.find(without_password(name), key, method, text, list)
 
     def sites(self, method: str = GIST, text: str = NARRATIVE, **where: str) -> Iterator[Row]:
         _check_list(method, text)
@@ -72,8 +72,8 @@ class Library:
     def compare(self, a: str, b: str) -> Comparison:
         return compare(self._summarised(a)[1], self._summarised(b)[1])
 
-    def why(self, name: str, phrase: str) -> Explanation:
-        site, _ = self._summarised(name)
+    def why(self, name: str, phrase: str, *, list: str = "") -> Explanation:
+        site, _ = self._summarised(name, list)
         return explain(phrase, self.store.sites.lists(site), self.store.sites.paragraphs(site))
 
     def categories(self, **where: str) -> dict[str, int]:
@@ -84,9 +84,9 @@ class Library:
         summaries = self.store.overview.summaries(Filter(category=path, **where))
         return common_phrases((phrases for _, phrases in summaries), top)
 
-    def changes(self, name: str) -> Changes | None:
+    def changes(self, name: str, *, list: str = "") -> Changes | None:
         """What the site's last good crawl changed; None if it was the first."""
-        return changes_in(self.store.sites.history(self._summarised(name)[0]))
+        return changes_in(self.store.sites.history(self._summarised(name, list)[0]))
 
     def most_changed(self, limit: int = 20, **where: str) -> list[tuple[Row, Changes]]:
         histories = self.store.overview.last_two_summaries(Filter(**where))
@@ -114,8 +114,8 @@ class Library:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def _summarised(self, name: str) -> tuple[int, Row]:
-        row = self.site(name)
+    def _summarised(self, name: str, list: str = "") -> tuple[int, Row]:
+        row = self.site(name, list=list)
         if row.site is None or not row.phrases:
             raise NoSummaryError(f"{row.url} has no summary ({row.state}).")
         return row.site, row

@@ -37,6 +37,8 @@ def test_two_lists_of_one_name_that_share_a_site_are_never_mixed(sitegist, web, 
         printed += [
             sitegist.call(*command, "--list", acme, "--format", f, status=status).stdout for f in ("csv", "json")
         ]
+    for command in (["show", "2"], ["show", shared], ["summarize", shared], ["changes", shared]):
+        printed.append(sitegist.call(*command, "--list", acme, "--format", "json").stdout)
     assert all(printed)
     assert [word for word in ("zen/", "zen_fee", "Zed", elm) if word in "".join(printed)] == []
 

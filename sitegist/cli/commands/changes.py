@@ -28,7 +28,7 @@ def changes(site: str | None, limit: int, db: str, format: str, **where: str) ->
 
     with Library(db) as library:
         if site is not None:
-            write_changes(library.site(site), library.changes(site), format)
+            write_changes(library.site(site, list=where["list"]), library.changes(site, list=where["list"]), format)
             return
         most = library.most_changed(limit, **where)
         if not most:

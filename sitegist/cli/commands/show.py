@@ -11,11 +11,12 @@ from sitegist.cli.options import db_option, format_option, method_option, text_o
 @click.command("show")
 @click.argument("site")
 @click.option("--why", metavar="PHRASE", help="Show the pages, sentences and ranks behind a phrase.")
+@click.option("--list", "in_list", metavar="FILE", help="The list whose row to show, if several have the site.")
 @method_option
 @text_option
 @db_option
 @format_option
-def show(site: str, why: str | None, method: str, text: str, db: str, format: str) -> None:
+def show(site: str, why: str | None, in_list: str | None, method: str, text: str, db: str, format: str) -> None:
     """Show a site's summary.
 
     SITE is an id or an address.
@@ -32,9 +33,9 @@ def show(site: str, why: str | None, method: str, text: str, db: str, format: st
     from sitegist.queries import Library
 
     with Library(db) as library:
-        row = library.site(site, method, text)
+        row = library.site(site, method, text, list=in_list or "")
         if why is not None:
-            explanation = library.why(site, why)
+            explanation = library.why(site, why, list=in_list or "")
             if not explanation.pages and not explanation.ranks:
                 raise click.ClickException(f"The stored text of {row.url} does not have that phrase.")
             write_explanation(row, explanation, format, sys.stdout)

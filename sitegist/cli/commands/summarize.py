@@ -50,7 +50,7 @@ def summarize(sites: tuple[str, ...], db: str, format: str, **given: Any) -> Non
             yield row
 
     with Library(db) as library:
-        rows = [library.site(name) for name in sites] or library.sites(**where)
+        rows = [library.site(name, list=where["list"]) for name in sites] or library.sites(**where)
         columns = library.store.overview.user_columns(Filter(**where)) if format == "csv" and not sites else None
         write_rows(counted(resummarize(library.store, rows, recipe)), format, user_columns=columns)
     if not outcomes:

@@ -1,6 +1,5 @@
 """`sitegist train`: a KEA model from a user's documents."""
 
-from pathlib import Path
 from typing import Any
 
 import click
@@ -27,9 +26,6 @@ def train(gold: tuple[str, ...], output: str, **options: Any) -> None:
       sitegist train labelled.jsonl --output mine.npz
       sitegist phrases new.txt --method kea --model mine.npz
     """
-    from crawler.files.outputs import refuse_inputs
     from sitegist.documents.training import train_kea
 
-    keys = [Path(file).with_suffix(".key") for file in gold if Path(file).name]
-    refuse_inputs(output, filter(None, [*gold, *keys, options["stop_list"]]))
     say(f"Wrote {output}, trained on {count(train_kea(gold, output, **options), 'document')}.")
