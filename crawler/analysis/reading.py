@@ -7,7 +7,9 @@ from crawler.analysis.doorways import chosen_edition, refresh_target
 from crawler.analysis.download import Download, Reading
 from crawler.analysis.editions import editions_of
 from crawler.analysis.forwarding import forwarding_address
+from crawler.analysis.link_encoding import encode_queries
 from crawler.analysis.packing import encode_page, unpack_page
+from crawler.analysis.rendered import Rendered
 from crawler.analysis.shells import awaits_scripts
 from crawler.files.text import decode_answer
 from crawler.outcomes import Outcome
@@ -46,6 +48,7 @@ def read(download: Download) -> Reading:
     else:
         page = parse_page(html, fetch.location)
         page.refresh = refresh_address(download.refresh) or page.refresh or forwarding_address(page, html)
+        encode_queries(page, download.link_encoding if isinstance(download, Rendered) else fetch.encoding)
         if fetch.outcome != Outcome.OK:  # an error page is read only to see whether it is a browser check
             if notice_of(page) is Notice.BLOCKED:
                 return _without_page(download, Outcome.BLOCKED, _NOTICE_REASONS[Notice.BLOCKED])

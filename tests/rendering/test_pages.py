@@ -104,3 +104,11 @@ def test_robots_txt_holds_for_scripts_and_the_reason_says_so(site):
     assert (site.status, site.phrases) == ("needs_scripts", [])
     assert "/api/: robots.txt disallows it" in site.reason
     assert "/api/" not in site.server.paths
+
+
+LEGACY = answer(shell(showing("home", "/t?cat=Töpfe")), content_type="text/html; charset=windows-1252")
+
+
+@serving({"/": LEGACY, "/t?cat=T%F6pfe": page("pots")})
+def test_a_link_that_a_script_adds_has_its_query_in_the_encoding_of_the_page(site):
+    assert site.kept == ["/", "/t?cat=T%F6pfe"]

@@ -3,8 +3,9 @@
 import asyncio
 from collections.abc import Callable
 
-from crawler.analysis.download import Download, Reading
+from crawler.analysis.download import Reading
 from crawler.analysis.packing import decode_page
+from crawler.analysis.rendered import Rendered
 from crawler.fetching.client import Client
 from crawler.outcomes import NoPage, Outcome
 from crawler.sources.intake import Intake
@@ -40,8 +41,9 @@ class RenderingSource(WebSource):
             return _explained(shell, f"its scripts could not be run: {failure.reason}")
         self._rendered += 1
         fetch = Fetch(url, Outcome.OK, http_status=shell.fetch.http_status, location=location)
-        body = html.encode(errors="replace")
-        reading = await self._intake.read(Download(fetch, "text/html; charset=utf-8", body, is_home=download.is_home))
+        rendered = Rendered(fetch, "text/html; charset=utf-8", html.encode(errors="replace"), is_home=download.is_home)
+        rendered.link_encoding = shell.fetch.encoding
+        reading = await self._intake.read(rendered)
         if not _has_text(reading):
             return _explained(shell, f"it shows no text even when its scripts are run{relay.trouble}")
         return reading
