@@ -1,5 +1,8 @@
 """The post-crawl job: from a site's stored pages to its summary, or to the reason why it has none."""
 
+from msgspec.structs import replace
+
+from crawler.analysis.notices import pages_behind
 from crawler.analysis.packing import unpack_page, unpack_site
 from crawler.analysis.shells import self_description
 from crawler.outcomes import Outcome
@@ -16,7 +19,8 @@ from storage.records import GIST, Ending, Fetch
 def conclude(route: Route, fetches: list[Fetch], language: str) -> Ending:
     by_url = {fetch.url: fetch for fetch in fetches}
     description = _description_of_shell(route, by_url)
-    pages = description | _walked_pages(route, by_url)
+    route, walked = _walked_pages(route, by_url)
+    pages = description | walked
     error_pages = _error_pages(pages, _page(by_url.get(route.probe)))
     pages = {url: page for url, page in pages.items() if url not in error_pages}
     outcomes = _outcomes(route, by_url, pages, error_pages)
@@ -48,9 +52,16 @@ def conclude(route: Route, fetches: list[Fetch], language: str) -> Ending:
     )
 
 
-def _walked_pages(route: Route, by_url: dict[str, Fetch]) -> dict[str, Page]:
+def _walked_pages(route: Route, by_url: dict[str, Fetch]) -> tuple[Route, dict[str, Page]]:
+    """The pages to summarise. If the home page is a wall and there are none, the route takes the wall's outcome."""
     analyses = {url: fetch.analysis for url in route.pages if (fetch := by_url.get(url)) and fetch.analysis}
-    return dict(zip(analyses, unpack_site(analyses.values()), strict=True))
+    pages = dict(zip(analyses, unpack_site(analyses.values()), strict=True))
+    front = by_url.get(route.home)
+    if not front or front.outcome == Outcome.OK or not (home := _page(front)):
+        return route, pages
+    pages.pop(route.home, None)
+    pages = pages_behind(home, pages)
+    return route if pages else replace(route, outcome=Outcome(front.outcome), reason=front.reason), pages
 
 
 def _description_of_shell(route: Route, by_url: dict[str, Fetch]) -> dict[str, Page]:

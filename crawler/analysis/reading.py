@@ -8,6 +8,7 @@ from crawler.analysis.download import Download, Reading
 from crawler.analysis.editions import editions_of
 from crawler.analysis.forwarding import forwarding_address
 from crawler.analysis.link_encoding import encode_queries
+from crawler.analysis.notices import ONLY_AS_HOME, OUTCOMES, may_hide_a_site
 from crawler.analysis.packing import encode_page, unpack_page
 from crawler.analysis.rendered import Rendered
 from crawler.analysis.shells import awaits_scripts
@@ -20,13 +21,6 @@ from extraction.pages.notices import Notice, notice_of
 from extraction.pages.page import Page
 from extraction.pages.parse import parse_page
 from storage.packing import digest, pack_body
-
-_NOTICE_REASONS = {
-    Notice.PARKED: "the domain is parked, for sale or has no site yet",
-    Notice.BLOCKED: "it shows a browser check, a block page or only a log-in form",
-    Notice.NEEDS_SCRIPTS: "it shows no text without JavaScript; --render runs its scripts",
-    Notice.SOFT_404: "it shows only an error message or a notice of maintenance",
-}
 
 
 def read(download: Download) -> Reading:
@@ -49,18 +43,23 @@ def read(download: Download) -> Reading:
         page = parse_page(html, fetch.location)
         page.refresh = refresh_address(download.refresh) or page.refresh or forwarding_address(page, html)
         encode_queries(page, download.link_encoding if isinstance(download, Rendered) else fetch.encoding)
+        page.notice = notice_of(page, is_rendered=isinstance(download, Rendered)) or ""
         if fetch.outcome != Outcome.OK:  # an error page is read only to see whether it is a browser check
-            if notice_of(page) is Notice.BLOCKED:
-                return _without_page(download, Outcome.BLOCKED, _NOTICE_REASONS[Notice.BLOCKED])
+            if page.notice == Notice.BLOCKED:
+                return _without_page(download, *OUTCOMES[Notice.BLOCKED])
             return _without_page(download, Outcome(fetch.outcome), fetch.reason)
         fetch.html, parsed = pack_body(body or b""), encode_page(page)
     visit = _visit(page, download.is_home)
     fetch.outcome, fetch.reason, fetch.title = visit.outcome, visit.reason, page.title
     if page.cut_short and not visit.reason:
         fetch.reason = "cut short at a limit of size or nesting"
+    if download.is_home and may_hide_a_site(page, fetch.url):
+        visit.outcome, visit.reason = Outcome.OK, ""  # the walk goes on, and the post-crawl job judges what it finds
     is_plain = visit.outcome is Outcome.OK and not (visit.refresh or visit.choice)
-    is_shell = visit.outcome is Outcome.NEEDS_SCRIPTS or (
-        is_plain and awaits_scripts(page, body or b"", download.is_home)
+    is_shell = (
+        visit.outcome is Outcome.NEEDS_SCRIPTS
+        or (page.notice == Notice.GATE and page.scripts > 0)
+        or (is_plain and awaits_scripts(page, body or b"", download.is_home))
     )
     if is_shell:  # it may show new text while it stays the same, so it is always asked for whole
         fetch.etag = fetch.last_modified = ""
@@ -72,9 +71,8 @@ def _visit(page: Page, is_home: bool) -> Visit:
     visit.refresh = refresh_target(page)
     visit.choice = chosen_edition(page) if is_home and not visit.refresh else ""
     visit.editions = editions_of(page) if is_home else {}
-    notice = None if visit.refresh or visit.choice else notice_of(page)
-    if notice and (is_home or notice is not Notice.PARKED):
-        visit.outcome, visit.reason = Outcome(notice), _NOTICE_REASONS[notice]
+    if page.notice and not visit.refresh and (is_home or page.notice not in ONLY_AS_HOME):
+        visit.outcome, visit.reason = OUTCOMES[Notice(page.notice)]
     # Pages without text, such as framesets, differ by where they lead.
     content = page.texts or [page.url]
     visit.fingerprint = hashlib.sha1("\n".join([page.title, *content]).encode(), usedforsecurity=False).digest()

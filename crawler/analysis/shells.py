@@ -5,6 +5,7 @@ import re
 from msgspec.structs import replace
 
 from crawler.analysis.doorways import says_little
+from extraction.pages.interstitials.containers import MOUNT_ID, MOUNT_TAG
 from extraction.pages.page import Page, Place
 
 ENOUGH_WORDS = 10  # different ones; a name and a slogan say too little
@@ -12,9 +13,9 @@ BARE_CHARS = 150  # outside links: a name, an address and a copyright line
 
 # Where scripts put the page that they build.
 _MOUNT = (
-    rb"""<(?:div|main|section)\s[^<>]{0,200}?(?:\bid=["']?(?:_{0,3}(?:next|nuxt|gatsby)|(?:\w{1,20}-)?(?:app|root))"""
-    rb"""|\b(?:ng|ui)-view)(?=["'\s=>])|<(?:\w{1,20}-(?:app|root)|(?:ng|ui|router)-view)(?=[\s>])"""
-)
+    rf"""<(?:div|main|section)\s[^<>]{{0,200}}?(?:\bid=["']?(?:{MOUNT_ID})|\b(?:ng|ui)-view)(?=["'\s=>])"""
+    rf"""|<(?:{MOUNT_TAG})(?=[\s>])"""
+).encode()
 _ANY_MOUNT = re.compile(_MOUNT)
 _EMPTY_MOUNT = re.compile(rb"(?:%s)[^<]{0,200}</" % _MOUNT)
 _EMPTY_CONTENT = re.compile(rb"""<(?:main\b|div\s[^<>]{0,200}?\bid=["']?(?:content|main)["'\s])[^<>]{0,200}>\s*</""")

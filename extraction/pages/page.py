@@ -30,8 +30,15 @@ class Place(IntFlag):
     EMPHASIS = 8192  # most of the text is bold or italic
 
 
+class Control(Struct, array_like=True):
+    """A form, or one of its inputs."""
+
+    kind: str  # "form", or the input's type
+    name: str  # a form's action, a button's label, or another input's name
+
+
 class Layout(Struct):
-    """The shape of a page's markup. Only the classifier needs it, and drops it afterwards."""
+    """The shape of a page's markup. It is needed to tell a notice and to class paragraphs, and then dropped."""
 
     # One entry a paragraph.
     link_chars: list[int] = []
@@ -41,6 +48,11 @@ class Layout(Struct):
     box_depths: list[int] = []  # counting the box itself
     box_starts: list[int] = []  # its first paragraph
     box_ends: list[int] = []  # one past its last
+
+    controls: list[Control] = []
+    # Outside the header, menus, sidebars and footer:
+    pictures: int = 0  # with films and frames, and without logos
+    empty_labels: list[str] = []  # of custom elements, and of the blocks that hold neither text nor a picture
 
 
 class Page(Struct):
@@ -73,3 +85,4 @@ class Page(Struct):
     translations: dict[str, str] = {}  # hreflang to address
     scripts: int = 0
     cut_short: bool = False
+    notice: str = ""  # the kind of notice that a crawl found it to be, if any

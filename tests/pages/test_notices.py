@@ -51,9 +51,6 @@ BLOCKED = [
 ERRORS = [
     "<h1>Fehler beim Aufbau einer Datenbankverbindung</h1>",
     "<h1>Erreur lors de la connexion à la base de données</h1>",
-    "<title>Wartungsmodus</title><p>Wir sind bald wieder da.",
-    "<h1>Site en maintenance</h1>",
-    "<h1>Sitio en mantenimiento</h1>",
     "<p>The website encountered an unexpected error. Please try again later.",
     "<h1>Server Error in '/' Application.</h1><h2>Runtime Error</h2>",
     "<h1>Страница не найдена</h1>",
@@ -61,6 +58,11 @@ ERRORS = [
     "<title>Site not found</title><p>Nothing has been published here.",
     f"<title>Page not found - Harrow Point</title>{MENU}<h1>Oops!</h1><p>Try a search.{FOOTER}",
     "<title>Page not found</title><footer>" + f"<p>{ABOUT}" * 3,
+]
+MAINTENANCE = [
+    "<title>Wartungsmodus</title><p>Wir sind bald wieder da.",
+    "<h1>Site en maintenance</h1>",
+    "<h1>Sitio en mantenimiento</h1>",
 ]
 SHELLS = [
     f"<noscript>We're sorry but oarlock doesn't work properly without JavaScript enabled.</noscript>{SCRIPT}",
@@ -109,6 +111,7 @@ REAL = [
         *((html, "parked") for html in PARKED),
         *((html, "blocked") for html in BLOCKED),
         *((html, "soft_404") for html in ERRORS),
+        *((html, "maintenance") for html in MAINTENANCE),
         *((html, "needs_scripts") for html in SHELLS),
     ],
     ids=lambda value: value[:60],

@@ -44,9 +44,10 @@ class RenderingSource(WebSource):
         rendered = Rendered(fetch, "text/html; charset=utf-8", html.encode(errors="replace"), is_home=download.is_home)
         rendered.link_encoding = shell.fetch.encoding
         reading = await self._intake.read(rendered)
-        if not _has_text(reading):
-            return _explained(shell, f"it shows no text even when its scripts are run{relay.trouble}")
-        return reading
+        if _has_text(reading):
+            return reading
+        kept = reading if reading.visit.links else shell  # its scripts may have built only a menu
+        return _explained(kept, f"it shows no text even when its scripts are run{relay.trouble}")
 
 
 def _has_text(reading: Reading) -> bool:

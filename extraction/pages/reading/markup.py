@@ -57,8 +57,9 @@ _MENTION = re.compile(
 )
 _WORD_GAP = re.compile(r"(?<=[a-z])(?=[A-Z])|[_\d]+")
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
-_MARGINS = (Place.MENU, Place.HEADER, Place.FOOTER, Place.ASIDE, Place.FORM)
-_ANY_MARGIN = sum(place.value for place in _MARGINS)
+MARGINS = (Place.MENU | Place.HEADER | Place.FOOTER | Place.ASIDE).value
+_WRAPPERS = Place(MARGINS) | Place.FORM
+_ANY_WRAPPER = _WRAPPERS.value
 _MAIN, _HEADER, _LINK = Place.MAIN.value, Place.HEADER.value, Place.LINK.value
 
 
@@ -70,7 +71,7 @@ def is_icon(attributes: dict[str, str]) -> bool:
 
 def unwrap(texts: list[str], places: list[int]) -> list[int]:
     """The paragraphs' places, less those that come from a wrapper around the whole page. Links keep theirs."""
-    if not texts or not places[texts.index(max(texts, key=len))] & _ANY_MARGIN:
+    if not texts or not places[texts.index(max(texts, key=len))] & _ANY_WRAPPER:
         return places
     sizes = Counter[int]()
     for text, place in zip(texts, places, strict=True):
@@ -79,7 +80,7 @@ def unwrap(texts: list[str], places: list[int]) -> list[int]:
     least = max(WRAPPER_SHARE * sizes.total(), WRAPPER_CHARS)
     wrappers = sum(
         margin.value
-        for margin in _MARGINS
+        for margin in _WRAPPERS
         if sum(size for place, size in sizes.items() if place & margin.value) > least
     )
     return [place if place & _LINK else place & ~wrappers for place in places]

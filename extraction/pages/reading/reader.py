@@ -2,11 +2,13 @@
 
 from extraction.pages.metadata import read_declaration, read_unread
 from extraction.pages.page import Layout, Page
+from extraction.pages.reading.controls import PICTURE_TAGS, add_control, is_decoration
 from extraction.pages.reading.flow import BREAK, MAX_PARAGRAPHS, Flow, LimitReached
 from extraction.pages.reading.links import LinkList, add_frame
 from extraction.pages.reading.markup import (
     BLOCK_TAGS,
     EMPHASIS_TAGS,
+    MARGINS,
     PHRASE_TAGS,
     UNREAD_ENDERS,
     UNREAD_TAGS,
@@ -16,6 +18,7 @@ from extraction.pages.reading.markup import (
 )
 
 MAX_DEPTH = 5_000
+MAX_EMPTY_LABELS = 200
 _NOSCRIPT_REACH = 10  # elements; a search of all that are open would be slow in a deep page
 
 Attributes = dict[str, str]
@@ -36,6 +39,7 @@ class PageReader:
         self._place = 0
         self._blocks = [("html", 0, 0)]  # the open ones: label, first paragraph, the place outside
         self._boxes: list[tuple[str, int, int, int]] = []  # the closed ones that hold text, as in `Layout`
+        self._picture_depth = 0  # how many of the open blocks hold a picture
         self._emphasis_depth = 0
         self._phrase_end = -1
 
@@ -63,6 +67,10 @@ class PageReader:
             label = label_of(tag, attributes) if attributes else tag
             self._blocks.append((label, len(self.page.texts), self._place))
             self._place = place_inside(label, self._place)
+            if tag == "form":
+                add_control(self._layout, tag, attributes)
+            elif "style" in attributes and "url(" in attributes["style"] and not self._place & MARGINS:
+                self._note_picture()
         elif tag == "a":
             self._start_link(attributes)
         elif tag not in PHRASE_TAGS:
@@ -111,12 +119,16 @@ class PageReader:
         self._links = LinkList(self.page)
 
     def _start_other(self, tag: str, attributes: Attributes) -> None:
+        if not self._place & MARGINS:
+            self._note_content(tag, attributes)
         if tag in ("br", "option"):
             if self._flow.ends_with_break():
                 self._flow.end_paragraph(self._place, len(self._blocks))
             self._pieces.append(BREAK)
         elif tag in ("img", "input"):
             self._pieces.append(" ")
+            if tag == "input":
+                add_control(self._layout, tag, attributes)
             if self._link and not self._link_alt:
                 self._link_alt = attributes.get("alt", "")
         elif tag in UNREAD_TAGS and "shadowrootmode" not in attributes:  # such a template is shown
@@ -131,6 +143,21 @@ class PageReader:
         if tag in ("frame", "iframe") and not self._is_in_noscript():
             add_frame(self.page, attributes.get("src", ""))
 
+    def _note_content(self, tag: str, attributes: Attributes) -> None:
+        if tag in PICTURE_TAGS:
+            if not (is_decoration(attributes) or self._is_in_noscript()):
+                self._note_picture()
+        elif "-" in tag:
+            self._note_empty(tag)
+
+    def _note_picture(self) -> None:
+        self._layout.pictures += 1
+        self._picture_depth = len(self._blocks)
+
+    def _note_empty(self, label: str) -> None:
+        if len(self._layout.empty_labels) < MAX_EMPTY_LABELS:
+            self._layout.empty_labels.append(label)
+
     def _is_in_noscript(self) -> bool:
         return "noscript" in self.open_tags[-_NOSCRIPT_REACH:]
 
@@ -143,9 +170,14 @@ class PageReader:
         self._unread_depth = 0
 
     def _end_block(self) -> None:
+        depth, inside = len(self._blocks), self._place
         label, first, self._place = self._blocks.pop()
         if (count := len(self.page.texts)) > first:
-            self._boxes.append((label, len(self._blocks) + 1, first, count))
+            self._boxes.append((label, depth, first, count))
+        elif self._picture_depth < depth and not inside & MARGINS:
+            self._note_empty(label)
+        if self._picture_depth == depth:
+            self._picture_depth -= 1
 
     def _start_link(self, attributes: Attributes) -> None:
         if "href" not in attributes:

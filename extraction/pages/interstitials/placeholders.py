@@ -1,0 +1,77 @@
+"""Pages that stand in a site's place: a password page, a notice of maintenance or a parking page."""
+
+import re
+from itertools import pairwise
+from urllib.parse import unquote_plus, urlsplit
+
+from extraction.pages.interstitials.outline import MAX_LABEL, Outline
+from extraction.pages.interstitials.stems import has
+from extraction.pages.page import Place
+from extraction.pages.wording import sentences_of, size_of
+
+# In characters: what such a page says beside its subject, if the signs are few or many.
+LITTLE, SOME = 70, 300
+MAX_CLOSED_SHOP = 600
+MAX_ABOVE, MAX_IN_FOOTER = 200, 800
+MAX_PARKING_MENU = 20
+FEWEST_SEARCHES = 3
+
+_NOT_BEFORE_LONE_PASSWORD = ("text", "email", "tel", "password")
+_SEARCH = re.compile(r"[?&](?:q|s|k|kw|query|search\w*|keywords?|terms?)=[^&]|/search/.")
+_DOMAIN_NAME = re.compile(r"(?:^|\s)(?:[\w-]+\.)+[a-z]{2,}(?:$|\s)")
+
+
+def is_password_page(outline: Outline) -> bool:
+    """It asks for a password with no user name, which unlocks a whole site or page."""
+    kinds = pairwise(["form", *(control.kind for control in outline.layout.controls)])
+    if not any(kind == "password" and before not in _NOT_BEFORE_LONE_PASSWORD for before, kind in kinds):
+        return False
+    if size_of(outline.prose) > MAX_CLOSED_SHOP or not _is_bare(outline):
+        return False
+    if outline.page.url.endswith("/password") or any(has("closed", text) for text in _opening(outline)):
+        return True
+    said = size_of(outline.prose) - size_of(outline.at(Place.FORM, outline.content))
+    return said <= 2 * LITTLE and not outline.has_menu
+
+
+def is_maintenance_page(outline: Outline) -> bool:
+    """It opens by saying that the site is away, and says little else but apologies."""
+    if not any(has("away", sentence) for sentence in _opening(outline)) or not _is_bare(outline):
+        return False
+    said = sentences_of(outline.prose)
+    off_subject = size_of(text for text in said if not (has("away", text) or has("away_talk", text)))
+    is_headline = any(has("away", text) for text in sentences_of(outline.headlines))
+    return off_subject <= (min(SOME, max(LITTLE, size_of(said) / 2)) if is_headline else LITTLE / 2)
+
+
+def is_parking_page(outline: Outline) -> bool:
+    """It has two signs of these: links that are searches, their heading, a domain for a name, and its small print."""
+    if len(outline.at(Place.MENU)) > MAX_PARKING_MENU:
+        return False
+    labels = [text for text in [outline.title, *outline.texts] if len(text) <= MAX_LABEL]
+    heading = 2 if any(has("searches", text) for text in labels) else any(has("links", text) for text in labels)
+    searches = sum(_is_search(outline, target, text) for target, text, _ in outline.links)
+    lists_searches = searches >= max(FEWEST_SEARCHES, len(outline.links) - searches)
+    if not (heading or lists_searches):
+        return False
+    is_domain = any(map(_DOMAIN_NAME.search, outline.headlines))
+    has_small_print = any(has("parking", text) for text in outline.prose + outline.at(Place.FOOTER))
+    signs = heading + lists_searches + is_domain + has_small_print
+    said = size_of(text for text in outline.prose if not any(has(s, text) for s in ("searches", "links", "parking")))
+    return signs >= 2 and said <= (SOME if signs > 2 else LITTLE) and outline.margins_within(MAX_ABOVE, MAX_IN_FOOTER)
+
+
+def _opening(outline: Outline) -> list[str]:
+    return sentences_of([*outline.headlines, *outline.prose[:3]])
+
+
+def _is_bare(outline: Outline) -> bool:
+    return outline.margins_within(MAX_ABOVE, MAX_IN_FOOTER) and not outline.is_directory
+
+
+def _is_search(outline: Outline, target: str, text: str) -> bool:
+    """Whether a link searches for something, or hands its own text to another site."""
+    if "?" not in target and "/search/" not in target:
+        return False
+    repeats_text = bool(text) and text in unquote_plus(urlsplit(target).query).lower()
+    return bool(_SEARCH.search(target)) or (repeats_text and outline.is_outward(target))

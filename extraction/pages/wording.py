@@ -1,0 +1,38 @@
+"""The wording that notices.toml lists, and text in the form in which it is matched."""
+
+import re
+import tomllib
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+MAX_MATCHED = 1500  # characters of a paragraph
+
+_SENTENCE_END = re.compile(r"[.!?…]+(?:\s|$)|[。！\n]| [|–—-] ")
+
+
+@cache
+def wording(kind: str, name: str) -> re.Pattern[str]:
+    """A list of notices.toml as one pattern, compiled only when a page is short enough to need it."""
+    pattern = "|".join(_lists()[kind][name])
+    for term, meaning in _lists()["terms"].items():
+        pattern = pattern.replace(term, meaning)
+    return re.compile(pattern)
+
+
+def plain(text: str) -> str:
+    return text[:MAX_MATCHED].lower().replace("’", "'")
+
+
+def sentences_of(texts: Iterable[str]) -> list[str]:
+    return [sentence.strip() for text in texts for sentence in _SENTENCE_END.split(text) if sentence]
+
+
+def size_of(texts: Iterable[str]) -> int:
+    return sum(map(len, texts))
+
+
+@cache
+def _lists() -> dict[str, dict[str, Any]]:
+    return tomllib.loads(Path(__file__).with_name("notices.toml").read_text(encoding="utf-8"))
