@@ -35,5 +35,4 @@ def may_hide_a_site(home: Page, requested: str) -> bool:
 
 def pages_behind(home: Page, others: dict[str, Page]) -> dict[str, Page]:
     """The pages to summarise when the home page is a wall or a shell: none, if the others are all service pages."""
-    behind_gate = home.notice == Notice.GATE
-    return {} if all(is_service_page(page, home, behind_gate=behind_gate) for page in others.values()) else others
+    return {} if all(is_service_page(page, home) for page in others.values()) else others

@@ -82,8 +82,6 @@ def _by_structure(page: Page, is_rendered: bool) -> Notice | None:
     if not may_be_interstitial(page, page.layout):
         return None
     outline = Outline(page, page.layout)
-    if outline.is_gallery:
-        return None
     if is_parking_page(outline):
         return Notice.PARKED
     if is_password_page(outline):

@@ -19,19 +19,27 @@ MAX_ABOVE, MAX_IN_FOOTER = 200, 1000
 _MAIN = re.compile(r"main(?: |$)|\w+ main ")
 _MOUNT = re.compile(rf"(?:{MOUNT_TAG})$|\w+ \S*  (?:{MOUNT_ID}|(?:(?:main|page)[-_]?)?content|main)(?: |$)", re.I)
 _WIDGET = re.compile(r"\b(?:fb|modal|portal|toast|popup|dialog|overlay|chat|cookie|consent|widget|map)")
+_ANY = re.compile(r"\w+-\S+$|(?:div|section|article) ")
 _ANY_WITH_ID = re.compile(r"\w+-\S+$|(?:div|section|article) \S*  \S")
 
 
 def has_empty_container(outline: Outline) -> bool:
     """Whether the place for a page's content is empty, and the page has next to nothing outside its margins."""
     beside = size_of(outline.prose)
-    if beside > MAX_BESIDE or not outline.margins_within(MAX_ABOVE, MAX_IN_FOOTER) or outline.is_directory:
+    if beside > MAX_BESIDE or outline.is_directory:
+        return False
+    # Without a menu, a header that says more than a name is the top of a one-page site.
+    if not outline.margins_within(MAX_ABOVE if outline.has_menu else NAME, MAX_IN_FOOTER):
         return False
     empty = _empty_labels(outline)
     has_main, has_mount = any(map(_MAIN.match, empty)), any(map(_MOUNT.match, empty))
     if not (has_main or has_mount):
-        is_bare = not outline.content and not outline.layout.pictures and outline.margins_within(NAME, MAX_IN_FOOTER)
-        return is_bare and outline.has_menu and any(map(_ANY_WITH_ID.match, empty))
+        if outline.layout.pictures or not (outline.has_menu and outline.margins_within(NAME, MAX_IN_FOOTER)):
+            return False
+        if not outline.content:
+            return any(map(_ANY.match, empty))
+        is_heading = beside <= NAME and len(outline.content) == len(outline.at(Place.HEADING, outline.content)) == 1
+        return is_heading and any(map(_ANY_WITH_ID.match, empty))
     if beside <= NAME:
         return True
     # More than a name may be a header and footer that nothing marks as such, or a short page with a widget.
@@ -43,5 +51,5 @@ def _empty_labels(outline: Outline) -> list[str]:
     labels = outline.layout.empty_labels
     if not outline.layout.pictures:  # a container is still empty if it says only "Loading…"
         said = outline.prompt.union(outline.rest)
-        labels = labels + [label for label, numbers in outline.boxes() if said.isdisjoint(numbers)]
+        labels = labels + [label for label, numbers in outline.boxes if said.isdisjoint(numbers)]
     return [label for label in labels if not _WIDGET.search(label)]

@@ -1,56 +1,76 @@
-"""Consent walls and age checks."""
+"""Gates: pages that are a consent wall or an age check, and next to nothing else."""
 
+from collections.abc import Iterable
 from urllib.parse import urlsplit
 
-from extraction.pages.interstitials.outline import Outline, is_answer, names_a_prompt, off_subject
+from extraction.pages.interstitials.outline import Outline
+from extraction.pages.interstitials.prompts import asks_age, is_answer, is_question, names_a_prompt
 from extraction.pages.interstitials.stems import has
 from extraction.pages.page import Place
-from extraction.pages.wording import plain, size_of
+from extraction.pages.wording import plain, sentences_of, size_of
 
 # In characters.
-MAX_BESIDE_PROMPT = 40  # the site's name
+MAX_BESIDE = 40  # a site's name or a greeting
+MAX_HEADINGS = 100
+MAX_OFF_SUBJECT_IF_NAMED = 300
 MAX_ABOVE, MAX_IN_FOOTER = 80, 400
-MAX_OFF_SUBJECT, MAX_OFF_SUBJECT_IF_NAMED = 70, 300
-
-_HEADER_OR_MENU = (Place.HEADER | Place.MENU).value
+INLINE_ANSWERS = 25  # at the end of a question
 
 
 def is_gate(outline: Outline) -> bool:
-    """Whether a page is a request for consent or for the visitor's age, with next to nothing beside it."""
-    if not outline.prompt or outline.is_directory:
+    if not outline.prompt or outline.is_directory or not outline.margins_within(MAX_ABOVE, MAX_IN_FOOTER):
         return False
     is_named = _is_named_as_gate(outline)
-    if not (_has_answers(outline) or (is_named and outline.questions)):
+    if not ((is_named and outline.questions) or _has_answers(outline)):
         return False
-    has_own_heading = bool(outline.at(Place.TOP_HEADING, outline.content)) and not is_named
-    if has_own_heading and (outline.layout.pictures or outline.has_menu):
+    judged = outline.prompt - outline.small_print
+    if is_named or not outline.banner:
+        judged |= set(outline.content)
+    elif _has_page_under_banner(outline):
         return False
-    if not outline.margins_within(MAX_ABOVE, MAX_IN_FOOTER):
-        return False
-    beside = [outline.texts[number] for number in outline.content]
-    inside = [outline.texts[number] for number in outline.prompt]
-    if is_named:
-        beside, inside = [], inside + beside
-    elif not outline.overlay:
-        beside = off_subject(beside)
-    if size_of(beside) > MAX_BESIDE_PROMPT:
-        return False
-    other = size_of(off_subject(inside))
-    on_subject = size_of(inside) - other
-    if is_named or outline.overlay:
-        return other <= max(MAX_OFF_SUBJECT_IF_NAMED, on_subject / 2) or not outline.questions
-    return other <= max(MAX_OFF_SUBJECT, on_subject / 4)
+    if not outline.questions:  # a language without stems
+        return True
+    headings = outline.at(Place.HEADING, judged)
+    paragraphs = [outline.texts[n] for n in judged - outline.buttons if outline.texts[n] not in headings]
+    off_subject = _size_off_subject(sentences_of(paragraphs))
+    on_subject = size_of(paragraphs) - off_subject
+    if is_named or outline.named_banner or any(has("gate_title", heading) for heading in headings):
+        return off_subject <= max(MAX_OFF_SUBJECT_IF_NAMED, on_subject)
+    return (
+        off_subject <= max(MAX_BESIDE, on_subject)
+        and _size_off_subject(paragraphs) <= max(MAX_BESIDE, on_subject / 4)
+        and _size_off_subject(headings) <= max(MAX_HEADINGS, on_subject / 4)
+        and not any(has("offer", text) for text in paragraphs if not is_question(text))
+    )
 
 
 def _is_named_as_gate(outline: Outline) -> bool:
     """By its address, its title or its top heading. The heading of a banner does not name the page under it."""
-    headings = outline.at(Place.TOP_HEADING, (n for n in range(len(outline.texts)) if n not in outline.overlay))
+    headings = outline.at(Place.TOP_HEADING, (n for n in range(len(outline.texts)) if n not in outline.banner))
     names = [outline.title, *headings[:1]]
     return names_a_prompt(urlsplit(outline.page.url).path) or any(has("gate_title", name) for name in names)
 
 
 def _has_answers(outline: Outline) -> bool:
-    buttons = [control.name for control in outline.layout.controls if control.kind == "submit"]
-    numbers = outline.overlay or [n for n in outline.prompt if not outline.page.places[n] & _HEADER_OR_MENU]
-    labels = [*(outline.texts[number] for number in numbers), *map(plain, buttons + outline.page.link_texts)]
-    return any(map(is_answer, labels)) or bool(outline.at(Place.FORM, numbers))
+    """Whether the visitor can answer. A contact form asks for consent too, but it has fields to fill in."""
+    texts, controls = outline.texts, outline.layout.controls
+    labels = [texts[number] for number in outline.buttons & outline.prompt]
+    labels += [plain(control.name) for control in controls if control.kind == "submit"]
+    inline = [texts[n][-INLINE_ANSWERS:] for n in outline.questions if outline.layout.link_chars[n]]
+    is_worded = any(map(is_answer, labels + inline))
+    if outline.named_banner or any(asks_age(texts[number]) for number in outline.questions):
+        return is_worded or bool(labels)
+    fields = sum(control.kind in ("text", "email") for control in controls)  # one may be for a search
+    return (is_worded and fields <= 1) or (len(labels) > (not outline.banner) and not fields)
+
+
+def _has_page_under_banner(outline: Outline) -> bool:
+    """A wall may stand beside an offer to pay instead."""
+    if outline.at(Place.TOP_HEADING, outline.content) and (outline.layout.pictures or outline.has_menu):
+        return True
+    beside = (outline.texts[number] for number in outline.content if number not in outline.buttons)
+    return size_of(text for text in beside if not (has("paying", text) or has("gate_title", text))) > MAX_BESIDE
+
+
+def _size_off_subject(texts: Iterable[str]) -> int:
+    return size_of(text for text in texts if not (has("gate_talk", text) or has("paying", text) or is_question(text)))

@@ -9,6 +9,7 @@ from extraction.pages.wording import plain, size_of
 MAX_LINKS = 15
 MAX_CHARS, MAX_FIRST_STEP = 4000, 300
 
+_TEXT_FIELDS = ("text", "email", "search")
 _DATABASE_FIELD = re.compile(r"(?:db|database|mysql)[\W_]{0,2}(?:host|name|user|pass|server|prefix)|weblog_title", re.I)
 _SCRIPT = re.compile(r"/(?:install(?:er)?|setup(?:-config)?|(?:install(?:er|ation)?|setup)/index)\.php\b")
 _PATH = re.compile(r"/(?:install(?:er|ation)?|setup)(?:[/?\s]|$)")
@@ -23,7 +24,8 @@ def is_installer(page: Page, layout: Layout) -> bool:
     is_certain = _SCRIPT.search(addresses) or any(_DATABASE_FIELD.search(each.name) for each in layout.controls)
     has_path = bool(_PATH.search(" /".join([page.url, *actions]) if len(page.link_targets) > 2 else addresses))
     has_password = any(control.kind == "password" for control in layout.controls)
-    if not (is_certain or has_path or has_password):
+    only_offers_choices = bool(actions) and not any(control.kind in _TEXT_FIELDS for control in layout.controls)
+    if not (is_certain or has_path or has_password or only_offers_choices):
         return False
     headings = [text for text, place in zip(page.texts, page.places, strict=True) if place & Place.HEADING]
     is_named = any(has("install", plain(text)) for text in [page.title, *headings[:2]])
@@ -32,4 +34,6 @@ def is_installer(page: Page, layout: Layout) -> bool:
         return steps + is_named >= 2 or (steps + is_named > 0 and size <= MAX_FIRST_STEP)
     if has_path and is_named and size <= MAX_FIRST_STEP:
         return steps > 0
+    if only_offers_choices and size <= MAX_FIRST_STEP and steps + is_named >= 3:
+        return True
     return steps >= 2 and is_named + has_path + has_password >= 2

@@ -4,7 +4,8 @@ import re
 from itertools import pairwise
 from urllib.parse import unquote_plus, urlsplit
 
-from extraction.pages.interstitials.outline import MAX_LABEL, Outline
+from extraction.pages.interstitials.outline import Outline
+from extraction.pages.interstitials.prompts import MAX_LABEL
 from extraction.pages.interstitials.stems import has
 from extraction.pages.page import Place
 from extraction.pages.wording import sentences_of, size_of
@@ -28,20 +29,23 @@ def is_password_page(outline: Outline) -> bool:
         return False
     if size_of(outline.prose) > MAX_CLOSED_SHOP or not _is_bare(outline):
         return False
-    if outline.page.url.endswith("/password") or any(has("closed", text) for text in _opening(outline)):
+    page = outline.page
+    labels = [text for text in sentences_of([outline.title, *outline.texts]) if len(text) <= MAX_LABEL]
+    if page.url.endswith("/password") or "/admin" in page.link_targets or any(has("closed", text) for text in labels):
         return True
     said = size_of(outline.prose) - size_of(outline.at(Place.FORM, outline.content))
-    return said <= 2 * LITTLE and not outline.has_menu
+    return said <= LITTLE and not outline.has_menu
 
 
 def is_maintenance_page(outline: Outline) -> bool:
     """It opens by saying that the site is away, and says little else but apologies."""
-    if not any(has("away", sentence) for sentence in _opening(outline)) or not _is_bare(outline):
+    opening = sentences_of([*outline.headlines, *outline.prose[:3]])
+    if not any(has("away", sentence) for sentence in opening) or not _is_bare(outline):
         return False
     said = sentences_of(outline.prose)
     off_subject = size_of(text for text in said if not (has("away", text) or has("away_talk", text)))
     is_headline = any(has("away", text) for text in sentences_of(outline.headlines))
-    return off_subject <= (min(SOME, max(LITTLE, size_of(said) / 2)) if is_headline else LITTLE / 2)
+    return off_subject <= (min(SOME, max(LITTLE, size_of(said) / 2)) if is_headline else LITTLE)
 
 
 def is_parking_page(outline: Outline) -> bool:
@@ -59,10 +63,6 @@ def is_parking_page(outline: Outline) -> bool:
     signs = heading + lists_searches + is_domain + has_small_print
     said = size_of(text for text in outline.prose if not any(has(s, text) for s in ("searches", "links", "parking")))
     return signs >= 2 and said <= (SOME if signs > 2 else LITTLE) and outline.margins_within(MAX_ABOVE, MAX_IN_FOOTER)
-
-
-def _opening(outline: Outline) -> list[str]:
-    return sentences_of([*outline.headlines, *outline.prose[:3]])
 
 
 def _is_bare(outline: Outline) -> bool:

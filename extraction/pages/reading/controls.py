@@ -8,7 +8,7 @@ MAX_CONTROLS = 100
 MAX_NAME_CHARS = 200
 
 PICTURE_TAGS = frozenset({"img", "video", "audio", "canvas", "iframe", "frame", "object", "embed"})
-_DECORATION = re.compile(r"logo|spinner|loader|loading|pixel", re.IGNORECASE)
+_DECORATION = re.compile(r"logo|brand|spinner|loader|loading|wait|pixel", re.IGNORECASE)
 
 
 def add_control(layout: Layout, tag: str, attributes: dict[str, str]) -> None:

@@ -145,7 +145,7 @@ class PageReader:
 
     def _note_content(self, tag: str, attributes: Attributes) -> None:
         if tag in PICTURE_TAGS:
-            if not (is_decoration(attributes) or self._is_in_noscript()):
+            if not (is_decoration(attributes) or self._link.get("href") == "/" or self._is_in_noscript()):
                 self._note_picture()
         elif "-" in tag:
             self._note_empty(tag)
