@@ -112,3 +112,21 @@ LEGACY = answer(shell(showing("home", "/t?cat=Töpfe")), content_type="text/html
 @serving({"/": LEGACY, "/t?cat=T%F6pfe": page("pots")})
 def test_a_link_that_a_script_adds_has_its_query_in_the_encoding_of_the_page(site):
     assert site.kept == ["/", "/t?cat=T%F6pfe"]
+
+
+def around_main(script):
+    menu = "".join(f'<a href="/shelf-{number}">Shelf {number}</a> ' for number in range(4))
+    banner = f'<div id="cookie-bar"><p>{"We use cookies to count visits. " * 20}</p><button>OK</button></div>'
+    html = f'<nav>{menu}</nav><main id="app"></main><footer><a href="/terms">Terms</a></footer>{banner}'
+    return {"/": f"{html}<script>{script}</script>", "/terms": page("terms")}
+
+
+@serving(around_main(showing("home")))
+def test_a_menu_and_a_banner_around_an_empty_container_are_rendered(site):
+    assert prose("home") in site.text
+
+
+@serving(around_main("fail()"))
+def test_a_container_that_stays_empty_gives_no_summary(site):
+    assert (site.status, site.phrases) == ("needs_scripts", [])
+    assert "even when its scripts are run" in site.reason

@@ -39,7 +39,7 @@ def has_empty_container(outline: Outline) -> bool:
         if not outline.content:
             return any(map(_ANY.match, empty))
         is_heading = beside <= NAME and len(outline.content) == len(outline.at(Place.HEADING, outline.content)) == 1
-        return is_heading and any(map(_ANY_WITH_ID.match, empty))
+        return (is_heading or not outline.prose) and any(map(_ANY_WITH_ID.match, empty))
     if beside <= NAME:
         return True
     # More than a name may be a header and footer that nothing marks as such, or a short page with a widget.

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from urllib.parse import urlsplit
 
-from extraction.pages.interstitials.outline import Outline
-from extraction.pages.interstitials.prompts import asks_age, is_answer, is_question, names_a_prompt
+from extraction.pages.interstitials.outline import Outline, names_a_service
+from extraction.pages.interstitials.prompts import MAX_ANSWER, asks_age, is_answer, is_question, names_a_prompt
 from extraction.pages.interstitials.stems import has
 from extraction.pages.page import Place
 from extraction.pages.wording import plain, sentences_of, size_of
@@ -14,7 +14,9 @@ MAX_BESIDE = 40  # a site's name or a greeting
 MAX_HEADINGS = 100
 MAX_OFF_SUBJECT_IF_NAMED = 300
 MAX_ABOVE, MAX_IN_FOOTER = 80, 400
-INLINE_ANSWERS = 25  # at the end of a question
+SEARCH_FIELDS, DATE_FIELDS = 1, 3
+
+_NOT_BESIDE = (Place.MENU | Place.FOOTER | Place.FORM).value
 
 
 def is_gate(outline: Outline) -> bool:
@@ -23,6 +25,8 @@ def is_gate(outline: Outline) -> bool:
     is_named = _is_named_as_gate(outline)
     if not ((is_named and outline.questions) or _has_answers(outline)):
         return False
+    if not (is_named or outline.banner) and outline.has_menu and any(map(names_a_service, outline.headlines)):
+        return False  # a cookie policy
     judged = outline.prompt - outline.small_print
     if is_named or not outline.banner:
         judged |= set(outline.content)
@@ -32,6 +36,8 @@ def is_gate(outline: Outline) -> bool:
         return True
     headings = outline.at(Place.HEADING, judged)
     paragraphs = [outline.texts[n] for n in judged - outline.buttons if outline.texts[n] not in headings]
+    if any(has("offer", text) for text in paragraphs if not is_question(text)):
+        return False
     off_subject = _size_off_subject(sentences_of(paragraphs))
     on_subject = size_of(paragraphs) - off_subject
     if is_named or outline.named_banner or any(has("gate_title", heading) for heading in headings):
@@ -40,7 +46,6 @@ def is_gate(outline: Outline) -> bool:
         off_subject <= max(MAX_BESIDE, on_subject)
         and _size_off_subject(paragraphs) <= max(MAX_BESIDE, on_subject / 4)
         and _size_off_subject(headings) <= max(MAX_HEADINGS, on_subject / 4)
-        and not any(has("offer", text) for text in paragraphs if not is_question(text))
     )
 
 
@@ -56,19 +61,29 @@ def _has_answers(outline: Outline) -> bool:
     texts, controls = outline.texts, outline.layout.controls
     labels = [texts[number] for number in outline.buttons & outline.prompt]
     labels += [plain(control.name) for control in controls if control.kind == "submit"]
-    inline = [texts[n][-INLINE_ANSWERS:] for n in outline.questions if outline.layout.link_chars[n]]
+    inline = [texts[n][-MAX_ANSWER:] for n in outline.questions if outline.layout.link_chars[n]]
     is_worded = any(map(is_answer, labels + inline))
-    if outline.named_banner or any(asks_age(texts[number]) for number in outline.questions):
+    if outline.named_banner:
         return is_worded or bool(labels)
-    fields = sum(control.kind in ("text", "email") for control in controls)  # one may be for a search
-    return (is_worded and fields <= 1) or (len(labels) > (not outline.banner) and not fields)
+    questions = [texts[number] for number in outline.questions]
+    is_age_check = any(map(asks_age, questions))
+    kinds = [control.kind for control in controls]
+    if "email" in kinds or "tel" in kinds or kinds.count("text") > SEARCH_FIELDS + DATE_FIELDS * is_age_check:
+        return False
+    is_clear = is_age_check or bool(outline.banner) or any(has("consent", text) for text in questions)
+    is_likely = len(labels) > 1 and any(has("gate_talk", text) for text in questions)
+    return is_worded or is_likely or (bool(labels) and is_clear)
 
 
 def _has_page_under_banner(outline: Outline) -> bool:
-    """A wall may stand beside an offer to pay instead."""
-    if outline.at(Place.TOP_HEADING, outline.content) and (outline.layout.pictures or outline.has_menu):
+    """A wall may stand beside a site's name, and beside an offer to pay instead."""
+    pictures = outline.layout.pictures
+    if outline.at(Place.TOP_HEADING, outline.content) and (pictures or outline.has_menu):
         return True
-    beside = (outline.texts[number] for number in outline.content if number not in outline.buttons)
+    if outline.at(Place.TOP_HEADING, outline.rest) and pictures > 1:
+        return True
+    places = outline.page.places
+    beside = (outline.texts[n] for n in outline.rest if n not in outline.buttons and not places[n] & _NOT_BESIDE)
     return size_of(text for text in beside if not (has("paying", text) or has("gate_title", text))) > MAX_BESIDE
 
 

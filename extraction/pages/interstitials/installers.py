@@ -7,11 +7,12 @@ from extraction.pages.page import Layout, Page, Place
 from extraction.pages.wording import plain, size_of
 
 MAX_LINKS = 15
-MAX_CHARS, MAX_FIRST_STEP = 4000, 300
+STEP_LINKS = 2  # on a page with no more, a link may lead to the next step
+MAX_CHARS, MAX_FORM, MAX_FIRST_STEP = 4000, 1000, 300
 
 _TEXT_FIELDS = ("text", "email", "search")
 _DATABASE_FIELD = re.compile(r"(?:db|database|mysql)[\W_]{0,2}(?:host|name|user|pass|server|prefix)|weblog_title", re.I)
-_SCRIPT = re.compile(r"/(?:install(?:er)?|setup(?:-config)?|(?:install(?:er|ation)?|setup)/index)\.php\b")
+_SCRIPT = re.compile(r"/(?:install(?:er)?|setup(?:-config)?|(?:install(?:er|ation)?|setup|mw-config)/index)\.php\b")
 _PATH = re.compile(r"/(?:install(?:er|ation)?|setup)(?:[/?\s]|$)")
 
 
@@ -20,9 +21,9 @@ def is_installer(page: Page, layout: Layout) -> bool:
     if len(page.link_targets) > MAX_LINKS or (size := size_of(page.texts)) > MAX_CHARS:
         return False
     actions = [control.name for control in layout.controls if control.kind == "form"]
-    addresses = " /".join([page.url, *actions, *page.link_targets])
+    addresses = " /".join([page.url, *actions, *(page.link_targets if len(page.link_targets) <= STEP_LINKS else [])])
     is_certain = _SCRIPT.search(addresses) or any(_DATABASE_FIELD.search(each.name) for each in layout.controls)
-    has_path = bool(_PATH.search(" /".join([page.url, *actions]) if len(page.link_targets) > 2 else addresses))
+    has_path = bool(_PATH.search(addresses))
     has_password = any(control.kind == "password" for control in layout.controls)
     only_offers_choices = bool(actions) and not any(control.kind in _TEXT_FIELDS for control in layout.controls)
     if not (is_certain or has_path or has_password or only_offers_choices):
@@ -36,4 +37,4 @@ def is_installer(page: Page, layout: Layout) -> bool:
         return steps > 0
     if only_offers_choices and size <= MAX_FIRST_STEP and steps + is_named >= 3:
         return True
-    return steps >= 2 and is_named + has_path + has_password >= 2
+    return steps >= 2 and is_named + has_path + has_password >= 2 and (has_path or size <= MAX_FORM)

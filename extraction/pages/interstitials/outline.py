@@ -6,7 +6,14 @@ from functools import cached_property, lru_cache
 from itertools import islice
 from urllib.parse import urlsplit
 
-from extraction.pages.interstitials.prompts import MAX_LABEL, is_answer, is_question, names_a_prompt, names_an_overlay
+from extraction.pages.interstitials.prompts import (
+    MAX_ANSWER,
+    MAX_LABEL,
+    is_answer,
+    is_question,
+    names_a_prompt,
+    names_an_overlay,
+)
 from extraction.pages.interstitials.stems import has
 from extraction.pages.page import Layout, Page, Place
 from extraction.pages.reading.markup import MARGINS
@@ -18,10 +25,12 @@ OPENING_PARAGRAPHS, SAMPLE = 2, 250
 MAX_SMALL_PRINT = 150  # characters of a copyright line or a request for JavaScript
 MAX_UNMARKED_FOOTER = 300
 MAX_PICTURES = 3
+MAX_PARTS = 2000  # paragraphs, and links
 LINKS_OF_A_DIRECTORY, LINKS_OF_A_MENU = 4, 3
 
 _LINK, _FORM = Place.LINK.value, Place.FORM.value
 _NOT_PROSE = MARGINS | _LINK
+_NOT_BUTTON = (Place.HEADER | Place.MENU | Place.HEADING).value
 _HEADER_OR_FOOTER = (Place.HEADER | Place.FOOTER).value
 _COPYRIGHT = re.compile(r"©|\(c\) ?\d|copyright|rights reserved|powered by")
 _PICTURE_NAME = re.compile(r"\bimg\b|gallery|photo|slide|thumb|image", re.IGNORECASE)
@@ -31,7 +40,7 @@ _SOCIAL = re.compile(r"\b(?:facebook|instagram|twitter|x|youtube|linkedin|tiktok
 
 def may_be_interstitial(page: Page, layout: Layout) -> bool:
     """A quick test, which most ordinary pages fail."""
-    if layout.pictures > MAX_PICTURES:
+    if layout.pictures > MAX_PICTURES or max(len(page.texts), len(page.link_targets)) > MAX_PARTS:
         return False
     texts = [text for text, place in zip(page.texts, page.places, strict=True) if not place & _NOT_PROSE]
     size = size_of(texts)
@@ -67,16 +76,16 @@ class Outline:
 
     @cached_property
     def buttons(self) -> set[int]:
-        """The short paragraphs outside the header and menus that are in a form, answer, or are links to no page."""
+        """Short paragraphs below the header that are in a form, are links to no page, or give an answer."""
         link_texts = [text for text in map(plain, self.page.link_texts) if text]
-        return {
-            number
-            for number, (text, place) in enumerate(zip(self.texts, self.page.places, strict=True))
-            if len(text) <= MAX_LABEL
-            and number not in self.questions
-            and not place & (Place.HEADER | Place.MENU | Place.HEADING).value
-            and (place & _FORM or is_answer(text) or (place & _LINK and not any(each in text for each in link_texts)))
-        }
+        found = set()
+        for number, (text, place) in enumerate(zip(self.texts, self.page.places, strict=True)):
+            if len(text) > MAX_LABEL or place & _NOT_BUTTON:
+                continue
+            is_script_link = place & _LINK and not any(each in text for each in link_texts)
+            if place & _FORM or is_script_link or ((place & _LINK or len(text) <= MAX_ANSWER) and is_answer(text)):
+                found.add(number)
+        return found - self.questions
 
     @cached_property
     def small_print(self) -> set[int]:

@@ -16,7 +16,9 @@ MAX_CLOSED_SHOP = 600
 MAX_ABOVE, MAX_IN_FOOTER = 200, 800
 MAX_PARKING_MENU = 20
 FEWEST_SEARCHES = 3
+OPENING_SENTENCES = 4
 
+_AWAY_SUBJECTS = ("away", "outage", "apology", "away_talk")
 _NOT_BEFORE_LONE_PASSWORD = ("text", "email", "tel", "password")
 _SEARCH = re.compile(r"[?&](?:q|s|k|kw|query|search\w*|keywords?|terms?)=[^&]|/search/.")
 _DOMAIN_NAME = re.compile(r"(?:^|\s)(?:[\w-]+\.)+[a-z]{2,}(?:$|\s)")
@@ -39,12 +41,13 @@ def is_password_page(outline: Outline) -> bool:
 
 def is_maintenance_page(outline: Outline) -> bool:
     """It opens by saying that the site is away, and says little else but apologies."""
-    opening = sentences_of([*outline.headlines, *outline.prose[:3]])
-    if not any(has("away", sentence) for sentence in opening) or not _is_bare(outline):
+    headlines, said = sentences_of(outline.headlines), sentences_of(outline.prose)
+    opening = " \n".join([*headlines, *said[:OPENING_SENTENCES]])
+    is_headline = any(has("away", text) for text in headlines)
+    is_away = is_headline or any(has("away", text) for text in said[:OPENING_SENTENCES])
+    if not (is_away or (has("apology", opening) and has("outage", opening))) or not _is_bare(outline):
         return False
-    said = sentences_of(outline.prose)
-    off_subject = size_of(text for text in said if not (has("away", text) or has("away_talk", text)))
-    is_headline = any(has("away", text) for text in sentences_of(outline.headlines))
+    off_subject = size_of(text for text in said if not any(has(subject, text) for subject in _AWAY_SUBJECTS))
     return off_subject <= (min(SOME, max(LITTLE, size_of(said) / 2)) if is_headline else LITTLE)
 
 

@@ -7,6 +7,7 @@ from extraction.pages.interstitials.stems import has
 from extraction.pages.reading.markup import split_name
 
 MAX_LABEL = 60  # characters of a button or a menu item
+MAX_ANSWER = 25  # of one that only its words show to be an answer
 
 # Sites give their elements and addresses English names, whatever language they are in.
 _PROMPT_NAME = re.compile(
@@ -19,7 +20,8 @@ _STATE_NAME = re.compile(r"\b(?:has|no|with)-\S+|\S+-(?:open|set|accepted)\b")  
 
 @lru_cache(maxsize=1 << 10)
 def is_question(text: str) -> bool:
-    return (has("data", text) and has("consent", text) and not has("offer", text)) or asks_age(text)
+    asks_consent = has("data", text) and (has("consent", text) or has("data_use", text))
+    return (asks_consent and not has("offer", text)) or asks_age(text)
 
 
 def asks_age(text: str) -> bool:

@@ -31,12 +31,12 @@ def is_service_page(page: Page, home: Page) -> bool:
     steps = [_SEPARATORS.sub(" ", step).strip() for step in plain(unquote(path)).split("/")]
     titles = set(sentences_of([plain(page.title)])) - set(sentences_of([plain(home.title)]))
     headings = [text for text, place in own if place & Place.HEADING][:1]
-    if any(map(names_a_service, (*steps, *to_page.values(), *titles, *headings))):
+    if any(names_a_service(name) or has("paying", name) for name in (*steps, *to_page.values(), *titles, *headings)):
         return True
     if any(place & (Place.MENU | Place.HEADER) for place in to_page):
         return False
     terms = {term for text in texts for term in stems("legal").findall(text)}
-    if terms and any(place & Place.FOOTER for place in to_page):
+    if len(terms) > 1 and any(place & Place.FOOTER for place in to_page):
         return True
     questions = [text for text in texts if is_question(text)]
     legal = [text for text in texts if text in questions or (len(terms) > 1 and has("legal", text))]
