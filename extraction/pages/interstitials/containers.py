@@ -13,7 +13,7 @@ MOUNT_TAG = r"\w{1,20}-(?:app|root)|(?:ng|ui|router)-view"
 # In characters outside links.
 NAME = 60  # a site's name and slogan, or a page's heading
 MAX_BESIDE = 250
-MAX_ABOVE, MAX_IN_FOOTER = 200, 1000
+MAX_ABOVE, MAX_IN_FOOTER = 300, 1000
 
 # These match the labels of `label_of`: the tag, the role, whether it is hidden, the id and other names.
 _MAIN = re.compile(r"main(?: |$)|\w+ main ")

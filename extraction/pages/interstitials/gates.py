@@ -25,19 +25,24 @@ def is_gate(outline: Outline) -> bool:
     is_named = _is_named_as_gate(outline)
     if not ((is_named and outline.questions) or _has_answers(outline)):
         return False
-    if not (is_named or outline.banner) and outline.has_menu and any(map(names_a_service, outline.headlines)):
+    if not is_named and outline.has_menu and names_a_service(outline.title):
         return False  # a cookie policy
     judged = outline.prompt - outline.small_print
     if is_named or not outline.banner:
         judged |= set(outline.content)
     elif _has_page_under_banner(outline):
         return False
-    if not outline.questions:  # a language without stems
-        return True
+    return _keeps_to_subject(outline, judged, is_named)
+
+
+def _keeps_to_subject(outline: Outline, judged: set[int], is_named: bool) -> bool:
+    """Whether these paragraphs say little that a prompt would not. One that is named as such may say more."""
     headings = outline.at(Place.HEADING, judged)
     paragraphs = [outline.texts[n] for n in judged - outline.buttons if outline.texts[n] not in headings]
     if any(has("offer", text) for text in paragraphs if not is_question(text)):
         return False
+    if not outline.questions:  # a language without stems
+        return True
     off_subject = _size_off_subject(sentences_of(paragraphs))
     on_subject = size_of(paragraphs) - off_subject
     if is_named or outline.named_banner or any(has("gate_title", heading) for heading in headings):
