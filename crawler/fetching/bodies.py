@@ -78,6 +78,11 @@ def read_body(sent: bytes, status: int, header: Callable[[str], str], framing: F
     return Body(content, _completeness(content, header("Content-Type"), end, framing))
 
 
+def looks_cut_off(page: bytes) -> bool:
+    """Whether a page stops midway, to judge by its markup alone."""
+    return _completeness(page, "text/html", StreamEnd.FINISHED, Framing.SHORT) is Completeness.CLOSED_EARLY
+
+
 def _completeness(content: bytes, content_type: str, end: StreamEnd, framing: Framing) -> Completeness:
     if end is StreamEnd.FINISHED:  # unless another stream was to follow, the server has only misstated the length
         framing = Framing.UNKNOWN if framing is Framing.SHORT else Framing.COMPLETE

@@ -88,6 +88,8 @@ def failure(
         lost = f"most of the {known} pages that it had" if known > 1 else "the page that it had"
         reason = f"{_CAUSES[cause]} {lost}; --accept-changes stores what is left"
         return Ending(cause, reason)
+    if comparison.has_notice_at_home:
+        return Ending(Outcome.SOFT_404, "its home page now shows a notice, and most of its other pages are gone")
     if not comparison.is_remnant and 2 * readable == known:
         return None
 
@@ -129,6 +131,10 @@ class _Comparison:
         at_new_addresses = sum(key not in self._old for key in self._read[1:])
         refused = sum(outcome in _REFUSALS for outcome in self._outcomes.values())
         return 2 * at_new_addresses > self.readable > refused and not self._route.cut_off
+
+    @property
+    def has_notice_at_home(self) -> bool:
+        return page_key(self._route.home) not in self._new
 
     def unreadable(self) -> Counter[Outcome]:
         """How many of the stored pages are still there but cannot be read, by cause."""
@@ -216,7 +222,7 @@ def _outcomes(route: Route, ending: Ending) -> dict[str, Outcome]:
     """Why each address that the crawl asked for gave no page, by page key."""
     used = {page_key(url) for url, _ in ending.paragraphs.pages}
     outcomes = route.others | {url: Outcome(outcome) for url, outcome in ending.outcomes.items()}
-    outcomes |= {url: Outcome.ERROR for url in route.pages if outcomes.get(url, Outcome.UNUSED) is Outcome.UNUSED}
+    outcomes |= {url: Outcome.ERROR for url in route.pages[1:] if outcomes.get(url, Outcome.UNUSED) is Outcome.UNUSED}
     return {
         key: _as_cause(outcome)
         for url, outcome in outcomes.items()

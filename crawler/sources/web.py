@@ -9,6 +9,7 @@ from scrapy.http import Response
 from crawler.addresses import MAX_ADDRESS_LENGTH
 from crawler.analysis.download import Download, Reading
 from crawler.analysis.packing import is_current
+from crawler.fetching.bodies import looks_cut_off
 from crawler.fetching.client import Client, Validators
 from crawler.fetching.failures import header, status_failure
 from crawler.outcomes import PASSING, NoPage, Outcome
@@ -84,7 +85,10 @@ class WebSource(PageSource):
         is_home = may_follow is None
         if response.status == 304 and earlier:
             fetch.etag, fetch.last_modified = fetch.etag or earlier.etag, fetch.last_modified or earlier.last_modified
-            return await self._stored.download(fetch, earlier, is_home)
+            unchanged = await self._stored.download(fetch, earlier, is_home)
+            if unchanged.body and looks_cut_off(unchanged.body):  # release 0.1.0 stored such parts of pages
+                return await self._download(url, may_follow)
+            return unchanged
         fetch.refresh = header(response, b"Refresh")[:MAX_ADDRESS_LENGTH]
         if earlier and not (_is_current(earlier) and earlier.refresh == fetch.refresh):
             earlier = None

@@ -103,6 +103,10 @@ NEVER = {
         "soft_404",
     ),
     "notice with each title": ({"*": notice_with_title}, "soft_404"),
+    "known notice, and one page left": (
+        {"/": page("We are down for maintenance.", ["/p1"]), "/p1": site()["/p1"]},
+        "soft_404",
+    ),
     "password page": ({"/robots.txt": text(""), "/luk": page(SHOP_CLOSED), "*": redirect("/luk")}, "soft_404"),
     "unlinked and refused": (ONE_PAGE | {"/robots.txt": text(""), "*": answer(status=403)}, "blocked"),
     "all to one log-in": (behind_home(redirect("http://elsewhere.test/in?next=1")), "soft_404"),
@@ -125,7 +129,7 @@ AT_ONCE = {
 SMALL = {  # the size before, the routes after, and the status
     "two pages, one refused": (2, site(2) | {"/p1": answer(status=403)}, "blocked"),
     "three pages, a notice": (3, {"*": page(BACK_SOON)}, "soft_404"),
-    "one page, a notice": (1, {"/": page("Palaamme pian, kiitos kärsivällisyydestä ja hyvää kesää.")}, "shrunk"),
+    "one page, a notice": (1, {"/": page("Olemme kesälaitumilla, kiitos kärsivällisyydestä.")}, "shrunk"),
     "one page, a notice everywhere": (1, {"*": page(BACK_SOON)}, "soft_404"),
     "one page, rewritten": (1, ONE_PAGE, "ok"),
     "three pages, one gone": (3, site(2), "ok"),

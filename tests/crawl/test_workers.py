@@ -43,7 +43,7 @@ def test_a_worker_is_replaced_after_a_large_summary_only():
 
 
 def test_a_page_that_crashes_the_analysis_does_not_cost_its_site(web, tmp_path):
-    (tmp_path / "sitecustomize.py").write_text(SABOTAGE)
+    (tmp_path / "on_start.py").write_text(SABOTAGE)
     servers = [
         web.site(linked_pages(12) | {"/p9": page("odd", body=f"<p>{word}")}) for word in ("unparsable", "unrankable")
     ]

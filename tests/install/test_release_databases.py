@@ -1,31 +1,77 @@
 """A database written by any release opens whole."""
 
 import shutil
-import sqlite3
 from collections import Counter
-from contextlib import closing
+from contextlib import contextmanager
+from datetime import timedelta
+from itertools import product
 from pathlib import Path
 
 import pytest
+from alembic import command
+from alembic.config import Config
 from click.testing import CliRunner
+from sqlalchemy import MetaData, Table, func, inspect, select, update
 
 import sitegist
+from crawler.options import Options
 from sitegist.cli.main import main
+from storage import Store, paragraphs, version
+from storage.database import Database
+from storage.records import Listing
+from storage.schema.tables import metadata, sites
+from storage.schema.types import now
+from storage.schema.views import views
+from storage.search import index
+from tests.storage.databases import postgres_db, postgres_server  # noqa: F401
+from tests.storage.sample import begin
 
 DATABASES = Path(__file__).with_name("databases")
 RELEASES = ["0.1.0"]
 VIEWS = ["site_summaries", "site_phrases", "site_pages", "page_paragraphs"]
 
 
-@pytest.fixture(params=RELEASES)
+@pytest.fixture(params=product(RELEASES, ["sqlite", "postgres"]), ids=" on ".join)
 def db(request, tmp_path):
-    return shutil.copy(DATABASES / f"{request.param}.db", tmp_path)
+    release, kind = request.param
+    file = shutil.copy(DATABASES / f"{release}.db", tmp_path)
+    return file if kind == "sqlite" else on_postgres(file, request.getfixturevalue("postgres_db"))
+
+
+@contextmanager
+def as_it_is(db):
+    """A transaction on a database that is not upgraded first."""
+    with Store(Database(db, create=True)) as store, store.database.write() as connection:
+        yield connection
+
+
+def on_postgres(file, db):
+    """The same rows in PostgreSQL, in the tables that the release's migrations build."""
+    with as_it_is(file) as source, as_it_is(db) as target:
+        config = Config(attributes={"connection": target})
+        config.set_main_option("script_location", str(version.MIGRATIONS))
+        command.upgrade(config, source.scalar(select(version.version)))
+        for view, query in views("postgresql").items():
+            if view == "site_summaries":  # the only one whose query has changed; SQLite's holds for both
+                query = source.exec_driver_sql(f"SELECT sql FROM sqlite_master WHERE name = '{view}'").scalar()
+                query = query.partition(" AS ")[2]
+            target.exec_driver_sql(f"CREATE VIEW {view} AS {query}")
+        for name in set(inspect(source).get_table_names()) & set(metadata.tables):
+            there = Table(name, MetaData(), autoload_with=target)
+            columns = [metadata.tables[name].c[column.name] for column in there.c]
+            if rows := source.execute(select(*columns)).mappings().all():
+                target.execute(there.insert(), rows)
+            if there.autoincrement_column is not None:
+                target.execute(select(func.setval(func.pg_get_serial_sequence(name, "id"), 1000)))
+        for site, summary in source.execute(select(sites.c.id, sites.c.summary)):
+            index.add(target, site, summary, paragraphs.read(source, site))
+    return db
 
 
 def read(db, view, columns=("*",)):
-    with closing(sqlite3.connect(db)) as connection:
-        cursor = connection.execute(f"SELECT {', '.join(columns)} FROM {view}")
-        return [column[0] for column in cursor.description], Counter(cursor)
+    with as_it_is(db) as connection:
+        result = connection.exec_driver_sql(f"SELECT {', '.join(columns)} FROM {view}")
+        return list(result.keys()), Counter(map(repr, result))
 
 
 @pytest.mark.parametrize("view", VIEWS)
@@ -55,3 +101,22 @@ def test_stored_pages_can_be_ranked_again(db, profile):
 
 def test_schedules_are_read(db):
     assert "0 3 * * 1" in CliRunner().invoke(main, ["schedule", "list", "--db", db]).stdout
+
+
+@pytest.mark.parametrize(
+    ("stored", "is_reused"),
+    [
+        ({}, True),
+        ({"reason": "stopped at the budget of 100 pages (--max-pages)"}, True),
+        ({"reason": "stopped at the budget of 10 pages (--max-pages)"}, False),
+        ({"reason": "stopped after 12 failures in a row: the connection was refused"}, False),
+        ({"notes": ["Read from an archive of 2015-06-01."]}, False),
+    ],
+)
+def test_a_recent_crawl_is_reused_unless_it_was_small_or_from_an_old_archive(db, stored, is_reused):
+    with as_it_is(db) as connection:
+        connection.execute(update(sites).values(crawled_at=now(), **stored))
+        key = connection.scalar(select(sites.c.key))
+    with Store.open(db) as store:
+        run, _ = begin(store, Listing(0, "again", f"http://{key}/", key))
+        assert store.runs.skip_recent(run, timedelta(days=7), Options().coverage()) == is_reused

@@ -125,7 +125,7 @@ def test_a_category_is_summarised_from_its_sites(sitegist):
 
 
 def test_changes_tell_what_came_went_and_moved(sitegist, store):
-    assert "only once" in sitegist("changes", "yard").stderr
+    assert "no earlier good crawl" in sitegist("changes", "yard").stderr
     again = {
         "yard": ["2×4 timber", "wooden boats", "oars", "sail repair", "rope ladders"],
         "mill": SITES["mill"][1],

@@ -31,8 +31,6 @@ def opened(path: Path | None, store: Store) -> Iterator[TextIO]:
         path = Path(os.path.realpath(path))  # `resolve` would raise for a loop of links
         _check_replaceable(path)
         with draft_of(path) as draft, draft.open("w", encoding="utf-8") as out:
-            if path.exists():
-                draft.chmod(path.stat().st_mode)
             yield out
 
 

@@ -4,6 +4,8 @@ Names under `.test` lead to the loopback address, except `www.missing.test` and 
 """
 
 import socket
+from importlib import import_module
+from importlib.util import find_spec
 
 system_lookup = socket.getaddrinfo
 
@@ -16,3 +18,6 @@ def stub_lookup(host, *arguments, **keywords):
 
 
 socket.getaddrinfo = stub_lookup
+
+if find_spec("on_start"):  # a test's own code for every process
+    import_module("on_start")
