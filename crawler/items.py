@@ -1,23 +1,119 @@
-"""What the spider hands to the item pipelines."""
+"""The items of a crawl: a `PageItem` for each page and, when a site ends, a plain `dict` for each of its rows."""
 
-from dataclasses import dataclass, field
+import asyncio
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import chain, repeat
+from typing import Any, Self
 
+from scrapy import Field, Item
+
+from crawler.analysis.packing import decode_page, encode_page, mark_edited, pack_page, unpack_page
+from crawler.outcomes import Outcome
+from extraction.pages.page import Kind, Page
 from storage.records import Fetch
 
 
-@dataclass(slots=True)
-class FetchedPage:
+@dataclass(slots=True, eq=False)
+class PendingPage:
+    """A page on its way to the database. Its text stays encoded, as it travels to worker processes and back."""
+
     site: int
     fetch: Fetch
-    # The encoded `Page` while it is being classified; None if there is none, or if it has not changed.
-    parsed: bytes | None = None
+    unclassified: bytes | None  # the encoded `Page`, until the narrative pipeline has put it in `fetch.analysis`
+    save: Callable[[int, Fetch], asyncio.Future[None]]
+    done: asyncio.Future[None]
+    is_edited: bool = False
+    has_left_spider: bool = False
+
+    def read(self) -> Page:
+        return decode_page(self.unclassified) if self.unclassified else unpack_page(self.fetch.analysis or b"")
+
+    def write(self, page: Page) -> None:
+        if self.unclassified:
+            self.unclassified = encode_page(page)
+        else:
+            self.fetch.analysis = pack_page(page)
+
+    def store(self) -> asyncio.Future[None]:
+        if self.unclassified:  # the narrative pipeline is switched off
+            page, self.unclassified, self.is_edited = self.read(), None, True
+            page.kinds, page.layout = page.kinds or [Kind.CONTENT] * len(page.texts), None
+            self.write(page)
+        if self.is_edited and self.fetch.analysis:
+            self.fetch.analysis = mark_edited(self.fetch.analysis)
+        return self.save(self.site, self.fetch)
+
+    def discard(self, outcome: Outcome, reason: str) -> None:
+        """Store only why the page is not used, and none of its text."""
+        before = self.fetch
+        self.unclassified = None
+        self.fetch = Fetch(before.url, outcome, reason, before.http_status, before.location, depth=before.depth)
+        self.store().add_done_callback(lambda _: self.finish())
+
+    def drop(self, reason: str) -> None:
+        self.discard(Outcome.DROPPED, reason)
+
+    def finish(self) -> None:
+        if not self.done.done():
+            self.done.set_result(None)
 
 
-@dataclass(eq=False)
-class PageBatch:
-    """Pages of any sites. They travel together because each step is a trip to another process.
+class PageItem(Item):
+    """A page, with `url`, `title` and `paragraphs`. Each paragraph is a `dict` with `text` and `kind`.
 
-    The only other item is a site's row, a plain `dict`, which is what `-O` and the user's pipelines get.
+    What a pipeline changes in the title or the paragraphs is stored and summarised.
     """
 
-    pages: list[FetchedPage] = field(repr=False)
+    url = Field()
+    title = Field()
+    paragraphs = Field()  # decoded only if a component reads it
+
+    _page: PendingPage
+
+    @classmethod
+    def of(cls, page: PendingPage) -> Self:
+        item = cls(url=page.fetch.location, title=page.fetch.title, paragraphs=None)
+        item._page = page
+        return item
+
+    @property
+    def page(self) -> PendingPage:
+        return self._page
+
+    def __getitem__(self, key: str) -> Any:
+        if key == "paragraphs" and super().__getitem__(key) is None:
+            self[key] = _paragraphs(self._page.read())
+        return super().__getitem__(key)
+
+    def __repr__(self) -> str:
+        return f"<PageItem {self['url']}>"
+
+    def copy(self) -> Self:
+        item = super().copy()
+        item._page = self._page
+        return item
+
+    def apply_edits(self) -> None:
+        """Put what a user's component has changed into the page."""
+        title, paragraphs = self["title"], super().__getitem__("paragraphs")
+        if paragraphs is None and title == self._page.fetch.title:
+            return
+        page, self["paragraphs"] = self._page.read(), None
+        if paragraphs is not None and paragraphs != _paragraphs(page):
+            if page.layout and len(paragraphs) != len(page.texts):
+                raise ValueError("only a pipeline numbered from 21 to 29 may add or remove paragraphs")
+            places = dict(zip(page.texts, page.places, strict=True))
+            page.texts, page.kinds = [each["text"] for each in paragraphs], [Kind(each["kind"]) for each in paragraphs]
+            if len(page.places) != len(page.texts):
+                page.places = [places.get(text, 0) for text in page.texts]
+        elif title == page.title:
+            return
+        page.title = self._page.fetch.title = title
+        self._page.write(page)
+        self._page.is_edited = True
+
+
+def _paragraphs(page: Page) -> list[dict[str, str]]:
+    kinds = chain(page.kinds, repeat(Kind.CONTENT))
+    return [{"text": text, "kind": kind.value} for text, kind in zip(page.texts, kinds, strict=False)]

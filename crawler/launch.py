@@ -1,5 +1,6 @@
 """Running a job in this process. Twisted's reactor starts only once, so this works once in a process."""
 
+import asyncio
 import gc
 import logging
 import signal
@@ -7,52 +8,58 @@ import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from crawler.lists import BadLine
-from crawler.run.job import Job
+from crawler.run.job import Job, Warn
 
-if TYPE_CHECKING:
-    from scrapy.crawler import AsyncCrawlerProcess
+if TYPE_CHECKING:  # Scrapy is imported later, while the job's helpers load their own libraries
+    from scrapy.crawler import AsyncCrawlerProcess, CrawlerProcess
 
 OPEN_FILES = 4096
 
 
-def crawl(job: Job, on_bad_line: Callable[[BadLine | str], None], on_begin: Callable[[], None] = lambda: None) -> None:
-    """Crawl until the job is finished or interrupted; `job.tally` tells which. Raises what ended it early."""
-    process = new_process()
+def crawl(
+    job: Job,
+    warn: Warn,
+    on_begin: Callable[[], None] = lambda: None,
+    process: "AsyncCrawlerProcess | CrawlerProcess | None" = None,
+) -> None:
+    """Crawl until the job is finished or interrupted; `job.counts` tells which. Raises what ended it early."""
+    process = process or new_process(job)
     from crawler.spider import SiteSpider
 
-    job.begin(on_bad_line)
+    SiteSpider.configure(job, process.settings)
+    job.begin(warn)
     on_begin()
-    crawling = process.crawl(SiteSpider, job, yield_rows=False)
+    _tune_process()
+    crawling = process.crawl(SiteSpider, job)
     handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
     process.start()
     for number, handler in handlers.items():  # Scrapy leaves its own in place
         signal.signal(number, handler)
     if job.failure:
         raise job.failure
-    if crawling.done() and not crawling.cancelled():
+    if isinstance(crawling, asyncio.Task) and crawling.done() and not crawling.cancelled():
         crawling.result()
 
 
-def new_process() -> "AsyncCrawlerProcess":
-    """Scrapy with the project's settings, and silent."""
+def new_process(job: Job | None = None) -> "AsyncCrawlerProcess":
+    """Scrapy with the project's settings. It logs only trouble, unless they name a log file or level."""
     gc.disable()
     from scrapy.crawler import AsyncCrawlerProcess
-    from scrapy.settings import Settings
 
-    import crawler.spider  # noqa: F401  (loaded while the collector is off)
+    from crawler.configuration import is_set, load_settings
+    from crawler.spider import SiteSpider
 
-    settings = Settings()
-    settings.setmodule("crawler.settings", priority="project")
-    settings["DIRECT_DOWNLOADS"] = True
-    settings["LOG_INSTALL_ROOT_HANDLER"] = False
+    settings = load_settings()
+    if job:
+        SiteSpider.configure(job, settings)  # before the log file is opened, which must not be an input
+    settings.set("LOG_INSTALL_ROOT_HANDLER", is_set(settings, "LOG_FILE") or is_set(settings, "LOG_LEVEL"), "default")
     process = AsyncCrawlerProcess(settings)
     logging.getLogger("crawler").addHandler(logging.NullHandler())  # callers read the rows instead
-    tune_process()
+    _tune_process()
     return process
 
 
-def tune_process() -> None:
+def _tune_process() -> None:
     """Allow enough sockets, collect cycles less often, and never look for them in the loaded libraries."""
     if sys.platform != "win32":
         import resource

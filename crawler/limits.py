@@ -9,6 +9,7 @@ MAX_ROBOTS_BYTES = 500 * 2**10  # the least that RFC 9309 asks for; the rest of 
 MAX_REDIRECTS = 10
 ROBOTS_SECONDS = 24 * 3600  # RFC 9309 lets a copy be used this long
 MAX_WAIT_SECONDS = 60  # the longest Crawl-delay or Retry-After that is waited out
+FIRST_BACKOFF_SECONDS = 0.5
 MAX_FAILURES_IN_A_ROW = 12
 
 MAX_LINKS = 5_000  # the best of one page's or one sitemap's links
@@ -34,3 +35,7 @@ SCRIPT_CACHE_BYTES = 64 * 2**20
 
 PAGE_SECONDS = 30  # a worker's time for one step on a batch of pages
 SUMMARY_SECONDS = 900
+
+
+def backoff_seconds(retries_so_far: int) -> float:
+    return min(FIRST_BACKOFF_SECONDS * 2.0**retries_so_far, MAX_WAIT_SECONDS)

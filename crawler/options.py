@@ -2,20 +2,27 @@
 
 import re
 from collections.abc import Mapping
+from functools import cache
 from numbers import Integral, Real
 from typing import Annotated, Any, Self, get_args, get_origin
 
 import msgspec
 from msgspec import Meta, Struct
+from msgspec.structs import FieldInfo
 
 from crawler.addresses import AddressError, parse_seed
-from crawler.exits import WRONG_CALL
+from crawler.limits import MAX_IN_FLIGHT
+from crawler.outcomes import WRONG_CALL
 from storage.records import Coverage
 
 _UNIT_SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
 _DURATION = re.compile(r"(\d+(?:\.\d+)?) ?([smhdw]?)")
 _LANGUAGE_TAG = re.compile(r"([a-z]{2})(?:[-_]\w+)*")
+_FROM_SETTINGS = ("delay", "timeout", "per_host", "per_server")
 _SWITCHES = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
+
+
+MOST_PER_HOST = 64
 
 
 class OptionError(ValueError):
@@ -56,8 +63,10 @@ class Options(Struct, frozen=True, kw_only=True):
     accept_changes: Annotated[bool, _option("", "Store the crawl even if the site has shrunk to a remnant.")] = False
     # Pace
     delay: Annotated[float, _option("SECONDS", "Pause between requests to a host.", ge=0, le=3600)] = 0.25
-    per_host: Annotated[int, _option("N", "Requests in flight to a host.", ge=1, le=64)] = 2
-    per_server: Annotated[int, _option("N", "Requests in flight to hosts on one IP address.", ge=1, le=64)] = 8
+    per_host: Annotated[int, _option("N", "Requests in flight to a host.", ge=1, le=MOST_PER_HOST)] = 2
+    per_server: Annotated[
+        int, _option("N", "Requests in flight to hosts on one IP address.", ge=1, le=MOST_PER_HOST)
+    ] = 8
     timeout: Annotated[float, _option("TIME", "Seconds that one response may take.", gt=0, le=3600)] = 20
     open_sites: Annotated[int, _option("N", "Sites to crawl at a time.", ge=1, le=5000)] = 150
     workers: (
@@ -70,21 +79,32 @@ class Options(Struct, frozen=True, kw_only=True):
     allow_private: Annotated[bool, _option("", "Also fetch private, loopback and link-local addresses.")] = False
     no_sandbox: Annotated[bool, _option("", "With --render, run Chromium without its sandbox.")] = False
 
+    # Not options of any command
+    max_in_flight: int = MAX_IN_FLIGHT  # Scrapy's CONCURRENT_REQUESTS
+    given: frozenset[str] = frozenset()  # the options that the user named, which outrank Scrapy's settings
+
     @classmethod
     def parse(cls, given: Mapping[str, object]) -> Self:
         """Check options given as values or as typed text. `None` stands for the default."""
-        fields = {field.name: field for field in msgspec.structs.fields(cls)}
-        values = {}
-        for typed_name, value in given.items():
-            name = typed_name.replace("-", "_")
-            if name not in fields:
-                raise OptionError(f"there is no option {typed_name!r}; the options are {', '.join(fields)}")
-            if value is not None:
-                try:
-                    values[name] = msgspec.convert(_untyped(name, value), fields[name].type, strict=False)
-                except ValueError as error:
-                    raise OptionError(f"{name} cannot be {value!r}: {_plain(error)}") from None
-        return cls(**values)
+        names = [field.name for field in _option_fields()]
+        if unknown := [name for name in given if name.replace("-", "_") not in names]:
+            raise OptionError(f"there is no option {unknown[0]!r}; the options are {', '.join(names)}")
+        values = _checked(given)
+        return cls(**values, given=frozenset(values))
+
+    def chosen(self) -> dict[str, Any]:
+        """The options that differ from the defaults, and those that must outrank a setting of Scrapy's."""
+        return {
+            field.name: value
+            for field in _option_fields()
+            if (value := getattr(self, field.name)) != field.default
+            or (field.name in self.given and field.name in _FROM_SETTINGS)
+        }
+
+    def with_defaults(self, defaults: Mapping[str, object]) -> Self:
+        """Other values for the options that the user has not chosen."""
+        chosen = self.chosen()
+        return msgspec.structs.replace(self, **_checked({k: v for k, v in defaults.items() if k not in chosen}))
 
     def __post_init__(self) -> None:
         for pattern in (*self.include, *self.exclude):
@@ -127,11 +147,28 @@ class Options(Struct, frozen=True, kw_only=True):
 def described_options() -> list[tuple[str, str, str, object]]:
     """Each option's name, placeholder, description and default."""
     described = []
-    for field in msgspec.structs.fields(Options):
+    for field in _option_fields():
         annotated = field.type if get_origin(field.type) is Annotated else get_args(field.type)[0]
         meta = get_args(annotated)[1]
         described.append((field.name, meta.title, meta.description, field.default))
     return described
+
+
+@cache
+def _option_fields() -> tuple[FieldInfo, ...]:
+    return tuple(field for field in msgspec.structs.fields(Options) if field.name not in ("max_in_flight", "given"))
+
+
+def _checked(given: Mapping[str, object]) -> dict[str, Any]:
+    types, values = {field.name: field.type for field in msgspec.structs.fields(Options)}, {}
+    for typed_name, value in given.items():
+        name = typed_name.replace("-", "_")
+        if value is not None:
+            try:
+                values[name] = msgspec.convert(_untyped(name, value), types[name], strict=False)
+            except ValueError as error:
+                raise OptionError(f"{name} cannot be {value!r}: {_plain(error)}") from None
+    return values
 
 
 def _untyped(name: str, value: object) -> object:

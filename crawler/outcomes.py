@@ -1,6 +1,12 @@
-"""What can become of a page or a site."""
+"""What can become of a page, a site or a whole command."""
 
 from enum import StrEnum
+
+# The exit statuses of `sitegist` and `scrapy crawl site`.
+SUCCESS, FAILURE, WRONG_CALL, PARTIAL = 0, 1, 2, 3
+INTERRUPTED, CLOSED_PIPE = 130, 141  # as a shell reports SIGINT and SIGPIPE
+
+_PACKAGES = {"crawler", "extraction", "sitegist", "storage", "userfiles"}
 
 
 class Outcome(StrEnum):
@@ -37,17 +43,18 @@ class Outcome(StrEnum):
     EMPTY = "empty"
     LANGUAGE = "unsupported_language"
     SHRUNK = "shrunk"  # only a remnant is left of the stored site
+    DROPPED = "dropped"  # by one of the user's own Scrapy components
     UNUSED = "unused"  # fetched, but left out when its site was stopped
     PROBE = "probe"  # a made-up or former address, asked for only to see how the site answers
 
 
 # Trouble that may pass: a resumed run asks again, and too much of it in a row ends a site.
-PASSING = frozenset(
+TRANSIENT = frozenset(
     {Outcome.UNREACHABLE, Outcome.TIMEOUT, Outcome.HTTP_ERROR, Outcome.RATE_LIMITED, Outcome.ROBOTS_UNREACHABLE}
 )
 
 
-class NoPage(Exception):
+class FetchError(Exception):
     """Why an address gave no page."""
 
     def __init__(self, outcome: Outcome, reason: str, http_status: int = 0) -> None:
@@ -55,3 +62,15 @@ class NoPage(Exception):
         self.http_status = http_status
         self.outcome = outcome
         self.reason = reason
+
+
+def exit_status(summarised: int, total: int) -> int:
+    if not summarised:
+        return FAILURE
+    return SUCCESS if summarised == total else PARTIAL
+
+
+def user_error_status(error: Exception) -> int | None:
+    """The exit status for an error that is meant for users, as all those that we define are. None for a bug."""
+    is_ours = type(error).__module__.partition(".")[0] in _PACKAGES
+    return getattr(error, "exit_status", FAILURE) if is_ours else None

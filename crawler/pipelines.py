@@ -1,72 +1,92 @@
-"""The item pipelines: class paragraphs as long or short, then as narrative or not, then store the pages."""
+"""The item pipelines: class a page's paragraphs as long or short, then as narrative or not, then store the page."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Callable
-from typing import Self, cast
+from collections.abc import Callable, Sequence
+from typing import Any, Self, cast
 
+from itemadapter import ItemAdapter
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
+from scrapy.pipelines import ItemPipelineManager
+from scrapy.utils.misc import load_object
 
 from crawler.analysis import steps
-from crawler.items import FetchedPage, PageBatch
-from crawler.outcomes import Outcome
-from crawler.run import ledger
-from crawler.run.job import Job
-from crawler.spider import SiteSpider
+from crawler.items import PageItem
+from crawler.outcomes import FetchError, Outcome
+from crawler.workers.batcher import Batcher
+from crawler.workers.pool import Pool, analysis_failure
+
+LAST_PAGE_PIPELINE = 30
 
 
-class PagePipeline(ABC):
-    """Works on batches of pages, and lets every other item pass."""
+class _WorkerPipeline:
+    """Runs a step in the worker processes, on batches of the pages that have changed since they were stored."""
 
-    def __init__(self, crawler: Crawler) -> None:
-        self._crawler = crawler
+    def __init__(self, workers: Pool, step: Callable[[list[bytes]], list[bytes]], linger: float) -> None:
+        async def run(pages: list[bytes]) -> Sequence[bytes | FetchError]:
+            return await workers.map(step, pages)
 
+        self._batcher = Batcher(run, size=96, lanes=workers.size, linger=linger)
+
+    async def run_step(self, page: bytes) -> bytes:
+        result = await self._batcher.submit(page)
+        if isinstance(result, FetchError):
+            raise result
+        return result
+
+
+class LengthPipeline(_WorkerPipeline):
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler)
+        return cls(cast(Any, crawler.spider).job.workers, steps.class_by_length, linger=0.02)
 
-    @property
-    def job(self) -> Job:
-        return cast(SiteSpider, self._crawler.spider).job
-
-    async def process_item(self, item: object) -> object:
-        if isinstance(item, PageBatch):
-            await self.process_pages(item.pages)
+    async def process_item(self, item: PageItem) -> PageItem:
+        if item.page.unclassified:
+            item.page.unclassified = await self.run_step(item.page.unclassified)
         return item
 
-    @abstractmethod
-    async def process_pages(self, pages: list[FetchedPage]) -> None: ...
 
-    async def classify(self, step: Callable[[list[bytes]], list[bytes]], pages: list[FetchedPage]) -> None:
-        """Run a step in a worker on the pages that need it. A page that it fails on is stored with the reason."""
-        pages = [page for page in pages if page.parsed]
-        results = await self.job.workers.map(step, [page.parsed for page in pages if page.parsed])
-        for page, result in zip(pages, results, strict=True):
-            if isinstance(result, bytes):
-                page.parsed = result
-            else:
-                page.parsed, page.fetch.outcome, page.fetch.reason = None, Outcome.ERROR, result.reason
+class NarrativePipeline(_WorkerPipeline):
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(cast(Any, crawler.spider).job.workers, steps.class_narrative, linger=0.001)
 
-
-class LengthPipeline(PagePipeline):
-    async def process_pages(self, pages: list[FetchedPage]) -> None:
-        await self.classify(steps.class_by_length, pages)
-
-
-class NarrativePipeline(PagePipeline):
-    async def process_pages(self, pages: list[FetchedPage]) -> None:
-        await self.classify(steps.class_narrative, pages)
-        for page in pages:
-            if page.parsed:
-                page.fetch.analysis, page.parsed = page.parsed, None
-
-
-class StorePipeline(PagePipeline):
-    async def process_item(self, item: object) -> object:
-        if isinstance(await super().process_item(item), PageBatch):
-            raise DropItem("the pages are stored", log_level="DEBUG")  # feeds and later pipelines get only rows
+    async def process_item(self, item: PageItem) -> PageItem:
+        if item.page.unclassified:
+            item.page.fetch.analysis, item.page.unclassified = await self.run_step(item.page.unclassified), None
         return item
 
-    async def process_pages(self, pages: list[FetchedPage]) -> None:
-        await self.job.record(ledger.save_fetches, [(page.site, page.fetch) for page in pages])
-        self.job.tally.pages += sum(page.fetch.outcome == Outcome.OK for page in pages)
+
+class StorePipeline:
+    async def process_item(self, item: PageItem) -> PageItem:
+        await item.page.store()
+        return item
+
+
+class PipelineRouter(ItemPipelineManager):
+    """Scrapy's `ITEM_PROCESSOR`. Pages go through the pipelines numbered up to 30, and rows through the others."""
+
+    def __init__(self, *pipelines: object, crawler: Crawler) -> None:
+        super().__init__(*pipelines, crawler=crawler)
+        listed = crawler.settings.get_component_priority_dict_with_base("ITEM_PIPELINES").items()
+        classes = tuple(load_object(path) for path, number in listed if (number or 0) > LAST_PAGE_PIPELINE)
+        for_rows = [each for each in pipelines if type(each) in classes]
+        self._for_rows = ItemPipelineManager(*for_rows, crawler=crawler)
+        self._for_pages = [ItemPipelineManager(each, crawler=crawler) for each in pipelines if each not in for_rows]
+
+    async def process_item_async(self, item: Any) -> Any:
+        if not isinstance(item, PageItem):
+            return await self._for_rows.process_item_async(item)
+        try:
+            for pipeline in self._for_pages:
+                item.apply_edits()
+                result = await pipeline.process_item_async(item)
+                if result is not item and ItemAdapter.is_item(result):  # it has made a new item
+                    item.update((name, value) for name, value in ItemAdapter(result).items() if name in item.fields)
+        except DropItem as error:
+            item.page.drop(f"a pipeline dropped it: {error}".removesuffix(": ")[:300])
+            raise
+        except Exception as error:
+            item.page.discard(Outcome.ERROR, analysis_failure(error).reason)
+            raise
+        item.page.finish()
+        return item

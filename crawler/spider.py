@@ -4,104 +4,176 @@ import asyncio
 from collections.abc import AsyncIterator
 from typing import Any, Self, cast
 
-import msgspec
-from scrapy import Spider, signals
+from scrapy import Request, Spider, signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import CloseSpider
+from scrapy.http import Response
+from scrapy.settings import BaseSettings, Settings
 from twisted.python.failure import Failure
 
-from crawler.fetching.names import CheckedResolver
-from crawler.items import PageBatch
-from crawler.run.arguments import job_from_arguments
+from crawler.configuration import (
+    add_project_settings,
+    hand_over_to_middlewares,
+    options_in,
+    with_addons,
+    without_effect,
+)
+from crawler.fetching.failures import download_failure
+from crawler.fetching.resolver import CheckedResolver
+from crawler.fetching.session import Backlog, SiteSession
+from crawler.items import PageItem
 from crawler.run.job import Job
+from crawler.run.outputs import check_scrapy_outputs
 from crawler.run.sites import SiteCrawler
-from crawler.scrapy_settings import fit_to_spider, without_effect
+from crawler.sources.outbox import drop_unless_passed
 
 
 class SiteSpider(Spider):
-    """Yields batches of pages while it crawls, and each site's row at the end."""
+    """Walks each site of a job. It yields the sites' requests, a `PageItem` for each page, and each site's rows."""
 
     name = "site"
+    custom_settings = {  # noqa: RUF012
+        "DOWNLOADER_MIDDLEWARES_BASE": {
+            "crawler.middlewares.guard.GuardMiddleware": 50,
+            "crawler.middlewares.robotstxt.RobotsTxtMiddleware": 100,
+            "crawler.middlewares.headers.LoginMiddleware": 300,
+            "crawler.middlewares.headers.RevalidationMiddleware": 350,
+            "scrapy.downloadermiddlewares.defaultheaders.DefaultHeadersMiddleware": 400,
+            "scrapy.downloadermiddlewares.useragent.UserAgentMiddleware": 500,
+            "crawler.middlewares.retry.RetryMiddleware": 550,
+            "crawler.middlewares.retry.IntermediateCertificateMiddleware": 560,
+            "crawler.middlewares.redirect.RedirectMiddleware": 600,
+            "crawler.middlewares.cookies.CookiesMiddleware": 700,
+            "crawler.middlewares.proxy.HttpProxyMiddleware": 750,
+            "scrapy.downloadermiddlewares.stats.DownloaderStats": 850,
+            "scrapy.downloadermiddlewares.httpcache.HttpCacheMiddleware": 900,
+            "crawler.middlewares.body.BodyMiddleware": 950,  # it sees a response before the cache does
+            "crawler.middlewares.pace.PaceMiddleware": 990,  # a cached response does not wait
+        },
+        "SPIDER_MIDDLEWARES_BASE": {"crawler.sources.outbox.DroppedOutputMiddleware": -1000},
+        "ITEM_PIPELINES_BASE": {
+            "crawler.pipelines.LengthPipeline": 10,
+            "crawler.pipelines.NarrativePipeline": 20,
+            "crawler.pipelines.StorePipeline": 30,
+        },
+        "ITEM_PROCESSOR": "crawler.pipelines.PipelineRouter",
+        "EXTENSIONS_BASE": {
+            "scrapy.extensions.corestats.CoreStats": 0,
+            "scrapy.extensions.logcount.LogCount": 0,
+            "scrapy.extensions.logstats.LogStats": 0,
+            "scrapy.extensions.memusage.MemoryUsage": 0,
+            "scrapy.extensions.throttle.AutoThrottle": 0,
+            "crawler.extensions.CloseSpider": 0,
+            "crawler.extensions.FeedExporter": 0,
+        },
+    }
 
-    def __init__(self, job: Job, *, owns_job: bool, yield_rows: bool) -> None:
+    def __init__(self, job: Job, *, owns_job: bool) -> None:
         super().__init__()
-        self.job, self._owns_job, self._yield_rows = job, owns_job, yield_rows
-        self._batches: asyncio.Queue[PageBatch | None] = asyncio.Queue()
-        self._in_pipelines: dict[PageBatch, asyncio.Future[None]] = {}
+        self.job, self._owns_job = job, owns_job
+        self._output: asyncio.Queue[Any] = asyncio.Queue()  # for `start` to yield; None ends it
 
     @classmethod
-    def from_crawler(cls, crawler: Crawler, job: Job | None = None, yield_rows: bool = True, **arguments: Any) -> Self:
+    def update_settings(cls, settings: BaseSettings) -> None:
+        add_project_settings(settings)
+        super().update_settings(settings)
+        defaults = {
+            "LOG_FORMATTER": "crawler.extensions.QuietLogFormatter",
+            "RETRY_EXCEPTIONS": [],  # beside those that `RetryMiddleware` knows
+            "SCHEDULER_PRIORITY_QUEUE": "scrapy.pqueues.ScrapyPriorityQueue",  # no request waits in the scheduler
+            "SCHEDULER_MEMORY_QUEUE": "scrapy.squeues.FifoMemoryQueue",
+            "WARN_ON_GENERATOR_RETURN_VALUE": False,
+        }
+        settings.setdict(defaults, priority="default")
+
+    @classmethod
+    def configure(cls, job: Job, settings: Settings) -> None:
+        """Give a job the options that the settings stand for. Raises if a feed or the log would overwrite an input."""
+        if not job.is_configured:
+            settings = with_addons(settings, cls)
+            job.configure(options_in(settings))
+            check_scrapy_outputs(settings, job.targets.paths, job.db)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler, job: Job | None = None, **arguments: Any) -> Self:
         """Takes a job that has begun, or else the arguments from which to make one."""
-        owns_job = job is None
-        job = job or job_from_arguments(arguments, crawler.settings)
-        spider = super().from_crawler(crawler, job, owns_job=owns_job, yield_rows=yield_rows)
+        spider = super().from_crawler(crawler, job or Job.from_arguments(arguments), owns_job=job is None)
+        cls.configure(spider.job, crawler.settings)
+        if job is None:
+            spider.job.begin()
         for warning in without_effect(crawler.settings):
             spider.logger.warning("%s", warning)
-        fit_to_spider(crawler.settings)
-        crawler.signals.connect(spider._item_done, signals.item_scraped)
-        crawler.signals.connect(spider._item_done, signals.item_dropped)
-        crawler.signals.connect(spider._item_failed, signals.item_error)
+        hand_over_to_middlewares(crawler.settings)
+        spider.default_session = SiteSession(crawler, spider.job.options, Backlog())
+        crawler.signals.connect(spider._on_request_dropped, signals.request_dropped)
+        crawler.signals.connect(spider._on_item_error, signals.item_error)
         return spider
 
+    default_session: SiteSession  # for requests that belong to no site
+
     async def start(self) -> AsyncIterator[Any]:
-        from twisted.internet import reactor
+        """Yields each site's first request, the pages of archives, and the rows."""
+        from twisted.internet import reactor  # an import at the top would install the wrong one
 
         cast(Any, reactor).installNameResolver(CheckedResolver())
-        if self._owns_job:
-            self.job.begin()
-        self._crawling = crawling = asyncio.create_task(self._crawl())
-        # On Ctrl-C, Scrapy cancels the task that reads this generator.
-        if reader := asyncio.current_task():
+        crawling = asyncio.create_task(self._crawl())
+        self.job.on_failure = crawling.cancel
+        if reader := asyncio.current_task():  # Scrapy cancels this task when it closes the spider
             reader.add_done_callback(lambda _: crawling.cancel())
-        while batch := await self._batches.get():
-            yield batch
-        if not self.job.tally.finished:
+        while (output := await self._output.get()) is not None:
+            yield output
+            drop_unless_passed(output)
+        if not self.job.counts.finished:
             raise CloseSpider("failed", error=True)
-        for row in self.job.rows() if self._yield_rows else ():
-            yield msgspec.to_builtins(row.as_dict())
-        if not self.job.tally.ok:
+        for row in self.job.other_rows():
+            yield row.as_item()
+        if not self.job.counts.ok:
             raise CloseSpider("no_summary", error=True)
 
+    async def parse(self, response: Response) -> AsyncIterator[Request | PageItem]:
+        """Hands a page or sitemap to its site's walk. Yields the page's item, and the walk's next requests."""
+        if pending := response.meta.get("pending"):
+            await pending.complete(response)
+            async for output in pending.outbox.output_after(pending):
+                yield output
+
+    async def on_failure(self, failure: Failure) -> AsyncIterator[Request | PageItem]:
+        """Tells the walk why a request gave no response, and yields its next requests."""
+        request = cast(Any, failure).request
+        pending = request.meta["pending"]
+        pending.fail(download_failure(cast(Exception, failure.value), request))
+        async for output in pending.outbox.output_after(pending):
+            yield output
+
     def closed(self, reason: str) -> None:
-        tally = self.job.tally
-        if reason.startswith(("closespider_", "memusage_")) and not tally.finished:
+        counts = self.job.counts
+        if reason.startswith(("closespider_", "memusage_")) and not counts.finished:
             self.logger.warning(
-                "Stopped by %s with %d of %d sites done, and no rows exported. The same command carries on. "
-                "To summarise sites from fewer pages, use -a max_pages or -a max_time.",
+                "Stopped by %s with %d of %d sites done. The same command carries on. "
+                "To summarise sites from fewer pages, use the option max_pages or max_time.",
                 reason,
-                tally.done,
-                tally.sites,
+                counts.done,
+                counts.sites,
             )
         if self._owns_job:
+            if self.job.failure:
+                self.logger.error("%s", self.job.failure)
             self.job.close()
 
     async def _crawl(self) -> None:
         try:
-            await self.job.perform(SiteCrawler(self.crawler, self.job, self._process))
-            self.job.tally.finished = True
+            await self.job.perform(SiteCrawler(self, self.job, self.default_session.backlog, self._output))
+            self.job.counts.finished = True
         except Exception as error:
-            self._fail(error.exceptions[0] if isinstance(error, ExceptionGroup) else error)
+            self.job.fail(error.exceptions[0] if isinstance(error, ExceptionGroup) else error)
         finally:
-            self._batches.put_nowait(None)
+            self._output.put_nowait(None)
 
-    async def _process(self, batch: PageBatch) -> None:
-        """Send a batch through the item pipelines, and wait until it is through."""
-        self._in_pipelines[batch] = through = asyncio.get_running_loop().create_future()
-        self._batches.put_nowait(batch)
-        await through
+    def _on_request_dropped(self, request: Request) -> None:
+        if pending := request.meta.get("pending"):
+            pending.drop("the scheduler dropped it")
 
-    def _item_done(self, item: object) -> None:
-        if isinstance(item, PageBatch) and not (through := self._in_pipelines.pop(item)).done():
-            through.set_result(None)
-
-    def _item_failed(self, failure: Failure) -> None:
-        """Pages that could not be stored end the run, which the same command will resume."""
-        if isinstance(failure.value, Exception):
-            self._fail(failure.value)
-        self._crawling.cancel()
-
-    def _fail(self, error: Exception) -> None:
-        if self.job.failure is None:
-            self.job.failure = error
-            if self._owns_job:
-                self.logger.error("%s", error)
+    def _on_item_error(self, item: object, failure: Failure) -> None:
+        """A row that a pipeline fails on is missing from the feeds, so the run must not pass for a success."""
+        if not isinstance(item, PageItem):
+            self.job.counts.lost_rows += 1

@@ -50,5 +50,5 @@ def _crawl(seed: Seed, options: Options, db: str) -> Row:
     from crawler.run.job import Job
 
     with Job([seed], options, db) as job:
-        crawl(job, on_bad_line=print)
+        crawl(job, warn=print)
         return next(job.rows())

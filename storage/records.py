@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, fields
 from datetime import UTC, datetime
 from typing import Any, Protocol
 
-from msgspec import Struct, json
+from msgspec import Struct, json, to_builtins
 
 OK = "ok"
 WAITING = "waiting"
@@ -208,6 +208,11 @@ class Row:
         """The status with its reason, for people."""
         reason = "its crawl has not ended; if it was stopped, run it again" if self.status == WAITING else self.reason
         return f"{self.status}: {reason}" if reason else self.status
+
+    def as_item(self) -> dict[str, Any]:
+        """The row as plain data, for Scrapy's pipelines and feeds."""
+        item: dict[str, Any] = to_builtins(self.as_dict())
+        return item
 
     def as_dict(self) -> dict[str, Any]:
         """The row as it is written in JSON; `msgspec.to_builtins` makes plain data of it."""

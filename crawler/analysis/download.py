@@ -1,4 +1,4 @@
-"""What goes to a worker to be read, and what comes back."""
+"""What goes to a worker to be parsed, and what comes back."""
 
 from msgspec import Struct
 
@@ -7,18 +7,21 @@ from storage.records import Fetch
 
 
 class Download(Struct):
-    """An answer to read. With no body, `earlier` stands for it."""
+    """A response to parse."""
 
     fetch: Fetch
     content_type: str = ""
-    body: bytes | None = None
+    body: bytes | None = None  # None if the page is unchanged since `earlier`
     earlier: Fetch | None = None  # the same page as it was last stored
     is_home: bool = False
-    refresh: str = ""  # the header of that name
+    is_probe: bool = False
+    # For a page from the browser, the encoding that its server used. The body is then the rendered page, in UTF-8.
+    rendered_from: str = ""
 
 
-class Reading(Struct):
+class ParsedPage(Struct):
     fetch: Fetch
     visit: Visit
-    parsed: bytes | None = None  # an encoded page that is still to be classified
+    unclassified: bytes | None = None  # the encoded `Page`, if it is new and is to go through the item pipelines
     is_shell: bool = False  # whether its text appears only once its scripts have run
+    body_size: int = 0

@@ -10,7 +10,7 @@ from storage.packing import compress, decompress
 # Raise this whenever the same HTML would give another `Page`; stored pages are then analysed again from their HTML.
 # `tests/crawl/test_analysis_version.py` fails until you do.
 ANALYSIS_VERSION = 1
-_STAMP = ANALYSIS_VERSION.to_bytes(8)
+_STAMP, _EDITED_STAMP = (mark + ANALYSIS_VERSION.to_bytes(7) for mark in (b"\0", b"e"))
 _decoder = msgspec.msgpack.Decoder(Page)
 
 
@@ -43,4 +43,13 @@ def unpack_site(analyses: Iterable[bytes]) -> list[Page]:
 
 def is_current(analysis: bytes) -> bool:
     """Whether the parser and classifier that are installed now would make the same of this page."""
-    return analysis.startswith(_STAMP)
+    return analysis.startswith((_STAMP, _EDITED_STAMP))
+
+
+def is_reusable(analysis: bytes | None) -> bool:
+    """Whether a later crawl may take this for the unchanged page. The user's pipelines must not edit it twice."""
+    return bool(analysis and analysis.startswith(_STAMP))
+
+
+def mark_edited(analysis: bytes) -> bytes:
+    return _EDITED_STAMP + analysis[len(_STAMP) :]

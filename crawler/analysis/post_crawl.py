@@ -33,6 +33,8 @@ def conclude(route: Route, fetches: list[Fetch], language: str) -> Ending:
     outcomes = _outcomes(route, by_url, pages, error_pages)
 
     without_phrases: Outcome = Outcome.EMPTY if route.outcome is Outcome.OK else route.outcome
+    if not pages and (dropped := next((each for each in fetches if each.outcome == Outcome.DROPPED), None)):
+        return Ending(Outcome.DROPPED, f"no page is left, as {dropped.reason}", route.home_url, outcomes=outcomes)
     if not description and not any(page.texts for page in pages.values()):
         return Ending(without_phrases, route.reason or "its pages hold no text", route.home_url, outcomes=outcomes)
     demoted = demote_repeated(list(pages.values()))

@@ -3,13 +3,13 @@
 Each imports what it needs when called, so that the crawl's own process can name them without loading NumPy or a model.
 """
 
-from crawler.analysis.download import Download, Reading
+from crawler.analysis.download import Download, ParsedPage
 from crawler.analysis.packing import decode_page, encode_page, pack_page
 from crawler.walk.route import Route
-from storage.records import Ending, Fetch
+from storage.records import OK, Ending, Fetch
 
 # Loaded by a worker as it starts, while the crawl's own process is still loading Scrapy.
-PRELOADED = ("crawler.analysis.reading", "extraction.pages.classify", "crawler.analysis.post_crawl")
+PRELOADED = ("crawler.analysis.parsing", "extraction.pages.classify", "crawler.analysis.post_crawl")
 
 
 def load_models() -> None:
@@ -21,10 +21,15 @@ def load_models() -> None:
     load_language("en")
 
 
-def read_downloads(downloads: list[Download]) -> list[Reading]:
-    from crawler.analysis.reading import read
+def parse_downloads(downloads: list[Download]) -> list[ParsedPage]:
+    """Notices and probes do not go through the item pipelines, so they are classified here."""
+    from crawler.analysis.parsing import parse
 
-    return [read(download) for download in downloads]
+    parsed = [parse(download) for download in downloads]
+    for download, page in zip(downloads, parsed, strict=True):
+        if page.unclassified and (download.is_probe or page.fetch.outcome != OK):
+            (page.fetch.analysis,), page.unclassified = class_narrative(class_by_length([page.unclassified])), None
+    return parsed
 
 
 def class_by_length(pages: list[bytes]) -> list[bytes]:
@@ -39,7 +44,7 @@ def class_narrative(pages: list[bytes]) -> list[bytes]:
     return [pack_page(page) for page in classify_narrative([decode_page(page) for page in pages])]
 
 
-def conclude_site(route: Route, fetches: list[Fetch], language: str) -> Ending:
+def summarize_site(route: Route, fetches: list[Fetch], language: str) -> Ending:
     from crawler.analysis.post_crawl import conclude
 
     return conclude(route, fetches, language)

@@ -1,69 +1,79 @@
-"""`scrapy crawl`, with sitegist's one-line errors and exit statuses."""
+"""`scrapy crawl`, with sitegist's one-line errors and exit statuses for the `site` spider.
+
+It is also installed as an entry point, so that the spider is found under any settings module. Other spiders run as
+usual, and nothing of sitegist is imported for them.
+"""
 
 import argparse
 import logging
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, cast
 
 from scrapy.commands import crawl
 from scrapy.settings import Settings
+from scrapy.spiderloader import get_spider_loader
 
-from crawler.addresses import AddressError
-from crawler.exits import FAILURE, INTERRUPTED, WRONG_CALL
-from crawler.files.outputs import OutputError
-from crawler.launch import tune_process
-from crawler.lists import ListError
-from crawler.options import OptionError
-from crawler.run.arguments import job_from_arguments
-from crawler.run.job import Job
-from crawler.workers.process import HelperLost
-from storage import StoreError
+if TYPE_CHECKING:
+    from crawler.run.job import Job
+
+_SPIDER_MODULE = "crawler.spider"
 
 
 class Command(crawl.Command):
     settings: Settings
-    _job: Job | None = None
-    _failure: Exception | None = None
+    _job: "Job | None" = None
+    _failure: Exception | None = None  # reported once there is a log
 
     def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
+        if args != ["site"] or self._has_another_site_spider():
+            super().process_options(args, opts)
+            return
+        from crawler.configuration import add_project_settings
+        from crawler.files.outputs import OutputError
+        from crawler.run.job import Job
+
+        add_project_settings(self.settings)  # for its FEEDS, which -o adds to
         super().process_options(args, opts)
-        if opts.loglevel:
-            self.settings.set("LOG_LEVELS", {"scrapy": opts.loglevel}, priority="cmdline")
-        if args == ["site"]:
-            # The job's helpers start here, and load their libraries while Scrapy loads the spider.
-            try:
-                self._job = job_from_arguments(opts.spargs, self.settings)
-            except OutputError as error:
-                self._failure = error
-                self.settings.set("LOG_FILE", None, priority="cmdline")  # which may be the file that was refused
-            except Exception as error:
-                self._failure = error  # told once there is a log
-            tune_process()
+        add_project_settings(self.settings)  # for the log level, which -L may have set
+        modules = dict.fromkeys([*self.settings.getlist("SPIDER_MODULES"), _SPIDER_MODULE])
+        self.settings.set("SPIDER_MODULES", list(modules), priority="cmdline")
+        try:
+            self._job = Job.from_arguments(opts.spargs)  # its helpers load their libraries while the spider loads
+            from crawler.spider import SiteSpider
+
+            SiteSpider.configure(self._job, self.settings)  # before the log file is opened, which must not be an input
+        except Exception as error:
+            self._failure = error
+            if isinstance(error, OutputError):
+                self.settings.set("LOG_FILE", None, priority="cmdline")
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
-        with self._plain_errors():
-            if self._failure:
-                raise self._failure
-            if self._job is None:
-                super().run(args, opts)
-                return
-            with self._job as job:
-                job.begin()
-                opts.spargs = {"job": job}
-                super().run(args, opts)
-            if job.failure:
-                raise job.failure
-            self.exitcode = self.exitcode or job.tally.exit_status
+        if not (self._job or self._failure):
+            super().run(args, opts)
+            return
+        from crawler import launch
+        from crawler.outcomes import INTERRUPTED, user_error_status
 
-    @contextmanager
-    def _plain_errors(self) -> Iterator[None]:
+        logger = logging.getLogger(__name__)
         try:
-            yield
-        except (AddressError, OptionError, OutputError, ListError, StoreError, HelperLost) as error:
-            print(f"Error: {error}", file=sys.stderr)
-            if self.settings["LOG_FILE"]:  # as under Scrapyd
-                logging.getLogger(__name__).error("%s", error)
-            self.exitcode = WRONG_CALL if isinstance(error, AddressError | OptionError | OutputError) else FAILURE
+            if self._failure or not self._job:
+                raise cast(Exception, self._failure)
+            with self._job as job:
+                launch.crawl(job, logger.warning, process=cast(Any, self.crawler_process))
+            self.exitcode = job.counts.exit_status
         except KeyboardInterrupt:
             self.exitcode = INTERRUPTED
+        except Exception as error:
+            if (status := user_error_status(error)) is None:
+                raise
+            print(f"Error: {error}", file=sys.stderr)
+            if self.settings["LOG_FILE"]:  # as under Scrapyd
+                logger.error("%s", error)
+            self.exitcode = status
+
+    def _has_another_site_spider(self) -> bool:
+        """Whether the user's project has a spider of that name, other than ours."""
+        if self.settings.getlist("SPIDER_MODULES") in ([], [_SPIDER_MODULE]):
+            return False
+        loader = get_spider_loader(self.settings)
+        return "site" in loader.list() and loader.load("site").__module__ != _SPIDER_MODULE

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from crawler.analysis.content_types import is_html
 from crawler.compression import StreamEnd, decompress
 from crawler.limits import MAX_PAGE_BYTES
-from crawler.outcomes import NoPage, Outcome
+from crawler.outcomes import FetchError, Outcome
 
 TOO_LARGE = f"the response is larger than the limit of {MAX_PAGE_BYTES // 2**20} MB"
 
@@ -51,14 +51,14 @@ class Body(NamedTuple):
 
 
 def read_body(sent: bytes, status: int, header: Callable[[str], str], framing: Framing, up_to: int = 0) -> Body:
-    """Decompress a body and judge it. Raises `NoPage` if it is too large or unreadable.
+    """Decompress a body and judge it. Raises `FetchError` if it is too large or unreadable.
 
     With `up_to`, it is a text file, of which only that many bytes are wanted.
     """
     content, end = decompress(sent, header("Content-Encoding"), up_to or MAX_PAGE_BYTES)
     if end is StreamEnd.OVER_LIMIT:
         if not up_to:
-            raise NoPage(
+            raise FetchError(
                 Outcome.TOO_LARGE, TOO_LARGE if len(sent) > MAX_PAGE_BYTES else f"{TOO_LARGE} once decompressed"
             )
         return Body(content, Completeness.OVER_LIMIT)
@@ -66,7 +66,7 @@ def read_body(sent: bytes, status: int, header: Callable[[str], str], framing: F
         return Body(content, Completeness.WHOLE)
     if end is StreamEnd.INVALID or (end is StreamEnd.MISLABELLED and not (up_to or is_html("", content))):
         if not is_html("", sent):
-            raise NoPage(Outcome.HTTP_ERROR, "the response could not be decompressed")
+            raise FetchError(Outcome.HTTP_ERROR, "the response could not be decompressed")
         content = sent
     if up_to and end is StreamEnd.CUT_OFF and framing is Framing.COMPLETE and sent.endswith(_FLUSH_MARK):
         end = StreamEnd.FINISHED  # the server flushes its compressor, and never closes it

@@ -6,76 +6,101 @@ from email.utils import parsedate_to_datetime
 from http.client import responses
 
 from OpenSSL import SSL
-from scrapy import exceptions
+from scrapy import Request, exceptions
 from scrapy.http import Response
 from service_identity import VerificationError
 from twisted.internet.error import ConnectError
 
 from crawler.addresses import without_password
-from crawler.fetching.bodies import TOO_LARGE
-from crawler.fetching.heads import HeadersTooLarge
+from crawler.fetching.bodies import INCOMPLETE, TOO_LARGE, Completeness
 from crawler.limits import MAX_HEADER_BYTES
-from crawler.outcomes import NoPage, Outcome
+from crawler.outcomes import FetchError, Outcome
 
 REDIRECT_STATUSES = frozenset({300, 301, 302, 303, 307, 308})
-RETRY_STATUSES = frozenset({408, 429, 500, 502, 503, 504, 520, 521, 522, 523, 524})
+_THROUGH_PROXY = ", through the proxy"
+TIMED_OUT = "timed_out"  # the flag of a response that holds what had come when its time ran out
 
 
-class Interrupted(NoPage):
+class HeadersTooLarge(Exception):
+    pass
+
+
+class Interrupted(FetchError):
     """A download that broke off, and may well work if tried again."""
 
 
-class Untrusted(NoPage):
+class Untrusted(FetchError):
     def __init__(self) -> None:
         super().__init__(Outcome.TLS_ERROR, "the TLS certificate is expired or not trusted")
 
 
-def download_failure(error: Exception, timeout: float) -> NoPage:
-    if isinstance(error, NoPage):
-        return error
+def download_failure(error: Exception, request: Request) -> FetchError:
+    """Why a request gave no response."""
+    failure = error if isinstance(error, FetchError) else _failure(error, request.meta.get("download_timeout", 0))
+    is_on_the_way = failure.outcome in (Outcome.UNREACHABLE, Outcome.TIMEOUT, Outcome.TLS_ERROR)
+    if is_on_the_way and request.meta.get("proxy") and not failure.reason.endswith(_THROUGH_PROXY):
+        failure.reason += _THROUGH_PROXY
+    return failure
+
+
+def completeness_of(response: Response) -> Completeness:
+    return next((each for each in Completeness if each in response.flags), Completeness.WHOLE)
+
+
+def check_complete(response: Response) -> None:
+    """Raise `FetchError` if the body lacks a part, unless only the start of a text file was asked for."""
+    completeness, meta = completeness_of(response), response.meta
+    if completeness is Completeness.WHOLE or meta.get("up_to"):
+        return
+    if TIMED_OUT in response.flags:
+        raise _timeout_failure(meta["download_timeout"])
+    if reason := INCOMPLETE.get(completeness):
+        raise FetchError(Outcome.UNREACHABLE, reason)
+
+
+def _failure(error: Exception, timeout: float) -> FetchError:
     causes = _causes(error)
     if any(isinstance(cause, VerificationError) for cause in causes):
-        return NoPage(Outcome.TLS_ERROR, "the TLS certificate is for another host")
+        return FetchError(Outcome.TLS_ERROR, "the TLS certificate is for another host")
     if tls := next((cause for cause in causes if isinstance(cause, SSL.Error)), None):
         if "certificate verify failed" in str(tls):
             return Untrusted()
-        return NoPage(Outcome.TLS_ERROR, "the TLS handshake failed")
+        return FetchError(Outcome.TLS_ERROR, "the TLS handshake failed")
     if any(isinstance(cause, HeadersTooLarge) for cause in causes):
-        return NoPage(Outcome.TOO_LARGE, f"its headers are larger than the limit of {MAX_HEADER_BYTES // 2**10} kB")
+        return FetchError(Outcome.TOO_LARGE, f"its headers are larger than the limit of {MAX_HEADER_BYTES // 2**10} kB")
     match error:
+        case exceptions.IgnoreRequest():
+            why = f": {_one_line(error)}" if str(error) else ""
+            return FetchError(Outcome.DROPPED, f"a middleware dropped the request{why}")
         case exceptions.DownloadTimeoutError():
-            return timeout_failure(timeout)
+            return _timeout_failure(timeout)
         case exceptions.DownloadConnectionRefusedError():
-            return NoPage(Outcome.UNREACHABLE, "the connection was refused")
+            return FetchError(Outcome.UNREACHABLE, "the connection was refused")
         case exceptions.CannotResolveHostError():
-            return NoPage(Outcome.UNREACHABLE, "the host name was not found")
+            return FetchError(Outcome.UNREACHABLE, "the host name was not found")
         case exceptions.DownloadCancelledError():
-            return NoPage(Outcome.TOO_LARGE, TOO_LARGE)
+            return FetchError(Outcome.TOO_LARGE, TOO_LARGE)
         case exceptions.DownloadFailedError():
             return Interrupted(Outcome.UNREACHABLE, "the connection closed without a valid HTTP response")
         case ConnectError() | OSError():
             return Interrupted(Outcome.UNREACHABLE, f"no connection could be made: {_one_line(error)}")
-    return NoPage(Outcome.UNREACHABLE, f"the request failed: {_one_line(error)}")
+    if not isinstance(error, ValueError) and type(error).__module__.partition(".")[0] not in ("scrapy", "twisted"):
+        return FetchError(Outcome.ERROR, f"a middleware failed with {type(error).__name__}: {_one_line(error)}")
+    return FetchError(Outcome.UNREACHABLE, f"the request failed: {_one_line(error)}")
 
 
-def timeout_failure(timeout: float) -> NoPage:
-    return NoPage(Outcome.TIMEOUT, f"no complete answer within {timeout:g} seconds (--timeout)")
+def _timeout_failure(timeout: float) -> FetchError:
+    return FetchError(Outcome.TIMEOUT, f"no complete answer within {timeout:g} seconds (--timeout)")
 
 
-def check_status(status: int) -> None:
-    """Twisted takes any whole number for a status."""
-    if not 100 <= status <= 999:
-        raise NoPage(Outcome.HTTP_ERROR, "the server answered with a status that is not a number of three digits")
-
-
-def status_failure(status: int) -> NoPage:
+def status_failure(status: int) -> FetchError:
     if status in (404, 410):
         outcome = Outcome.NOT_FOUND
     elif status in (401, 403, 451, 999):
         outcome = Outcome.BLOCKED
     else:
         outcome = Outcome.RATE_LIMITED if status == 429 else Outcome.HTTP_ERROR
-    return NoPage(outcome, f"the server answered {status} {responses.get(status, '')}".rstrip(), status)
+    return FetchError(outcome, f"the server answered {status} {responses.get(status, '')}".rstrip(), status)
 
 
 def retry_after(response: Response) -> float | None:

@@ -3,10 +3,11 @@
 import re
 from base64 import b64encode
 from contextlib import suppress
+from typing import Any, NamedTuple
 from urllib.request import getproxies, proxy_bypass
 
 from crawler.addresses import AddressError, Seed, parse_seed
-from crawler.fetching.guard import host_and_port
+from crawler.fetching.private_addresses import host_and_port
 from crawler.options import OptionError
 
 _PROXY = re.compile(r"(https?://)?(?:[^/?#]*@)?[^/?#@]+(?:/[^@]*)?", re.IGNORECASE)
@@ -30,6 +31,17 @@ def environment_proxy_for(url: str, addresses: list[str]) -> Seed | None:
     if (not addresses and _LOCAL_NAME.fullmatch(host)) or proxy_bypass(f"{host}:{port}"):
         return None
     return environment_proxies().get(url.partition(":")[0])
+
+
+class Proxy(NamedTuple):
+    url: str
+    authorization: bytes | None  # the header
+
+
+def proxy_of(request: Any) -> Proxy | None:
+    """The proxy of a request that has passed the proxy middleware."""
+    url = request.meta.get("proxy")
+    return Proxy(url, request.headers.get("Proxy-Authorization")) if url else None
 
 
 def basic_credentials(name: str, password: str, encoding: str = "latin-1") -> bytes:

@@ -1,4 +1,4 @@
-"""robots.txt as RFC 9309 has it. Scrapy's middleware allows everything when the file cannot be had."""
+"""The rules of a robots.txt, as RFC 9309 has them."""
 
 import re
 from typing import Self
@@ -8,7 +8,7 @@ from protego import Protego
 from crawler.fetching.bodies import INCOMPLETE, Body, Completeness
 from crawler.fetching.robots_text import PRODUCT_TOKEN, lines_of, records
 from crawler.limits import MAX_WAIT_SECONDS
-from crawler.outcomes import NoPage, Outcome
+from crawler.outcomes import FetchError, Outcome
 
 _PRODUCT = re.compile(r"(?:^(?!Mozilla/)|compatible; *)([\w-]+)")
 _ALLOWED_INDEX = re.compile(r"^Allow: .*/index\.html$", re.MULTILINE)
@@ -31,26 +31,26 @@ class Rules:
 
     @classmethod
     def from_answer(cls, status: int, body: Body, names: frozenset[str]) -> Self:
-        """The rules in an answer. Raises `NoPage` if it means that nothing may be fetched."""
+        """The rules in an answer. Raises `FetchError` if it means that nothing may be fetched."""
         if status >= 500 or status == 429:
-            raise NoPage(Outcome.ROBOTS_UNREACHABLE, f"robots.txt answered {status}, so nothing may be fetched")
+            raise FetchError(Outcome.ROBOTS_UNREACHABLE, f"robots.txt answered {status}, so nothing may be fetched")
         rules = cls(_text_of(body) if 200 <= status < 300 else "", names)
         if rules.delay > MAX_WAIT_SECONDS:
             reason = f"robots.txt asks for {rules.delay:g} seconds between requests; the limit is {MAX_WAIT_SECONDS}"
-            raise NoPage(Outcome.RATE_LIMITED, reason)
+            raise FetchError(Outcome.RATE_LIMITED, reason)
         return rules
 
     def check(self, url: str) -> None:
         if not (self._for_folders if url.endswith("/") else self._parsed).can_fetch(url, PRODUCT_TOKEN):
-            raise NoPage(Outcome.DISALLOWED, "robots.txt disallows it")
+            raise FetchError(Outcome.DISALLOWED, "robots.txt disallows it")
 
 
 def _text_of(body: Body) -> str:
-    """Raises `NoPage` if rules are plainly missing. A file that only falls short of its stated length is read."""
+    """Raises `FetchError` if rules are plainly missing. A file that only falls short of its stated length is read."""
     content, completeness = body
     text = content.decode("utf-16" if content.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig", "replace")
     if completeness is Completeness.OVER_LIMIT:  # half a rule would match more than the whole
         return text[: max(text.rfind("\n"), text.rfind("\r"), 0)]
     if completeness in INCOMPLETE and not (text and completeness is Completeness.CLOSED_EARLY):
-        raise NoPage(Outcome.ROBOTS_UNREACHABLE, f"robots.txt could not be read: {INCOMPLETE[completeness]}")
+        raise FetchError(Outcome.ROBOTS_UNREACHABLE, f"robots.txt could not be read: {INCOMPLETE[completeness]}")
     return text

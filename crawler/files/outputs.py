@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from crawler.exits import WRONG_CALL
 from crawler.files import with_home
+from crawler.outcomes import WRONG_CALL
 from storage.lists.files import is_same_file
 
 

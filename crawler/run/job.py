@@ -1,32 +1,41 @@
 """One run of a crawl: its targets, its database and its helper processes. Nothing here needs Scrapy."""
 
+import asyncio
 import logging
-import os
-from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+from collections.abc import AsyncIterator, Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain, islice
-from typing import NamedTuple, Protocol, Self
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, Self
 
 from crawler.analysis import steps
-from crawler.exits import INTERRUPTED, exit_status
 from crawler.fetching.proxies import environment_proxies
 from crawler.lists import BadLine
-from crawler.options import Options
-from crawler.run import ledger
-from crawler.run.targets import Target, Targets, unlisted_notice
+from crawler.options import OptionError, Options
+from crawler.outcomes import INTERRUPTED, Outcome, exit_status
+from crawler.run import store_calls
+from crawler.run.targets import Target, Targets, parse_address
+from crawler.sources.archives.files import archive_paths
 from crawler.sources.rendering.program import check_browser
-from crawler.workers.pool import Pool
+from crawler.workers.batcher import Batcher
+from crawler.workers.pool import Pool, available_cores
 from crawler.workers.process import Arguments, Result
-from storage.records import Listing, Row, WaitingSite
+from storage.records import Fetch, Listing, Row, Run, WaitingSite
+
+if TYPE_CHECKING:
+    from storage.runs import Runs
 
 logger = logging.getLogger(__name__)
 
 LISTINGS_AT_A_TIME = 5000
 MOST_WORKERS = 3  # one event loop cannot keep more busy
 
+Warn = Callable[[BadLine | str], None]
+
 
 @dataclass
-class Tally:
+class RunCounts:
     """How far a run is. A row with an unusable address counts as a site that failed."""
 
     sites: int = 0
@@ -35,13 +44,15 @@ class Tally:
     pages: int = 0  # stored since this process began
     older: int = 0  # sites whose archive is older than their stored summary
     narrower: int = 0  # sites whose stored crawl has given way to a smaller one, as the options asked
+    lost_rows: int = 0  # that a user's pipeline failed on
     has_damaged_archive: bool = False
     resumed: bool = False
     finished: bool = False
 
     @property
     def exit_status(self) -> int:
-        return exit_status(self.ok, self.sites + self.has_damaged_archive) if self.finished else INTERRUPTED
+        troubles = self.has_damaged_archive + self.lost_rows
+        return exit_status(self.ok, self.sites + troubles) if self.finished else INTERRUPTED
 
     def warnings(self) -> Iterator[str]:
         if self.older:
@@ -54,26 +65,49 @@ class Tally:
 
 
 class Helpers(NamedTuple):
-    """The processes that write to the database, and those that analyse."""
+    """The process that writes to the database, and those that analyse."""
 
     database: Pool
     workers: Pool
 
     @classmethod
     def start(cls, workers: int | None) -> Self:
-        helpers = cls(Pool(1, *ledger.PRELOADED), Pool(workers or min(_cores(), MOST_WORKERS), *steps.PRELOADED))
-        helpers.workers.prepare(steps.load_models)
-        return helpers
+        analysis = Pool(workers or min(available_cores(), MOST_WORKERS), *steps.PRELOADED)
+        analysis.prepare(steps.load_models)
+        return cls(Pool(1, *store_calls.PRELOADED), analysis)
 
 
-class Crawling(Protocol):
-    """What the spider lends a job, to take sites from their seeds to their stored endings."""
+class CrawlsSites(Protocol):
+    """What the spider gives a job, to crawl its sites with."""
 
     async def crawl(self, site: WaitingSite) -> None: ...
-
     async def crawl_all(self, sites: AsyncIterator[WaitingSite]) -> None: ...
-
     def close(self) -> None: ...
+
+
+class RemoteRuns:
+    """The methods of `Store.runs` that start a run, called in the helper process that has the database open."""
+
+    def __init__(self, helper: Pool, db: str) -> None:
+        self.begin, self.add, self.trim = (
+            partial(helper.call, store_calls.call_runs, db, method) for method in ("begin", "add", "trim")
+        )
+
+
+def start_run(
+    runs: "Runs | RemoteRuns", key: str, label: str, targets: Targets, listings: Iterator[Listing], warn: Warn
+) -> Run:
+    """Store the rows of all targets, as a new run or as the unfinished one with this key."""
+    first = list(islice(listings, 1))  # a list that cannot be read fails here, before the database is touched
+    run: Run = runs.begin(key, label)
+    listings, rows = chain(first, listings), 0
+    while batch := list(islice(listings, LISTINGS_AT_A_TIME)):
+        runs.add(run.id, batch)
+        rows += len(batch)
+    if unlisted := runs.trim(run.id, rows, targets.whole_files):
+        gone = "1 row has" if unlisted == 1 else f"{unlisted:,} rows have"
+        warn(f"{gone} gone from the list, and so from the results. `sitegist export --status unlisted` still has them.")
+    return run
 
 
 class Job:
@@ -84,68 +118,93 @@ class Job:
     ) -> None:
         if options.render:
             check_browser(options)
-        self.options = options
-        self.targets = Targets(targets, options)
+        self.options, self.db, self.targets = options, db, Targets(targets, options)
         # Refuse an unusable proxy now, unless the run may need none. Then each site that does need it fails.
         if not (options.proxy or options.allow_private or self.targets.are_local):
             environment_proxies()
-        self.tally = Tally()
+        self.counts = RunCounts()
+        self.is_configured = False
         self.failure: Exception | None = None  # what ended the run early
-        self._db = db
+        self.on_failure: Callable[[], object] = lambda: None
         self._run = 0
-        self._warn: Callable[[str], None] = logger.warning
+        self._warn: Warn = logger.warning
+        self._emitted = bytearray()  # by site number, 1 for a site whose rows were emitted as it ended
         self._database, self.workers = shared or Helpers.start(options.workers)
+        self._saving = Batcher(self._save_batch, size=96, lanes=2, linger=0.005)
 
-    def begin(self, on_bad_line: Callable[[BadLine | str], None] = logger.warning) -> None:
-        """Store the rows of all targets, as a new run or as the unfinished run of the same command."""
-        batches = _in_batches(self.targets.listings(on_bad_line))
-        first = next(batches, [])  # a list that cannot be read fails here, before the database is touched
-        run = self._database.call(ledger.begin_run, self._db, self.targets.run_key, self.targets.label)
-        self._run, self._warn, rows = run.id, on_bad_line, 0
-        for batch in chain([first], batches):
-            self._database.call(ledger.add_listings, self._db, run.id, batch)
-            rows += len(batch)
-        if unlisted := self._database.call(ledger.close_listings, self._db, run.id, rows, self.targets.whole_files):
-            on_bad_line(unlisted_notice(unlisted))
-        progress = self._database.call(
-            ledger.skip_recent, self._db, run.id, self.options.max_age, self.options.coverage()
-        )
-        unusable = progress.unusable
-        self.tally = Tally(progress.sites + unusable, progress.done + unusable, progress.ok, resumed=run.resumed)
-        self.tally.has_damaged_archive = bool(self.targets.archive and self.targets.archive.is_damaged)
+    @classmethod
+    def from_arguments(cls, arguments: Mapping[str, Any]) -> Self:
+        """From the spider's `-a` arguments. Those that start with an underscore belong to Scrapyd."""
+        given = {name: value for name, value in arguments.items() if not name.startswith("_")}
+        url, list_path, db = given.pop("url", None), given.pop("list", None), given.pop("db", "")
+        targets: list[Target] = [] if url is None else [parse_address(url)]
+        targets += [Path(list_path)] if list_path else []
+        targets += archive_paths(given.pop("warc", ""))
+        if not targets:
+            raise OptionError("say what to crawl, with -a url=ADDRESS, -a list=FILE or -a warc=FILES")
+        return cls(targets, Options.parse(given), str(db))
+
+    def configure(self, from_settings: Mapping[str, object]) -> None:
+        """Take the options that the user has not given from Scrapy's settings."""
+        self.options, self.is_configured = self.options.with_defaults(from_settings), True
+
+    def begin(self, warn: Warn = logger.warning) -> None:
+        """Start the run, or resume the unfinished one of the same command."""
+        targets, options, runs = self.targets, self.options, RemoteRuns(self._database, self.db)
+        run = start_run(runs, targets.run_key(options), targets.label, targets, targets.listings(warn), warn)
+        self._run, self._warn = run.id, warn
+        progress = self._database.call(store_calls.skip_recent, self.db, run.id, options.max_age, options.coverage())
+        sites, done = progress.sites + progress.unusable, progress.done + progress.unusable
+        is_damaged = bool(targets.archive and targets.archive.is_damaged)
+        self.counts = RunCounts(sites, done, progress.ok, has_damaged_archive=is_damaged, resumed=run.resumed)
         if progress.sites - progress.done > 1:
             self.workers.grow()
 
-    async def perform(self, sites: Crawling) -> None:
+    async def perform(self, sites: CrawlsSites) -> None:
         """What the spider does for this job. A queue's worker replaces it, to take sites as they come."""
-        await sites.crawl_all(self.waiting_sites())
-        progress = await self.record(ledger.finish_run)
+        await sites.crawl_all(self._waiting_sites())
+        progress = await self.call(store_calls.finish_run)
         # Another process with the same command may have done some of the sites.
-        self.tally.done, self.tally.ok = progress.done + progress.unusable, progress.ok
-        for warning in self.tally.warnings():
+        self.counts.done, self.counts.ok = progress.done + progress.unusable, progress.ok
+        for warning in self.counts.warnings():
             self._warn(warning)
 
-    async def record(self, function: Callable[[str, int, *Arguments], Result], *arguments: *Arguments) -> Result:
-        """Call one of the `ledger` functions for this run."""
-        return await self._database.run(function, self._db, self._run, *arguments)
+    async def call(self, function: Callable[[str, int, *Arguments], Result], *arguments: *Arguments) -> Result:
+        """Call one of the functions of `store_calls` for this run."""
+        return await self._database.run(function, self.db, self._run, *arguments)
 
-    async def waiting_sites(self) -> AsyncIterator[WaitingSite]:
-        after = -1
-        while sites := await self.record(ledger.waiting_sites, after):
-            for site in sites:
-                yield site
-            after = sites[-1].position
+    def save(self, site: int, fetch: Fetch) -> asyncio.Future[None]:
+        """Store a fetch with the next batch. If that fails the run ends, and the same command will resume it."""
+        return self._saving.submit((site, fetch))
+
+    def count(self, site: WaitingSite, stored: store_calls.StoredSite) -> None:
+        counts = self.counts
+        counts.done += 1
+        counts.ok += stored.status == Outcome.OK
+        counts.older += stored.is_older
+        counts.narrower += stored.is_narrower
+        self._emitted.extend(bytes(max(0, site.site + 1 - len(self._emitted))))
+        self._emitted[site.site] = 1
+
+    def fail(self, error: Exception) -> None:
+        self.failure = self.failure or error
+        self.on_failure()
 
     def rows(self) -> Iterator[Row]:
         """A row for each row of the targets, in their order."""
-        while rows := self._database.call(ledger.next_rows, self._db, self._run):
+        while rows := self._database.call(store_calls.next_rows, self.db, self._run):
             yield from rows
+
+    def other_rows(self) -> Iterator[Row]:
+        """The rows of the sites that this process has not crawled: done before a resume, skipped or unusable."""
+        if self._emitted.count(1) < self.counts.sites:
+            yield from (row for row in self.rows() if not (row.site and any(self._emitted[row.site : row.site + 1])))
 
     def close(self) -> None:
         self.workers.close()
         try:
-            if self.tally.finished:  # otherwise the helper may be busy, and SQLite recovers by itself
-                self._database.call(ledger.close, self._db)
+            if self.counts.finished:  # otherwise the helper may be busy, and SQLite recovers by itself
+                self._database.call(store_calls.close, self.db)
         finally:
             self._database.close()
 
@@ -155,15 +214,22 @@ class Job:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
+    async def _waiting_sites(self) -> AsyncIterator[WaitingSite]:
+        after = -1
+        while sites := await self.call(store_calls.waiting_sites, after):
+            for site in sites:
+                yield site
+            after = sites[-1].position
 
-def _in_batches(listings: Iterator[Listing]) -> Iterator[list[Listing]]:
-    while batch := list(islice(listings, LISTINGS_AT_A_TIME)):
-        yield batch
+    async def _save_batch(self, fetches: list[tuple[int, Fetch]]) -> list[None]:
+        try:
+            if not self.failure:
+                await self.call(store_calls.save_fetches, fetches)
+                self.counts.pages += sum(fetch.outcome == Outcome.OK for _, fetch in fetches)
+        except Exception as error:
+            self.fail(error)
+        return [None] * len(fetches)
 
 
 def _sites(number: int) -> str:
     return "1 site" if number == 1 else f"{number:,} sites"
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

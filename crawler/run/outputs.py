@@ -7,21 +7,45 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from w3lib.url import file_uri_to_path
+
 from crawler.files import with_home
 from crawler.files.outputs import OutputError, refuse_inputs
 from crawler.lists import ListError, Selection, read_list
 from crawler.lists.formats.curlie import category_file
 from crawler.sources.archives.files import is_archive
+from storage import StoreError
 from storage.records import Listing
 
 if TYPE_CHECKING:
+    from scrapy.settings import BaseSettings
+
     from storage import Store
 
 ROWS_COMPARED = 20
 
 _SQLITE_HEADER = b"SQLite format 3"
 _SQLITE_SIDE_FILE = re.compile(r"-(?:wal|shm|journal)$")
+_OTHER_STORAGE = re.compile(r"\w\w+://|stdout:")
 _A_LIST = "a list of sites that sitegist reads"
+
+
+def check_scrapy_outputs(settings: "BaseSettings", targets: list[Path], db: str) -> None:
+    """Raise `OutputError` if the log or a feed would be written over the database or an input."""
+    feeds = [str(uri).replace("%(name)s", "site") for uri in [*settings.getdict("FEEDS"), settings["FEED_URI"]] if uri]
+    names = [file_uri_to_path(uri) if uri.startswith("file:") else uri for uri in feeds] + [settings["LOG_FILE"]]
+    if not (outputs := [Path(name) for name in names if name and not _OTHER_STORAGE.match(str(name))]):
+        return
+    from storage.store import Store, chosen_database  # most crawls never load SQLAlchemy in this process
+
+    for output in outputs:
+        refuse_inputs(output, [chosen_database(db).removeprefix("sqlite:///")], "the database")
+        check_output(output, None, targets)
+    if existing := [output for output in outputs if output.is_file()]:
+        # A database that is not there yet knows no lists, and the job reports one that cannot be used.
+        with suppress(StoreError), Store.open(db, create=False) as store:
+            for output in existing:
+                check_output(output, store)
 
 
 def check_output(output: Path, store: "Store | None", targets: Iterable[Path] = ()) -> None:

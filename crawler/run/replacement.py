@@ -11,7 +11,7 @@ from datetime import datetime, timedelta
 from itertools import chain, islice
 
 from crawler.options import Options
-from crawler.outcomes import PASSING, Outcome
+from crawler.outcomes import TRANSIENT, Outcome
 from crawler.walk.route import Route
 from crawler.walk.scope import passes_patterns
 from crawler.walk.urls import page_key
@@ -47,7 +47,7 @@ _CAUSES: dict[Outcome, str] = {
     Outcome.SOFT_404: "it now shows one text or notice in place of",
 }
 _ONE_TEXT = (Outcome.DUPLICATE, Outcome.REDIRECT, Outcome.PARKED)
-_REFUSALS = PASSING | {Outcome.BLOCKED}
+_REFUSALS = TRANSIENT | {Outcome.BLOCKED}
 
 _WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]{2}|[^\W\d_]{2,}")
 _ADDRESS_OR_ID = re.compile(r"/|(?:\d\D*){4}")  # what a notice may repeat of a request

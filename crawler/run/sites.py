@@ -1,25 +1,23 @@
-"""Taking sites from their seeds to their stored endings, a bounded number at a time."""
+"""Crawls sites from their seeds to their stored results, a bounded number at a time."""
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
+from collections.abc import AsyncIterator, Iterator
+from typing import Any
 from weakref import WeakValueDictionary
 
 from msgspec.structs import replace
-from scrapy.crawler import Crawler
+from scrapy import Spider
 
-from crawler.addresses import Seed
 from crawler.analysis import steps
-from crawler.fetching.client import Client
-from crawler.fetching.network import Network
-from crawler.fetching.session import Session
-from crawler.items import PageBatch
+from crawler.fetching.session import Backlog, SiteSession
 from crawler.limits import SUMMARY_SECONDS
 from crawler.outcomes import Outcome
-from crawler.run import ledger
+from crawler.run import store_calls
 from crawler.run.job import Job
-from crawler.sources.base import PageSource
-from crawler.sources.intake import Intake
+from crawler.sources.base import PageSource, SiteContext
+from crawler.sources.outbox import Outbox
+from crawler.sources.parser import PageParser
 from crawler.sources.rendering.renderer import Renderer
 from crawler.sources.rendering.source import RenderingSource
 from crawler.sources.web import StoredPages, WebSource
@@ -34,12 +32,12 @@ LOOK_AHEAD = 2000  # sites that may queue for a busy host while those behind the
 
 
 class SiteCrawler:
-    def __init__(self, crawler: Crawler, job: Job, process: Callable[[PageBatch], Awaitable[None]]) -> None:
-        self._job = job
-        self._network = Network(crawler, job.options)
-        self._intake = Intake(job.workers, self._network.paces.backlog, process)
-        self._renderer = Renderer(crawler, job.options, self._network.user_agent) if job.options.render else None
-        self._window = asyncio.Semaphore(job.options.open_sites)
+    def __init__(self, spider: Spider, job: Job, backlog: Backlog, output: "asyncio.Queue[Any]") -> None:
+        """`output` is what the spider's `start` yields."""
+        self._spider, self._job, self._backlog, self._output = spider, job, backlog, output
+        self._parser = PageParser(job.workers, backlog)
+        self._renderer = Renderer(spider.crawler, job.options) if job.options.render else None
+        self._open_sites = asyncio.Semaphore(job.options.open_sites)
         self._on_host: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
 
     async def crawl_all(self, sites: AsyncIterator[WaitingSite]) -> None:
@@ -49,81 +47,75 @@ class SiteCrawler:
             async with asyncio.TaskGroup() as tasks:
                 async for site in sites:
                     await started.acquire()
-                    async with self._window:  # read no further into the list while the window is full
+                    async with self._open_sites:  # read no further into the list until a site can be opened
                         tasks.create_task(self.crawl(site)).add_done_callback(lambda _: started.release())
                     await asyncio.sleep(0)
         finally:
             self.close()
 
     def close(self) -> None:
-        self._intake.close()
+        self._parser.close()
 
     async def crawl(self, site: WaitingSite) -> None:
-        # Sites that share a host share its pace. Opening them all would fill the window and use up their time.
-        on_host = self._on_host.setdefault(site.host, asyncio.Semaphore(self._job.options.per_host + 1))
-        async with on_host, self._window:
-            with self._job.workers.turns.walk():
+        """Walk a site, summarise it, store the result, and emit its rows."""
+        job = self._job
+        # Sites that share a host share its pace. Opening them all would crowd out others and use up their time.
+        on_host = self._on_host.setdefault(site.host, asyncio.Semaphore(job.options.per_host + 1))
+        async with on_host, self._open_sites:
+            with job.workers.summaries.walking():
                 route = await self._walk(site)
-            ending = replace(await self._conclude(site, route), archived_at=route.archived_at)
-            result = await self._job.record(ledger.finish_site, site.site, ending, route, self._job.options)
-        tally = self._job.tally
-        tally.done += 1
-        tally.narrower += result.is_narrower
-        if result.ending is None:
-            tally.older += 1
-            tally.ok += 1
-        elif result.ending.status == Outcome.OK:
-            tally.ok += 1
+            ending = replace(await self._summarize(site, route), archived_at=route.archived_at)
+            stored = await job.call(store_calls.finish_site, site.site, ending, route, job.options)
+        job.count(site, stored)
+        for row in stored.rows:
+            self._output.put_nowait(row.as_item())
+        self._spider.crawler.stats.inc_value(f"sites/{stored.status}")
+        if stored.status != Outcome.OK:
+            logger.warning("%s failed (%s): %s", site.url, stored.status, stored.reason)
+        elif not stored.is_older:
             logger.info("%s: %s", site.url, "; ".join(item.phrase for item in ending.lists[GIST]))
-        else:
-            logger.warning("%s failed (%s): %s", site.url, result.ending.status, result.ending.reason)
 
     async def _walk(self, site: WaitingSite) -> Route:
-        job = self._job
+        job, archive = self._job, self._job.targets.archive
         seed = job.targets.seed_of(site)
-        if (archive := job.targets.archive) and archive.index.has_site(site.key):
-            from crawler.sources.archives.source import ArchiveSource
-
-            archived = ArchiveSource(site, archive, self._intake)
-            route = await self._walk_over(archived, seed, asyncio.timeout(None))
-            return replace(route, archived_at=archived.captured_at)
-        so_far, last_good = await job.record(ledger.earlier_fetches, site.site)
-        deadline = asyncio.timeout(job.options.time_budget)
-        client = Client(Session(self._network, seed, job.targets.permits_of(site), deadline))
-        stored = StoredPages(so_far, last_good, lambda digest: job.record(ledger.stored_body, site.site, digest))
+        session = SiteSession(self._spider.crawler, job.options, self._backlog, seed, job.targets.permits_of(site))
+        context = SiteContext(site.site, Outbox(session, self._spider, self._output), self._parser, job.save)
         source: PageSource
-        if self._renderer:
-            source = RenderingSource(site.site, client, self._intake, stored, self._renderer)
-        else:
-            source = WebSource(site.site, client, self._intake, stored)
-        known_pages = [fetch.url for fetch in last_good if fetch.outcome == Outcome.OK]
-        del so_far, last_good  # the source lets go of each record as it is used
-        try:
-            return await self._walk_over(source, seed, deadline, known_pages)
-        finally:
-            client.close()
+        if archive and archive.index.has_site(site.key):
+            from crawler.sources.archives.source import ArchiveSource  # warcio is slow to import
 
-    async def _walk_over(
-        self, source: PageSource, seed: Seed, deadline: asyncio.Timeout, known: Sequence[str] = ()
-    ) -> Route:
+            source = archived = ArchiveSource(context, site.host, archive)
+            known, archived_at = list[str](), archived.captured_at
+        else:
+            (source, known), archived_at = await self._web_source(context), None
         try:
-            route = await walk_site(seed.attempts, source, self._job.options, deadline, known)
+            route = await walk_site(seed.attempts, source, job.options, session.deadline, known)
         except Exception as error:
             logger.debug("The crawl of %s failed", seed.address, exc_info=True)
             route = Route(Outcome.ERROR, analysis_failure(error).reason)
-        route.notes += source.notes()
+        finally:
+            session.close()
+            context.outbox.close()
         await source.all_stored()
-        return route
+        return replace(route, notes=route.notes + source.final_notes(), archived_at=archived_at)
 
-    async def _conclude(self, site: WaitingSite, route: Route) -> Ending:
+    async def _web_source(self, context: SiteContext) -> tuple[WebSource, list[str]]:
+        """The source, and the addresses of the pages behind the site's stored summary."""
+        job, site = self._job, context.site
+        so_far, last_good = await job.call(store_calls.earlier_fetches, site)
+        stored = StoredPages(so_far, last_good, lambda digest: job.call(store_calls.stored_body, site, digest))
+        source = RenderingSource(context, stored, self._renderer) if self._renderer else WebSource(context, stored)
+        context.outbox.site.deadline = asyncio.timeout(job.options.time_budget)
+        return source, [fetch.url for fetch in last_good if fetch.outcome == Outcome.OK]
+
+    async def _summarize(self, site: WaitingSite, route: Route) -> Ending:
         if not route.pages and route.outcome is not Outcome.NEEDS_SCRIPTS:
             return Ending(route.outcome, route.reason, outcomes=route.others)
-        fetches = await self._job.record(ledger.saved_fetches, site.site)
-        options = self._job.options
+        fetches, options = await self._job.call(store_calls.saved_fetches, site.site), self._job.options
         for part in _smaller_and_smaller(route):
             try:
                 ending = await self._job.workers.run_later(
-                    len(part.pages), steps.conclude_site, part, fetches, options.language, seconds=SUMMARY_SECONDS
+                    len(part.pages), steps.summarize_site, part, fetches, options.language, seconds=SUMMARY_SECONDS
                 )
                 return replace(ending, coverage=options.coverage(part.stopped_by))
             except Exception as error:

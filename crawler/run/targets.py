@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from crawler.addresses import Seed, parse_seed
-from crawler.fetching.guard import permits_for
+from crawler.addresses import AddressError, Seed, parse_seed
+from crawler.fetching.private_addresses import permits_for
 from crawler.files import with_home
 from crawler.lists import BadLine, Entry, Selection, is_list, read_list
 from crawler.lists.entry import Row
-from crawler.options import Options
+from crawler.options import OptionError, Options
 from crawler.sources.archives.files import is_archive
 from storage.lists.unreadable import UNREADABLE
 from storage.records import Listing, WaitingSite
@@ -24,7 +24,15 @@ Target = Seed | Path
 
 def parse_target(text: str) -> Target:
     """A list or archive if the text names a file or standard input, else an address."""
-    return Path(text) if is_list(text) else parse_seed(text)
+    return Path(text) if is_list(text) else parse_address(text)
+
+
+def parse_address(text: str) -> Seed:
+    """An address on a command line. Raises `OptionError`."""
+    try:
+        return parse_seed(text)
+    except AddressError as error:
+        raise OptionError(str(error)) from None
 
 
 class Targets:
@@ -33,7 +41,6 @@ class Targets:
     def __init__(self, targets: Sequence[Target], options: Options) -> None:
         self._targets = targets
         self._selection = Selection(options.category, options.limit, options.sample, options.seed)
-        self._choices = options.choices()
         self._typed = {target.key: target for target in reversed(targets) if isinstance(target, Seed)}
         self._with_login: dict[str, Seed] = {}
         self._partly_read: set[str] = set()  # the files with a line that gave no row
@@ -53,10 +60,13 @@ class Targets:
         return 0 < len(self._targets) == len(local) + len(self.archive_paths)
 
     @property
-    def run_key(self) -> str:
+    def paths(self) -> list[Path]:
+        return [target for target in self._targets if isinstance(target, Path)]
+
+    def run_key(self, options: Options) -> str:
         """Equal for the same command, which resumes its unfinished run."""
         names = [target.address if isinstance(target, Seed) else str(target.absolute()) for target in self._targets]
-        return hashlib.sha256(repr((names, self._selection, self._choices)).encode()).hexdigest()
+        return hashlib.sha256(repr((names, self._selection, options.choices())).encode()).hexdigest()
 
     @property
     def logins(self) -> dict[str, str]:
@@ -138,11 +148,6 @@ class Targets:
         chosen = self._selection.apply(Row(max(number, ~number), url) for _, url, number in archive.index.hosts())
         for entry, row in zip(archive.entries(self._selection), chosen, strict=True):
             yield entry, files[row.line]
-
-
-def unlisted_notice(rows: int) -> str:
-    gone = "1 row has" if rows == 1 else f"{rows:,} rows have"
-    return f"{gone} gone from the list, and so from the results. `sitegist export --status unlisted` still has them."
 
 
 def _file_of(target: Path) -> str:

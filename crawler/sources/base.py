@@ -1,49 +1,69 @@
-"""What every source of pages does: it answers the walk, and sends each page to be stored."""
+"""What every source of pages does: it answers the walk, and sends each page on to be stored."""
 
 import asyncio
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from dataclasses import dataclass
 
-from crawler.analysis.download import Reading
-from crawler.items import FetchedPage
-from crawler.outcomes import NoPage
-from crawler.sources.intake import Intake
+from crawler.analysis.download import ParsedPage
+from crawler.items import PageItem, PendingPage
+from crawler.outcomes import Outcome
+from crawler.sources.outbox import Outbox
+from crawler.sources.parser import PageParser
 from crawler.walk.links import Link
-from crawler.walk.visit import Visit
+from crawler.walk.visit import PageRequest, Visit
 from crawler.workers.pool import analysis_failure
 from storage.records import Fetch
 
 
+@dataclass(frozen=True)
+class SiteContext:
+    """What a source is given to work with, for one site."""
+
+    site: int  # its number in the database
+    outbox: Outbox
+    parser: PageParser
+    save: Callable[[int, Fetch], asyncio.Future[None]]
+
+
 class PageSource(ABC):
-    def __init__(self, site: int, intake: Intake) -> None:
-        self._site, self._intake = site, intake
+    def __init__(self, context: SiteContext) -> None:
+        self._context, self._parser, self._session = context, context.parser, context.outbox.site
         self._storing: set[asyncio.Future[None]] = set()
+        self.notes: list[str] = []  # what a reader of the summary should know of where its pages came from
 
-    async def visit(self, url: str, may_follow: Callable[[str], bool] | None, depth: int = 0) -> Visit:
+    async def visit(self, request: PageRequest) -> Visit:
         try:
-            reading = await self._read(url, may_follow)
+            return await self._visit(request)
         except Exception as error:  # whatever a page sets off, it costs that page only
-            failure = error if isinstance(error, NoPage) else analysis_failure(error)
-            fetch = Fetch(url, failure.outcome, failure.reason, failure.http_status)
-            reading = Reading(fetch, Visit(url, failure.outcome, failure.reason))
-        reading.fetch.depth = depth
-        self._store(reading)
-        return reading.visit
+            failure = analysis_failure(error)
+            fetch = Fetch(request.url, failure.outcome, failure.reason, failure.http_status)
+            return self._store(request, ParsedPage(fetch, Visit(request.url, failure.outcome, failure.reason)))
 
-    def _store(self, reading: Reading) -> None:
-        stored = self._intake.store(FetchedPage(self._site, reading.fetch, reading.parsed))
-        self._storing.add(stored)
-        stored.add_done_callback(self._storing.discard)
+    def final_notes(self) -> list[str]:
+        return self.notes
 
     async def all_stored(self) -> None:
         await asyncio.gather(*self._storing)
-
-    def notes(self) -> list[str]:
-        """What a reader of the summary should know of where its pages came from."""
-        return []
 
     @abstractmethod
     async def sitemap_links(self, folder_url: str) -> list[Link]: ...
 
     @abstractmethod
-    async def _read(self, url: str, may_follow: Callable[[str], bool] | None) -> Reading: ...
+    async def _visit(self, request: PageRequest) -> Visit:
+        """Get the page and `_store` it. Raises `FetchError`."""
+
+    def _store(self, request: PageRequest, parsed: ParsedPage) -> Visit:
+        """A page of the site goes through the item pipelines. A failure or a notice is saved as it is."""
+        context, fetch, backlog = self._context, parsed.fetch, self._session.backlog
+        fetch.depth = request.depth
+        if fetch.outcome == Outcome.OK and not request.is_probe:
+            stored = asyncio.get_running_loop().create_future()
+            context.outbox.put(PageItem.of(PendingPage(context.site, fetch, parsed.unclassified, context.save, stored)))
+        else:
+            stored = context.save(context.site, fetch)
+        backlog.add(size := len(parsed.unclassified or b"") + len(fetch.html or b"") + parsed.body_size)
+        self._storing.add(stored)
+        stored.add_done_callback(self._storing.discard)
+        stored.add_done_callback(lambda _: backlog.add(-size))
+        return parsed.visit

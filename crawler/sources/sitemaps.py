@@ -1,72 +1,75 @@
 """Finding and fetching the sitemaps of a site."""
 
 from contextlib import suppress
+from functools import partial
 from time import monotonic
 
 from scrapy.http import Response
 
 from crawler.analysis.sitemaps import CUT_OFF, TOO_LARGE, Sitemap
 from crawler.fetching.bodies import INCOMPLETE, Completeness
-from crawler.fetching.client import Client
-from crawler.fetching.components import completeness_of
+from crawler.fetching.failures import completeness_of
 from crawler.limits import MAX_SITEMAP_BYTES, MAX_SITEMAPS, SMALL_SITEMAP_BYTES
-from crawler.outcomes import NoPage
-from crawler.sources.intake import Intake
+from crawler.middlewares.robotstxt import RobotsTxtMiddleware
+from crawler.outcomes import FetchError
+from crawler.sources.base import SiteContext
 from crawler.walk.links import Link
 from crawler.walk.urls import follow, host_of, split_origin
 
 
-async def sitemap_links(folder_url: str, client: Client, intake: Intake) -> list[Link]:
-    """The pages in the sitemaps that robots.txt names, or, if they hold none, in the folder's `sitemap.xml`."""
-    declared: list[str] = []
-    with suppress(NoPage):
-        declared = [url for each in (await client.rules_for(folder_url)).sitemaps if (url := follow(folder_url, each))]
-    sitemaps = _Sitemaps(folder_url, client, intake, hosts={host_of(url) for url in [folder_url, *declared]})
-    return await sitemaps.read(declared) or await sitemaps.read([f"{folder_url}sitemap.xml"])
-
-
-class _Sitemaps:
+class SitemapFinder:
     """A site's sitemaps may be on its own host, or on one that its robots.txt names for them."""
 
-    def __init__(self, folder_url: str, client: Client, intake: Intake, hosts: set[str]) -> None:
-        self._folder_url, self._client, self._intake, self._hosts = folder_url, client, intake, hosts
+    def __init__(self, folder_url: str, context: SiteContext, notes: list[str]) -> None:
+        self._folder_url, self._context, self._session, self._notes = folder_url, context, context.outbox.site, notes
+        self._hosts = {host_of(folder_url)}
         self._asked: set[str] = set()
 
-    async def read(self, waiting: list[str]) -> list[Link]:
+    async def links(self) -> list[Link]:
+        """The pages in the sitemaps that robots.txt names or, if they hold none, in the folder's `sitemap.xml`."""
+        declared: list[str] = []
+        if robots := self._session.crawler.get_downloader_middleware(RobotsTxtMiddleware):
+            with suppress(FetchError):
+                named = (await robots.rules_for(self._folder_url, self._session)).sitemaps
+                declared = [url for each in named if (url := follow(self._folder_url, each))]
+        self._hosts.update(map(host_of, declared))
+        return await self._links_in(declared) or await self._links_in([f"{self._folder_url}sitemap.xml"])
+
+    async def _links_in(self, waiting: list[str]) -> list[Link]:
         links: list[Link] = []
         for _ in range(MAX_SITEMAPS):
             waiting = [url for url in waiting if url not in self._asked and self._may_fetch(url)]
             if not waiting:
                 break
             self._asked.add(url := min(waiting, key=self._order))
-            with suppress(NoPage):
-                sitemap = await self._fetch(url)
+            with suppress(FetchError):
+                sitemap = await self._fetch(url, SMALL_SITEMAP_BYTES) or await self._fetch_large(url)
                 links += sitemap.pages
                 waiting += filter(None, (follow(url, each) for each in sitemap.sitemaps))
         return links
 
-    async def _fetch(self, url: str) -> Sitemap:
+    async def _fetch_large(self, url: str) -> Sitemap:
         """A large sitemap is asked for again once it is its turn, so that only a few are ever in memory."""
-        response = await self._get(url, SMALL_SITEMAP_BYTES)
-        if response.status >= 300 or completeness_of(response) is not Completeness.OVER_LIMIT:
-            return await self._parse(url, response)
-        del response
         waiting_since = monotonic()
-        async with self._intake.large_sitemaps:
-            self._client.extend_deadline(monotonic() - waiting_since)
-            return await self._parse(url, await self._get(url, MAX_SITEMAP_BYTES))
+        async with self._context.parser.large_sitemaps:
+            self._session.extend_deadline(monotonic() - waiting_since)
+            return await self._fetch(url, MAX_SITEMAP_BYTES) or Sitemap([], [])
 
-    async def _get(self, url: str, up_to: int) -> Response:
-        return await self._client.fetch(url, self._may_fetch, html_only=False, up_to=up_to)
+    async def _fetch(self, url: str, up_to: int) -> Sitemap | None:
+        request = self._session.request(url, up_to=up_to, may_follow=self._may_fetch)
+        return await self._context.outbox.fetch(request, partial(self._read, url, up_to))
 
-    async def _parse(self, url: str, response: Response) -> Sitemap:
+    async def _read(self, url: str, up_to: int, response: Response) -> Sitemap | None:
+        """Runs in the spider's callback. None means that the sitemap is a large one."""
         if response.status not in (200, 206):
             return Sitemap([], [])
         completeness = completeness_of(response)
+        if completeness is Completeness.OVER_LIMIT and up_to < MAX_SITEMAP_BYTES:
+            return None
         unread = TOO_LARGE if completeness is Completeness.OVER_LIMIT else CUT_OFF if completeness in INCOMPLETE else ""
-        sitemap = await self._intake.read_sitemap(response.url, response.body, self._folder_url, unread)
+        sitemap = await self._context.parser.parse_sitemap(response.url, response.body, self._folder_url, unread)
         if sitemap.unread:
-            self._client.notes.append(f"The sitemap {url} {sitemap.unread}, so only a part of it was read.")
+            self._notes.append(f"The sitemap {url} {sitemap.unread}, so only a part of it was read.")
         return sitemap
 
     def _may_fetch(self, url: str) -> bool:

@@ -1,27 +1,27 @@
-"""A site's pages from the web: replayed if this run already has them, else fetched and read."""
+"""A site's pages from the web. Those that an interrupted run has stored are not fetched again."""
 
 import re
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import partial
 
 from scrapy.http import Response
 
 from crawler.addresses import MAX_ADDRESS_LENGTH
-from crawler.analysis.download import Download, Reading
-from crawler.analysis.packing import is_current
+from crawler.analysis.download import Download, ParsedPage
+from crawler.analysis.packing import is_current, is_reusable
 from crawler.fetching.bodies import looks_cut_off
-from crawler.fetching.client import Client, Validators
 from crawler.fetching.failures import header, status_failure
-from crawler.outcomes import PASSING, NoPage, Outcome
-from crawler.sources.base import PageSource
-from crawler.sources.intake import Intake
-from crawler.sources.sitemaps import sitemap_links
+from crawler.outcomes import TRANSIENT, FetchError, Outcome
+from crawler.sources.base import PageSource, SiteContext
+from crawler.sources.sitemaps import SitemapFinder
 from crawler.walk.links import Link
 from crawler.walk.urls import resolve
-from crawler.walk.visit import Visit
+from crawler.walk.visit import PageRequest, Visit
 from storage.records import Fetch
 
 _MAY_HIDE_A_BROWSER_CHECK = (403, 429, 503)
+_WORTH_ASKING_AGAIN = TRANSIENT | {Outcome.PRIVATE, Outcome.ERROR, Outcome.TLS_ERROR, Outcome.DROPPED}
 _VALIDATOR = re.compile(r"[ -~\x80-\xff]{1,200}")  # one character for each byte
 
 
@@ -31,85 +31,78 @@ class StoredPages:
     def __init__(
         self, so_far: list[Fetch], last_good: list[Fetch], load_body: Callable[[str], Awaitable[bytes | None]]
     ) -> None:
-        self.so_far = {fetch.url: fetch for fetch in so_far if _can_replay(fetch)}
+        self.so_far = {fetch.url: fetch for fetch in so_far if fetch.outcome not in _WORTH_ASKING_AGAIN}
         self.last_good = {fetch.url: fetch for fetch in last_good if fetch.analysis}
         self._load_body = load_body
 
-    async def download(self, fetch: Fetch, earlier: Fetch, is_home: bool) -> Download:
-        """An unchanged page, as its stored analysis or, if another version made that, as its stored HTML."""
-        fetch.refresh = earlier.refresh
-        if _is_current(earlier):
-            return Download(fetch, earlier=earlier, is_home=is_home)
-        if (body := await self._load_body(earlier.digest)) is None:
-            raise NoPage(Outcome.ERROR, "its stored copy was removed during the crawl")
+    async def from_html(self, request: PageRequest, fetch: Fetch, stored: Fetch) -> Download:
+        """An unchanged page, to be analysed again from its stored HTML."""
+        if (body := await self._load_body(stored.digest)) is None:
+            raise FetchError(Outcome.ERROR, "its stored copy was removed during the crawl")
         fetch.outcome, fetch.reason, fetch.analysis = Outcome.OK, "", None
-        return Download(fetch, f"text/html; charset={earlier.encoding}", body, None, is_home, earlier.refresh)
+        return Download(fetch, f"text/html; charset={stored.encoding}", body, None, request.is_home, request.is_probe)
 
 
 class WebSource(PageSource):
-    def __init__(self, site: int, client: Client, intake: Intake, stored: StoredPages) -> None:
-        super().__init__(site, intake)
-        self._client, self._stored = client, stored
-
-    async def visit(self, url: str, may_follow: Callable[[str], bool] | None, depth: int = 0) -> Visit:
-        if done := self._stored.so_far.pop(url, None):
-            with suppress(NoPage):
-                return await self._replay(done, is_home=may_follow is None)
-        return await super().visit(url, may_follow, depth)
-
-    def notes(self) -> list[str]:
-        return self._client.notes
+    def __init__(self, context: SiteContext, stored: StoredPages) -> None:
+        super().__init__(context)
+        self._stored = stored
 
     async def sitemap_links(self, folder_url: str) -> list[Link]:
-        return await sitemap_links(folder_url, self._client, self._intake)
+        return await SitemapFinder(folder_url, self._context, self.notes).links()
 
-    async def _read(self, url: str, may_follow: Callable[[str], bool] | None) -> Reading:
-        return await self._intake.read(await self._download(url, may_follow))
+    async def _visit(self, request: PageRequest) -> Visit:
+        if done := self._stored.so_far.pop(request.url, None):
+            with suppress(FetchError):
+                return await self._replay(request, done)
+        earlier = self._stored.last_good.pop(request.url, None)
+        asking = self._session.request(request.url, depth=request.depth, html_only=True, retry_timeout=request.is_home)
+        asking.meta["may_follow"] = request.may_follow
+        if earlier:
+            headers = {"If-None-Match": earlier.etag, "If-Modified-Since": earlier.last_modified}
+            asking.meta["validators"] = earlier.location, {name: value for name, value in headers.items() if value}
+        visit = await self._context.outbox.fetch(asking, partial(self._read, request, earlier))
+        return visit or await self._visit(request)
 
-    async def _replay(self, done: Fetch, is_home: bool) -> Visit:
+    async def _replay(self, request: PageRequest, done: Fetch) -> Visit:
         if not done.analysis:
             return Visit(done.location or done.url, Outcome(done.outcome), done.reason)
-        reading = await self._intake.read(await self._stored.download(done, done, is_home))
-        if reading.parsed:
-            self._store(reading)
-        return reading.visit
+        if is_current(done.analysis):
+            return (await self._parser.parse(Download(done, earlier=done, is_home=request.is_home))).visit
+        return self._store(request, await self._parser.parse(await self._stored.from_html(request, done, done)))
 
-    async def _download(self, url: str, may_follow: Callable[[str], bool] | None) -> Download:
-        earlier = self._stored.last_good.pop(url, None)
-        response = await self._client.fetch(url, may_follow, _validators(earlier))
+    async def _read(self, request: PageRequest, earlier: Fetch | None, response: Response) -> Visit | None:
+        """Runs in the spider's callback. None means that the page must be asked for again, whole."""
+        url = request.url
         location = url if response.url == url and "?" not in url else resolve(url, response.url) or url
-        if earlier and earlier.location != location:
-            earlier = None
+        earlier = earlier if earlier and earlier.location == location else None
         fetch = Fetch(url, Outcome.OK, http_status=response.status, location=location)
         fetch.etag, fetch.last_modified = _validator(response, b"ETag"), _last_modified(response)
-        is_home = may_follow is None
+        fetch.refresh = header(response, b"Refresh")[:MAX_ADDRESS_LENGTH]
+        download = Download(
+            fetch, header(response, b"Content-Type"), response.body, None, request.is_home, request.is_probe
+        )
+
         if response.status == 304 and earlier:
             fetch.etag, fetch.last_modified = fetch.etag or earlier.etag, fetch.last_modified or earlier.last_modified
-            unchanged = await self._stored.download(fetch, earlier, is_home)
-            if unchanged.body and looks_cut_off(unchanged.body):  # release 0.1.0 stored such parts of pages
-                return await self._download(url, may_follow)
-            return unchanged
-        fetch.refresh = header(response, b"Refresh")[:MAX_ADDRESS_LENGTH]
-        if earlier and not (_is_current(earlier) and earlier.refresh == fetch.refresh):
-            earlier = None
-        download = Download(fetch, header(response, b"Content-Type"), response.body, earlier, is_home, fetch.refresh)
-        if not 200 <= response.status < 300:
+            fetch.refresh = earlier.refresh
+            if is_reusable(earlier.analysis):
+                download.body, download.earlier = None, earlier
+            else:
+                download = await self._stored.from_html(request, fetch, earlier)
+                if looks_cut_off(download.body or b""):  # release 0.1.0 stored such parts of pages
+                    return None
+        elif not 200 <= response.status < 300:
             failure = status_failure(response.status)
             if not (response.status in _MAY_HIDE_A_BROWSER_CHECK and response.body):
                 raise failure
-            fetch.outcome, fetch.reason, download.earlier = failure.outcome, failure.reason, None
-        return download
+            fetch.outcome, fetch.reason = failure.outcome, failure.reason
+        elif earlier and is_reusable(earlier.analysis) and earlier.refresh == fetch.refresh:
+            download.earlier = earlier
+        return self._store(request, await self._parse(download))
 
-
-def _is_current(fetch: Fetch) -> bool:
-    return bool(fetch.analysis and is_current(fetch.analysis))
-
-
-def _can_replay(fetch: Fetch) -> bool:
-    """Whether a stored answer still stands. What may have been put right since is asked for again."""
-    if fetch.analysis:
-        return True
-    return fetch.outcome not in (*PASSING, Outcome.PRIVATE, Outcome.ERROR, Outcome.TLS_ERROR)
+    async def _parse(self, download: Download) -> ParsedPage:
+        return await self._parser.parse(download)
 
 
 def _validator(response: Response, name: bytes) -> str:
@@ -121,10 +114,3 @@ def _last_modified(response: Response) -> str:
     """The translations at one address may share a date, which then cannot say which of them is stored."""
     varies = b",".join(response.headers.getlist(b"Vary")).lower()
     return "" if b"accept-language" in varies else _validator(response, b"Last-Modified")
-
-
-def _validators(earlier: Fetch | None) -> Validators | None:
-    if earlier is None:
-        return None
-    headers = {"If-None-Match": earlier.etag, "If-Modified-Since": earlier.last_modified}
-    return Validators(earlier.location, {name: value for name, value in headers.items() if value})

@@ -12,7 +12,7 @@ from crawler.outcomes import Outcome
 from crawler.walk.languages import edition, language_of_edition
 from crawler.walk.scope import Scope
 from crawler.walk.urls import follow, host_of, page_key, split_key, split_origin
-from crawler.walk.visit import Source, Visit
+from crawler.walk.visit import PageRequest, Source, Visit
 
 MAX_DOORWAYS = 5
 
@@ -43,7 +43,7 @@ async def enter(attempts: Sequence[str], source: Source, options: Options) -> En
     doorways: dict[str, Visit] = {}
     wanted = options.language
     while (onward := _onward(home, wanted)) and onward not in (url, *doorways) and len(doorways) < MAX_DOORWAYS:
-        behind = await source.visit(onward, None)
+        behind = await source.visit(PageRequest(onward, is_home=True))
         if not home.refresh and behind.outcome is not Outcome.OK:
             break
         if onward == home.editions.get(wanted):
@@ -82,7 +82,7 @@ async def _first_answer(attempts: Sequence[str], source: Source, failures: dict[
         url = follow(attempt, attempt)
         if url is None:
             return attempt, Visit(attempt, Outcome.BAD_ADDRESS, "a browser would not accept this address")
-        visit = await source.visit(url, None)
+        visit = await source.visit(PageRequest(url, is_home=True))
         if visit.outcome in _WORTH_ANOTHER_TRY:
             failures[url] = visit
         elif _is_guess(attempt, attempts[0]) and host_of(visit.refresh or visit.url) != host_of(url):
@@ -111,5 +111,5 @@ async def _folder_of_gone_page(failures: dict[str, Visit], source: Source) -> tu
     if len(folder_of(path)) >= len(path):
         return None
     folder = origin + folder_of(path)
-    visit = await source.visit(folder, None)
+    visit = await source.visit(PageRequest(folder, is_home=True))
     return (folder, visit) if visit.outcome is Outcome.OK else None

@@ -1,12 +1,15 @@
 """Which addresses belong to a site."""
 
 import re
+from collections.abc import Callable
 
 from crawler.addresses import folder_of
 from crawler.options import Options
+from crawler.outcomes import FetchError, Outcome
 from crawler.walk.languages import edition
 from crawler.walk.urls import page_key, resolve, split_key, split_origin
 
+MOST_RETURNS = 2  # redirects may come back to an address, after setting cookies
 FRONT_PAGE = re.compile(r"(?:index|default|home|homepage|start|main|welcome|portal)(?:\.\w+)?", re.IGNORECASE)
 
 
@@ -50,6 +53,14 @@ class Scope:
         if all(FRONT_PAGE.fullmatch(segment) or edition("", f"/{segment}", "") for segment in segments):
             return Scope(f"{origin}/", self._options)
         return Scope(url, self._options)
+
+
+def check_redirect(target: str, hops: list[str], may_follow: Callable[[str], bool] | None, most: int) -> None:
+    """Raise `FetchError` unless a redirect is to be followed. `hops` are the addresses that led to it."""
+    if may_follow and not may_follow(target):
+        raise FetchError(Outcome.OUT_OF_SCOPE, f"it redirects out of the site, to {target}")
+    if len(hops) > most or hops.count(target) > MOST_RETURNS:
+        raise FetchError(Outcome.REDIRECT_LOOP, "its redirects never end")
 
 
 def passes_patterns(url: str, key: str, options: Options) -> bool:

@@ -12,14 +12,14 @@ from msgspec.structs import replace
 
 from crawler.limits import MAX_FAILURES_IN_A_ROW
 from crawler.options import Options
-from crawler.outcomes import PASSING, Outcome
+from crawler.outcomes import TRANSIENT, Outcome
 from crawler.walk.entrance import Entrance, enter
 from crawler.walk.frontier import Candidate, Frontier
 from crawler.walk.links import FIRST, link_to
 from crawler.walk.route import Route
 from crawler.walk.scope import Scope
 from crawler.walk.urls import host_of, page_key, split_origin
-from crawler.walk.visit import Source, Visit
+from crawler.walk.visit import PageRequest, Source, Visit
 from storage.records import FAILURES
 
 PROBE_PAGE = "sitegist-check-for-missing-pages"
@@ -96,7 +96,7 @@ class _Walk:
     async def _follow_links(self, *, last_too: bool) -> None:
         while not self._route.stop:
             while len(self._rounds) < ROUNDS_AHEAD and (chosen := self._next_round(last_too)):
-                visits = (self._source.visit(each.url, self._may_follow, each.depth) for each in chosen)
+                visits = (self._source.visit(PageRequest(each.url, self._may_follow, each.depth)) for each in chosen)
                 self._rounds.append(list(zip(chosen, map(asyncio.create_task, visits), strict=True)))
             if not self._rounds:
                 return
@@ -153,7 +153,7 @@ class _Walk:
             if self._trust_in_sitemap == 0:
                 self._frontier.drop_unlinked()
         self._requests += outcome is not Outcome.DISALLOWED
-        self._failures_in_a_row = self._failures_in_a_row + 1 if outcome in PASSING else 0
+        self._failures_in_a_row = self._failures_in_a_row + 1 if outcome in TRANSIENT else 0
         if outcome is Outcome.RATE_LIMITED:
             self._route.stop = f"stopped early: {reason}"
         elif self._failures_in_a_row >= MAX_FAILURES_IN_A_ROW:
@@ -166,7 +166,7 @@ class _Walk:
         if len(self._route.pages) < 2 or Outcome.NOT_FOUND in self._route.others.values():
             return
         url = self._folder_url + PROBE_PAGE
-        visit = await self._source.visit(url, self._may_follow)
+        visit = await self._source.visit(PageRequest(url, self._may_follow, is_probe=True))
         self._route.others[url] = Outcome.PROBE
         if visit.outcome is Outcome.OK:
             self._route.probe = url
@@ -185,7 +185,7 @@ class _Walk:
         for url in missing[:: len(missing) // RECHECKED_PAGES + 1]:
             if host_of(url) == host_of(home.url):  # the site may have changed its scheme or its `www`
                 url = origin + split_origin(url)[1]
-            visit = await self._source.visit(url, self._may_follow)
+            visit = await self._source.visit(PageRequest(url, self._may_follow, is_probe=True))
             outcome = Outcome.REDIRECT if visit.refresh else visit.outcome
             if outcome is Outcome.OK and visit.fingerprint == home.fingerprint:
                 outcome = Outcome.DUPLICATE

@@ -1,12 +1,22 @@
 """What the walk of a site asks for, and what it learns."""
 
 from collections.abc import Callable
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from msgspec import Struct
 
 from crawler.outcomes import Outcome
 from crawler.walk.links import Link
+
+
+class PageRequest(NamedTuple):
+    """A page that the walk asks for."""
+
+    url: str
+    may_follow: Callable[[str], bool] | None = None  # which addresses its redirects may lead to; by default, any
+    depth: int = 0
+    is_home: bool = False
+    is_probe: bool = False  # whether it is asked for only to see how the site answers
 
 
 class Visit(Struct):
@@ -26,8 +36,7 @@ class Visit(Struct):
 class Source(Protocol):
     """Where a site's pages come from: the network, the records of an unfinished run, or an archive."""
 
-    async def visit(self, url: str, may_follow: Callable[[str], bool] | None, depth: int = 0) -> Visit:
-        """Get a page, through the redirects that `may_follow` accepts. A home page has no such check."""
+    async def visit(self, request: PageRequest) -> Visit: ...
 
     async def sitemap_links(self, folder_url: str) -> list[Link]:
         """The pages that the site's sitemaps list."""

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -9,9 +10,9 @@ from queue import SimpleQueue
 from typing import TypeVar
 
 from crawler.limits import PAGE_SECONDS
-from crawler.outcomes import NoPage, Outcome
+from crawler.outcomes import FetchError, Outcome
 from crawler.workers.process import Arguments, Helper, HelperLost, Result
-from crawler.workers.turns import Turns
+from crawler.workers.scheduling import SummaryScheduler
 
 logger = logging.getLogger(__name__)
 
@@ -25,7 +26,7 @@ class Pool:
 
     def __init__(self, size: int, *modules: str) -> None:
         self.size = size
-        self.turns = Turns(size)
+        self.summaries = SummaryScheduler(size)
         self._modules = modules
         self._helpers: list[Helper] = []
         self._idle: SimpleQueue[Helper] = SimpleQueue()
@@ -56,7 +57,7 @@ class Pool:
 
     async def run(self, function: Callable[[*Arguments], Result], *arguments: *Arguments, seconds: float = 0) -> Result:
         """As `call`, without blocking the event loop."""
-        with self.turns.call():
+        with self.summaries.parsing():
             return await self._in_thread(partial(self.call, function, *arguments, seconds=seconds))
 
     async def run_later(
@@ -64,16 +65,16 @@ class Pool:
     ) -> Result:
         """As `run`, once a worker can be spared for the summary of so many pages."""
         call = partial(self.call, function, *arguments, seconds=seconds, last=pages >= LARGE_SITE)
-        async with self.turns.summary(pages):
+        async with self.summaries.admitted(pages):
             return await self._in_thread(call)
 
-    async def map(self, step: Callable[[list[Work]], list[Result]], batch: list[Work]) -> Sequence[Result | NoPage]:
+    async def map(self, step: Callable[[list[Work]], list[Result]], batch: list[Work]) -> Sequence[Result | FetchError]:
         """Run a step on a batch. If that fails each member is tried alone, so that only the culprit has no result."""
         try:
             return await self.run(step, batch, seconds=PAGE_SECONDS) if batch else []
         except Exception:
             logger.debug("A batch failed; trying its members one by one", exc_info=True)
-        results: list[Result | NoPage] = []
+        results: list[Result | FetchError] = []
         for work in batch:
             try:
                 results += await self.run(step, [work], seconds=PAGE_SECONDS)
@@ -101,6 +102,13 @@ class Pool:
         return successor
 
 
-def analysis_failure(error: Exception) -> NoPage:
+def available_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def analysis_failure(error: Exception) -> FetchError:
+    """Any error as the failure of a page."""
+    if isinstance(error, FetchError):
+        return error
     cause = str(error) if isinstance(error, HelperLost) else f"{type(error).__name__}: {error}"
-    return NoPage(Outcome.ERROR, f"the analysis failed: {cause.splitlines()[0][:200]}")
+    return FetchError(Outcome.ERROR, f"the analysis failed: {cause.splitlines()[0][:200]}")

@@ -8,10 +8,9 @@ from contextlib import contextmanager
 
 import click
 
-from crawler.exits import CLOSED_PIPE, FAILURE, INTERRUPTED
+from crawler.outcomes import CLOSED_PIPE, FAILURE, INTERRUPTED, user_error_status
 from sitegist.messages import plain
 
-_PACKAGES = {"crawler", "extraction", "sitegist", "storage"}
 _CLOSED_PIPE_ERRORS = {errno.EPIPE, errno.EINVAL} if sys.platform == "win32" else {errno.EPIPE}
 
 
@@ -32,10 +31,9 @@ def failures_in_one_line() -> Iterator[None]:
             raise click.exceptions.Exit(CLOSED_PIPE) from None
         raise _one_line(error.strerror or str(error)) from error
     except Exception as error:
-        # Our packages define an error only to tell users something; any other is a bug and keeps its traceback.
-        if type(error).__module__.partition(".")[0] not in _PACKAGES:
+        if (status := user_error_status(error)) is None:  # a bug keeps its traceback
             raise
-        raise _one_line(str(error), getattr(error, "exit_status", FAILURE)) from error
+        raise _one_line(str(error), status) from error
 
 
 def _one_line(message: str, exit_status: int = FAILURE) -> click.ClickException:

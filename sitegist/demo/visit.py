@@ -23,8 +23,8 @@ def crawl_demo(db: str) -> Row:
             from crawler.launch import crawl  # Scrapy loads while the job's helpers do
 
             _remove_earlier_demo(db)
-            crawl(job, on_bad_line=print)
-            if not job.tally.finished:
+            crawl(job, warn=print)
+            if not job.counts.finished:
                 raise KeyboardInterrupt
             return next(job.rows())
 

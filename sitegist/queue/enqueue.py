@@ -9,13 +9,14 @@ from secrets import token_hex
 from typing import Any
 
 from msgspec import Struct, to_builtins
-from msgspec.structs import asdict
+from msgspec.structs import replace
 
 from crawler.addresses import without_password
 from crawler.files import with_home
 from crawler.lists import BadLine
 from crawler.options import OptionError, Options
-from crawler.run.targets import Target, Targets, unlisted_notice
+from crawler.run.job import start_run
+from crawler.run.targets import Target, Targets
 from sitegist import logins
 from sitegist.messages import count
 from sitegist.queue.opening import database_error, filling, open_queue
@@ -56,10 +57,8 @@ def enqueue(
     listings = targets.listings(on_bad_line)
     first = list(islice(listings, 1))  # a list that cannot be read fails here, before the database is touched
     with open_queue(db) as (store, queue), filling(store, queue):
-        run = store.runs.begin(RUN_KEY_PREFIX + name, f"{targets.label} (queued)").id
-        rows = _add_rows(store, queue, run, chain(first, listings))
-        if unlisted := store.runs.trim(run, rows, targets.whole_files):
-            on_bad_line(unlisted_notice(unlisted))
+        key, label, rows = RUN_KEY_PREFIX + name, f"{targets.label} (queued)", _analysing(chain(first, listings), queue)
+        run = start_run(store.runs, key, label, targets, rows, on_bad_line).id
         if options.max_age is not None:
             store.runs.skip_recent(run, timedelta(seconds=options.max_age), options.coverage())
         elsewhere = queue.leave_to_other_runs(run)
@@ -92,26 +91,24 @@ def _name(targets: Sequence[Target], options: Options) -> str:
     """Equal for the same command on unchanged files. Any other makes a new run, and leaves the earlier one whole."""
     lists = [with_home(target) for target in targets if isinstance(target, Path)]
     states = [(path.stat().st_size, path.stat().st_mtime_ns) if path.is_file() else token_hex() for path in lists]
-    return hashlib.sha256(repr((Targets(targets, options).run_key, states)).encode()).hexdigest()[:32]
+    return hashlib.sha256(repr((Targets(targets, options).run_key(options), states)).encode()).hexdigest()[:32]
 
 
-def _add_rows(store: Store, queue: Queue, run: int, listings: Iterator[Listing]) -> int:
+def _analysing(listings: Iterator[Listing], queue: Queue) -> Iterator[Listing]:
+    """Tell the planner as the tables grow, or later batches would keep the plans made for empty ones."""
     rows = 0
-    while batch := list(islice(listings, BATCH)):
-        store.runs.add(run, batch)
-        rows += len(batch)
-        if rows in (BATCH, 10 * BATCH):  # or later batches would keep the plans made for empty tables
+    for rows, listing in enumerate(listings):
+        if rows in (BATCH, 10 * BATCH):
             queue.analyze()
-    if rows > BATCH:
+        yield listing
+    if rows >= BATCH:
         queue.analyze()
-    return rows
 
 
 def _choices(options: Options) -> dict[str, Any]:
     """The options that a ticket carries."""
-    given = asdict(options) | {"proxy": without_password(options.proxy)}
-    defaults, elsewhere = Options(), (*OF_A_WORKER, *_OF_THE_LIST)
-    return {name: value for name, value in given.items() if value != getattr(defaults, name) and name not in elsewhere}
+    chosen = replace(options, proxy=without_password(options.proxy)).chosen()
+    return {name: value for name, value in chosen.items() if name not in (*OF_A_WORKER, *_OF_THE_LIST)}
 
 
 def _defer(store: Store, queue: Queue, run: int, ticket: Callable[[WaitingSite], Ticket]) -> int:

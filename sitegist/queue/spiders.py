@@ -7,10 +7,11 @@ import msgspec
 from scrapy.crawler import AsyncCrawlerProcess
 
 from crawler.addresses import Seed
+from crawler.files.outputs import OutputError
 from crawler.options import OptionError, Options
 from crawler.outcomes import Outcome
-from crawler.run import ledger
-from crawler.run.job import Crawling, Helpers, Job
+from crawler.run import store_calls
+from crawler.run.job import CrawlsSites, Helpers, Job
 from crawler.run.targets import Targets
 from crawler.spider import SiteSpider
 from sitegist.logins import LoginsMissingError
@@ -46,12 +47,12 @@ class QueuedJob(Job):
     def __init__(self, run: int, options: Options, db: str, helpers: Helpers) -> None:
         super().__init__([], options, db, helpers)
         self._run, self.targets = run, TicketTargets(options)
-        self._sites: Crawling | None = None
+        self._sites: CrawlsSites | None = None
         self._settled = asyncio.Event()  # the spider has begun, or never will
         self.ended = asyncio.Event()
         self.crawls: set[asyncio.Task[object]] = set()
 
-    async def perform(self, sites: Crawling) -> None:
+    async def perform(self, sites: CrawlsSites) -> None:
         self._sites = sites
         self._settled.set()
         try:
@@ -111,7 +112,7 @@ class Spiders:
 
     async def give_up(self, ticket: Ticket, reason: str) -> None:
         ending = Ending(Outcome.ERROR, reason)
-        await self._helpers.database.run(ledger.fail_site, self._db, ticket.run, ticket.site, ending)
+        await self._helpers.database.run(store_calls.fail_site, self._db, ticket.run, ticket.site, ending)
         logger.warning("%s has no summary (%s): %s", ticket.url, ending.status, reason)
 
     def close_idle(self) -> None:
@@ -121,8 +122,9 @@ class Spiders:
     def _open(self, ticket: Ticket) -> QueuedJob:
         try:
             job = QueuedJob(ticket.run, ticket.crawl_options(self._open_sites), self._db, self._helpers)
-        except (LoginsMissingError, OptionError) as error:
+            SiteSpider.configure(job, self._process.settings)
+        except (LoginsMissingError, OptionError, OutputError) as error:
             what = "use the proxy" if isinstance(error, LoginsMissingError) else "crawl as the queue asks"
             raise UnfitError(f"Cannot {what}: {error}") from None
-        self._process.crawl(SiteSpider, job, yield_rows=False).add_done_callback(lambda _: job.end())
+        self._process.crawl(SiteSpider, job).add_done_callback(lambda _: job.end())
         return job

@@ -9,7 +9,7 @@ from typing import Any, Literal, Self, get_args, get_origin
 
 from msgspec.structs import replace
 
-from crawler.exits import WRONG_CALL
+from crawler.outcomes import WRONG_CALL
 from extraction.methods.kea_model import load_kea_model
 from extraction.methods.options import MethodOptions
 from extraction.methods.stop_phrases import striker, web_phrases

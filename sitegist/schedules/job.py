@@ -12,8 +12,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from crawler.addresses import without_password
-from crawler.exits import SUCCESS
 from crawler.launch import crawl
+from crawler.outcomes import SUCCESS
 from crawler.run.job import Job
 from sitegist.messages import count, log_to_stderr
 from sitegist.queue.enqueue import enqueue
@@ -64,17 +64,17 @@ def _perform(schedule: Schedule, db: str) -> tuple[RunOutcome, str]:
         return RunOutcome.OK, enqueue(targets, options, db, complain).describe()
     with Job(targets, options, db) as job:
         crawl(job, complain)
-        tally = job.tally
-        if not tally.finished:
+        counts = job.counts
+        if not counts.finished:
             return _STOPPED
-        message = f"{tally.ok:,} of {count(tally.sites, 'site')} summarised"
-        if tally.exit_status == SUCCESS:
+        message = f"{counts.ok:,} of {count(counts.sites, 'site')} summarised"
+        if counts.exit_status == SUCCESS:
             return RunOutcome.OK, message
-        if tally.has_damaged_archive:
+        if counts.has_damaged_archive:
             message += "; an archive is damaged"
         if failed := next((row for row in job.rows() if row.status != "ok"), None):
             message += f"; {failed.url}: {failed.reason}"
-        return RunOutcome.PARTIAL if tally.ok else RunOutcome.FAILED, message
+        return RunOutcome.PARTIAL if counts.ok else RunOutcome.FAILED, message
 
 
 @contextmanager

@@ -8,7 +8,7 @@ import sys
 import time
 from datetime import timedelta
 
-from crawler.exits import FAILURE, INTERRUPTED, PARTIAL, SUCCESS
+from crawler.outcomes import FAILURE, INTERRUPTED, PARTIAL, SUCCESS
 from sitegist.schedules.timetable import Timetable
 from storage import StoreError
 from storage.locks import try_lock

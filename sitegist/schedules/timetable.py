@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from cronsim import CronSim, CronSimError
 
-from crawler.exits import WRONG_CALL
+from crawler.outcomes import WRONG_CALL
 from sitegist.schedules.ranges import FIELDS, expand_wrapping_ranges
 
 _MINUTE = timedelta(minutes=1)

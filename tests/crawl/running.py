@@ -20,8 +20,8 @@ def start(program, *arguments, folder, env=None, **options):
     environment = os.environ | {"SITEGIST_DB": str(folder / "sitegist.db")} | (env or {})
     command = [sys.executable, "-P", Path(__file__).with_name("offline.py"), program, *map(str, arguments)]
     streams = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    cwd = ROOT if program == "scrapy" else folder
-    return subprocess.Popen(command, cwd=cwd, env=environment, encoding="utf-8", **streams, **options)
+    options.setdefault("cwd", ROOT if program == "scrapy" else folder)
+    return subprocess.Popen(command, env=environment, encoding="utf-8", **streams, **options)
 
 
 class Finished:

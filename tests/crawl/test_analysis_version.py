@@ -26,8 +26,8 @@ SAMPLES = Path(__file__).with_name("analysed")
 
 def analysis_of(html):
     download = Download(Fetch("/", "ok", location="https://osier.test/shop/"), "text/html", html, is_home=True)
-    (reading,) = steps.read_downloads([download])
-    (analysis,) = steps.class_narrative(steps.class_by_length([reading.parsed]))
+    (parsed,) = steps.parse_downloads([download])
+    analysis = parsed.fetch.analysis or steps.class_narrative(steps.class_by_length([parsed.unclassified]))[0]
     return msgspec.json.encode(unpack_page(analysis))
 
 

@@ -80,7 +80,7 @@ def test_dead_sites_fail_with_plain_reasons(web, tmp_path):
 def test_trouble_is_one_line_and_a_failing_status(web, tmp_path, front, arguments, exit_status, words):
     arguments = {"url": web.refusing_url()} | arguments
     if front == "scrapy":
-        finished = scrapy_crawl(tmp_path, **arguments)
+        finished = scrapy_crawl(tmp_path, "-sSTATS_DUMP=0", **arguments)
     else:
         url = arguments.pop("url")
         finished = run(tmp_path, url, *(f"--{name.replace('_', '-')}={value}" for name, value in arguments.items()))

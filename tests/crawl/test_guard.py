@@ -4,7 +4,7 @@ import base64
 
 import pytest
 
-from crawler.fetching.guard import is_public
+from crawler.fetching.private_addresses import is_public
 from tests.crawl.running import run, scrapy_crawl, write_list
 from tests.crawl.web import answer, page, redirect, text
 

@@ -13,13 +13,17 @@ def test_typed_text_and_values_give_the_same_options():
         "exclude": "/tag/",
         "limit": None,
     }
-    assert Options.parse(typed) == Options(
-        max_pages=7, delay=0.5, max_age=129_600, allow_private=True, exclude=("/tag/",)
+    assert (
+        Options.parse(typed).chosen()
+        == Options(max_pages=7, delay=0.5, max_age=129_600, allow_private=True, exclude=("/tag/",)).chosen()
     )
 
 
 def test_numbers_may_come_from_a_data_frame():
-    assert Options.parse({"max_pages": np.int64(7), "delay": np.float32(0.5)}) == Options(max_pages=7, delay=0.5)
+    assert Options.parse({"max_pages": np.int64(7), "delay": np.float32(0.5)}).chosen() == {
+        "max_pages": 7,
+        "delay": 0.5,
+    }
 
 
 @pytest.mark.parametrize(

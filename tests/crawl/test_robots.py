@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from crawler.fetching.robots import PRODUCT_TOKEN, Rules
-from crawler.outcomes import NoPage
+from crawler.outcomes import FetchError
 from crawler.walk.urls import follow
 
 
@@ -15,7 +15,7 @@ def is_allowed(path, *rules):
     parsed = Rules("\n".join(["User-agent: *", *rules]), frozenset([PRODUCT_TOKEN]))
     try:
         parsed.check(follow("http://example.org/", path))
-    except NoPage:
+    except FetchError:
         return False
     return True
 

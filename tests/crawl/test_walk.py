@@ -35,8 +35,8 @@ class MadeUpSite:
     def __init__(self, shape, timing):
         self.shape, self.timing, self.asked = shape, random.Random(timing), []
 
-    async def visit(self, url, may_follow, depth=0):
-        self.asked.append(url)
+    async def visit(self, request):
+        self.asked.append(url := request.url)
         for _ in range(self.timing.randrange(20)):
             await asyncio.sleep(0)
         chance = random.Random(f"{self.shape} {url}")

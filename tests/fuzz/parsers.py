@@ -49,8 +49,9 @@ def sheet(file):
 
 
 def page(file):
-    from crawler.analysis.download import Download
     from crawler.analysis.reading import read
+
+    from crawler.analysis.download import Download
     from storage.records import Fetch
 
     fetch = Fetch("http://a.example/", "ok", location="http://a.example/")
@@ -80,14 +81,14 @@ def stop_list(file):
 
 
 def warc(file):
-    from crawler.outcomes import NoPage
+    from crawler.outcomes import FetchError
     from crawler.sources.archives.answers import body_of
     from crawler.sources.archives.archive import Archive
 
     archive = Archive([file], ignore)
     list(archive.entries(Selection()))
     for url in archive.index.pages_of("a.example"):
-        with suppress(NoPage):
+        with suppress(FetchError):
             body_of(archive.record(archive.index.find(url)))
 
 

@@ -96,6 +96,8 @@ def test_the_examples_of_a_page_run(name, url, tmp_path):
     ran = 0
     for language, block in blocks_of(ROOT / f"docs/{name}.md"):
         block = EXAMPLE_HOST.sub(url, block)
+        if block.startswith("# crawler/"):  # lines for a file of the project; `test_scrapy_examples.py` runs them
+            continue
         if language == "python":
             assert not OUTSIDE.search(block)
             with chdir(tmp_path):

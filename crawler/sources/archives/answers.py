@@ -8,7 +8,7 @@ from warcio.bufferedreaders import ChunkedDataReader
 
 from crawler.fetching.bodies import INCOMPLETE, TOO_LARGE, Body, Framing, read_body
 from crawler.limits import MAX_PAGE_BYTES
-from crawler.outcomes import NoPage, Outcome
+from crawler.outcomes import FetchError, Outcome
 from crawler.sources.archives.records import Record
 
 _FIRST_CHUNK = re.compile(rb"[0-9a-fA-F]+[ \t]*(?:;.*)?\r\n")
@@ -27,13 +27,13 @@ def content_type_of(record: Record) -> str:
 
 
 def body_of(record: Record) -> bytes:
-    """The payload without its chunks and compression. Raises `NoPage` if it is too large or unreadable."""
+    """The payload without its chunks and compression. Raises `FetchError` if it is too large or unreadable."""
     return _read(record).content
 
 
 def is_incomplete(record: Record) -> bool:
     """Whether the payload lacks a part, by the signs that a live crawl goes by."""
-    with suppress(NoPage):
+    with suppress(FetchError):
         return _read(record).completeness in INCOMPLETE
     return False
 
@@ -41,7 +41,7 @@ def is_incomplete(record: Record) -> bool:
 def _read(record: Record) -> Body:
     sent, headers = record.payload, record.http or {}
     if len(sent) > MAX_PAGE_BYTES:
-        raise NoPage(Outcome.TOO_LARGE, TOO_LARGE)
+        raise FetchError(Outcome.TOO_LARGE, TOO_LARGE)
     is_short = False
     if "chunked" not in headers.get("Transfer-Encoding", "").lower():
         # The payload of what is not a page is not kept, and one that is stored decompressed has another length.

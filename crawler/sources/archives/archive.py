@@ -10,7 +10,7 @@ from crawler.addresses import AddressError, parse_seed
 from crawler.files import with_home
 from crawler.lists import BadLine, Entry, ListError, Selection
 from crawler.lists.entry import Row
-from crawler.outcomes import NoPage, Outcome
+from crawler.outcomes import FetchError, Outcome
 from crawler.sources.archives.index import Capture, Index
 from crawler.sources.archives.records import Damaged, Record, SharedMember, read_record
 from crawler.sources.archives.scan import scan
@@ -60,12 +60,12 @@ class Archive:
             raise ListError(f"{', '.join(self._names[:3])}: no web page was found")
 
     def record(self, capture: Capture) -> Record:
-        """Raises `NoPage` if the file is no longer what it was."""
+        """Raises `FetchError` if the file is no longer what it was."""
         try:
             with nullcontext(self._spool) if capture.file < 0 else self._paths[capture.file].open("rb") as file:
                 return read_record(file, capture.offset)
         except (OSError, Damaged, SharedMember):
-            raise NoPage(Outcome.ERROR, f"{self._name(capture.file)} changed while it was read") from None
+            raise FetchError(Outcome.ERROR, f"{self._name(capture.file)} changed while it was read") from None
 
     def _add_file(self, number: int) -> None:
         name = self._names[number]

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from crawler.analysis.content_types import is_html, media_type
 from crawler.fetching.failures import REDIRECT_STATUSES
 from crawler.limits import MAX_LINKS
-from crawler.outcomes import NoPage
+from crawler.outcomes import FetchError
 from crawler.sources.archives.answers import body_of, content_type_of, is_incomplete, status_of
 from crawler.sources.archives.digests import read_digest
 from crawler.sources.archives.records import Record
@@ -194,6 +194,6 @@ def _is_page(record: Record) -> bool:
     content_type = content_type_of(record)
     if not record.payload or "html" in media_type(content_type):
         return bool(record.payload)
-    with suppress(NoPage):
+    with suppress(FetchError):
         return is_html(content_type, body_of(record))
     return False

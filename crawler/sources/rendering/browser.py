@@ -15,7 +15,7 @@ from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
 from scrapy_playwright.page import PageMethod
 
 from crawler.options import Options
-from crawler.outcomes import NoPage, Outcome
+from crawler.outcomes import FetchError, Outcome
 from crawler.sources.rendering.program import NO_NETWORK, THRIFT, find_browser
 from crawler.sources.rendering.relay import Relay
 from crawler.sources.rendering.tab import Tab
@@ -32,14 +32,14 @@ CAUSES = {
 logging.getLogger("scrapy-playwright").setLevel(logging.CRITICAL)  # what became of each page is in the database
 
 
-class BrowserLost(NoPage):
+class BrowserLost(FetchError):
     pass
 
 
 class Browser(ScrapyPlaywrightDownloadHandler):
     """Not one of Scrapy's registered handlers, which would load it for every crawl and let it do its own fetching."""
 
-    def __init__(self, crawler: Crawler, options: Options, user_agent: str) -> None:
+    def __init__(self, crawler: Crawler, options: Options) -> None:
         # The handler starts at the signal of the engine, which has long passed. So it gets signals of its own.
         crawler = copy(crawler)
         self._signals = crawler.signals = SignalManager(crawler)
@@ -55,7 +55,6 @@ class Browser(ScrapyPlaywrightDownloadHandler):
         self.config.navigation_timeout_ms = self.config.target_closed_max_retries = 0
         self._timeout = options.timeout
         self._context = {
-            "user_agent": user_agent,
             "locale": options.language or None,
             "service_workers": "block",
             "accept_downloads": False,
@@ -78,7 +77,7 @@ class Browser(ScrapyPlaywrightDownloadHandler):
         meta = {
             "playwright": True,
             "playwright_context": name,
-            "playwright_context_kwargs": self._context,
+            "playwright_context_kwargs": self._context | {"user_agent": relay.user_agent},
             "playwright_include_page": True,
             "playwright_page_init_callback": tab.prepare,
             "playwright_page_goto_kwargs": {"wait_until": "commit"},
@@ -87,11 +86,11 @@ class Browser(ScrapyPlaywrightDownloadHandler):
         loading = asyncio.create_task(self.download_request(Request(url, meta=meta)))
         try:
             return await tab.result(loading)
-        except (PlaywrightError, NoPage) as error:
+        except (PlaywrightError, FetchError) as error:
             await self._close_context(name)  # by the end of which a lost browser is known to be so
             if self.is_lost:
                 raise BrowserLost(Outcome.ERROR, "the browser crashed") from None
-            raise error if isinstance(error, NoPage) else NoPage(Outcome.ERROR, _first_line(error)) from None
+            raise error if isinstance(error, FetchError) else FetchError(Outcome.ERROR, _first_line(error)) from None
         finally:
             loading.cancel()
             tab.close()
@@ -106,7 +105,7 @@ class Browser(ScrapyPlaywrightDownloadHandler):
         for _, error in await self._signals.send_catch_log_async(signals.engine_started, dont_log=PlaywrightError):
             if error:
                 cause = next((cause for sign, cause in CAUSES.items() if sign in str(error)), _first_line(error))
-                raise NoPage(Outcome.ERROR, f"the browser did not start: {cause}")
+                raise FetchError(Outcome.ERROR, f"the browser did not start: {cause}")
         return self.browser
 
     async def _close_context(self, name: str) -> None:

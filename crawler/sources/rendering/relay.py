@@ -1,4 +1,4 @@
-"""Answering a page's requests through the crawl's own client, and so within its guard, robots.txt, pace and caps."""
+"""Answering a page's requests through Scrapy's downloader, and so within its guard, robots.txt, pace and caps."""
 
 import asyncio
 import re
@@ -6,10 +6,10 @@ from collections import OrderedDict
 from typing import NamedTuple
 
 from crawler.analysis.download import Download
-from crawler.fetching.client import Client, Validators
 from crawler.fetching.failures import header
+from crawler.fetching.session import SiteSession
 from crawler.limits import MAX_RENDER_BYTES, MAX_RENDER_REQUESTS, SCRIPT_CACHE_BYTES
-from crawler.outcomes import NoPage, Outcome
+from crawler.outcomes import FetchError, Outcome
 from crawler.walk.urls import follow, split_origin
 
 AT_A_TIME = 6  # as in a browser; it also bounds what is under way when a page passes its limit of bytes
@@ -55,8 +55,9 @@ class ScriptCache:
 class Relay:
     """The network of one page."""
 
-    def __init__(self, site: int, client: Client, cache: ScriptCache, page: Download) -> None:
-        self._site, self._client, self._cache = site, client, cache
+    def __init__(self, site: int, session: SiteSession, cache: ScriptCache, page: Download) -> None:
+        self._site, self._session, self._cache = site, session, cache
+        self.user_agent = session.user_agent
         self.document = Answer(200, {"Content-Type": f"text/html; charset={page.fetch.encoding}"}, page.body or b"")
         self.trouble = ""  # the first request that failed, as the end of a sentence
         self._requests = self._bytes = 0
@@ -74,7 +75,7 @@ class Relay:
         try:
             async with self._downloading:
                 answer = await self._fetch(url, headers, body, is_script)
-        except NoPage as failure:
+        except FetchError as failure:
             self.trouble = self.trouble or f" ({url.partition('?')[0][:200]}: {failure.reason})"
             return None
         if is_script and answer.status == 200:
@@ -84,15 +85,15 @@ class Relay:
     async def _fetch(self, url: str, headers: dict[str, str], body: bytes, is_script: bool) -> Answer:
         self._requests += 1
         if self._requests > MAX_RENDER_REQUESTS:
-            raise NoPage(Outcome.TOO_LARGE, f"past the limit of {MAX_RENDER_REQUESTS} requests for a page")
+            raise FetchError(Outcome.TOO_LARGE, f"past the limit of {MAX_RENDER_REQUESTS} requests for a page")
         sent = {name: value for name, value in headers.items() if not _OWN_HEADERS.fullmatch(name)}
         self._count(len(body))
-        response = await self._client.fetch(url, lambda _: True, Validators(url, sent), html_only=False, body=body)
+        response = await self._session.download(self._session.request(url, sent, body))
         self._count(len(response.body))
         # The browser sees no redirect, so it cannot tell that this answer is another origin's.
         allowed = header(response, _ALLOW_ORIGIN.encode())
         if split_origin(response.url)[0] != split_origin(url)[0] and not (allowed or is_script):
-            raise NoPage(Outcome.OUT_OF_SCOPE, "it redirects to another origin, which does not share its answer")
+            raise FetchError(Outcome.OUT_OF_SCOPE, "it redirects to another origin, which does not share its answer")
         # Playwright would let every origin read an answer that names none.
         kept = {"Content-Type": header(response, b"Content-Type"), _ALLOW_ORIGIN: allowed or _NOBODY}
         if credentials := header(response, b"Access-Control-Allow-Credentials"):
@@ -103,7 +104,7 @@ class Relay:
         self._bytes += size
         if self._bytes > MAX_RENDER_BYTES:
             self._requests = MAX_RENDER_REQUESTS
-            raise NoPage(Outcome.TOO_LARGE, f"past the limit of {MAX_RENDER_BYTES // 2**20} MB for a page")
+            raise FetchError(Outcome.TOO_LARGE, f"past the limit of {MAX_RENDER_BYTES // 2**20} MB for a page")
 
 
 def _only_reads(method: str, body: bytes) -> bool:

@@ -17,8 +17,8 @@ if TYPE_CHECKING:
 
 
 class Renderer:
-    def __init__(self, crawler: Crawler, options: Options, user_agent: str) -> None:
-        self._crawler, self._options, self._user_agent = crawler, options, user_agent
+    def __init__(self, crawler: Crawler, options: Options) -> None:
+        self._crawler, self._options = crawler, options
         self.cache = ScriptCache()
         self._tabs = asyncio.Semaphore(RENDER_TABS)
         self._alone = asyncio.Lock()
@@ -27,7 +27,7 @@ class Renderer:
         crawler.signals.connect(self._close, signals.spider_closed)
 
     async def render(self, url: str, relay: Relay, on_held_up: Callable[[float], None]) -> str:
-        """The HTML of a page once its scripts have run. Raises `NoPage`."""
+        """The HTML of a page once its scripts have run. Raises `FetchError`."""
         from crawler.sources.rendering.browser import BrowserLost
 
         await self._take_tab(on_held_up)
@@ -60,7 +60,7 @@ class Renderer:
         async with self._starting:
             if self._browser is None or self._browser.is_lost:
                 await self._close()
-                self._browser = Browser(self._crawler, self._options, self._user_agent)
+                self._browser = Browser(self._crawler, self._options)
             return self._browser
 
     async def _close(self) -> None:

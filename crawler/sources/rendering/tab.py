@@ -12,7 +12,7 @@ from playwright.async_api import Error as PlaywrightError
 from playwright.async_api import Page, Request, Route
 
 from crawler.limits import MAX_HASH_VIEWS, MAX_PAGE_BYTES, RENDER_TIMEOUTS
-from crawler.outcomes import NoPage, Outcome
+from crawler.outcomes import FetchError, Outcome
 from crawler.sources.rendering.relay import Answer, Relay
 from crawler.walk.urls import follow, page_key
 
@@ -48,7 +48,7 @@ class Tab:
         await self._add_view(page)
         # Views behind `#/` links have no address that a server knows, so they count as parts of this page.
         seen = {"#/", "#!/", f"#{page.url.partition('#')[2]}"}
-        with suppress(NoPage, PlaywrightError):
+        with suppress(FetchError, PlaywrightError):
             for _ in range(MAX_HASH_VIEWS):
                 views = (view for view in map(unescape, _HASH_VIEW.findall(self._shown)) if view not in seen)
                 if not (view := next(views, None)) or self._is_out_of_time():
@@ -65,9 +65,9 @@ class Tab:
             await asyncio.wait([self._html, loading], timeout=POLL_SECONDS, return_when=asyncio.FIRST_COMPLETED)
             if loading.done() and not self._html.done():
                 loading.result()
-                raise NoPage(Outcome.ERROR, "the browser did not open it")
+                raise FetchError(Outcome.ERROR, "the browser did not open it")
             if monotonic() - self._last_sign > self._timeout and not self._html.done():
-                raise NoPage(Outcome.TIMEOUT, f"it hung for {self._timeout:g} seconds (--timeout)")
+                raise FetchError(Outcome.TIMEOUT, f"it hung for {self._timeout:g} seconds (--timeout)")
         return self._html.result()
 
     def close(self) -> None:
@@ -79,7 +79,7 @@ class Tab:
         await self._settle(page)
         html = await page.evaluate(_SNAPSHOT, MAX_PAGE_BYTES - len(self._shown))
         if not isinstance(html, str):
-            raise NoPage(Outcome.TOO_LARGE, f"it grew past the limit of {MAX_PAGE_BYTES // 2**20} MB")
+            raise FetchError(Outcome.TOO_LARGE, f"it grew past the limit of {MAX_PAGE_BYTES // 2**20} MB")
         self._shown += (html[html.find("<body") :] if self._shown else html).removesuffix("</body></html>")
 
     def _is_out_of_time(self) -> bool:

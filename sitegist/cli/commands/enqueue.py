@@ -20,15 +20,11 @@ def enqueue(targets: tuple[str, ...], db: str, **given: object) -> None:
     Example:
       sitegist enqueue sites.csv --max-pages 30 --db postgresql://localhost/sitegist
     """
-    from crawler.addresses import AddressError
-    from crawler.options import OptionError, Options
+    from crawler.options import Options
     from crawler.run.targets import parse_target
     from sitegist.queue import enqueue as queue
 
-    try:
-        parsed = [parse_target(target) for target in targets]
-    except AddressError as error:
-        raise OptionError(str(error)) from None
+    parsed = [parse_target(target) for target in targets]
     result = queue.enqueue(parsed, Options.parse(given), db, lambda bad_line: say(str(bad_line)))
     say(f"{result.describe()}.")
     for name in queue.OF_A_WORKER:

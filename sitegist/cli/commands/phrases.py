@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from crawler.exits import exit_status
+from crawler.outcomes import exit_status
 from sitegist.cli.options import format_option
 from sitegist.cli.ranking_options import COUNT, form_option, language_option, recipe_options, say_warnings
 from sitegist.messages import say

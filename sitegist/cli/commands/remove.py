@@ -2,7 +2,7 @@
 
 import click
 
-from crawler.exits import PARTIAL
+from crawler.outcomes import PARTIAL
 from sitegist.cli.options import db_option
 from sitegist.messages import say
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from crawler.options import OptionError, Options, described_options
+from crawler.options import Options, described_options
 from sitegist.cli.options import db_option, format_option
 from sitegist.messages import count, say
 
@@ -42,14 +42,10 @@ def run(targets: tuple[str, ...], db: str, format: str, **given: object) -> None
       sitegist run sites.csv --max-pages 30 --format jsonl > summaries.jsonl
       sitegist run crawl-*.warc.gz
     """
-    from crawler.addresses import AddressError
     from crawler.run.job import Job
     from crawler.run.targets import parse_target
 
-    try:
-        parsed = [parse_target(target) for target in targets]
-    except AddressError as error:
-        raise OptionError(str(error)) from None
+    parsed = [parse_target(target) for target in targets]
     with Job(parsed, Options.parse(given), db) as job:
         from crawler.launch import crawl
         from sitegist.cli.output import write_rows
@@ -57,15 +53,15 @@ def run(targets: tuple[str, ...], db: str, format: str, **given: object) -> None
 
         with ProgressBar(job) as bar:
             crawl(job, lambda bad_line: say(str(bad_line)), bar.start)
-        tally = job.tally
-        if not tally.finished:
-            say(f"Stopped after {tally.done:,} of {count(tally.sites, 'site')}. The same command carries on from here.")
+        counts = job.counts
+        if not counts.finished:
+            say(f"Stopped after {counts.done:,} of {count(counts.sites, 'site')}. The same command carries on.")
         else:
             write_rows(job.rows(), format, user_columns=list(job.targets.user_columns))
-            if tally.sites > 1:
-                say(f"{tally.ok:,} of {count(tally.sites, 'site')} summarised.")
-            elif not tally.ok and (format != "table" or not sys.stdout.isatty()):
+            if counts.sites > 1:
+                say(f"{counts.ok:,} of {count(counts.sites, 'site')} summarised.")
+            elif not counts.ok and (format != "table" or not sys.stdout.isatty()):
                 row = next(job.rows())
                 result = "keeps its last good summary" if row.crawled_at else "has no summary"
                 say(f"{row.url} {result} ({row.status}): {row.reason}")
-    click.get_current_context().exit(tally.exit_status)
+    click.get_current_context().exit(counts.exit_status)

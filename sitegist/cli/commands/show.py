@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from crawler.exits import exit_status
+from crawler.outcomes import exit_status
 from sitegist.cli.options import db_option, format_option, method_option, text_option
 
 

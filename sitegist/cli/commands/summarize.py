@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from crawler.exits import exit_status
+from crawler.outcomes import exit_status
 from sitegist.cli.options import db_option, filter_options, format_option
 from sitegist.cli.ranking_options import COUNT, recipe_options
 from sitegist.messages import say

@@ -22,9 +22,9 @@ class ProgressBar(ExitStack):
         return self
 
     def start(self) -> None:
-        tally = self._job.tally
-        if tally.resumed:
-            say(f"Resuming: {tally.done:,} of {count(tally.sites, 'site')} done.")
+        counts = self._job.counts
+        if counts.resumed:
+            say(f"Resuming: {counts.done:,} of {count(counts.sites, 'site')} done.")
         thread = threading.Thread(target=self._draw if sys.stderr.isatty() else self._write_lines, daemon=True)
         thread.start()
         self.callback(thread.join)
@@ -34,14 +34,14 @@ class ProgressBar(ExitStack):
         from rich import progress
         from rich.console import Console
 
-        tally = self._job.tally
-        is_one_site = tally.sites == 1
+        counts = self._job.counts
+        is_one_site = counts.sites == 1
         clock = progress.TimeElapsedColumn() if is_one_site else progress.TimeRemainingColumn()
         columns = progress.SpinnerColumn(), progress.BarColumn(), "{task.description}", clock
         with progress.Progress(*columns, console=Console(stderr=True), transient=True, auto_refresh=False) as bar:
-            task = bar.add_task("", total=self._job.options.max_pages + 1 if is_one_site else tally.sites)
+            task = bar.add_task("", total=self._job.options.max_pages + 1 if is_one_site else counts.sites)
             while not self._ended.wait(SECONDS_BETWEEN_FRAMES):
-                done = tally.pages if is_one_site else tally.done
+                done = counts.pages if is_one_site else counts.done
                 bar.update(task, completed=done, description=self._state(), refresh=True)
 
     def _write_lines(self) -> None:
@@ -49,8 +49,8 @@ class ProgressBar(ExitStack):
             say(self._state())
 
     def _state(self) -> str:
-        tally = self._job.tally
-        if tally.sites == 1:
-            return count(tally.pages, "page")
-        failed = f", {tally.done - tally.ok:,} without a summary" if tally.done > tally.ok else ""
-        return f"{tally.done:,} of {count(tally.sites, 'site')}{failed}, {count(tally.pages, 'page')}"
+        counts = self._job.counts
+        if counts.sites == 1:
+            return count(counts.pages, "page")
+        failed = f", {counts.done - counts.ok:,} without a summary" if counts.done > counts.ok else ""
+        return f"{counts.done:,} of {count(counts.sites, 'site')}{failed}, {count(counts.pages, 'page')}"

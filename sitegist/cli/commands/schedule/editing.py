@@ -45,7 +45,6 @@ def add(
     """
     from msgspec import to_builtins
 
-    from crawler.addresses import AddressError
     from sitegist import logins
     from sitegist.schedules.plan import Plan
     from sitegist.schedules.timetable import ScheduleError, Timetable, local_timezone
@@ -54,10 +53,7 @@ def add(
     if not (name.strip() and name.isprintable() and len(name) <= LONGEST_NAME) or "@" in name:
         raise ScheduleError(f"A schedule's name is one line of up to {LONGEST_NAME} characters, with no @.")
     timetable = Timetable(cron, timezone or local_timezone())
-    try:
-        plan = Plan.check(targets, given, for_queue=enqueue)
-    except AddressError as error:
-        raise ScheduleError(str(error)) from None
+    plan = Plan.check(targets, given, for_queue=enqueue)
     first = datetime.now(UTC) if now else timetable.after(datetime.now(UTC))
     new = Schedule(name, timetable.cron, timetable.zone.key, "enqueue" if enqueue else "run", to_builtins(plan), first)
     try:

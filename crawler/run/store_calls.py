@@ -1,11 +1,11 @@
-"""The crawl's dealings with the database. These functions run in a helper process, which alone loads SQLAlchemy."""
+"""The crawl's calls to the database. They run in a helper process, so that the crawl's own never loads SQLAlchemy."""
 
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 from functools import cache
 from itertools import groupby, islice
 from operator import itemgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
@@ -17,7 +17,7 @@ from crawler.run import replacement
 from crawler.walk.route import Route
 from crawler.walk.urls import page_key
 from storage.packing import MARKS
-from storage.records import OK, Coverage, Ending, Fetch, Listing, Progress, Row, Run, StoredCrawl, WaitingSite
+from storage.records import OK, Coverage, Ending, Fetch, Progress, Row, StoredCrawl, WaitingSite
 
 PRELOADED = ("storage.store", __name__)
 ROWS_AT_A_TIME = 200
@@ -28,16 +28,8 @@ def _store(db: str) -> "storage.Store":
     return storage.Store.open(db)
 
 
-def begin_run(db: str, key: str, label: str) -> Run:
-    return _store(db).runs.begin(key, label)
-
-
-def add_listings(db: str, run: int, listings: list[Listing]) -> None:
-    _store(db).runs.add(run, listings)
-
-
-def close_listings(db: str, run: int, rows: int, whole_files: list[str]) -> int:
-    return _store(db).runs.trim(run, rows, whole_files)
+def call_runs(db: str, method: str, *arguments: object) -> Any:
+    return getattr(_store(db).runs, method)(*arguments)
 
 
 def skip_recent(db: str, run: int, max_age: float | None, request: Coverage) -> Progress:
@@ -74,12 +66,17 @@ def fail_site(db: str, run: int, site: int, ending: Ending) -> None:
     _store(db).crawls.finish(run, site, ending)
 
 
-class SiteResult(NamedTuple):
-    ending: Ending | None  # None if the stored crawl is newer; without its lists and paragraphs
+class StoredSite(NamedTuple):
+    """What is stored of a site once its crawl has ended."""
+
+    status: str
+    reason: str
+    rows: list[Row]
+    is_older: bool  # whether the crawl read an archive that is older than the stored crawl, which stays
     is_narrower: bool  # whether a larger crawl has given way to it, as its options asked
 
 
-def finish_site(db: str, run: int, site: int, ending: Ending, route: Route, options: Options) -> SiteResult:
+def finish_site(db: str, run: int, site: int, ending: Ending, route: Route, options: Options) -> StoredSite:
     """Store the ending, or the failure that it amounts to beside the site's stored crawl."""
     crawls, is_narrower = _store(db).crawls, False
     rechecked = {
@@ -102,7 +99,9 @@ def finish_site(db: str, run: int, site: int, ending: Ending, route: Route, opti
         return ending
 
     final = crawls.finish(run, site, ending, review)
-    return SiteResult(final and Ending(final.status, final.reason), is_narrower)
+    rows = list(_store(db).rows.of_run(run, site))
+    shown = final or (rows[0] if rows else ending)
+    return StoredSite(shown.status, shown.reason, rows, final is None, is_narrower)
 
 
 def finish_run(db: str, run: int) -> Progress:

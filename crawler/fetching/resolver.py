@@ -17,12 +17,12 @@ from twisted.internet.address import IPv4Address, IPv6Address
 from twisted.internet.interfaces import IHostnameResolver
 from zope.interface import implementer
 
-from crawler.fetching.guard import is_ip, is_public
+from crawler.fetching.private_addresses import is_ip, is_public
 
 LOOKUP_SECONDS = 20
 
 
-class Name:
+class Host:
     """A host name with its addresses. It can be dialled for as long as someone holds it."""
 
     def __init__(self, host: str) -> None:
@@ -37,11 +37,11 @@ class Name:
         self.is_private |= bool(addresses and not public)
 
 
-_held: WeakValueDictionary[str, Name] = WeakValueDictionary()
+_held: WeakValueDictionary[str, Host] = WeakValueDictionary()
 
 
-async def find(host: str) -> Name:
-    name = _held.get(host) or _held.setdefault(host, Name(host))
+async def find(host: str) -> Host:
+    name = _held.get(host) or _held.setdefault(host, Host(host))
     await asyncio.shield(name.found)
     return name
 

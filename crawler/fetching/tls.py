@@ -17,9 +17,8 @@ from twisted.internet.ssl import AcceptableCiphers, Certificate, optionsForClien
 from twisted.web.iweb import IPolicyForHTTPS
 from zope.interface import implementer
 
-from crawler.addresses import Seed
-from crawler.fetching.guard import host_and_port
-from crawler.fetching.proxies import basic_credentials
+from crawler.fetching.private_addresses import host_and_port
+from crawler.fetching.proxies import Proxy
 
 MAX_MISSING_LINKS = 3
 
@@ -57,7 +56,7 @@ def _trust_root() -> Any:
     return trustRootFromCertificates(map(Certificate, _trusted().values()))  # type: ignore[no-untyped-call]
 
 
-async def served_certificate(host: str, port: int, address: str, proxy: Seed | None) -> x509.Certificate:
+async def served_certificate(host: str, port: int, address: str, proxy: Proxy | None) -> x509.Certificate:
     """A server's own certificate, unchecked. `address` is that of the proxy if there is one, else the server's."""
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
@@ -69,11 +68,13 @@ async def served_certificate(host: str, port: int, address: str, proxy: Seed | N
         return x509.load_der_x509_certificate(writer.get_extra_info("ssl_object").getpeercert(binary_form=True))
 
 
-async def _open_tunnel(reader: asyncio.StreamReader, writer: asyncio.StreamWriter, proxy: Seed, target: str) -> None:
+async def _open_tunnel(reader: asyncio.StreamReader, writer: asyncio.StreamWriter, proxy: Proxy, target: str) -> None:
     """If the proxy refuses, the handshake that follows fails."""
     if proxy.url.startswith("https:"):
-        await writer.start_tls(ssl.create_default_context(cafile=_bundle_path()), server_hostname=proxy.host)
-    login = b"Proxy-Authorization: Basic %s\r\n" % basic_credentials(*proxy.login) if proxy.login else b""
+        await writer.start_tls(
+            ssl.create_default_context(cafile=_bundle_path()), server_hostname=host_and_port(proxy.url)[0]
+        )
+    login = b"Proxy-Authorization: %s\r\n" % proxy.authorization if proxy.authorization else b""
     writer.write(f"CONNECT {target} HTTP/1.1\r\nHost: {target}\r\n".encode() + login + b"\r\n")
     await reader.readuntil(b"\r\n\r\n")
 

@@ -4,13 +4,12 @@ import hashlib
 
 from crawler.analysis.content_types import is_html, media_type
 from crawler.analysis.doorways import chosen_edition, refresh_target
-from crawler.analysis.download import Download, Reading
+from crawler.analysis.download import Download, ParsedPage
 from crawler.analysis.editions import editions_of
 from crawler.analysis.forwarding import forwarding_address
 from crawler.analysis.link_encoding import encode_queries
 from crawler.analysis.notices import ONLY_AS_HOME, OUTCOMES, may_hide_a_site
 from crawler.analysis.packing import encode_page, unpack_page
-from crawler.analysis.rendered import Rendered
 from crawler.analysis.shells import awaits_scripts
 from crawler.files.text import decode_answer
 from crawler.outcomes import Outcome
@@ -23,7 +22,7 @@ from extraction.pages.parse import parse_page
 from storage.packing import digest, pack_body
 
 
-def read(download: Download) -> Reading:
+def parse(download: Download) -> ParsedPage:
     fetch, body, earlier = download.fetch, download.body, download.earlier
     html = ""
     if body is not None:
@@ -41,9 +40,9 @@ def read(download: Download) -> Reading:
         page, parsed = unpack_page(earlier.analysis), None
     else:
         page = parse_page(html, fetch.location)
-        page.refresh = refresh_address(download.refresh) or page.refresh or forwarding_address(page, html)
-        encode_queries(page, download.link_encoding if isinstance(download, Rendered) else fetch.encoding)
-        page.notice = notice_of(page, is_rendered=isinstance(download, Rendered)) or ""
+        page.refresh = refresh_address(fetch.refresh) or page.refresh or forwarding_address(page, html)
+        encode_queries(page, download.rendered_from or fetch.encoding)
+        page.notice = notice_of(page, is_rendered=bool(download.rendered_from)) or ""
         if fetch.outcome != Outcome.OK:  # an error page is read only to see whether it is a browser check
             if page.notice == Notice.BLOCKED:
                 return _without_page(download, *OUTCOMES[Notice.BLOCKED])
@@ -63,7 +62,7 @@ def read(download: Download) -> Reading:
     )
     if is_shell:  # it may show new text while it stays the same, so it is always asked for whole
         fetch.etag = fetch.last_modified = ""
-    return Reading(fetch, visit, parsed, is_shell)
+    return ParsedPage(fetch, visit, parsed, is_shell, len(body or b""))
 
 
 def _visit(page: Page, is_home: bool) -> Visit:
@@ -79,7 +78,7 @@ def _visit(page: Page, is_home: bool) -> Visit:
     return visit
 
 
-def _without_page(download: Download, outcome: Outcome, reason: str) -> Reading:
+def _without_page(download: Download, outcome: Outcome, reason: str) -> ParsedPage:
     fetch = download.fetch
     fetch.outcome, fetch.reason, fetch.digest = outcome, reason, ""
-    return Reading(fetch, Visit(fetch.location, outcome, reason))
+    return ParsedPage(fetch, Visit(fetch.location, outcome, reason))

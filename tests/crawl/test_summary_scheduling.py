@@ -1,7 +1,7 @@
 import asyncio
 from contextlib import ExitStack
 
-from crawler.workers.turns import MOST_POSTPONED, Turns
+from crawler.workers.scheduling import MOST_POSTPONED, SummaryScheduler
 
 
 class Summaries:
@@ -15,7 +15,7 @@ class Summaries:
         await settle()
 
     async def _run(self, pages):
-        async with self.turns.summary(pages):
+        async with self.turns.admitted(pages):
             self.started.append(pages)
             await asyncio.Event().wait()
 
@@ -27,9 +27,9 @@ async def settle():
 
 def test_summaries_wait_for_busy_workers_and_leave_one_for_a_walk():
     async def scenario():
-        summaries = Summaries(turns := Turns(2))
-        with turns.walk():
-            with turns.call(), turns.call():
+        summaries = Summaries(turns := SummaryScheduler(2))
+        with turns.walking():
+            with turns.parsing(), turns.parsing():
                 await summaries.add(3, 5, 90)
                 assert summaries.started == []
             await settle()
@@ -42,8 +42,8 @@ def test_summaries_wait_for_busy_workers_and_leave_one_for_a_walk():
 
 def test_a_lone_worker_summarises_during_a_walk():
     async def scenario():
-        summaries = Summaries(turns := Turns(1))
-        with turns.walk():
+        summaries = Summaries(turns := SummaryScheduler(1))
+        with turns.walking():
             await summaries.add(7)
             assert summaries.started == [7]
 
@@ -52,9 +52,9 @@ def test_a_lone_worker_summarises_during_a_walk():
 
 def test_the_oldest_summary_goes_ahead_when_too_many_wait():
     async def scenario():
-        summaries = Summaries(turns := Turns(2))
+        summaries = Summaries(turns := SummaryScheduler(2))
         with ExitStack() as busy:
-            for use in (turns.walk(), turns.call(), turns.call()):
+            for use in (turns.walking(), turns.parsing(), turns.parsing()):
                 busy.enter_context(use)
             await summaries.add(*range(MOST_POSTPONED + 1))
             assert summaries.started == [0]
@@ -64,7 +64,7 @@ def test_the_oldest_summary_goes_ahead_when_too_many_wait():
 
 def test_a_cancelled_summary_gives_up_its_turn_or_its_place():
     async def scenario():
-        summaries = Summaries(Turns(1))
+        summaries = Summaries(SummaryScheduler(1))
         await summaries.add(1, 9, 2)
         summaries.tasks[9].cancel()
         summaries.tasks[1].cancel()

@@ -11,7 +11,7 @@ from contextlib import asynccontextmanager, contextmanager
 MOST_POSTPONED = 24  # each keeps its site open; past this number the oldest goes ahead
 
 
-class Turns:
+class SummaryScheduler:
     def __init__(self, workers: int) -> None:
         self._workers = workers
         self._calls = self._walks = 0
@@ -19,8 +19,8 @@ class Turns:
         self._admitted: set[asyncio.Event] = set()
 
     @contextmanager
-    def call(self) -> Iterator[None]:
-        """Around each call to a worker that someone waits for."""
+    def parsing(self) -> Iterator[None]:
+        """Count a worker as busy with pages while this block runs."""
         self._calls += 1
         try:
             yield
@@ -29,8 +29,8 @@ class Turns:
             self._admit()
 
     @contextmanager
-    def walk(self) -> Iterator[None]:
-        """Around a walk, for whose calls one worker is kept."""
+    def walking(self) -> Iterator[None]:
+        """Keep one worker free of summaries while this block runs, so that the walk's pages are parsed at once."""
         self._walks += 1
         try:
             yield
@@ -39,8 +39,8 @@ class Turns:
             self._admit()
 
     @asynccontextmanager
-    async def summary(self, pages: int) -> AsyncIterator[None]:
-        """Wait until a worker can be spared."""
+    async def admitted(self, pages: int) -> AsyncIterator[None]:
+        """Wait until a worker can be spared for the summary of so many pages."""
         self._postponed[turn := asyncio.Event()] = pages
         try:
             self._admit()
