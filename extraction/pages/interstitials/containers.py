@@ -18,7 +18,7 @@ MAX_ABOVE, MAX_IN_FOOTER = 300, 1000
 # These match the labels of `label_of`: the tag, the role, whether it is hidden, the id and other names.
 _MAIN = re.compile(r"main(?: |$)|\w+ main ")
 _MOUNT = re.compile(rf"(?:{MOUNT_TAG})$|\w+ \S*  (?:{MOUNT_ID}|(?:(?:main|page)[-_]?)?content|main)(?: |$)", re.I)
-_WIDGET = re.compile(r"\b(?:fb|modal|portal|toast|popup|dialog|overlay|chat|cookie|consent|widget|map)")
+_WIDGET = re.compile(r"\b(?:fb|modal|portal|toast|popup|dialog|overlay|chat|cookie|consent|widget|map|player|booking)")
 _ANY = re.compile(r"\w+-\S+$|(?:div|section|article) ")
 _ANY_WITH_ID = re.compile(r"\w+-\S+$|(?:div|section|article) \S*  \S")
 
@@ -43,7 +43,7 @@ def has_empty_container(outline: Outline) -> bool:
     if beside <= NAME:
         return True
     # More than a name may be a header and footer that nothing marks as such, or a short page with a widget.
-    is_a_page = outline.at(Place.TOP_HEADING | Place.MAIN, outline.content)
+    is_a_page = outline.at((Place.TOP_HEADING if has_main else Place.HEADING) | Place.MAIN, outline.content)
     return not is_a_page and (has_main or outline.has_menu)
 
 

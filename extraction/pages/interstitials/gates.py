@@ -23,7 +23,7 @@ def is_gate(outline: Outline) -> bool:
     if not outline.prompt or outline.is_directory or not outline.margins_within(MAX_ABOVE, MAX_IN_FOOTER):
         return False
     is_named = _is_named_as_gate(outline)
-    if not ((is_named and outline.questions) or _has_answers(outline)):
+    if not (_has_answers(outline) or (is_named and outline.questions and outline.layout.controls)):
         return False
     if not is_named and outline.has_menu and names_a_service(outline.title):
         return False  # a cookie policy
@@ -75,7 +75,8 @@ def _has_answers(outline: Outline) -> bool:
     kinds = [control.kind for control in controls]
     if "email" in kinds or "tel" in kinds or kinds.count("text") > SEARCH_FIELDS + DATE_FIELDS * is_age_check:
         return False
-    is_clear = is_age_check or bool(outline.banner) or any(has("consent", text) for text in questions)
+    has_age_form = is_age_check and (bool(controls) or len(labels) > 1)  # one plain link is no way to answer
+    is_clear = has_age_form or bool(outline.banner) or any(has("consent", text) for text in questions)
     is_likely = len(labels) > 1 and any(has("gate_talk", text) for text in questions)
     return is_worded or is_likely or (bool(labels) and is_clear)
 

@@ -37,4 +37,6 @@ def is_installer(page: Page, layout: Layout) -> bool:
         return steps > 0
     if only_offers_choices and size <= MAX_FIRST_STEP and steps + is_named >= 3:
         return True
+    if not (layout.controls or _PATH.search(page.url)):  # it only links to a guide
+        return False
     return steps >= 2 and is_named + has_path + has_password >= 2 and (has_path or size <= MAX_FORM)

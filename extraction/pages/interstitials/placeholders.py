@@ -1,7 +1,7 @@
 """Pages that stand in a site's place: a password page, a notice of maintenance or a parking page."""
 
 import re
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from urllib.parse import unquote_plus, urlsplit
 
 from extraction.pages.interstitials.outline import Outline
@@ -12,13 +12,14 @@ from extraction.pages.wording import sentences_of, size_of
 
 # In characters: what such a page says beside its subject, if the signs are few or many.
 LITTLE, SOME = 70, 300
+GREETING = 20
 MAX_CLOSED_SHOP = 600
 MAX_ABOVE, MAX_IN_FOOTER = 200, 800
 MAX_PARKING_MENU = 20
 FEWEST_SEARCHES = 3
 OPENING_SENTENCES = 4
 
-_AWAY_SUBJECTS = ("away", "outage", "apology", "away_talk")
+_PARKING_SUBJECTS = ("searches", "links", "parking", "search_talk")
 _NOT_BEFORE_LONE_PASSWORD = ("text", "email", "tel", "password")
 _SEARCH = re.compile(r"[?&](?:q|s|k|kw|query|search\w*|keywords?|terms?)=[^&]|/search/.")
 _DOMAIN_NAME = re.compile(r"(?:^|\s)(?:[\w-]+\.)+[a-z]{2,}(?:$|\s)")
@@ -32,8 +33,11 @@ def is_password_page(outline: Outline) -> bool:
     if size_of(outline.prose) > MAX_CLOSED_SHOP or not _is_bare(outline):
         return False
     page = outline.page
-    labels = [text for text in sentences_of([outline.title, *outline.texts]) if len(text) <= MAX_LABEL]
-    if page.url.endswith("/password") or "/admin" in page.link_targets or any(has("closed", text) for text in labels):
+    if page.url.endswith("/password") or "/admin" in page.link_targets:
+        return True
+    # A page that first tells of other things is a site with an area for members.
+    opening = list(takewhile(lambda text: not _says_closed(text), outline.prose))
+    if any(map(_says_closed, [outline.title, *outline.texts])) and size_of(opening) <= LITTLE:
         return True
     said = size_of(outline.prose) - size_of(outline.at(Place.FORM, outline.content))
     return said <= LITTLE and not outline.has_menu
@@ -47,8 +51,12 @@ def is_maintenance_page(outline: Outline) -> bool:
     is_away = is_headline or any(has("away", text) for text in said[:OPENING_SENTENCES])
     if not (is_away or (has("apology", opening) and has("outage", opening))) or not _is_bare(outline):
         return False
-    off_subject = size_of(text for text in said if not any(has(subject, text) for subject in _AWAY_SUBJECTS))
-    return off_subject <= (min(SOME, max(LITTLE, size_of(said) / 2)) if is_headline else LITTLE)
+    off_subject = size_of(text for text in said if not (_says_away(text) or has("away_talk", text)))
+    if is_headline:
+        return off_subject <= min(SOME, max(LITTLE, size_of(said) / 2))
+    # A real site says what it is before it mentions a holiday or repairs.
+    before = takewhile(lambda text: not _says_away(text), (text for text in said if text not in headlines))
+    return off_subject <= LITTLE and size_of(before) <= GREETING
 
 
 def is_parking_page(outline: Outline) -> bool:
@@ -59,13 +67,26 @@ def is_parking_page(outline: Outline) -> bool:
     heading = 2 if any(has("searches", text) for text in labels) else any(has("links", text) for text in labels)
     searches = sum(_is_search(outline, target, text) for target, text, _ in outline.links)
     lists_searches = searches >= max(FEWEST_SEARCHES, len(outline.links) - searches)
-    if not (heading or lists_searches):
+    if not (heading or lists_searches) or (heading == 1 and len(outline.links) < FEWEST_SEARCHES):
         return False
     is_domain = any(map(_DOMAIN_NAME.search, outline.headlines))
     has_small_print = any(has("parking", text) for text in outline.prose + outline.at(Place.FOOTER))
     signs = heading + lists_searches + is_domain + has_small_print
-    said = size_of(text for text in outline.prose if not any(has(s, text) for s in ("searches", "links", "parking")))
-    return signs >= 2 and said <= (SOME if signs > 2 else LITTLE) and outline.margins_within(MAX_ABOVE, MAX_IN_FOOTER)
+    if signs < 2 or not outline.margins_within(MAX_ABOVE, MAX_IN_FOOTER):
+        return False
+    said = [text for text in outline.prose if not any(has(subject, text) for subject in _PARKING_SUBJECTS)]
+    if heading < 2 and not has_small_print:  # real sites have the other signs too
+        names = outline.headlines + outline.at(Place.FORM)
+        return all(text in names or _DOMAIN_NAME.search(text) for text in said)
+    return size_of(said) <= (SOME if signs > 2 else LITTLE)
+
+
+def _says_away(sentence: str) -> bool:
+    return any(has(subject, sentence) for subject in ("away", "outage", "apology"))
+
+
+def _says_closed(paragraph: str) -> bool:
+    return any(len(text) <= MAX_LABEL and has("closed", text) for text in sentences_of([paragraph]))
 
 
 def _is_bare(outline: Outline) -> bool:
