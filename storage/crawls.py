@@ -11,7 +11,19 @@ from sqlalchemy import Connection, Select, bindparam, delete, select, update
 from storage import bodies, paragraphs, phrase_lists
 from storage.database import Database
 from storage.packing import pack_body, unpack_paragraphs
-from storage.records import GIST, NARRATIVE, OK, UNDATED, WAITING, Coverage, Ending, Fetch, StoredCrawl, StoredPage
+from storage.records import (
+    GIST,
+    NARRATIVE,
+    OK,
+    UNDATED,
+    WAITING,
+    Coverage,
+    Ending,
+    Fetch,
+    Shrinkage,
+    StoredCrawl,
+    StoredPage,
+)
 from storage.schema.tables import crawls, fetches, page_texts, sites
 from storage.schema.types import Serial, now, text_digest
 from storage.search import index as search_index
@@ -26,7 +38,7 @@ _OF_RUN = _FETCHES.where(fetches.c.run_id == _RUN)
 _LAST_GOOD_RUN = select(sites.c.run_id).where(sites.c.id == _SITE, sites.c.crawled_at.is_not(None))
 _OF_LAST_GOOD_RUN = _FETCHES.where(fetches.c.run_id == _LAST_GOOD_RUN.scalar_subquery())
 _SITE_STATE = (
-    select(*sites.c["status", "run_id", "crawled_at", "captured_at", "shrunk_at", "coverage"])
+    select(*sites.c["status", "run_id", "crawled_at", "captured_at", "shrunk_at", "shrunk_words", "coverage"])
     .where(sites.c.id == _SITE)
     .with_for_update()
 )
@@ -131,8 +143,8 @@ class Crawls:
     def _store(self, connection: Connection, run: int, site: int, ending: Ending, has_summary: bool) -> None:
         moment = now()
         state: dict[str, Any] = {"status": ending.status, "reason": ending.reason, "checked_at": moment}
-        if ending.shrunk_at:
-            state["shrunk_at"] = ending.shrunk_at
+        if ending.shrinkage:
+            state |= {"shrunk_at": ending.shrinkage.since, "shrunk_words": ending.shrinkage.words}
         if ending.status == OK or not has_summary:
             if has_summary:
                 search_index.remove(connection, site)
@@ -179,4 +191,5 @@ class Crawls:
 def _stored_crawl(connection: Connection, site: int, state: Any) -> StoredCrawl:
     depths = dict(connection.execute(_DEPTHS, {"site": site, "run": state.run_id}).all())
     pages = [StoredPage(url, depths.get(url, 0), texts) for url, texts in paragraphs.read(connection, site)]
-    return StoredCrawl(pages, Coverage.from_json(state.coverage), state.captured_at, state.shrunk_at)
+    shrinkage = Shrinkage(state.shrunk_at, state.shrunk_words) if state.shrunk_at else None
+    return StoredCrawl(pages, Coverage.from_json(state.coverage), state.captured_at, shrinkage)

@@ -147,13 +147,20 @@ class StoredPage(Struct, frozen=True):
     texts: list[str]  # each behind the letter of its kind
 
 
+class Shrinkage(Struct, frozen=True):
+    """A crawl that found a stored site small, and that a later one may confirm."""
+
+    since: datetime
+    words: int  # different ones
+
+
 class StoredCrawl(Struct, frozen=True):
     """The crawl behind a site's summary."""
 
     pages: list[StoredPage]  # the home page first
     coverage: Coverage
     captured_at: datetime | None
-    shrunk_at: datetime | None  # when a later crawl first found the site small
+    shrinkage: Shrinkage | None
 
 
 class Ending(Struct, frozen=True):
@@ -170,7 +177,7 @@ class Ending(Struct, frozen=True):
     outcomes: Mapping[str, str] = {}  # by address, where the last word differs from the stored fetch
     coverage: Coverage = Coverage()
     archived_at: datetime | None = None  # when the pages were captured, if they come from an archive
-    shrunk_at: datetime | None = None  # since when the site has been small, if that is the failure
+    shrinkage: Shrinkage | None = None  # if that is the failure
 
 
 class Filter(Struct, frozen=True):

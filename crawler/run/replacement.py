@@ -16,11 +16,12 @@ from crawler.walk.route import Route
 from crawler.walk.scope import passes_patterns
 from crawler.walk.urls import page_key
 from storage.packing import MARKS, unpack_paragraphs
-from storage.records import Coverage, Ending, StoredCrawl
+from storage.records import Coverage, Ending, Shrinkage, StoredCrawl
 
 REMNANT_SHARE = 0.2  # of the stored crawl's pages, or of its different words
 REMNANT_PAGES = 10  # more pages than this are a site, however large it was
 NOTICE_PAGES = 2  # a notice may have a second page, such as its log-in form
+SHORT_NOTICE_PAGES = 5  # a short one may stand beside the site's legal pages
 NOTICE_WORDS = 50  # different ones
 OWN_CHARACTERS = 80  # a page with less text of its own has only a heading beside the text that it shares
 OWN_WORDS = 8  # the same as different words a page, over a whole site
@@ -51,6 +52,7 @@ _REFUSALS = PASSING | {Outcome.BLOCKED}
 
 _WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]{2}|[^\W\d_]{2,}")
 _ADDRESS_OR_ID = re.compile(r"/|(?:\d\D*){4}")  # what a notice may repeat of a request
+_NUMBER = re.compile(r"\d+")
 _BOILERPLATE = MARKS["boilerplate"]
 
 Texts = Mapping[str, Sequence[str]]  # the marked paragraphs of pages, by page key
@@ -88,17 +90,21 @@ def failure(
         lost = f"most of the {known} pages that it had" if known > 1 else "the page that it had"
         reason = f"{_CAUSES[cause]} {lost}; --accept-changes stores what is left"
         return Ending(cause, reason)
+    if route.outcome is not Outcome.OK:
+        return Ending(route.outcome, route.reason)
     if comparison.has_notice_at_home:
         return Ending(Outcome.SOFT_404, "its home page now shows a notice, and most of its other pages are gone")
     if not comparison.is_remnant and 2 * readable == known:
         return None
 
-    seen_at = ending.archived_at or now
-    if (first := stored.shrunk_at) and seen_at - first >= CONFIRMED_AFTER and seen_at.date() > first.date():
-        return None
+    seen = Shrinkage(ending.archived_at or now, comparison.words)
+    if (first := stored.shrinkage) and 2 * min(first.words, seen.words) >= max(first.words, seen.words):
+        if seen.since - first.since >= CONFIRMED_AFTER and seen.since.date() > first.since.date():
+            return None
+        seen = first
     what = f"from {known} pages to {readable}" if 2 * readable <= known else "to a small part of its text"
     reason = f"it has shrunk {what}; a crawl on a later day will store that if it stays so, or use --accept-changes"
-    return Ending(Outcome.SHRUNK, reason, shrunk_at=first or seen_at)
+    return Ending(Outcome.SHRUNK, reason, shrinkage=seen)
 
 
 class _Comparison:
@@ -112,25 +118,25 @@ class _Comparison:
         self._old = self._expected(stored, ending.coverage, options)
 
         leading_to = Counter(route.exits.values())
-        to_one_page = [
-            page_key(url) for url, target in route.exits.items() if leading_to[target] > 1
-        ]  # such as a log-in
-        for key in [*self._with_one_text(rechecked), *to_one_page]:
+        to_one_page = [page_key(url) for url, target in route.exits.items() if leading_to[target] > 1]
+        for key in [*self._with_one_text(rechecked), *self._with_other_text(rechecked), *to_one_page]:
             (self._rechecked if key in self._rechecked else self._outcomes)[key] = Outcome.SOFT_404
         self._read = [key for key in self._new if key not in self._outcomes]
         self.known, self.readable = min(len(self._old), options.max_pages), len(self._read)
-        self._words, self._old_words = _words(self._new.values()), _words(islice(self._old.values(), self.known))
-        self._is_catch_all = (
-            self.known == 1 and Outcome.SOFT_404 in self._rechecked.values() and len(self._words) < NOTICE_WORDS
+        self.words = _count_words(self._new.values())
+        # A site of one page may show it at every address, so that marks only a short page as a notice.
+        self._is_catch_all = Outcome.SOFT_404 in self._rechecked.values() and (
+            len(stored.pages) > 1 or self.words < NOTICE_WORDS
         )
         self.is_remnant = self._is_remnant()
+        trouble = _REFUSALS | (_CAUSES.keys() & self._rechecked.values())
+        self._is_mostly_trouble = sum(outcome in trouble for outcome in self._outcomes.values()) >= self.readable
 
     @property
     def is_rebuilt(self) -> bool:
         """Whether the site has moved its pages to new addresses, and let the crawl read them."""
         at_new_addresses = sum(key not in self._old for key in self._read[1:])
-        refused = sum(outcome in _REFUSALS for outcome in self._outcomes.values())
-        return 2 * at_new_addresses > self.readable > refused and not self._route.cut_off
+        return 2 * at_new_addresses > self.readable and not (self._is_mostly_trouble or self._route.cut_off)
 
     @property
     def has_notice_at_home(self) -> bool:
@@ -138,18 +144,21 @@ class _Comparison:
 
     def unreadable(self) -> Counter[Outcome]:
         """How many of the stored pages are still there but cannot be read, by cause."""
+        is_in_doubt = self.is_remnant or self._is_mostly_trouble
         causes = Counter(
             outcome
             for key, outcome in self._outcomes.items()
-            if outcome in _CAUSES and (key in self._old or outcome in _REFUSALS or self.is_remnant)
+            if outcome in _CAUSES and (key in self._old or outcome in _REFUSALS or is_in_doubt)
         )
         untried = sum(key not in self._new and key not in self._outcomes for key in islice(self._old, 1, None))
         if self._route.cut_off:
             causes[self._route.cut_off] += untried
-        elif causes or self.is_remnant:  # a site that was only pruned may answer its old addresses as it likes
+        else:
             for outcome in filter(_CAUSES.__contains__, self._rechecked.values()):
-                causes[outcome] += untried // len(self._rechecked) + 1
-        if self.is_remnant and self.readable > REMNANT_PAGES and len(self._words) < OWN_WORDS * self.readable:
+                # A site that was only pruned may answer its old addresses as it likes, if its links work.
+                if is_in_doubt or outcome in causes:
+                    causes[outcome] += untried // len(self._rechecked) + 1
+        if self.is_remnant and self.readable > REMNANT_PAGES and self.words < OWN_WORDS * self.readable:
             causes[Outcome.SOFT_404] += self.readable  # one sentence, with each page's title in it
         return +causes
 
@@ -157,6 +166,8 @@ class _Comparison:
         """The stored pages, home page first, less those that the new crawl's own options left out."""
         home, *others = stored.pages
         pages = {page_key(page.url): page for page in others}
+        if coverage.scope != stored.coverage.scope:  # another language has another home page
+            home = pages.pop(page_key(self._route.home), home)
         is_other_scope = coverage.scope != stored.coverage.scope or _is_shallower(coverage, stored.coverage)
         is_stopped_as_asked = coverage.stopped_by in ("max_time", "max_requests") and _asks_for_less(stored, coverage)
         # Without these options the crawl would have come to such pages, unless a check has shown otherwise.
@@ -196,16 +207,26 @@ class _Comparison:
 
         return [key for key in changed if has_one_text(self._old.get(key, old_home), found[key])]
 
+    def _with_other_text(self, rechecked: Texts) -> list[str]:
+        """The unlinked old addresses that show neither their own text nor a page that has taken their place."""
+        inner = list(islice(self._new.values(), 1, None))
+        return [
+            key
+            for key, texts in rechecked.items()
+            if key in self._old and not any(_is_kept(page, texts) for page in (self._old[key], *inner))
+        ]
+
     def _is_remnant(self) -> bool:
-        words, old_words = len(self._words), len(self._old_words)
-        if self.readable <= min(REMNANT_SHARE * self.known, REMNANT_PAGES) or words < REMNANT_SHARE * old_words:
+        old_words = _count_words(islice(self._old.values(), self.known))
+        if self.readable <= min(REMNANT_SHARE * self.known, REMNANT_PAGES) or self.words < REMNANT_SHARE * old_words:
             return True
-        if self.readable > NOTICE_PAGES or not (
-            2 * self.readable <= self.known or 2 * words < old_words or self._is_catch_all
-        ):
+        old_home, new_home = (next(iter(pages.values())) for pages in (self._old, self._new))
+        if self.readable > SHORT_NOTICE_PAGES or _is_kept(old_home, list(chain.from_iterable(self._new.values()))):
             return False
-        old_home = next(iter(self._old.values()))
-        return not _is_kept(old_home, list(chain.from_iterable(self._new.values())))
+        if self.readable < self.known and _count_words([new_home]) < min(NOTICE_WORDS, _count_words([old_home]) / 2):
+            return True
+        is_halved = 2 * self.readable <= self.known or 2 * self.words < old_words
+        return self.readable <= NOTICE_PAGES and (is_halved or self._is_catch_all)
 
 
 def _asks_for_less(stored: StoredCrawl, coverage: Coverage) -> bool:
@@ -243,21 +264,21 @@ def _size(texts: Iterable[str]) -> int:
 
 
 def _is_kept(old: Sequence[str], new: Sequence[str]) -> bool:
-    """Whether at least half of a page's main text is still there."""
+    """Whether at least half of a page's main text is still there, with the same numbers or others."""
     if old == new:
         return True
-    main, present = _main(old) or [text[1:] for text in old], {text[1:] for text in new}
-    return 2 * _size(filter(present.__contains__, main)) >= _size(main)
+    main, present = _main(old) or [text[1:] for text in old], {_NUMBER.sub("0", text[1:]) for text in new}
+    return 2 * _size(text for text in main if _NUMBER.sub("0", text) in present) >= _size(main)
 
 
-def _words(pages: Iterable[Sequence[str]]) -> set[str]:
-    """The different words of pages' main text."""
+def _count_words(pages: Iterable[Sequence[str]]) -> int:
+    """How many different words the main text of pages has."""
     words: set[str] = set()
     for texts in pages:
         words |= _words_in([" ".join(_main(texts))[:CHARACTERS_COUNTED]])
         if len(words) > WORDS_COUNTED:
             break
-    return words
+    return len(words)
 
 
 def _words_in(texts: Iterable[str]) -> set[str]:

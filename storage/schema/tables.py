@@ -57,6 +57,7 @@ sites = Table(
     Column("sentences", JSON, nullable=False, server_default="[]"),
     Column("captured_at", Moment),  # when its pages were fetched; null for an archive that gives no date
     Column("shrunk_at", Moment),  # when a later crawl first found the site small, for another day's to confirm
+    Column("shrunk_words", Integer),  # how many different words it found then
     *_words("coverage"),  # as JSON; empty if it was not recorded
     Index("sites_by_key", "key_digest", unique=True),
     sqlite_autoincrement=True,  # the number of a removed site is never used again

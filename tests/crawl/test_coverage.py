@@ -7,7 +7,7 @@ import pytest
 
 from tests.archives.warcs import record, write
 from tests.crawl.running import QUICK
-from tests.crawl.test_replacement import BACK_SOON, SIZE, page, site
+from tests.crawl.test_replacement import BACK_SOON, SIZE, page, prose, site
 from tests.queue.commands import sitegist  # noqa: F401
 from tests.storage.databases import db, postgres_db, postgres_server, sqlite_db  # noqa: F401
 
@@ -48,6 +48,15 @@ def test_a_larger_crawl_is_reused_and_a_smaller_budget_excuses_no_notice(web, cr
     for less in (("--max-pages", 8), ("--exclude", "p2")):
         row = crawl(server.url, *less).site
         assert (row.status, row.pages) == ("soft_404", SIZE)
+
+
+def test_a_translation_of_one_page_replaces_as_asked(web, crawl):
+    german = "Unsere Werkstatt repariert alte Öfen und Zäune für die Häuser im Tal und bildet jedes Jahr Lehrlinge aus."
+    home = '<link rel=alternate hreflang=de href="/de/">' + page(prose("/"), ["/de/", "/p1", "/p2"])
+    server = web.site(site(3) | {"/": home, "/de/": page(german)})
+    assert crawl(server.url).site.pages == 4
+    row = crawl(server.url, "--language", "de").site
+    assert (row.status, row.language) == ("ok", "de")
 
 
 def test_an_archive_is_as_old_as_its_capture(web, tmp_path, crawl):

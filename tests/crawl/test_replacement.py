@@ -63,6 +63,7 @@ BACK_SOON = (
 )
 SHOP_CLOSED = "Butikken åbner snart igen. Skriv adgangskoden herunder, hvis du hører til ejerne eller de ansatte."
 CHECK = page("Checking your browser before accessing the site.", title="Just a moment...")
+SHELL = f'<meta name=description content="{prose("shell")}"><div id=root></div><script src=/app.js></script>'
 ONE_PAGE = {"/": page(prose("all that is left"))}
 
 
@@ -75,6 +76,20 @@ def notice_with_title(request):
     return page(
         f"Sivu {THINGS[len(request.path) + sum(request.path.encode()) % 40]} on poissa, palaamme pian.", paths()
     )
+
+
+def notice_with_place_in_line(request):
+    return page(f"{BACK_SOON[:-1]}, olet jonossa sijalla {sum(request.path.encode())}.")
+
+
+def notice_with_own_saying(request):
+    return page(f"{BACK_SOON}</p><p>{prose('saying' + request.path)}")
+
+
+def prices(day):
+    """Pages that differ from one another, and from day to day, only in their numbers."""
+    figures = (" ".join(f"{thing} {day}{number:03}" for thing in THINGS[:20]) for number in range(SIZE))
+    return {path: page(content, paths()) for path, content in zip(site(), figures, strict=True)}
 
 
 # The routes after the change, and the status on that day and on a later one.
@@ -102,6 +117,13 @@ NEVER = {
         | {"*": lambda r: page(f"{BACK_SOON} Viite {random.Random(r.path).getrandbits(64):x}")},
         "soft_404",
     ),
+    "notice with a counter": ({"*": notice_with_place_in_line}, "soft_404"),
+    "notice with a saying of the moment": ({"*": notice_with_own_saying}, "soft_404"),
+    "new pages, then a notice": (
+        dict(list(site(SIZE, "/new", "new").items())[:8]) | {"*": page(BACK_SOON)},
+        "soft_404",
+    ),
+    "a shell with a description": ({"/": SHELL}, "needs_scripts"),
     "notice with each title": ({"*": notice_with_title}, "soft_404"),
     "known notice, and one page left": (
         {"/": page("We are down for maintenance.", ["/p1"]), "/p1": site()["/p1"]},
@@ -117,12 +139,14 @@ LATER = {
     "dead links": behind_home(answer(status=404)),
     "old pages unlinked": site() | ONE_PAGE,
     "pruned, with redirects": site(9) | dict.fromkeys(paths()[8:], redirect("/")),
+    "pruned, and one page refused": {"*": redirect("/")} | site(9) | {"/p1": answer(status=403)},
 }
 AT_ONCE = {
     "unchanged": site(),
     "some gone": behind_home(answer(status=404), first=16),
     "some refused": behind_home(answer(status=403), first=18),
     "rewritten": site(edition="new"),
+    "new prices": prices(2),
     "rebuilt": site(prefix="/new", edition="new"),
     "rebuilt smaller": site(9, "/new", "new") | dict.fromkeys(paths(), redirect("/")),
 }
@@ -132,6 +156,7 @@ SMALL = {  # the size before, the routes after, and the status
     "one page, a notice": (1, {"/": page("Olemme kesälaitumilla, kiitos kärsivällisyydestä.")}, "shrunk"),
     "one page, a notice everywhere": (1, {"*": page(BACK_SOON)}, "soft_404"),
     "one page, rewritten": (1, ONE_PAGE, "ok"),
+    "five pages, a short notice beside two": (5, site(3) | {"/": page("Olemme lomalla.", paths(3))}, "shrunk"),
     "three pages, one gone": (3, site(2), "ok"),
 }
 
@@ -143,6 +168,8 @@ def crawls(request, tmp_path_factory):
     cases = {name: case[0] for name, case in NEVER.items()} | LATER | AT_ONCE | {n: c[1] for n, c in SMALL.items()}
     with closing(Web()) as web, new_database(request, folder) as db, closing(Sitegist(folder, db)) as sitegist:
         servers = {name: web.site(site(SMALL[name][0] if name in SMALL else SIZE)) for name in cases}
+        servers["new prices"].routes = prices(1)
+        servers["another remnant"] = web.site(site())
         sites = write_list(folder, {f'"{name}"': server.url for name, server in servers.items()})
 
         def run(*options):
@@ -157,10 +184,12 @@ def crawls(request, tmp_path_factory):
             servers[name].routes = routes
         servers["blocked halfway"].routes = after(SIZE // 2, answer(status=403))
         servers["dies"].routes = after(5, None)
+        servers["another remnant"].routes = site(9)
         spoilt = run()
         for name in ("blocked halfway", "dies"):  # they take seconds to fail
             servers[name].routes = NEVER["403"][0]
         same_day = run()
+        servers["another remnant"].routes = {"/": page("Olemme kesälaitumilla, kiitos kärsivällisyydestä.")}
         sitegist.sql("UPDATE sites SET shrunk_at = '2020-01-01 00:00:00.000000' WHERE shrunk_at IS NOT NULL")
         yield SimpleNamespace(
             good=good, spoilt=spoilt, same_day=same_day, later=run(), accepted=run("--accept-changes")
@@ -186,6 +215,11 @@ def test_a_small_site_is_stored_once_a_later_day_confirms_it(crawls, name):
         assert content(run.rows[name]) == content(crawls.good.rows[name])
     assert crawls.later.rows[name].status == "ok"
     assert crawls.later.rows[name].pages < SIZE / 2
+
+
+def test_a_different_remnant_confirms_nothing(crawls):
+    row = crawls.later.rows["another remnant"]
+    assert (row.status, content(row)) == ("shrunk", content(crawls.good.rows["another remnant"]))
 
 
 @pytest.mark.parametrize("name", AT_ONCE)

@@ -15,7 +15,7 @@ Moment = sa.DateTime(timezone=True)
 
 _sites = sa.table(
     "sites",
-    *map(sa.column, ["id", "reason", "coverage"]),
+    *map(sa.column, ["id", "reason", "pages", "coverage"]),
     sa.column("notes", sa.JSON),
     sa.column("crawled_at", Moment),
     sa.column("captured_at", Moment),
@@ -27,6 +27,7 @@ _OPTIONS = {"pages": "max_pages", "requests": "max_requests", "seconds": "max_ti
 def upgrade() -> None:
     op.add_column("sites", sa.Column("captured_at", Moment))
     op.add_column("sites", sa.Column("shrunk_at", Moment))
+    op.add_column("sites", sa.Column("shrunk_words", sa.Integer))
     for table, name in (("sites", "coverage"), ("history", "coverage"), ("fetches", "refresh")):
         op.add_column(table, sa.Column(name, sa.Text, server_default="", nullable=False))
     op.execute("UPDATE sites SET captured_at = crawled_at")
@@ -53,13 +54,21 @@ def _read_budgets() -> None:
     connection = op.get_bind()
     summarised = _sites.c.crawled_at.is_not(None)
     # A crawl that nothing stopped was asked for at least the pages that it has.
-    op.execute("""UPDATE sites SET coverage = '{"budgets": {"max_pages": ' || pages || '}}' WHERE pages > 0""")
+    for pages in connection.scalars(sa.select(_sites.c.pages).where(_sites.c.pages > 0).distinct()).all():
+        coverage = json.dumps({"budgets": _budgets(pages)})
+        connection.execute(_sites.update().where(_sites.c.pages == pages).values(coverage=coverage))
     reasons = sa.select(_sites.c.reason).where(summarised, _sites.c.reason.like("stopped at %")).distinct()
     for reason in connection.scalars(reasons).all():
         if budget := _BUDGET.match(reason):
             option, size = _OPTIONS[budget[2]], float(budget[1])
-            coverage = json.dumps({"budgets": {option: size}, "stopped_by": option})
+            budgets = _budgets(size) if option == "max_pages" else {option: size}
+            coverage = json.dumps({"budgets": budgets, "stopped_by": option})
             connection.execute(_sites.update().where(summarised, _sites.c.reason == reason).values(coverage=coverage))
     is_cut_off = _sites.c.reason.like("stopped early%") | _sites.c.reason.like("stopped after %")
     connection.execute(_sites.update().where(summarised, is_cut_off).values(coverage='{"stopped_by": "failures"}'))
     op.execute("UPDATE history SET coverage = coalesce((SELECT coverage FROM sites WHERE id = history.site_id), '')")
+
+
+def _budgets(pages: float) -> dict[str, float]:
+    """The default budgets that go with one of pages."""
+    return {"max_pages": pages, "max_requests": 3 * pages + 20, "max_time": max(600, 6 * pages)}
