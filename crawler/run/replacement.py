@@ -125,11 +125,12 @@ class _Comparison:
         self.known, self.readable = min(len(self._old), options.max_pages), len(self._read)
         self.words = _count_words(self._new.values())
         # A site of one page may show it at every address, so that marks only a short page as a notice.
-        self._is_catch_all = Outcome.SOFT_404 in self._rechecked.values() and (
-            len(stored.pages) > 1 or self.words < NOTICE_WORDS
-        )
+        may_be_notice = len(stored.pages) > 1 or self.words < NOTICE_WORDS
+        self._is_catch_all = self.known == 1 and may_be_notice and Outcome.SOFT_404 in self._rechecked.values()
         self.is_remnant = self._is_remnant()
-        trouble = _REFUSALS | (_CAUSES.keys() & self._rechecked.values())
+        # Old addresses that lead to the home page are usual in a rebuilt site, and so are duplicates.
+        not_home = (page_key(url) for url, outcome in route.rechecked.items() if outcome is not Outcome.DUPLICATE)
+        trouble = _REFUSALS | (_CAUSES.keys() & map(self._rechecked.__getitem__, not_home))
         self._is_mostly_trouble = sum(outcome in trouble for outcome in self._outcomes.values()) >= self.readable
 
     @property

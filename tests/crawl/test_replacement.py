@@ -148,6 +148,11 @@ AT_ONCE = {
     "rewritten": site(edition="new"),
     "new prices": prices(2),
     "rebuilt": site(prefix="/new", edition="new"),
+    "rebuilt smaller, with duplicates": {
+        path: f'{html}<a href="{path}?view=1">list</a> <a href="{path}?view=2">grid</a>'
+        for path, html in site(9, "/new", "new").items()
+    }
+    | dict.fromkeys(paths(), redirect("/")),
     "rebuilt smaller": site(9, "/new", "new") | dict.fromkeys(paths(), redirect("/")),
 }
 SMALL = {  # the size before, the routes after, and the status
