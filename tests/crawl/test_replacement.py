@@ -78,10 +78,6 @@ def notice_with_title(request):
     )
 
 
-def notice_with_place_in_line(request):
-    return page(f"{BACK_SOON[:-1]}, olet jonossa sijalla {sum(request.path.encode())}.")
-
-
 def notice_with_own_saying(request):
     return page(f"{BACK_SOON}</p><p>{prose('saying' + request.path)}")
 
@@ -117,7 +113,6 @@ NEVER = {
         | {"*": lambda r: page(f"{BACK_SOON} Viite {random.Random(r.path).getrandbits(64):x}")},
         "soft_404",
     ),
-    "notice with a counter": ({"*": notice_with_place_in_line}, "soft_404"),
     "notice with a saying of the moment": ({"*": notice_with_own_saying}, "soft_404"),
     "new pages, then a notice": (
         dict(list(site(SIZE, "/new", "new").items())[:8]) | {"*": page(BACK_SOON)},

@@ -2,7 +2,7 @@
 
 import shutil
 from collections import Counter
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from datetime import timedelta
 from itertools import product
 from pathlib import Path
@@ -23,6 +23,9 @@ from storage.schema.tables import metadata, sites
 from storage.schema.types import now
 from storage.schema.views import views
 from storage.search import index
+from tests.crawl.running import QUICK
+from tests.crawl.web import Web, answer
+from tests.queue.commands import Sitegist
 from tests.storage.databases import postgres_db, postgres_server  # noqa: F401
 from tests.storage.sample import begin
 
@@ -97,6 +100,18 @@ def test_rows_evidence_history_and_the_index_are_read(db):
 def test_stored_pages_can_be_ranked_again(db, profile):
     ranked = sitegist.rank_stored("tollowmere", "cvalue", db=db, profile=profile)
     assert "fruit trees" in [item.phrase.lower() for item in ranked.phrases]
+
+
+def test_a_lower_budget_of_requests_is_no_shrinking(db, tmp_path):
+    with as_it_is(db) as connection:
+        site, key = connection.execute(select(sites.c.id, sites.c.key)).one()
+    with Store.open(db) as store:
+        unchanged = {page.url: answer(store.crawls.body(site, page.digest)) for page in store.crawls.pages(site)}
+    with closing(Web()) as web:
+        proxy = web.site(unchanged)
+        options = "--proxy", proxy.url, "--max-requests", 2, "--format", "jsonl"
+        row = Sitegist(tmp_path, db).run("run", f"http://{key}/", *QUICK, *options).site
+    assert (row.status, row.pages) == ("ok", 2)
 
 
 def test_schedules_are_read(db):
