@@ -12,8 +12,7 @@ from pathlib import Path
 from statistics import fmean
 
 import sitegist
-from extraction.gist.document import weigh
-from extraction.gist.document.features import describe, stack
+from extraction.gist.document import document_features, feature_matrix, to_ranking
 from sitegist.documents.reading import Document, read_documents
 from sitegist.evaluation.matching import score_lists
 from training.document_gist import candidates_of, leave_out, paragraphs_of, read_examples, train
@@ -96,9 +95,9 @@ def features(shared: Path) -> None:
         lists: dict[str, list[list[str]]] = {group: [] for group in networks}
         for document in documents:
             candidates = candidates_of(paragraphs_of(document))
-            groups = describe(candidates)
+            groups = document_features(candidates)
             for group, network in networks.items():
-                ranking = weigh(candidates, network.log_odds(stack(leave_out(groups, group)))[0])
+                ranking = to_ranking(candidates, network.log_odds(feature_matrix(leave_out(groups, group)))[0])
                 lists[group].append([item.phrase for item in ranking.top(ASKED)])
         for group in networks:
             scores[group].append(f1(documents, lists[group]))

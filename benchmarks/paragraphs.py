@@ -23,9 +23,10 @@ from sklearn.svm import SVC
 
 from extraction.arrays import Floats
 from extraction.pages.classify import classify_pages
-from extraction.pages.model.batch import Batch
-from extraction.pages.model.features import Describer, Wording, all_features, feature_groups
-from extraction.pages.page import Kind, Page
+from extraction.pages.model.batch import ParagraphBatch
+from extraction.pages.model.features import FeatureFunction, all_features, feature_groups
+from extraction.pages.model.lexicon import LexiconScores
+from extraction.pages.page import Page, ParagraphKind
 from extraction.pages.parse import parse_page
 from extraction.pages.repetition import demote_repeated
 from training.paper_tree import new_tree, tree_examples
@@ -47,7 +48,7 @@ def run_scorer(script: Path, rows: Iterable[dict[str, str]], *gold: Path) -> str
 
 def score_narrative(data: Path, classified: Classified) -> str:
     rows = (
-        {"source": document.source, "page": document.name, "text": text_of(page, Kind.NARRATIVE)}
+        {"source": document.source, "page": document.name, "text": text_of(page, ParagraphKind.NARRATIVE)}
         for document, page in classified
         if document.labelled
     )
@@ -59,23 +60,23 @@ def score_main_text(data: Path, texts: Iterable[tuple[Document, str]]) -> str:
     return run_scorer(data / "tools/score_maintext.py", rows, *(data / "data/maintext").glob("*.jsonl.xz"))
 
 
-def text_of(page: Page, *kinds: Kind) -> str:
+def text_of(page: Page, *kinds: ParagraphKind) -> str:
     return "\n".join(text for text, kind in zip(page.texts, page.kinds, strict=True) if kind in kinds)
 
 
 def main_texts(classified: Classified) -> list[tuple[Document, str]]:
-    return [(document, text_of(page, Kind.NARRATIVE, Kind.CONTENT)) for document, page in classified]
+    return [(document, text_of(page, ParagraphKind.NARRATIVE, ParagraphKind.CONTENT)) for document, page in classified]
 
 
 def cross_validate(
-    trainer: Trainer, parsed: Classified, describe: Describer = all_features, quick: bool = False
+    trainer: Trainer, parsed: Classified, describe: FeatureFunction = all_features, quick: bool = False
 ) -> Classified:
     """Class each page with a model that has seen nothing of its site."""
     classified: Classified = []
     for fold in range(FOLDS):
-        judge = trainer.train(frozenset(range(FOLDS)) - {fold}, describe, quick)
+        classifier = trainer.train(frozenset(range(FOLDS)) - {fold}, describe, quick)
         documents, pages = zip(*(pair for pair in parsed if pair[0].fold == fold), strict=True)
-        classified += zip(documents, classify_pages(pages, judge), strict=True)
+        classified += zip(documents, classify_pages(pages, classifier), strict=True)
     return classified
 
 
@@ -88,7 +89,7 @@ def with_repetition(classified: Classified) -> Classified:
     return demoted
 
 
-def features_without(group: str, batch: Batch, wording: Wording) -> Floats:
+def features_without(group: str, batch: ParagraphBatch, wording: LexiconScores) -> Floats:
     """Leave out a group, and what the other groups would learn from it."""
     nothing = np.zeros(batch.size)
     if group == "words":

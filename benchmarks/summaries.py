@@ -14,10 +14,10 @@ from typing import Any
 
 import numpy as np
 
-from extraction.gist.site.choice import choose
-from extraction.gist.site.features import GROUPS
-from extraction.gist.site.ranker import Ranker
-from extraction.gist.site.sentences.key import key_sentences
+from extraction.gist.phrase_features import GROUPS
+from extraction.gist.ranker import Ranker
+from extraction.gist.selection import select_phrases
+from extraction.gist.sentences import select_sentences
 from extraction.summary import GIST_INPUTS, SUMMARY_SIZE
 from training.paragraphs.corpus import digest_of
 from training.serving import crawled_sites
@@ -53,7 +53,7 @@ class Table:
 
 def rankers_by_site(examples: Sequence[Example]) -> dict[str, Ranker]:
     """For each site, a ranker that never saw it."""
-    names = [example.site.name for example in sorted(examples, key=lambda example: not example.site.reader)]
+    names = [example.site.name for example in sorted(examples, key=lambda example: not example.site.reference)]
     rankers: dict[str, Ranker] = {}
     for fold in range(FOLDS):
         held_out = names[fold::FOLDS]
@@ -65,9 +65,9 @@ def rankers_by_site(examples: Sequence[Example]) -> dict[str, Ranker]:
 def summarise(examples: Sequence[PhraseExample], rankers: Mapping[str, Ranker]) -> Summaries:
     summaries = {}
     for example in examples:
-        worth = rankers[example.site.name].worth(example.groups)
-        chosen = choose(example.reading, worth, SUMMARY_SIZE).phrases
-        summaries[example.site.name] = example.reading.spans.only(chosen).written()
+        relevance = rankers[example.site.name].predict(example.groups)
+        chosen = select_phrases(example.analysis, relevance, SUMMARY_SIZE).phrases
+        summaries[example.site.name] = example.analysis.spans.only(chosen).surface_forms()
     return summaries
 
 
@@ -78,8 +78,8 @@ def report_features(examples: Sequence[PhraseExample], table: Table) -> None:
         rankers = rankers_by_site(examples)
         errors = []
         for example in examples:
-            worth = rankers[example.site.name].worth(example.groups)
-            errors.append(np.square(worth - example.worth)[example.is_rated].mean())
+            relevance = rankers[example.site.name].predict(example.groups)
+            errors.append(np.square(relevance - example.relevance)[example.is_rated].mean())
         table.row(f"{label} (squared error {np.mean(errors):.4f})", summarise(examples, rankers))
 
     row("All features", examples)
@@ -98,7 +98,7 @@ def report_sentences(sites: Sequence[RatedSite], phrase_rankers: Mapping[str, Ra
         firsts, bests, later = [], [], []
         for example in (example for example in examples if (len(example.site.pages) == 1) == is_lone):
             site = example.site
-            chosen = key_sentences(example.shortlist, rankers[site.name].worth(example.groups))
+            chosen = select_sentences(example.shortlist, rankers[site.name].predict(example.groups))
             first, *rest = [site.sentences.get(digest_of(text), UNRATED) for text in chosen] or [0]
             firsts.append(first)
             bests.append(max(site.sentences.values()))
@@ -125,8 +125,8 @@ def main() -> None:
     examples = [phrase_example(site) for site in sites if site.supplied or site.own]
     rankers = rankers_by_site(examples)
     summaries = summarise(examples, rankers)
-    small = summarise([phrase_example(site) for site in small_sites if site.reader], rankers)
-    supplied_only = [phrase_example(replace(site, own={})) for site in sites if site.reader]
+    small = summarise([phrase_example(site) for site in small_sites if site.reference], rankers)
+    supplied_only = [phrase_example(replace(site, own={})) for site in sites if site.reference]
     without_own = summarise(supplied_only, rankers_by_site(supplied_only))
 
     table = Table(args.shared)
@@ -137,7 +137,7 @@ def main() -> None:
     table.row(f"English, {args.budget} pages a site", small)
     table.row(f"English, {args.budget} pages a site, scored without our ratings", small, own=False)
     if args.features:
-        report_features([example for example in examples if example.site.reader], table)
+        report_features([example for example in examples if example.site.reference], table)
     report_sentences(sites, rankers)
 
 

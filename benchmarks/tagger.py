@@ -12,8 +12,7 @@ from extraction.pages.parse import parse_page
 from extraction.text.tagger import Tagger
 from extraction.text.tokens import tokenize
 from training.paragraphs.corpus import read_site
-from training.tagger import accuracy
-from training.treebanks import read_treebank
+from training.tagger import accuracy, read_treebank
 
 
 def main() -> None:

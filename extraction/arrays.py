@@ -1,5 +1,10 @@
-"""Array types and the few NumPy idioms that the text analysis shares."""
+"""Array types and the NumPy helpers that the text analysis shares.
 
+Where a function takes `groups` and `size`, `groups` gives each value's group as a number below `size`, and the result
+has one entry for each group.
+"""
+
+from collections.abc import Sequence
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -7,33 +12,33 @@ from numpy.typing import NDArray
 
 Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.floating[Any]]
-Flags = NDArray[np.bool_]
+Bools = NDArray[np.bool_]
 Array = TypeVar("Array", bound=NDArray[Any])
 
 
 def ranges(starts: Ints, lengths: Ints) -> Ints:
-    """The ranges `start, ..., start + length - 1`, end to end."""
+    """The concatenation of `range(start, start + length)` for each start and length."""
     indexes: Ints = (starts - offsets_of(lengths)).repeat(lengths)
     return indexes + np.arange(len(indexes))
 
 
 def offsets_of(sizes: Ints) -> Ints:
-    """Where each of these stretches starts when they are laid end to end."""
+    """Where each of several arrays of these sizes starts once they are concatenated."""
     offsets: Ints = sizes.cumsum() - sizes
     return offsets
 
 
 def previous(values: Array) -> Array:
-    """Each entry's neighbour before it. The first entry's is the last."""
+    """The values shifted so that each position holds the one before it, wrapping around."""
     return cast(Array, np.concatenate([values[-1:], values[:-1]]))
 
 
 def following(values: Array) -> Array:
-    """Each entry's neighbour after it. The last entry's is the first."""
+    """The values shifted so that each position holds the one after it, wrapping around."""
     return cast(Array, np.concatenate([values[1:], values[:1]]))
 
 
-def sums_between(values: Floats | Ints | Flags, starts: Ints, ends: Ints) -> Floats:
+def sums_between(values: Floats | Ints | Bools, starts: Ints, ends: Ints) -> Floats:
     """The sum of `values[start:end]` for each start and end."""
     running = np.zeros((len(values) + 1, *values.shape[1:]))
     values.cumsum(axis=0, out=running[1:])
@@ -41,7 +46,7 @@ def sums_between(values: Floats | Ints | Flags, starts: Ints, ends: Ints) -> Flo
     return sums
 
 
-def run_starts(values: NDArray[Any]) -> Flags:
+def run_starts(values: NDArray[Any]) -> Bools:
     """True where a value differs from the one before."""
     starts = np.empty(len(values), dtype=bool)
     starts[:1] = True
@@ -50,7 +55,7 @@ def run_starts(values: NDArray[Any]) -> Flags:
 
 
 def group(values: Ints) -> tuple[Ints, Ints]:
-    """The distinct values in order, and for each value its number among them."""
+    """The sorted distinct values, and each value's index among them. A faster `np.unique(return_inverse=True)`."""
     order = values.argsort()
     ordered = values[order]
     starts = run_starts(ordered)
@@ -65,12 +70,12 @@ def distinct(values: Ints) -> Ints:
 
 
 def distinct_pairs(lefts: Ints, rights: Ints) -> tuple[Ints, Ints]:
-    """The distinct pairs in order. Their numbers are from 0 to 2**31, so that a pair sorts as one integer."""
+    """The sorted distinct pairs. Values must be from 0 to 2**31, so that a pair fits one integer."""
     return _unpaired(distinct(lefts << 32 | rights))
 
 
 def group_pairs(lefts: Ints, rights: Ints) -> tuple[Ints, Ints, Ints]:
-    """As `distinct_pairs`, and for each pair its number among them."""
+    """As `distinct_pairs`, and each pair's index among them."""
     pairs, numbers = group(lefts << 32 | rights)
     return *_unpaired(pairs), numbers
 
@@ -79,12 +84,12 @@ def _unpaired(pairs: Ints) -> tuple[Ints, Ints]:
     return pairs >> 32, pairs & 0xFFFFFFFF
 
 
-def totals(groups: Ints, size: int, weights: Floats | Ints | Flags | None = None) -> Floats:
+def totals(groups: Ints, size: int, weights: Floats | Ints | Bools | None = None) -> Floats:
     """The sum of the weights in each group, or the group's size."""
     return np.bincount(groups, weights, minlength=size).astype(float, copy=False)
 
 
-def maxima(groups: Ints, size: int, values: Floats | Ints | Flags) -> Floats:
+def maxima(groups: Ints, size: int, values: Floats | Ints | Bools) -> Floats:
     """The largest value in each group, and at least zero."""
     result = np.zeros(size)
     np.maximum.at(result, groups, values.astype(float, copy=False))
@@ -103,7 +108,7 @@ def firsts(groups: Ints, size: int) -> Ints:
     return minima(groups, size, np.arange(len(groups)), len(groups))
 
 
-def look_up(sorted_keys: Ints, keys: Ints) -> tuple[Ints, Flags]:
+def look_up(sorted_keys: Ints, keys: Ints) -> tuple[Ints, Bools]:
     """Each key's index in `sorted_keys`, and whether it is really there."""
     if not len(sorted_keys):
         return np.zeros(len(keys), dtype=np.intp), np.zeros(len(keys), dtype=bool)
@@ -112,14 +117,29 @@ def look_up(sorted_keys: Ints, keys: Ints) -> tuple[Ints, Flags]:
 
 
 def values_of(sorted_keys: Ints, values: Floats | Ints, keys: Ints) -> Floats:
-    """Each key's value, or zero."""
+    """Look keys up in a table given as `sorted_keys` and `values`. A missing key gives zero."""
     indexes, found = look_up(sorted_keys, keys)
     result = np.zeros(len(keys))
     result[found] = values[indexes[found]]
     return result
 
 
-def places_within(sorted_groups: Ints) -> Ints:
-    """0, 1, 2, ... afresh for each group."""
+def positions_in_groups(sorted_groups: Ints) -> Ints:
+    """Each entry's position within its group: 0, 1, 2 and so on."""
     indexes = np.arange(len(sorted_groups))
     return indexes - np.maximum.accumulate(np.where(run_starts(sorted_groups), indexes, 0))
+
+
+def unit_vectors(vectors: Floats) -> Floats:
+    """The vectors scaled to length one. A zero vector stays zero."""
+    scaled: Floats = vectors / np.sqrt(np.einsum("...i,...i", vectors, vectors) + np.float32(1e-12))[..., None]
+    return scaled
+
+
+def pack_strings(strings: Sequence[str]) -> Ints:
+    """Strings as one array of bytes, which loads far faster than an array of strings."""
+    return np.frombuffer("\n".join(strings).encode(), dtype=np.uint8)
+
+
+def unpack_strings(packed: Ints) -> list[str]:
+    return packed.tobytes().decode().split("\n")

@@ -10,16 +10,16 @@ from typing import Literal
 import numpy as np
 
 from extraction.arrays import Ints, firsts
-from extraction.pages.page import Kind, Page
+from extraction.pages.page import Page, ParagraphKind
 from extraction.text.corpus import Corpus
 from extraction.text.language import Language
 
 TextChoice = Literal["narrative", "all"]
-MOST_CHARACTERS = 7_000_000  # of distinct text; it bounds time and memory
+MAX_CHARACTERS = 7_000_000  # of distinct text; it bounds time and memory
 
 
-class Source(IntEnum):
-    """What a text is to its page: a paragraph of some kind, or what the page says of itself."""
+class TextSource(IntEnum):
+    """Where in its page a text comes from: a paragraph of some kind, or a field of metadata."""
 
     NARRATIVE = 0
     CONTENT = 1
@@ -31,7 +31,7 @@ class Source(IntEnum):
     OWNER_FACT = 7
 
 
-_SOURCE_OF_KIND = {kind: int(Source[kind.name]) for kind in Kind}
+_SOURCE_OF_KIND = {kind: int(TextSource[kind.name]) for kind in ParagraphKind}
 
 
 def in_fixed_order(pages: Sequence[Page]) -> list[Page]:
@@ -39,15 +39,23 @@ def in_fixed_order(pages: Sequence[Page]) -> list[Page]:
     return [*pages[:1], *sorted(pages[1:], key=lambda page: (page.url.rstrip("/").count("/"), page.url))]
 
 
-def _self_descriptions(page: Page) -> list[tuple[str, Source]]:
-    said = [(page.title, Source.TITLE), (page.description, Source.DESCRIPTION), (page.keywords, Source.KEYWORDS)]
-    said += [(name, Source.OWNER_NAME) for name in page.owner_names]
-    said += [(fact, Source.OWNER_FACT) for fact in page.owner_facts]
-    return [pair for pair in said if pair[0]]
+def _metadata_texts(page: Page) -> list[tuple[str, TextSource]]:
+    metadata = [
+        (page.title, TextSource.TITLE),
+        (page.description, TextSource.DESCRIPTION),
+        (page.keywords, TextSource.KEYWORDS),
+    ]
+    metadata += [(name, TextSource.OWNER_NAME) for name in page.owner_names]
+    metadata += [(fact, TextSource.OWNER_FACT) for fact in page.owner_facts]
+    return [pair for pair in metadata if pair[0]]
 
 
 class SiteText:
-    """`texts` are distinct, and are the paragraphs of `corpus`. The `use_` arrays have an entry for each use of one."""
+    """The distinct `texts` of a site, which are the paragraphs of `corpus`, and where each is used.
+
+    A use is one appearance of a text on a page. The `use_` arrays have an entry for each use: its index in `texts`, its
+    `TextSource`, its `Place` bits and its index in `pages`. Page 0 is the home page.
+    """
 
     def __init__(self, pages: Sequence[Page], language: Language) -> None:
         self.language = language
@@ -59,14 +67,14 @@ class SiteText:
         places: list[int] = []
         sizes, characters = [], 0
         for page in in_fixed_order(pages):
-            if characters > MOST_CHARACTERS:
+            if characters > MAX_CHARACTERS:
                 self.is_capped = True
                 break
-            said, known = _self_descriptions(page), len(numbers)
-            texts += map(numbers.__getitem__, chain((text for text, _ in said), page.texts))
-            sources += chain((source for _, source in said), map(_SOURCE_OF_KIND.__getitem__, page.kinds))
-            places += chain(repeat(0, len(said)), page.places)
-            sizes.append(len(said) + len(page.texts))
+            metadata, known = _metadata_texts(page), len(numbers)
+            texts += map(numbers.__getitem__, chain((text for text, _ in metadata), page.texts))
+            sources += chain((source for _, source in metadata), map(_SOURCE_OF_KIND.__getitem__, page.kinds))
+            places += chain(repeat(0, len(metadata)), page.places)
+            sizes.append(len(metadata) + len(page.texts))
             characters += sum(map(len, islice(reversed(numbers), len(numbers) - known)))
             self.pages.append(page)
         self.texts = list(numbers)
@@ -81,10 +89,13 @@ class SiteText:
         first_pages = self.use_pages[firsts(self.use_texts, len(self.texts))]
         return Corpus.of_paragraphs(self.texts, first_pages, self.language)
 
-    def paragraphs(self, text: TextChoice, *, tagged_with_the_rest: bool = False) -> Corpus:
-        """The narrative paragraphs, or all of them, repeats included, with each page as a document."""
-        uses = self.use_sources <= (Source.NARRATIVE if text == "narrative" else Source.BOILERPLATE)
-        if tagged_with_the_rest:
+    def paragraphs(self, text: TextChoice, *, reuse_tags: bool = False) -> Corpus:
+        """The narrative paragraphs, or all of them, repeats included, with each page as a document.
+
+        With `reuse_tags` they are cut from `corpus`, which saves tagging them again if that is needed anyway.
+        """
+        uses = self.use_sources <= (TextSource.NARRATIVE if text == "narrative" else TextSource.BOILERPLATE)
+        if reuse_tags:
             return self.corpus.take(self.use_texts[uses], self.use_pages[uses])
         chosen = [self.texts[number] for number in self.use_texts[uses].tolist()]
         return Corpus.of_paragraphs(chosen, self.use_pages[uses], self.language)

@@ -1,20 +1,19 @@
-"""From a site's classified pages to its lists of phrases and its key sentences."""
+"""Summarise a site: from its classified pages to its lists of phrases and its key sentences."""
 
 from collections.abc import Iterator, Sequence
 
-from extraction.detection import split_by_language
-from extraction.gist.site import gist_of
-from extraction.methods.options import MethodOptions
-from extraction.methods.ranking import Leaders, Ranking
-from extraction.methods.table import METHODS
+from extraction.gist.site import site_gist
+from extraction.language_detection import split_by_language
+from extraction.methods import METHODS
+from extraction.methods.base import MethodOptions, Ranking, TopKeys
 from extraction.pages.page import Page
 from extraction.results import Phrase, Summary
-from extraction.site_text import MOST_CHARACTERS, SiteText, Source, TextChoice
+from extraction.site_text import MAX_CHARACTERS, SiteText, TextChoice, TextSource
 from extraction.text.language import Language, load_language
 
 SUMMARY_SIZE = 25
-LITTLE_PROSE = 100  # tokens of narrative
-GIST_INPUTS = ("tfidf", "kea", "cvalue")
+MIN_PROSE_TOKENS = 100  # with less narrative than this, the summary gets a note
+GIST_INPUTS = ("tfidf", "kea", "cvalue")  # the methods whose rankings the gist uses as features
 
 
 def summarize_pages(pages: Sequence[Page], language: str = "") -> Summary:
@@ -24,8 +23,8 @@ def summarize_pages(pages: Sequence[Page], language: str = "") -> Summary:
     """
     code, kept = split_by_language(pages, language)
     site = SiteText(kept, load_language(code))
-    leaders, lists = _leaders_and_lists(site)
-    phrases, sentences = gist_of(site, leaders, SUMMARY_SIZE)
+    top_keys, lists = _top_keys_and_lists(site)
+    phrases, sentences = site_gist(site, top_keys, SUMMARY_SIZE)
     notes = _notes(site, len(pages) - len(kept)) if phrases else []
     return Summary(code, {"gist": phrases} | lists, sentences, notes)
 
@@ -42,36 +41,36 @@ def rank_pages(
     code, kept = split_by_language(pages, language.code if language else "", strict=False)
     site = SiteText(kept, language or load_language(code))
     if method == "gist":
-        return gist_of(site, gist_inputs(site, text), top)[0]
+        return site_gist(site, method_top_keys(site, text), top)[0]
     return METHODS[method](site.paragraphs(text), options or MethodOptions()).top(top)
 
 
-def gist_inputs(site: SiteText, text: TextChoice = "narrative", methods: Sequence[str] = GIST_INPUTS) -> Leaders:
-    return {name: ranking.leading_keys() for name, ranking in _rankings(site, text, methods)}
+def method_top_keys(site: SiteText, text: TextChoice = "narrative", methods: Sequence[str] = GIST_INPUTS) -> TopKeys:
+    return {name: ranking.top_keys() for name, ranking in _rankings(site, text, methods)}
 
 
-def _leaders_and_lists(site: SiteText) -> tuple[Leaders, dict[str, list[Phrase]]]:
-    leaders, lists = {}, {}
+def _top_keys_and_lists(site: SiteText) -> tuple[TopKeys, dict[str, list[Phrase]]]:
+    top_keys, lists = {}, {}
     for name, ranking in _rankings(site, "narrative", GIST_INPUTS):
-        leaders[name], lists[name] = ranking.leading_keys(), ranking.top(SUMMARY_SIZE)
-    return leaders, lists
+        top_keys[name], lists[name] = ranking.top_keys(), ranking.top(SUMMARY_SIZE)
+    return top_keys, lists
 
 
 def _rankings(site: SiteText, text: TextChoice, methods: Sequence[str]) -> Iterator[tuple[str, Ranking]]:
-    """One at a time, since a ranking holds every occurrence of every candidate."""
-    corpus = site.paragraphs(text, tagged_with_the_rest=True)
+    """Each method's ranking, made lazily, since a ranking holds every occurrence of every candidate."""
+    corpus = site.paragraphs(text, reuse_tags=True)
     return ((name, METHODS[name](corpus, MethodOptions())) for name in methods)
 
 
 def _notes(site: SiteText, in_other_languages: int) -> list[str]:
     notes = []
-    if site.corpus.paragraph_sizes[site.use_texts[site.use_sources == Source.NARRATIVE]].sum() < LITTLE_PROSE:
+    if site.corpus.paragraph_sizes[site.use_texts[site.use_sources == TextSource.NARRATIVE]].sum() < MIN_PROSE_TOKENS:
         notes.append("There was little prose, so the phrases come mostly from titles, headings and short lines.")
     if in_other_languages:
         notes.append(f"{in_other_languages} of its pages, in other languages, were left out.")
     if site.is_capped:
         notes.append(
-            f"Only the first {MOST_CHARACTERS:,} characters of its text were read, "
+            f"Only the first {MAX_CHARACTERS:,} characters of its text were read, "
             f"from the {len(site.pages):,} pages nearest to the home page."
         )
     return notes

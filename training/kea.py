@@ -6,7 +6,7 @@ python -m training.kea DATA/keyphrases/pmc.train.jsonl.gz
 import argparse
 from pathlib import Path
 
-from extraction.methods.kea_model import SHIPPED_MODEL
+from extraction.methods.kea import SHIPPED_MODEL
 from sitegist.documents.training import train_kea
 
 MIN_DOCUMENTS = 4  # keeps the model small

@@ -1,4 +1,4 @@
-"""Fit several small networks and join them into one, whose answer is the mean of theirs."""
+"""Fit several small networks and join them into one, whose output is the mean of theirs."""
 
 import warnings
 from collections.abc import Sequence
@@ -11,19 +11,19 @@ from sklearn.neural_network import MLPClassifier, MLPRegressor
 from sklearn.preprocessing import StandardScaler
 
 from extraction.arrays import Floats, Ints
-from extraction.network import Network
+from extraction.mlp import MLP
 
-Member: TypeAlias = MLPClassifier | MLPRegressor | LogisticRegression
+Estimator: TypeAlias = MLPClassifier | MLPRegressor | LogisticRegression
 
 
-def fit_network(members: Sequence[Member], features: Floats, answers: Ints | Floats, weights: Floats) -> Network:
-    """`features` has a row for each answer."""
+def fit_mlp(estimators: Sequence[Estimator], features: Floats, labels: Ints | Floats, weights: Floats) -> MLP:
+    """`features` has a row for each label. Their standardisation is folded into the weights."""
     scaler = StandardScaler()
     inputs = scaler.fit_transform(features)
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # stopping early is deliberate
-        networks = [_as_network(member.fit(inputs, answers, sample_weight=weights)) for member in members]
+        networks = [_as_mlp(estimator.fit(inputs, labels, sample_weight=weights)) for estimator in estimators]
     hidden = np.vstack([network.hidden for network in networks]) / scaler.scale_
-    return Network(
+    return MLP(
         hidden,
         np.concatenate([network.hidden_bias for network in networks]) - hidden @ scaler.mean_,
         np.hstack([network.output for network in networks]) / len(networks),
@@ -31,9 +31,9 @@ def fit_network(members: Sequence[Member], features: Floats, answers: Ints | Flo
     )
 
 
-def _as_network(member: Member) -> Network:
-    if not isinstance(member, LogisticRegression):
-        return Network(member.coefs_[0].T, member.intercepts_[0], member.coefs_[1].T, member.intercepts_[1])
+def _as_mlp(estimator: Estimator) -> MLP:
+    if not isinstance(estimator, LogisticRegression):
+        return MLP(estimator.coefs_[0].T, estimator.intercepts_[0], estimator.coefs_[1].T, estimator.intercepts_[1])
     # A linear model is a network too, since x = max(x, 0) - max(-x, 0).
-    signs = np.vstack([np.eye(len(member.coef_)), -np.eye(len(member.coef_))])
-    return Network(signs @ member.coef_, np.zeros(len(signs)), signs.T, member.intercept_)
+    signs = np.vstack([np.eye(len(estimator.coef_)), -np.eye(len(estimator.coef_))])
+    return MLP(signs @ estimator.coef_, np.zeros(len(signs)), signs.T, estimator.intercept_)

@@ -7,26 +7,26 @@ import msgspec
 import numpy as np
 from sklearn.tree import DecisionTreeClassifier
 
-from extraction.arrays import Flags, Floats
-from extraction.pages.paper.plain import unmark
-from extraction.pages.paper.tree import FEATURES, TREE_PATH, Split, tree_features
+from extraction.arrays import Bools, Floats
+from extraction.pages.paper import FEATURES, TREE_PATH, Split, strip_markdown, tree_features
 from training.paragraphs.corpus import Document, read_documents
 
-PRUNING = 0.008  # the least entropy, in bits a paragraph, that a rule must save; it leaves a handful
+PRUNING = 0.008  # the least entropy, in bits per paragraph, that a rule must save; it leaves a handful
 
 
 def new_tree() -> DecisionTreeClassifier:
     return DecisionTreeClassifier(criterion="entropy", ccp_alpha=PRUNING, random_state=0)
 
 
-def tree_examples(documents: list[Document]) -> tuple[Floats, Flags]:
+def tree_examples(documents: list[Document]) -> tuple[Floats, Bools]:
     """Return the features of the labelled paragraphs, and which of them are narrative."""
     labelled = [pair for document in documents for pair in document.labelled]
-    return tree_features([unmark(text) for _, text in labelled]), np.array([label == "N" for label, _ in labelled])
+    texts = [strip_markdown(text) for _, text in labelled]
+    return tree_features(texts), np.array([label == "N" for label, _ in labelled])
 
 
 def export(model: DecisionTreeClassifier, node: int = 0) -> Split | bool:
-    """Write a fitted tree as plain data, without the questions whose answers all agree."""
+    """Write a fitted tree as plain data, without the splits whose leaves all agree."""
     tree = model.tree_
     if tree.children_left[node] < 0:
         return bool(tree.value[node, 0].argmax())

@@ -1,28 +1,60 @@
-"""Train a language's part-of-speech tagger and list of function words.
+"""Train a language's part-of-speech tagger and list of function words on a Universal Dependencies treebank.
 
 python -m training.tagger DATA/pos en
 """
 
 import argparse
+import gzip
 from collections import Counter, defaultdict
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 from sklearn.svm import LinearSVC
 
+from extraction.arrays import pack_strings
 from extraction.models import MODELS
-from extraction.text.tagger import FEATURES_A_WORD, WINDOW, Tagger, pack, word_features
+from extraction.text.tagger import FEATURES_PER_WORD, WINDOW, Tagger, word_features
 from extraction.text.tokens import PARAGRAPH_END
-from training.treebanks import Word, read_treebank
+
+
+class Word(NamedTuple):
+    form: str
+    tag: str  # Penn for English, else universal
+    universal_tag: str
+    space_after: bool
+
 
 Sentences = list[list[Word]]
 END = Word(PARAGRAPH_END, "", "", True)
 CLOSED_CLASSES = {"ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ"}
 # Adverbs are an open class, but the commonest ("also", "very", "how") work as function words.
 COMMON_ADVERB = 1e-4
-FEATURES_BY_DISTANCE = {0: FEATURES_A_WORD, 1: 5, 2: 3}
+FEATURES_BY_DISTANCE = {0: FEATURES_PER_WORD, 1: 5, 2: 3}
 FOLDS = 10
+
+
+def read_treebank(folder: Path, language: str, split: str) -> list[list[Word]]:
+    """Sentences cut as our tokeniser cuts them: English "do n't" in two, but French "du" in one."""
+    sentences = []
+    for path in folder.glob(f"{language}_*.{split}.conllu.gz"):
+        for block in gzip.decompress(path.read_bytes()).decode().strip().split("\n\n"):
+            rows = [line.split("\t") for line in block.split("\n") if not line.startswith("#")]
+            sentences.append(_words(rows, english=language == "en"))
+    return sentences
+
+
+def _words(rows: list[list[str]], english: bool) -> list[Word]:
+    words, covered = [], 0
+    for index, row in enumerate(rows):
+        first, _, last = row[0].partition("-")
+        if "." in first or int(first) <= covered or (last and english):
+            continue
+        tagged = rows[index + 1] if last else row
+        covered = int(last or first)
+        words.append(Word(row[1], tagged[4 if english else 3], tagged[3], "SpaceAfter=No" not in row[9]))
+    return words
 
 
 def usual_tags(sentences: Sentences) -> dict[str, str]:
@@ -65,7 +97,7 @@ def with_hyphens_joined(words: list[Word]) -> list[Word]:
 
 
 def examples(sentences: Sentences) -> tuple[list[tuple[str, ...]], list[str]]:
-    """Features and tags of running text. Usual tags come from other folds, so that unknown words are practised."""
+    """Features and tags of running text. Usual tags come from other folds, so that some words are unknown."""
     features, tags = [], []
     size = len(sentences) // FOLDS + 1
     for start in range(0, len(sentences), size):
@@ -103,13 +135,13 @@ def train(sentences: Sentences, path: Path) -> None:
     known = usual_tags(sentences)
     np.savez_compressed(
         path,
-        tags=pack(model.classes_),
-        features=pack(names),
+        tags=pack_strings(model.classes_),
+        features=pack_strings(names),
         weights=np.ascontiguousarray((model.coef_.T * scale).round().astype(np.int8).reshape(len(names) + 1, -1)),
         bias=(model.intercept_ * scale).round().astype(np.int16),
-        words=pack(list(known)),
-        usual_tags=pack(list(known.values())),
-        function_words=pack(function_words(sentences)),
+        words=pack_strings(list(known)),
+        usual_tags=pack_strings(list(known.values())),
+        function_words=pack_strings(function_words(sentences)),
     )
 
 

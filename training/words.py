@@ -1,4 +1,4 @@
-"""Build the word tables: frequencies from wordfreq and, for the languages with a tagger, meanings from MiniLM.
+"""Build the word tables: frequencies from wordfreq and, for the languages with a tagger, vectors from MiniLM.
 
 python -m training.words
 """
@@ -13,10 +13,8 @@ import wordfreq
 from sklearn.decomposition import PCA
 from sklearn.linear_model import LogisticRegression, Ridge
 
-from extraction.arrays import Flags, Floats
+from extraction.arrays import Bools, Floats, pack_strings, unit_vectors
 from extraction.models import MODELS
-from extraction.text.tagger import pack
-from extraction.text.usage import unit
 from extraction.text.word_table import CLASSES, DIMENSIONS, RARE, ZIPF_SCALE
 
 ENGLISH_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
@@ -37,15 +35,15 @@ def _without_marks(word: str) -> str:
 def embed(words: list[str], model: str) -> Floats:
     from sentence_transformers import SentenceTransformer
 
-    return unit(SentenceTransformer(model).encode(words, batch_size=256))
+    return unit_vectors(SentenceTransformer(model).encode(words, batch_size=256))
 
 
-def class_labels(words: list[str]) -> Flags:
+def class_labels(words: list[str]) -> Bools:
     listed = tomllib.loads(Path(__file__).with_name("word-classes.toml").read_text(encoding="utf-8"))
     return np.column_stack([np.isin(words, listed[name].split()) for name in CLASSES])
 
 
-def likely_classes(labelled: Floats, labels: Flags, others: Floats) -> Floats:
+def likely_classes(labelled: Floats, labels: Bools, others: Floats) -> Floats:
     models = (
         LogisticRegression(C=30, max_iter=500).fit(labelled[:LABELLED_WORDS], column[:LABELLED_WORDS])
         for column in labels.T
@@ -56,7 +54,7 @@ def likely_classes(labelled: Floats, labels: Flags, others: Floats) -> Floats:
 def save(language: str, words: list[str], meanings: tuple[Floats, Floats] | None = None) -> None:
     frequencies = wordfreq.get_frequency_dict(language)
     zipf = np.array([RARE] + [9 + math.log10(frequencies[word]) for word in words])
-    arrays = {"words": pack(words), "zipf": (zipf * ZIPF_SCALE).round().astype(np.uint8)}
+    arrays = {"words": pack_strings(words), "zipf": (zipf * ZIPF_SCALE).round().astype(np.uint8)}
     if meanings:
         vectors, classes = (np.pad(values, ((1, 0), (0, 0))) for values in meanings)
         arrays |= {"vectors": (vectors * 60).round().astype(np.int8), "classes": (classes * 255).astype(np.uint8)}
@@ -68,7 +66,7 @@ def save(language: str, words: list[str], meanings: tuple[Floats, Floats] | None
 def main() -> None:
     english = commonest("en", ENGLISH_WORDS)
     embedded, labels = embed(english, ENGLISH_MODEL), class_labels(english)
-    vectors = unit(PCA(DIMENSIONS, random_state=0).fit(embedded[:20_000]).transform(embedded))
+    vectors = unit_vectors(PCA(DIMENSIONS, random_state=0).fit(embedded[:20_000]).transform(embedded))
     classes = likely_classes(embedded, labels, embedded)
     is_labelled = (np.arange(len(english)) < LABELLED_WORDS)[:, None] | labels
     save("en", english, (vectors, np.where(is_labelled, 0.6 * labels + 0.4 * classes, classes)))
@@ -80,7 +78,7 @@ def main() -> None:
         if (MODELS / f"tagger-{language}.npz").exists():
             words = commonest(language, TAGGED_WORDS)
             embedded = embed(words, MULTILINGUAL_MODEL)
-            save(language, words, (unit(mapping.predict(embedded)), likely_classes(bridge, labels, embedded)))
+            save(language, words, (unit_vectors(mapping.predict(embedded)), likely_classes(bridge, labels, embedded)))
         else:
             save(language, commonest(language, OTHER_WORDS))
 

@@ -9,7 +9,7 @@ from benchmarks.reproduce.study import METHODS, rated_sites
 from benchmarks.reproduce.tables import print_table, run_yake, timed
 from extraction.methods.grammar import infer_grammar
 from extraction.methods.sequitur import symbols_of
-from extraction.pages.page import Kind
+from extraction.pages.page import ParagraphKind
 from extraction.text.corpus import Corpus
 from extraction.text.language import load_language
 from sitegist.documents.gold import gold_documents
@@ -30,7 +30,7 @@ def summarize_stored(db: Path, sites: list[str], recipe: Recipe) -> float:
 def report_methods(data: Path, db: Path, methods: Sequence[str] = METHODS) -> None:
     sites = {row.id: pages for row, pages, _ in rated_sites(data, db, "default")}
     rows = []
-    for text, kinds in (("narrative", {Kind.NARRATIVE}), ("all", set(Kind))):
+    for text, kinds in (("narrative", {ParagraphKind.NARRATIVE}), ("all", set(ParagraphKind))):
         texts = [
             "\n\n".join(t for page in pages for t, kind in zip(page.texts, page.kinds, strict=True) if kind in kinds)
             for pages in sites.values()

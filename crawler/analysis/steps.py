@@ -14,10 +14,10 @@ PRELOADED = ("crawler.analysis.reading", "extraction.pages.classify", "crawler.a
 
 def load_models() -> None:
     """What the first page and the first summary would otherwise wait for."""
-    from extraction.pages.model.judge import load_judge
+    from extraction.pages.model.classifier import load_classifier
     from extraction.text.language import load_language
 
-    load_judge()
+    load_classifier()
     load_language("en")
 
 

@@ -4,21 +4,21 @@ import numpy as np
 
 from extraction.arrays import Floats, distinct_pairs, firsts, totals
 from extraction.methods import candidates
-from extraction.methods.options import MethodOptions
-from extraction.methods.ranking import Ranking
+from extraction.methods.base import MethodOptions, Ranking
 from extraction.text.corpus import Corpus
-from extraction.text.roles import NOUNS_AND_ADJECTIVES, VERB_FORMS, Role, role_set
+from extraction.text.pos import NOUNS_AND_ADJECTIVES, POS, VERB_FORMS, pos_set
 from extraction.text.spans import Spans
 
 CONTEXT_TERMS = 100  # how many of the best terms decide the context words' weights
 CONTEXT_SHARE = 0.2
-_CONTEXT_ROLES = NOUNS_AND_ADJECTIVES | VERB_FORMS | role_set(Role.VERB)
+_CONTEXT_POS = NOUNS_AND_ADJECTIVES | VERB_FORMS | pos_set(POS.VERB)
 
 
 def c_values(terms: Spans) -> Floats:
+    """For each term, log2(length) times its count less the mean count of the longer terms that contain it."""
     example = firsts(terms.phrases, len(terms))
     starts, ends = terms.starts[example], terms.ends[example]
-    nested, outer = distinct_pairs(*terms.nestings(starts, ends, shortest=2))
+    nested, outer = distinct_pairs(*terms.nested_pairs(starts, ends, shortest=2))
     inside_others = totals(nested, len(terms), terms.counts[outer]) / np.maximum(totals(nested, len(terms)), 1)
     values: Floats = np.log2(ends - starts) * (terms.counts - inside_others)
     return values
@@ -28,7 +28,7 @@ def context_factors(terms: Spans, values: Floats) -> Floats:
     """For each term, the summed weights of the nouns, verbs and adjectives just before and after it."""
     corpus = terms.corpus
     neighbours = np.concatenate([terms.starts - 1, terms.ends])
-    counted = (corpus.plays(_CONTEXT_ROLES) & corpus.content_words)[neighbours]
+    counted = (corpus.has_pos(_CONTEXT_POS) & corpus.content_words)[neighbours]
     stems = corpus.vocabulary.stem_numbers[corpus.ids[neighbours[counted]]]
     beside = np.tile(terms.phrases, 2)[counted]
 
@@ -45,4 +45,4 @@ def rank(corpus: Corpus, options: MethodOptions) -> Ranking:
     if options.context:
         # A term that only ever stands inside one other is no term, whatever its neighbours.
         values = np.where(values > 0, (1 - CONTEXT_SHARE) * values + CONTEXT_SHARE * context_factors(terms, values), 0)
-    return Ranking(terms, values * candidates.listable(terms, options))
+    return Ranking(terms, values * candidates.is_not_fragment(terms, options))

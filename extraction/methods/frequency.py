@@ -1,9 +1,8 @@
 """Liu's baseline: whole noun phrases by how often they occur."""
 
+from extraction.methods.base import MethodOptions, Ranking
 from extraction.methods.candidates import of_allowed_length
 from extraction.methods.noun_phrases import noun_phrases
-from extraction.methods.options import MethodOptions
-from extraction.methods.ranking import Ranking
 from extraction.text.corpus import Corpus
 
 

@@ -49,7 +49,7 @@ class Grammar:
 
 def infer_grammar(sequence: Ints) -> Grammar:
     """The grammar of a sequence of numbers from 0 to 2**31."""
-    values, after, lengths = _link((-1 - sequence.astype(np.int64)).tolist())
+    values, after, lengths = _build_linked_rules((-1 - sequence.astype(np.int64)).tolist())
     guards = [0, *lengths]
     flat, ends = [], []
     for guard in guards:
@@ -63,7 +63,7 @@ def infer_grammar(sequence: Ints) -> Grammar:
     return Grammar(symbols, np.diff(ends, prepend=0), np.array([len(sequence), *lengths.values()]))
 
 
-def _link(terminals: list[int]) -> tuple[list[int], list[int], dict[int, int]]:
+def _build_linked_rules(terminals: list[int]) -> tuple[list[int], list[int], dict[int, int]]:
     """Build the rules as linked lists. Return each node's value and successor, and each rule's length.
 
     A value is a terminal if negative and a rule if positive. A rule is a ring that is named by its guard, a node of

@@ -3,13 +3,12 @@
 import numpy as np
 
 from extraction.arrays import Ints, distinct_pairs, ranges
-from extraction.methods.candidates import listable, of_allowed_length
+from extraction.methods.base import MethodOptions, Ranking
+from extraction.methods.candidates import is_not_fragment, of_allowed_length
 from extraction.methods.grammar import infer_grammar
 from extraction.methods.noun_phrases import last_before, noun_phrases, nouns_and_adjectives
-from extraction.methods.options import MethodOptions
-from extraction.methods.ranking import Ranking
 from extraction.text.corpus import Corpus
-from extraction.text.roles import Role
+from extraction.text.pos import POS
 
 DELIMITER = 0
 
@@ -17,7 +16,7 @@ DELIMITER = 0
 def symbols_of(corpus: Corpus) -> Ints:
     """A number for the stem of each noun, adjective and conjunction, and the delimiter for every other token."""
     nouns, adjectives = nouns_and_adjectives(corpus)
-    kept = nouns | adjectives | (corpus.roles == Role.CONJUNCTION)
+    kept = nouns | adjectives | (corpus.pos == POS.CONJUNCTION)
     return np.where(kept, corpus.vocabulary.stem_numbers[corpus.ids] + 1, DELIMITER)
 
 
@@ -48,4 +47,4 @@ def rank(corpus: Corpus, options: MethodOptions) -> Ranking:
     chosen[0] &= options.start_rule
     rules, starts = rules[chosen[rules]], starts[chosen[rules]]
     spans = of_allowed_length(corpus, *phrases_within(corpus, starts, starts + grammar.lengths[rules]), options)
-    return Ranking(spans, spans.counts * listable(spans, options))
+    return Ranking(spans, spans.counts * is_not_fragment(spans, options))

@@ -1,4 +1,4 @@
-"""Strike phrases out of a text before it is ranked: a user's own, or the wording that any website has."""
+"""Remove phrases from a text before it is ranked: a user's own, or the wording that any website has."""
 
 import re
 from collections.abc import Callable
@@ -13,8 +13,8 @@ def web_phrases() -> frozenset[str]:
 
 
 @lru_cache(maxsize=8)
-def striker(phrases: frozenset[str]) -> Callable[[str], str]:
-    """A function that puts a line end for each phrase or its plural, so that no new phrase forms across the gap."""
+def phrase_remover(phrases: frozenset[str]) -> Callable[[str], str]:
+    """A function that replaces each phrase or its plural with a line end, so that no new phrase forms across it."""
     longest_first = sorted(phrases, key=lambda phrase: (-len(phrase), phrase))
     choices = "|".join("[ -]".join(map(re.escape, phrase.split())).replace("'", "['’]") for phrase in longest_first)
     return partial(re.compile(rf"(?<![\w-])(?:{choices})s?(?![\w-])", re.IGNORECASE).sub, "\n")

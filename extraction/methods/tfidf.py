@@ -1,14 +1,13 @@
-"""TFIDF keywords: each page's five weightiest stems, joined over the site."""
+"""TFIDF keywords: each page's five stems of highest weight, aggregated over the site."""
 
 from dataclasses import replace
 
 import numpy as np
 
 from extraction.methods import candidates
-from extraction.methods.kea_model import load_kea_model
-from extraction.methods.options import MethodOptions
-from extraction.methods.pages import PageCounts
-from extraction.methods.ranking import Ranking
+from extraction.methods.base import MethodOptions, Ranking
+from extraction.methods.kea import load_kea_model
+from extraction.methods.page_counts import PageCounts
 from extraction.text.corpus import Corpus
 
 
@@ -17,11 +16,11 @@ def rank(corpus: Corpus, options: MethodOptions) -> Ranking:
     kind = options.candidates or (model and model.candidates)
     spans = candidates.groups_anywhere(corpus) if kind == "nouns" else candidates.words(corpus)
     counts = PageCounts(spans)
-    covered = counts.counts * spans.most(spans.ends - spans.starts)[counts.phrases]  # a group counts as its words
+    covered = counts.counts * spans.maximum(spans.ends - spans.starts)[counts.phrases]  # a group counts as its words
     weights = covered / counts.page_totals(covered)
-    if counts.tells_pages_apart:
-        weights *= counts.rarity[counts.phrases]
+    if counts.has_idf:
+        weights *= counts.idf[counts.phrases]
     elif model:
-        weights *= model.rarity(spans.keys)[counts.phrases]
+        weights *= model.idf(spans.keys)[counts.phrases]
     weights /= np.maximum(np.sqrt(counts.page_totals(weights**2)), np.finfo(float).tiny)
-    return replace(counts.join(weights, counts.counts, options, usual="f"), ties_by_stem=counts.tells_pages_apart)
+    return replace(counts.aggregate(weights, counts.counts, options, default="f"), ties_by_stem=counts.has_idf)

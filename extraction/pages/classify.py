@@ -5,32 +5,32 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from extraction.pages.length import find_long
-from extraction.pages.model.judge import Judge, load_judge
-from extraction.pages.page import Kind, Page
+from extraction.pages.model.classifier import ParagraphClassifier, load_classifier
+from extraction.pages.page import Page, ParagraphKind
 
 # Enough to spread the cost of calling NumPy, and few enough for the arrays to stay in the processor's cache.
 BATCH_PARAGRAPHS = 1500
 
 
 def classify_length(pages: Sequence[Page]) -> list[Page]:
-    """Class long paragraphs as narrative, until the next step has judged them, and short ones as content."""
-    narrative, content = Kind.NARRATIVE, Kind.CONTENT
+    """Class long paragraphs as narrative for now, and short ones as content."""
+    narrative, content = ParagraphKind.NARRATIVE, ParagraphKind.CONTENT
     return [replace(page, kinds=[narrative if long else content for long in find_long(page)]) for page in pages]
 
 
-def classify_narrative(pages: Sequence[Page], judge: Judge | None = None) -> list[Page]:
+def classify_narrative(pages: Sequence[Page], classifier: ParagraphClassifier | None = None) -> list[Page]:
     """Give the final kinds to pages that have passed `classify_length`, and drop their layout."""
-    judge = judge or load_judge()
+    classifier = classifier or load_classifier()
     return [
         replace(page, kinds=kinds, layout=None)
         for batch in _batches(pages)
-        for page, kinds in zip(batch, judge.kinds(batch), strict=True)
+        for page, kinds in zip(batch, classifier.predict(batch), strict=True)
     ]
 
 
-def classify_pages(pages: Sequence[Page], judge: Judge | None = None) -> list[Page]:
+def classify_pages(pages: Sequence[Page], classifier: ParagraphClassifier | None = None) -> list[Page]:
     """Run both steps."""
-    return classify_narrative(classify_length(pages), judge)
+    return classify_narrative(classify_length(pages), classifier)
 
 
 def _batches(pages: Sequence[Page]) -> Iterator[Sequence[Page]]:

@@ -1,4 +1,4 @@
-"""How long a paragraph is, in any script."""
+"""Count a paragraph's words in any script, and find the long paragraphs."""
 
 import re
 from itertools import groupby
@@ -6,7 +6,7 @@ from itertools import groupby
 from extraction.pages.page import Page, Place
 
 LONG_WORDS = 20
-MIN_PART_WORDS = 5
+MIN_PART_WORDS = 5  # a shorter part of a list or quotation does not count towards its length
 
 # Scripts written without spaces: their characters, and how many make a word.
 UNSPACED_SCRIPTS = (
@@ -15,7 +15,7 @@ UNSPACED_SCRIPTS = (
 )
 _RUNS = [(re.compile(f"[{characters}]+"), word_chars) for characters, word_chars in UNSPACED_SCRIPTS]
 _ANY_UNSPACED = re.compile(f"[{''.join(characters for characters, _ in UNSPACED_SCRIPTS)}]")
-PASSAGE = (Place.LIST | Place.QUOTE).value
+_PASSAGE = (Place.LIST | Place.QUOTE).value
 _NEVER_PROSE = (Place.LINK | Place.HEADING | Place.MENU | Place.CODE).value
 
 
@@ -33,7 +33,7 @@ def find_long(page: Page) -> list[bool]:
     """Say which paragraphs are long. The parts of a list or a quotation are one passage, and are measured together."""
     sizes = list(map(count_words, page.texts))
     long = [size >= LONG_WORDS for size in sizes]
-    parts = [i for i, place in enumerate(page.places) if place & PASSAGE and not place & _NEVER_PROSE]
+    parts = [i for i, place in enumerate(page.places) if place & _PASSAGE and not place & _NEVER_PROSE]
     for _, pairs in groupby(enumerate(parts), key=lambda pair: pair[1] - pair[0]):
         passage = [i for _, i in pairs if sizes[i] >= MIN_PART_WORDS]
         if sum(sizes[i] for i in passage) >= LONG_WORDS:

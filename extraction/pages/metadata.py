@@ -1,11 +1,17 @@
-"""What a page declares about itself, outside its text."""
+"""Read what a page declares about itself: its title, meta and link tags, and schema.org data in JSON-LD."""
 
+import json
 import re
+from collections.abc import Iterator
+from functools import lru_cache
+from html import unescape
+from typing import Any
 
-from extraction.pages.attributes import clean_address, clean_field
-from extraction.pages.owner import add_entry, read_linked_data
+from extraction.pages.links import clean_address
 from extraction.pages.page import Page
+from extraction.text.clean import clean_text
 
+MAX_FIELD_CHARS = 2000  # of a title, a description or the like
 MAX_ROBOTS_CHARS = 200
 MAX_REFRESH_SECONDS = 60  # a later one ends an idle session or renews the page; it is no redirect
 MAX_TRANSLATIONS = 200
@@ -13,6 +19,22 @@ MAX_TRANSLATIONS = 200
 _REFRESH = re.compile(
     r"""\s*(?=[\d.])(\d{0,9})(?:\.[\d.]*)?[\s;,]+(?:url\s*=\s*)?(?:"([^"]*)|'([^']*)|(.*))""", re.IGNORECASE | re.DOTALL
 )
+
+MAX_ENTRIES = 200  # of names, and of facts
+
+_GENERIC_TYPES = frozenset({"Organization", "LocalBusiness", "Corporation", "WebSite", "Person", "Place", "Thing"})
+_OWNER_TYPE = re.compile(
+    r"Organization|Business|Corporation|WebSite|NGO|Store|Shop|Restaurant|Hotel|Museum|Church|School|University|"
+    r"Library|Agency|Agent|Contractor|Clinic|Dentist|Attorney|Club|(?:Legal|Financial|Professional|Accounting)Service"
+)
+# schema.org has hundreds of kinds of business. Whatever has contact details and is none of these is one.
+_CONTACT_KEYS = ("address", "telephone", "openingHours", "openingHoursSpecification")
+_OTHER_TYPE = re.compile(r"Person|Place$|Event|ContactPoint|PostalAddress")
+_OWNER_KEYS = ("@graph", "publisher", "provider", "isPartOf")
+_CAPITAL = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_DATA_START = re.compile(r"\{|(?<!CDATA)\[\s*\{")  # publishers wrap it in comments and CDATA sections
+_TAG = re.compile(r"</?[a-z][^<>]*>")
+_DECODER = json.JSONDecoder(strict=False)
 
 
 def read_declaration(page: Page, tag: str, attributes: dict[str, str], in_noscript: bool) -> None:
@@ -24,15 +46,15 @@ def read_declaration(page: Page, tag: str, attributes: dict[str, str], in_noscri
     elif tag == "base":
         page.base = page.base or clean_address(attributes.get("href", ""))
     elif language := attributes.get("lang") or attributes.get("xml:lang"):
-        page.declared_language = clean_field(language)
+        page.declared_language = _clean_field(language)
 
 
-def read_unread(page: Page, tag: str, attributes: dict[str, str], content: str) -> None:
+def read_non_text(page: Page, tag: str, attributes: dict[str, str], content: str) -> None:
     """Read an element whose content is not shown."""
     if tag == "title":
-        page.title = page.title or clean_field(content)
+        page.title = page.title or _clean_field(content)
     elif tag == "script" and "ld+json" in attributes.get("type", "").lower():
-        read_linked_data(page, content)
+        _read_json_ld(page, content)
     elif tag == "script":
         page.scripts += 1
 
@@ -42,17 +64,17 @@ def _read_meta(page: Page, attributes: dict[str, str], in_noscript: bool) -> Non
     content = get("content", "")
     match (get("name") or get("property") or get("http-equiv") or "").strip().lower():
         case "description":
-            page.description = clean_field(content) or page.description
+            page.description = _clean_field(content) or page.description
         case "og:description" | "twitter:description":
-            page.description = page.description or clean_field(content)
+            page.description = page.description or _clean_field(content)
         case "keywords":
-            page.keywords = page.keywords or clean_field(content)
+            page.keywords = page.keywords or _clean_field(content)
         case "og:site_name" | "application-name":
-            add_entry(page.owner_names, clean_field(content))
+            _add_entry(page.owner_names, _clean_field(content))
         case "content-language":
-            page.declared_language = page.declared_language or clean_field(content)
+            page.declared_language = page.declared_language or _clean_field(content)
         case "robots" if len(page.robots) < MAX_ROBOTS_CHARS:
-            page.robots = clean_field(f"{page.robots} {content}").lower()
+            page.robots = _clean_field(f"{page.robots} {content}").lower()
         case "refresh" if not in_noscript and not page.refresh:
             page.refresh = refresh_address(content)
 
@@ -70,6 +92,64 @@ def _read_link(page: Page, attributes: dict[str, str]) -> None:
     if "canonical" in relations:
         page.canonical = page.canonical or clean_address(attributes.get("href", ""))
     elif "alternate" in relations and len(page.translations) < MAX_TRANSLATIONS:
-        language = clean_field(attributes.get("hreflang", "")).lower()
+        language = _clean_field(attributes.get("hreflang", "")).lower()
         if language and (address := clean_address(attributes.get("href", ""))):
             page.translations.setdefault(language, address)
+
+
+def _clean_field(raw: str) -> str:
+    return clean_text(raw[:MAX_FIELD_CHARS])
+
+
+def _read_json_ld(page: Page, source: str) -> None:
+    """Take the owner's names and facts from a script. A broken script is ignored."""
+    if not (start := _DATA_START.search(source)):
+        return
+    try:
+        owners = list(_owners(_DECODER.raw_decode(source, start.start())[0]))
+    except (ValueError, RecursionError):
+        return
+    for owner, types in owners:
+        for key in ("name", "legalName", "alternateName"):
+            for name in _strings(owner.get(key)):
+                _add_entry(page.owner_names, name)
+        business_types = [_business_type(name) for name in types if name not in _GENERIC_TYPES]
+        addresses = [address for address in _as_list(owner.get("address")) if isinstance(address, dict)]
+        towns = [town for address in addresses for town in _strings(address.get("addressLocality"))]
+        for fact in (*business_types, *_strings(owner.get("description")), *towns):
+            _add_entry(page.owner_facts, fact)
+
+
+def _add_entry(entries: list[str], entry: str) -> None:
+    if entry and len(entries) < MAX_ENTRIES and entry not in entries:
+        entries.append(entry)
+
+
+def _owners(data: Any) -> Iterator[tuple[dict[str, Any], list[str]]]:
+    """The objects that describe the site's owner, each with its schema.org types."""
+    for thing in _as_list(data):
+        if not isinstance(thing, dict):
+            continue
+        types = [name.replace(":", "/").rpartition("/")[2] for name in _strings(thing.get("@type"))]
+        has_contact = any(key in thing for key in _CONTACT_KEYS)
+        if any(_OWNER_TYPE.search(name) or (has_contact and not _OTHER_TYPE.search(name)) for name in types):
+            yield thing, types
+        for key in _OWNER_KEYS:
+            if key in thing:
+                yield from _owners(thing[key])
+
+
+@lru_cache(maxsize=256)
+def _business_type(type_name: str) -> str:
+    """Turn "AutoRepair" into "auto repair"."""
+    return type_name if type_name.isupper() else _CAPITAL.sub(" ", type_name).lower()
+
+
+def _as_list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def _strings(value: Any) -> list[str]:
+    """A value's texts, without the HTML that many hold."""
+    items = [item.get("@value") if isinstance(item, dict) else item for item in _as_list(value)]
+    return [clean_text(_TAG.sub(" ", unescape(item[:MAX_FIELD_CHARS]))) for item in items if isinstance(item, str)]

@@ -15,8 +15,8 @@ from extraction.pages.interstitials.placeholders import (
     is_parking_page,
     is_password_page,
 )
+from extraction.pages.markup import MARGINS
 from extraction.pages.page import Page, Place
-from extraction.pages.reading.markup import MARGINS
 from extraction.pages.wording import plain, sentences_of, size_of, wording
 
 # A notice is short. Past these many characters outside links and menus, a page merely mentions such things.

@@ -1,18 +1,18 @@
-"""What is known of a page once it has been parsed."""
+"""The result of parsing a page."""
 
 from enum import IntFlag, StrEnum
 
 from msgspec import Struct
 
 
-class Kind(StrEnum):
+class ParagraphKind(StrEnum):
     NARRATIVE = "narrative"
     CONTENT = "content"
     BOILERPLATE = "boilerplate"
 
 
 class Place(IntFlag):
-    """Where a paragraph or a link stands in its page."""
+    """Bit flags for where a paragraph or a link is in its page."""
 
     HEADING = 1
     TOP_HEADING = 2
@@ -38,12 +38,12 @@ class Control(Struct, array_like=True):
 
 
 class Layout(Struct):
-    """The shape of a page's markup. It is needed to tell a notice and to class paragraphs, and then dropped."""
+    """The structure of a page's markup. It is needed to detect notices and to class paragraphs, and then dropped."""
 
-    # One entry a paragraph.
-    link_chars: list[int] = []
+    # One entry for each paragraph.
+    link_chars: list[int] = []  # how many of its characters are link text
     depths: list[int] = []  # how many boxes hold it
-    # One entry a box (a block element that holds text), each after those inside it; the last is the whole page.
+    # One entry for each box (a block element that holds text), each after those inside it; the last is the whole page.
     box_labels: list[str] = []  # tag, role, id and classes
     box_depths: list[int] = []  # counting the box itself
     box_starts: list[int] = []  # its first paragraph
@@ -51,7 +51,7 @@ class Layout(Struct):
 
     controls: list[Control] = []
     # Outside the header, menus, sidebars and footer:
-    pictures: int = 0  # with films and frames, and without logos
+    pictures: int = 0  # with videos and frames, and without logos
     empty_labels: list[str] = []  # of custom elements, and of the blocks that hold neither text nor a picture
 
 
@@ -66,23 +66,23 @@ class Page(Struct):
     robots: str = ""  # the robots meta tag, in lower case
     # What the site says of its owner, in og:site_name and schema.org data.
     owner_names: list[str] = []
-    owner_facts: list[str] = []
+    owner_facts: list[str] = []  # its kind of business, description and town
 
-    # One entry a paragraph, in reading order. `kinds` is empty until the page is classified.
+    # One entry for each paragraph, in reading order. `kinds` is empty until the page is classified.
     texts: list[str] = []
-    places: list[int] = []
-    kinds: list[Kind] = []
+    places: list[int] = []  # `Place` bits
+    kinds: list[ParagraphKind] = []
     layout: Layout | None = None
 
-    # One entry a distinct link, as written but stripped and without its fragment; resolve against `base`.
+    # One entry for each distinct link, as written but stripped and without its fragment; resolve against `base`.
     base: str = ""
     link_targets: list[str] = []
     link_texts: list[str] = []
     link_places: list[int] = []
     frames: list[str] = []
-    refresh: str = ""
+    refresh: str = ""  # the address of a meta refresh
     canonical: str = ""
     translations: dict[str, str] = {}  # hreflang to address
-    scripts: int = 0
-    cut_short: bool = False
+    scripts: int = 0  # how many it has
+    cut_short: bool = False  # whether parsing stopped at a limit
     notice: str = ""  # the kind of notice that a crawl found it to be, if any

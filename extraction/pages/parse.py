@@ -1,54 +1,259 @@
-"""The one parse of a page."""
+"""Parse HTML into a `Page`, in one pass over lxml's parser events."""
 
 import re
 from urllib.parse import urljoin
 
 from lxml import etree
 
-from extraction.pages.page import Page
-from extraction.pages.reading.flow import LimitReached
-from extraction.pages.reading.markup import unwrap
-from extraction.pages.reading.reader import PageReader
+from extraction.pages.links import LinkList, add_frame
+from extraction.pages.markup import (
+    BLOCK_TAGS,
+    EMPHASIS_TAGS,
+    MARGINS,
+    NON_TEXT_ENDERS,
+    NON_TEXT_TAGS,
+    PHRASE_TAGS,
+    is_icon,
+    label_of,
+    place_inside,
+    without_wrapper_places,
+)
+from extraction.pages.metadata import read_declaration, read_non_text
+from extraction.pages.page import Control, Layout, Page
+from extraction.pages.paragraphs import BREAK, MAX_PARAGRAPHS, LimitReached, ParagraphBuilder
+
+MAX_DEPTH = 5_000
+MAX_EMPTY_LABELS = 200
+MAX_CONTROLS = 100
+MAX_NAME_CHARS = 200
 
 # The parser gives the inside of <noframes> as raw markup, and it is often all the text that a frameset has.
 _NOFRAMES = re.compile(rb"<(/?)noframes", re.IGNORECASE)
 # Unlike a browser, it ignores </br>, and any end tag while a <div> inside is still open. With these tags, that would
 # hide the rest of the page or make it part of a menu.
 _MUST_END = "header|nav|footer|aside|button|noscript|template|video|canvas"
-_IGNORED = re.compile(rf"mismatch: (?:{_MUST_END}) and div|end tag : br\b")
+_IGNORED_END_TAG = re.compile(rf"mismatch: (?:{_MUST_END}) and div|end tag : br\b")
 _END_TAG = re.compile(rf"</(br|{_MUST_END})\s*>".encode(), re.IGNORECASE)
-_MAX_UNCLOSED = 100  # elements inside one such element
+_MAX_UNCLOSED = 100  # open elements that are searched for such a <div>
+
+_NOSCRIPT_SEARCH_DEPTH = 10  # a search of all that are open would be slow in a deep page
+
+Attributes = dict[str, str]
+
+PICTURE_TAGS = frozenset({"img", "video", "audio", "canvas", "iframe", "frame", "object", "embed"})
+_DECORATION = re.compile(r"logo|brand|spinner|loader|loading|wait|pixel", re.IGNORECASE)
+
+
+class PageBuilder:
+    """An lxml parser target that fills a `Page`. No tree is built, so deep nesting needs no recursion.
+
+    A `_depth` attribute is the number of open elements when its element started, or 0 if there is none.
+    """
+
+    def __init__(self, page: Page) -> None:
+        self.page = page
+        self.open_tags: list[str] = []
+        self.has_noframes = False
+        self._layout = page.layout = Layout()
+        self._paragraphs = ParagraphBuilder(page, self._layout)
+        self._pieces = self._paragraphs.pieces
+        self.data = self._pieces.append  # the parser calls this for each piece of text
+
+        self._place = 0
+        self._blocks = [("html", 0, 0)]  # the open ones: label, first paragraph, the place outside
+        self._boxes: list[tuple[str, int, int, int]] = []  # the closed ones that hold text, as in `Layout`
+        self._picture_depth = 0  # how many of the open blocks hold a picture
+        self._emphasis_depth = 0
+        self._inline_end = -1  # the piece at which the last inline element ended
+
+        self._non_text_depth = 0  # of the element whose content is not text
+        self._non_text: tuple[str, Attributes, int] = ("", {}, 0)  # its tag, attributes and first piece
+
+        self._links = LinkList(page)
+        self._link: Attributes = {}  # the attributes of the open link
+        self._link_alt = ""
+        self._last_link = (-1, "")  # the piece at which the last link ended, and its target
+
+    def start(self, tag: str, attributes: Attributes) -> None:
+        self.open_tags.append(tag)
+        if len(self.open_tags) > MAX_DEPTH:
+            raise LimitReached
+        if self._non_text_depth:
+            if tag not in NON_TEXT_ENDERS.get(self._non_text[0], ()):
+                return
+            # The elements opened inside it were skipped, so blank their names to skip their ends too.
+            self.open_tags[self._non_text_depth : -1] = [""] * (len(self.open_tags) - self._non_text_depth - 1)
+            self._end_non_text()
+        if tag in BLOCK_TAGS:
+            if len(self._pieces) > self._paragraphs.start:
+                self._paragraphs.end_paragraph(self._place, len(self._blocks))
+            label = label_of(tag, attributes) if attributes else tag
+            self._blocks.append((label, len(self.page.texts), self._place))
+            self._place = place_inside(label, self._place)
+            if tag == "form":
+                _add_control(self._layout, tag, attributes)
+            elif "style" in attributes and "url(" in attributes["style"] and not self._place & MARGINS:
+                self._record_picture()
+        elif tag == "a":
+            self._start_link(attributes)
+        elif tag not in PHRASE_TAGS:
+            self._start_other(tag, attributes)
+        elif attributes and is_icon(attributes):
+            self._start_non_text(tag, attributes)
+        else:
+            if self._inline_end == len(self._pieces):
+                self._paragraphs.inline_boundaries.append(self._inline_end)
+            if tag in EMPHASIS_TAGS and not self._emphasis_depth:
+                self._emphasis_depth, self._paragraphs.emphasis_start = len(self.open_tags), len(self._pieces)
+
+    def end(self, _: str) -> None:
+        tag = self.open_tags.pop()
+        if self._non_text_depth:
+            if len(self.open_tags) < self._non_text_depth:
+                self._end_non_text()
+        elif tag in BLOCK_TAGS:
+            if len(self._pieces) > self._paragraphs.start:
+                self._paragraphs.end_paragraph(self._place, len(self._blocks))
+            self._end_block()
+        elif tag == "a":
+            self._end_link()
+        elif tag in PHRASE_TAGS:
+            self._inline_end = len(self._pieces)
+            if len(self.open_tags) < self._emphasis_depth:
+                self._emphasis_depth = 0
+                self._paragraphs.end_emphasis()
+
+    def close(self) -> None:
+        """Finish whatever is still open."""
+        if self._non_text_depth:
+            self._end_non_text()
+        self._end_link()
+        if len(self.page.texts) < MAX_PARAGRAPHS:
+            self._paragraphs.end_paragraph(self._place, len(self._blocks))
+        while self._blocks:
+            self._end_block()
+        if self._boxes:
+            layout = self._layout
+            columns = map(list, zip(*self._boxes, strict=True))
+            layout.box_labels, layout.box_depths, layout.box_starts, layout.box_ends = columns
+        # The parser holds on to its target until the next garbage collection.
+        self._pieces.clear()
+        self._boxes.clear()
+        self._links = LinkList(self.page)
+
+    def _start_other(self, tag: str, attributes: Attributes) -> None:
+        if not self._place & MARGINS:
+            self._record_content(tag, attributes)
+        if tag in ("br", "option"):
+            if self._paragraphs.ends_with_break():
+                self._paragraphs.end_paragraph(self._place, len(self._blocks))
+            self._pieces.append(BREAK)
+        elif tag in ("img", "input"):
+            self._pieces.append(" ")
+            if tag == "input":
+                _add_control(self._layout, tag, attributes)
+            if self._link and not self._link_alt:
+                self._link_alt = attributes.get("alt", "")
+        elif tag in NON_TEXT_TAGS and "shadowrootmode" not in attributes:  # such a template is shown
+            self._start_non_text(tag, attributes)
+        elif tag == "area":
+            text = attributes.get("alt") or attributes.get("title", "")
+            self._links.add(attributes.get("href", ""), text, self._place)
+        elif tag == "noframes":
+            self.has_noframes = True
+        elif tag in ("meta", "link", "base", "html"):
+            read_declaration(self.page, tag, attributes, self._is_in_noscript())
+        if tag in ("frame", "iframe") and not self._is_in_noscript():
+            add_frame(self.page, attributes.get("src", ""))
+
+    def _record_content(self, tag: str, attributes: Attributes) -> None:
+        if tag in PICTURE_TAGS:
+            if not (_is_decoration(attributes) or self._link.get("href") == "/" or self._is_in_noscript()):
+                self._record_picture()
+        elif "-" in tag:
+            self._record_empty(tag)
+
+    def _record_picture(self) -> None:
+        self._layout.pictures += 1
+        self._picture_depth = len(self._blocks)
+
+    def _record_empty(self, label: str) -> None:
+        if len(self._layout.empty_labels) < MAX_EMPTY_LABELS:
+            self._layout.empty_labels.append(label)
+
+    def _is_in_noscript(self) -> bool:
+        return "noscript" in self.open_tags[-_NOSCRIPT_SEARCH_DEPTH:]
+
+    def _start_non_text(self, tag: str, attributes: Attributes) -> None:
+        self._non_text_depth, self._non_text = len(self.open_tags), (tag, attributes, len(self._pieces))
+
+    def _end_non_text(self) -> None:
+        tag, attributes, start = self._non_text
+        read_non_text(self.page, tag, attributes, self._paragraphs.take(start))
+        self._non_text_depth = 0
+
+    def _end_block(self) -> None:
+        depth, inside = len(self._blocks), self._place
+        label, first, self._place = self._blocks.pop()
+        if (count := len(self.page.texts)) > first:
+            self._boxes.append((label, depth, first, count))
+        elif self._picture_depth < depth and not inside & MARGINS:
+            self._record_empty(label)
+        if self._picture_depth == depth:
+            self._picture_depth -= 1
+
+    def _start_link(self, attributes: Attributes) -> None:
+        if "href" not in attributes:
+            return
+        if self._link:
+            self._end_link()
+        last_end, last_href = self._last_link
+        # Two links with nothing between them are set apart by the style sheet.
+        if last_end == len(self._pieces) > self._paragraphs.start and attributes["href"] != last_href:
+            self._pieces.append(BREAK)
+        self._link, self._link_alt, self._paragraphs.link_start = attributes, "", len(self._pieces)
+
+    def _end_link(self) -> None:
+        link, paragraphs = self._link, self._paragraphs
+        if paragraphs.link_start is None:
+            return
+        if paragraphs.inline_boundaries:
+            paragraphs.break_at_boundaries(self._place)
+        text = paragraphs.end_link(paragraphs.link_start)
+        text = text or self._link_alt or link.get("aria-label") or link.get("title", "")
+        self._link, self._last_link = {}, (len(self._pieces), link["href"])
+        self._links.add(link["href"], text, self._place)
 
 
 def parse_page(html: str, url: str = "") -> Page:
     """Read a page's paragraphs, links and metadata. Any text is accepted; past a limit the page is `cut_short`."""
     markup = html.replace("\0", "").encode(errors="ignore") or b" "
-    reader = PageReader(Page(url=url))
+    builder = PageBuilder(Page(url=url))
     try:
-        parser = _parser(reader)
+        parser = _parser(builder)
         etree.fromstring(markup, parser)
-        if reader.has_noframes or any(_IGNORED.search(error.message) for error in parser.error_log):
-            reader = PageReader(Page(url=url))
-            _read_mending(_NOFRAMES.sub(rb"<\1noscript", markup), reader)
+        if builder.has_noframes or any(_IGNORED_END_TAG.search(error.message) for error in parser.error_log):
+            builder = PageBuilder(Page(url=url))
+            _parse_with_repairs(_NOFRAMES.sub(rb"<\1noscript", markup), builder)
     except LimitReached:
-        reader.page.cut_short = True
-    page = reader.page
+        builder.page.cut_short = True
+    page = builder.page
     page.base = urljoin(url, page.base) if page.base else url
-    page.places = unwrap(page.texts, page.places)
+    page.places = without_wrapper_places(page.texts, page.places)
     return page
 
 
-def _parser(reader: PageReader) -> etree.HTMLParser:
-    return etree.HTMLParser(target=reader, encoding="utf-8", huge_tree=True)  # type: ignore[call-overload,no-any-return]
+def _parser(builder: PageBuilder) -> etree.HTMLParser:
+    return etree.HTMLParser(target=builder, encoding="utf-8", huge_tree=True)  # type: ignore[call-overload,no-any-return]
 
 
-def _read_mending(markup: bytes, reader: PageReader) -> None:
-    """Read up to each end tag that the parser might ignore, and supply what it needs to obey it."""
-    parser, done = _parser(reader), 0
+def _parse_with_repairs(markup: bytes, builder: PageBuilder) -> None:
+    """Parse again, adding the tags that lxml needs in order to obey the end tags that it ignored."""
+    parser, done = _parser(builder), 0
     for end_tag in _END_TAG.finditer(markup):
         parser.feed(markup[done : end_tag.start()])
         tag, done = end_tag[1].lower().decode(), end_tag.end()
-        parser.feed(b"<br>" if tag == "br" else b"</div>" * _divs_inside(tag, reader.open_tags) + end_tag[0])
+        parser.feed(b"<br>" if tag == "br" else b"</div>" * _divs_inside(tag, builder.open_tags) + end_tag[0])
     parser.feed(markup[done:])
     parser.close()
 
@@ -56,3 +261,18 @@ def _read_mending(markup: bytes, reader: PageReader) -> None:
 def _divs_inside(tag: str, open_tags: list[str]) -> int:
     innermost_first = open_tags[: -_MAX_UNCLOSED - 1 : -1]
     return innermost_first[: innermost_first.index(tag)].count("div") if tag in innermost_first else 0
+
+
+def _add_control(layout: Layout, tag: str, attributes: Attributes) -> None:
+    """Record a form, or an input that a visitor sees."""
+    kind = "form" if tag == "form" else attributes.get("type", "text").lower()[:MAX_NAME_CHARS]
+    if kind != "hidden" and len(layout.controls) < MAX_CONTROLS:
+        kind = "submit" if kind == "button" else kind
+        name = attributes.get({"form": "action", "submit": "value"}.get(kind, "name"), "")
+        layout.controls.append(Control(kind, name[:MAX_NAME_CHARS]))
+
+
+def _is_decoration(attributes: Attributes) -> bool:
+    """Whether a picture is a logo or a loading indicator, by the name of its file."""
+    source = attributes.get("data-src") or attributes.get("src", "")
+    return _DECORATION.search(source[-MAX_NAME_CHARS:].rpartition("/")[2]) is not None

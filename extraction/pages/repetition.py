@@ -1,16 +1,16 @@
-"""Text that a site repeats from page to page is boilerplate, however well it reads."""
+"""Class text that a site repeats from page to page as boilerplate."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from extraction.pages.page import Kind, Page
+from extraction.pages.page import Page, ParagraphKind
 
-# A paragraph is repeated when it is on this share of a site's pages, but on no fewer than the first number of pages.
-# The second number is enough on any site, since a large site's sections have templates of their own.
+# A paragraph is repeated when it is on this share of a site's pages, but on no fewer than MIN_PAGES.
+# ENOUGH_PAGES are enough on any site, since a large site's sections have templates of their own.
 REPEATED_SHARE = 0.3
-FEWEST_PAGES, ENOUGH_PAGES = 3, 20
+MIN_PAGES, ENOUGH_PAGES = 3, 20
 
 
 def demote_repeated(pages: Sequence[Page]) -> list[Page]:
@@ -20,7 +20,7 @@ def demote_repeated(pages: Sequence[Page]) -> list[Page]:
         replace(
             page,
             kinds=[
-                Kind.BOILERPLATE if paragraph in repeated else kind
+                ParagraphKind.BOILERPLATE if paragraph in repeated else kind
                 for paragraph, kind in zip(_paragraphs(page), page.kinds, strict=True)
             ],
         )
@@ -35,7 +35,7 @@ def _repeated(pages: Sequence[Page]) -> set[tuple[str, int]]:
         if hash(paragraphs) not in distinct:  # one page under several addresses counts once
             distinct.add(hash(paragraphs))
             counts.update(paragraphs)
-    limit = min(max(REPEATED_SHARE * len(distinct), FEWEST_PAGES), ENOUGH_PAGES)
+    limit = min(max(REPEATED_SHARE * len(distinct), MIN_PAGES), ENOUGH_PAGES)
     return {paragraph for paragraph, count in counts.items() if count >= limit}
 
 

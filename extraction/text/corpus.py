@@ -1,4 +1,4 @@
-"""Documents as flat arrays with one entry a token. Every phrase method counts over these."""
+"""Documents as flat arrays with an entry for each token. Every phrase method works on these."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -6,9 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from extraction.arrays import Flags, Ints, following, offsets_of, ranges, totals
+from extraction.arrays import Bools, Ints, following, offsets_of, ranges, totals
 from extraction.text.language import Language
-from extraction.text.roles import Role, roles_of_tags
+from extraction.text.pos import POS, pos_of_tags
 from extraction.text.tokens import LINE_END_ID, PARAGRAPH_END_ID, tokenize
 from extraction.text.vocabulary import KEY_BASE, Trait, Vocabulary
 
@@ -17,13 +17,16 @@ _INVERSE_BASE = pow(KEY_BASE, -1, 2**64)
 
 @dataclass(frozen=True)
 class Corpus:
-    """Each paragraph ends with a token of its own, so index -1 and the index after a word are always safe."""
+    """The tokens of some documents, concatenated.
+
+    Each paragraph ends with a marker token, so the indexes just before and after a word are always valid.
+    """
 
     vocabulary: Vocabulary
     ids: Ints  # into the vocabulary
-    spaced: Flags
-    paragraph_documents: Ints  # for each paragraph; ascending
-    known_tags: Ints | None = None
+    spaced: Bools  # whether a space comes before the token
+    paragraph_documents: Ints  # each paragraph's document, ascending
+    known_tags: Ints | None = None  # given by `take`, to save tagging again
 
     @classmethod
     def of(cls, documents: Sequence[Sequence[str]], language: Language) -> "Corpus":
@@ -49,7 +52,7 @@ class Corpus:
         return self.vocabulary.language
 
     @cached_property
-    def is_end(self) -> Flags:
+    def is_end(self) -> Bools:
         """Whether each token is the mark that ends a line or paragraph."""
         return self.ids <= LINE_END_ID
 
@@ -82,25 +85,25 @@ class Corpus:
     def traits(self) -> Ints:
         return self.vocabulary.traits[self.ids]
 
-    def has(self, trait: int) -> Flags:
+    def has(self, trait: int) -> Bools:
         """Whether each token has any of these traits."""
-        found: Flags = self.traits & int(trait) != 0
+        found: Bools = self.traits & int(trait) != 0
         return found
 
     @cached_property
-    def content_words(self) -> Flags:
+    def content_words(self) -> Bools:
         """Words that are not stop words. Among ordinary text, "IT" and "WHO" are not "it" and "who"."""
         upper = self.has(Trait.UPPER)
         acronyms = upper & ~self.in_title_case
-        acronyms[1:] &= ~upper[:-1]  # unless the sentence is shouted
+        acronyms[1:] &= ~upper[:-1]  # unless the words beside it are in capitals too
         acronyms[:-1] &= ~upper[1:]
         return self.has(Trait.WORD) & (~self.has(Trait.STOP) | acronyms)
 
     @cached_property
-    def in_title_case(self) -> Flags:
-        """Whether each token's paragraph capitalises all but its stop words, so that capitals say nothing."""
+    def in_title_case(self) -> Bools:
+        """Whether each token's paragraph is in title case, so that its capitals do not mark names."""
         plain = self.traits & (Trait.WORD | Trait.STOP | Trait.CAPITAL | Trait.MIXED | Trait.DIGIT) == int(Trait.WORD)
-        titled: Flags = (totals(self.paragraphs, len(self.paragraph_sizes), plain) == 0).repeat(self.paragraph_sizes)
+        titled: Bools = (totals(self.paragraphs, len(self.paragraph_sizes), plain) == 0).repeat(self.paragraph_sizes)
         return titled
 
     @cached_property
@@ -111,33 +114,33 @@ class Corpus:
         return self.language.tagger.tag(self.vocabulary.words, self.ids)
 
     @cached_property
-    def roles(self) -> Ints:
-        """Each token's `Role`: the tagger's word, overruled where the spelling leaves no doubt."""
-        roles = roles_of_tags(self.language.tagger)[self.tags]
-        possessive = self.has(Trait.POSSESSIVE) & (roles == int(Role.JOINER)) & ~self.spaced
-        nominal = roles <= int(Role.NUMBER)
-        roles[self.has(Trait.STOP) & ~self.content_words & nominal] = Role.OTHER
-        misread = roles >= int(Role.NUMBER)  # the tagger may take "C++" for a number or a verb
-        roles[self.content_words & self.has(Trait.UPPER | Trait.MIXED) & misread & ~self.in_title_case] = Role.NAME
-        roles[~self.has(Trait.WORD)] = Role.PUNCTUATION
-        roles[self.has(Trait.NUMBER)] = Role.NUMBER
-        roles[self.has(Trait.CONJUNCTION)] = Role.CONJUNCTION
-        roles[possessive] = Role.JOINER
-        roles[self._dots_of_initials] = Role.JOINER
-        roles[self.is_end] = Role.END
-        return roles
+    def pos(self) -> Ints:
+        """Each token's `POS`: the tagger's choice, overruled where the spelling leaves no doubt."""
+        pos = pos_of_tags(self.language.tagger)[self.tags]
+        possessive = self.has(Trait.POSSESSIVE) & (pos == int(POS.JOINER)) & ~self.spaced
+        nominal = pos <= int(POS.NUMBER)
+        pos[self.has(Trait.STOP) & ~self.content_words & nominal] = POS.OTHER
+        misread = pos >= int(POS.NUMBER)  # the tagger may take "C++" for a number or a verb
+        pos[self.content_words & self.has(Trait.UPPER | Trait.MIXED) & misread & ~self.in_title_case] = POS.NAME
+        pos[~self.has(Trait.WORD)] = POS.PUNCTUATION
+        pos[self.has(Trait.NUMBER)] = POS.NUMBER
+        pos[self.has(Trait.CONJUNCTION)] = POS.CONJUNCTION
+        pos[possessive] = POS.JOINER
+        pos[self._dots_of_initials] = POS.JOINER
+        pos[self.is_end] = POS.END
+        return pos
 
-    def plays(self, roles: Flags) -> Flags:
-        """Whether each token has a role in this `role_set`."""
-        return roles.take(self.roles)
+    def has_pos(self, pos: Bools) -> Bools:
+        """Whether each token's part of speech is in this `pos_set`."""
+        return pos.take(self.pos)
 
-    def spelt(self, words: Iterable[str]) -> Flags:
+    def is_one_of(self, words: Iterable[str]) -> Bools:
         """Whether each token is one of these words, which are given in lower case."""
         return self.vocabulary.among(words).take(self.ids)
 
-    def cue(self, name: str) -> Flags:
-        """Whether each token is one of the language's words of this kind."""
-        return self.spelt(self.language.cues.get(name, ()))
+    def is_cue(self, name: str) -> Bools:
+        """Whether each token is in the language's list of cue words of this name, in languages.toml."""
+        return self.is_one_of(self.language.cues.get(name, ()))
 
     @cached_property
     def _dots_of_initials(self) -> Ints:
@@ -146,7 +149,7 @@ class Corpus:
         return np.flatnonzero(named[:-3] & self.has(Trait.INITIAL)[1:-2] & self.has(Trait.DOT)[2:-1] & named[3:]) + 2
 
     @cached_property
-    def opens_sentence(self) -> Flags:
+    def opens_sentence(self) -> Bools:
         """Whether each token is the first of a line, or follows a full stop and perhaps a closing quote."""
         stop = self.has(Trait.FULL_STOP)
         stop[self._dots_of_initials] = False
@@ -159,6 +162,7 @@ class Corpus:
 
     @cached_property
     def _key_sums(self) -> tuple[Ints, Ints]:
+        """Prefix sums of a polynomial hash, from which `keys` gets any span's hash in constant time."""
         before = np.concatenate([[0], self.vocabulary.stem_counts[self.ids].cumsum()])
         powers, inverse_powers = (
             np.full(before[-1] + 1, base, dtype=np.uint64).cumprod()[before[:-1]] for base in (KEY_BASE, _INVERSE_BASE)
@@ -168,7 +172,7 @@ class Corpus:
         return sums, inverse_powers
 
     def keys(self, starts: Ints, ends: Ints) -> Ints:
-        """A hash of each span's stems, the same in every corpus and process."""
+        """Each span's key: a hash of its stems, which is the same in every corpus and process."""
         sums, inverse_powers = self._key_sums
         keys: Ints = (sums[ends] - sums[starts]) * inverse_powers[starts]
         return keys

@@ -11,8 +11,8 @@ from typing import Any
 import Stemmer
 
 from extraction.models import MODELS
-from extraction.text.segmenters import SEGMENTERS, Segmenter
 from extraction.text.tagger import NounTagger, Tagger
+from extraction.text.tokens import SEGMENTERS, Segmenter
 from extraction.text.word_table import WordTable
 
 _WITHOUT_SPACES = {

@@ -1,11 +1,11 @@
-"""Stretches of a corpus, grouped into phrases by their stems."""
+"""Spans of tokens in a corpus, grouped into phrases by their stems."""
 
 from functools import cached_property
 
 import numpy as np
 
 from extraction.arrays import (
-    Flags,
+    Bools,
     Floats,
     Ints,
     distinct_pairs,
@@ -21,12 +21,16 @@ from extraction.arrays import (
 from extraction.text.corpus import Corpus
 from extraction.text.vocabulary import KEY_BASE, Trait
 
-# How much an occurrence says of a phrase's spelling, where its capitals may be for show.
-_OPENING_SENTENCE, _IN_TITLE_CASE, _SHOUTED = 1e-2, 1e-4, 1e-6
+# An occurrence's vote for a phrase's written form, where its capitals may be due to its position. Others have 1.
+_OPENS_SENTENCE, _IN_TITLE_CASE, _ALL_CAPITALS = 1e-2, 1e-4, 1e-6
 
 
 class Spans:
-    """`starts`, `ends` and `phrases` have one entry an occurrence; everything else has one a phrase."""
+    """Occurrences of phrases. Spans with the same stems are occurrences of one phrase.
+
+    `starts`, `ends` and `phrases` (the phrase's number) have an entry for each occurrence. `keys` and the properties
+    have one for each phrase.
+    """
 
     def __init__(self, corpus: Corpus, starts: Ints, ends: Ints, grouped: tuple[Ints, Ints] | None = None) -> None:
         self.corpus, self.starts, self.ends = corpus, starts, ends
@@ -43,32 +47,37 @@ class Spans:
         kept = np.flatnonzero(renumbered >= 0)
         return Spans(self.corpus, self.starts[kept], self.ends[kept], (self.keys[phrases], renumbered[kept]))
 
-    def where(self, kept: Flags) -> "Spans":
+    def where(self, kept: Bools) -> "Spans":
         """These occurrences. The phrases keep their numbers, though some may be left with none."""
         return Spans(self.corpus, self.starts[kept], self.ends[kept], (self.keys, self.phrases[kept]))
 
-    def total(self, weights: Floats | Ints | Flags | None = None) -> Floats:
+    def total(self, weights: Floats | Ints | Bools | None = None) -> Floats:
+        """For each phrase, the sum of its occurrences' weights, or their count."""
         return totals(self.phrases, len(self), weights)
 
-    def most(self, values: Floats | Ints) -> Floats:
+    def maximum(self, values: Floats | Ints) -> Floats:
+        """For each phrase, the largest of its occurrences' values, and at least zero."""
         return maxima(self.phrases, len(self), values)
 
-    def edges_have(self, trait: Trait) -> Flags:
+    def edges_have(self, trait: Trait) -> Bools:
         """Whether the first and the last token of each occurrence both have this trait."""
-        found: Flags = self.corpus.traits[self.starts] & self.corpus.traits[self.ends - 1] & int(trait) != 0
+        found: Bools = self.corpus.traits[self.starts] & self.corpus.traits[self.ends - 1] & int(trait) != 0
         return found
 
     def best_occurrences(self, values: Floats) -> Ints:
         """Each phrase's first occurrence with its highest value. No value may be negative."""
-        winners = np.flatnonzero(values == self.most(values)[self.phrases])
+        winners = np.flatnonzero(values == self.maximum(values)[self.phrases])
         return winners[firsts(self.phrases[winners], len(self))]
 
     def count_distinct(self, values: Ints) -> Floats:
         """How many different values each phrase's occurrences have."""
         return totals(distinct_pairs(self.phrases, values)[0], len(self))
 
-    def nestings(self, starts: Ints, ends: Ints, shortest: int = 1) -> tuple[Ints, Ints]:
-        """Each phrase that is a proper part of another, and that other. Takes one occurrence of each phrase."""
+    def nested_pairs(self, starts: Ints, ends: Ints, shortest: int = 1) -> tuple[Ints, Ints]:
+        """The numbers of the inner and the outer phrase, wherever one phrase is a proper part of another.
+
+        `starts` and `ends` give one occurrence of each phrase.
+        """
         lengths = ends - starts
         part_starts, part_ends = np.triu_indices(lengths.max(initial=0) + 1, shortest)
         fits = (part_ends <= lengths[:, None]) & (part_ends - part_starts < lengths[:, None])
@@ -91,8 +100,8 @@ class Spans:
         return minima(self.phrases, len(self), self.starts, len(self.corpus))
 
     @cached_property
-    def typical(self) -> Ints:
-        """An occurrence of each phrase in its commonest written form, trusting running prose over headings."""
+    def representatives(self) -> Ints:
+        """An occurrence of each phrase in its commonest written form. Running prose counts more than headings."""
         corpus, starts = self.corpus, self.starts
         if not len(starts):
             return starts
@@ -103,18 +112,19 @@ class Spans:
         forms, form_of = group(spelling_hashes + self.keys[self.phrases])
 
         opens_with_capital = corpus.opens_sentence[starts] & (corpus.traits[starts] & int(Trait.CAPITAL) != 0)
-        trust = np.where(opens_with_capital, _OPENING_SENTENCE, 1)
-        shouted = self.edges_have(Trait.UPPER)
-        trust = np.where(corpus.in_title_case[starts], np.where(shouted, _SHOUTED, _IN_TITLE_CASE), trust)
-        return self.best_occurrences(totals(form_of, len(forms), trust)[form_of])
+        votes = np.where(opens_with_capital, _OPENS_SENTENCE, 1)
+        all_capitals = self.edges_have(Trait.UPPER)
+        votes = np.where(corpus.in_title_case[starts], np.where(all_capitals, _ALL_CAPITALS, _IN_TITLE_CASE), votes)
+        return self.best_occurrences(totals(form_of, len(forms), votes)[form_of])
 
-    def written(self) -> list[str]:
-        spans = zip(self.starts[self.typical].tolist(), self.ends[self.typical].tolist(), strict=True)
+    def surface_forms(self) -> list[str]:
+        """Each phrase as it is most commonly written."""
+        spans = zip(self.starts[self.representatives].tolist(), self.ends[self.representatives].tolist(), strict=True)
         return [self.corpus.text(start, end) for start, end in spans]
 
 
-def stretches(first: Flags, inside: Flags, last: Flags, shortest: int, longest: int) -> tuple[Ints, Ints]:
-    """Starts and ends of the spans with such a first and last token and only such tokens between, shortest first."""
+def find_spans(first: Bools, inside: Bools, last: Bools, shortest: int, longest: int) -> tuple[Ints, Ints]:
+    """Starts and ends of all spans of a `first` token, any `inside` tokens and a `last` token, shortest first."""
     starts = np.flatnonzero(first)
     by_length = [starts[last[starts]]]
     for offset in range(1, longest):

@@ -14,13 +14,13 @@ from struct import Struct
 
 import numpy as np
 
-from extraction.arrays import Ints
-from extraction.text.tokens import LINE_END, PARAGRAPH_END, number
+from extraction.arrays import Ints, unpack_strings
+from extraction.text.tokens import LINE_END, PARAGRAPH_END, index_words
 
 WINDOW = (-2, -1, 0, 1, 2)
-FEATURES_A_WORD = 12
+FEATURES_PER_WORD = 12
 _BLOCK = 4096  # rows scored at a time, so that they stay in the processor's cache
-_ROWS = Struct(f"{FEATURES_A_WORD}i")
+_ROWS = Struct(f"{FEATURES_PER_WORD}i")
 _SHAPES = str.maketrans(ascii_uppercase + ascii_lowercase + digits, "X" * 26 + "x" * 26 + "9" * 10)
 _REPEATS = re.compile(r"(.)(?=\1)")
 _QUOTES = str.maketrans("’‘“”«»–—‐‑" + LINE_END, '\'\'""""----' + PARAGRAPH_END)
@@ -43,7 +43,7 @@ def word_features(word: str, usual_tags: Mapping[str, str]) -> tuple[str, ...]:
         "t" + tags,
         "2" + lower[-2:],
         "3" + lower[-3:],
-        # The rest tell only of the word itself, not of its neighbours.
+        # The rest are used only for the word being tagged, not for its neighbours.
         f"T{shape} {tags}",
         "1" + shape + lower[-1:],
         "4" + lower[-4:],
@@ -57,11 +57,13 @@ def word_features(word: str, usual_tags: Mapping[str, str]) -> tuple[str, ...]:
 class Tagger:
     def __init__(self, path: Path) -> None:
         with np.load(path) as model:
-            self.tags = unpack(model["tags"])
-            self.function_words = frozenset(unpack(model["function_words"]))
-            self.usual_tags = dict(zip(unpack(model["words"]), unpack(model["usual_tags"]), strict=True))
+            self.tags = unpack_strings(model["tags"])
+            self.function_words = frozenset(unpack_strings(model["function_words"]))
+            self.usual_tags = dict(
+                zip(unpack_strings(model["words"]), unpack_strings(model["usual_tags"]), strict=True)
+            )
             # Row 0 is for unknown features; the columns are window positions by tags.
-            self._rows = {feature: row for row, feature in enumerate(unpack(model["features"]), 1)}
+            self._rows = {feature: row for row, feature in enumerate(unpack_strings(model["features"]), 1)}
             self._weights = model["weights"]
             self._bias = model["bias"]
         self._feature_rows = lru_cache(maxsize=1 << 17)(self._find_feature_rows)
@@ -71,7 +73,7 @@ class Tagger:
 
     def tag(self, words: Sequence[str], ids: Ints) -> Ints:
         """For each token, given as an index into `words`, an index into `self.tags`. Word 0 is the padding."""
-        rows = np.frombuffer(b"".join(map(self._feature_rows, words)), np.intc).reshape(-1, FEATURES_A_WORD)
+        rows = np.frombuffer(b"".join(map(self._feature_rows, words)), np.intc).reshape(-1, FEATURES_PER_WORD)
         scores = np.empty((len(WINDOW), len(words), len(self.tags)), dtype=np.int16)
         for start in range(0, len(words), _BLOCK):
             block = self._weights.take(rows[start : start + _BLOCK].T, axis=0).sum(axis=0, dtype=np.int16)
@@ -90,12 +92,12 @@ class Tagger:
 
     def tag_sentences(self, sentences: Sequence[Sequence[str]]) -> list[list[str]]:
         """Tag sentences that are already cut into tokens."""
-        tags = iter(self.tag(*number([word for words in sentences for word in (*words, PARAGRAPH_END)])).tolist())
+        tags = iter(self.tag(*index_words([word for words in sentences for word in (*words, PARAGRAPH_END)])).tolist())
         return [[self.tags[next(tags)] for _ in range(len(words) + 1)][:-1] for words in sentences]
 
 
 class NounTagger:
-    """Stands in for a language that has no tagger: only its stop words then break a phrase."""
+    """For a language without a tagger: every word is a noun, so only stop words break a phrase."""
 
     def __init__(self) -> None:
         self.tags = ["NOUN"]
@@ -103,12 +105,3 @@ class NounTagger:
 
     def tag(self, words: Sequence[str], ids: Ints) -> Ints:
         return np.zeros(len(ids), dtype=np.uint8)
-
-
-def pack(strings: Sequence[str]) -> Ints:
-    """Strings as one array of bytes, which loads far faster than an array of strings."""
-    return np.frombuffer("\n".join(strings).encode(), dtype=np.uint8)
-
-
-def unpack(packed: Ints) -> list[str]:
-    return packed.tobytes().decode().split("\n")

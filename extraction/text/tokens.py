@@ -1,21 +1,20 @@
-"""Cut text into tokens, as numbers into a list of distinct words."""
+"""The tokeniser: a regular expression, and for Japanese and Chinese the segmenters of the `cjk` extra."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache, partial
 from itertools import chain, count
 from typing import NamedTuple
 
 import numpy as np
 
-from extraction.arrays import Flags, Ints, offsets_of, ranges
-from extraction.text.segmenters import Segmenter
+from extraction.arrays import Bools, Ints, offsets_of, ranges
 
-# Two tokens that text cannot hold. They are the first words of every vocabulary.
+# Two marker tokens that cannot occur in text. They are the first words of every vocabulary.
 PARAGRAPH_END, LINE_END = "\x00", "\x01"
 PARAGRAPH_END_ID, LINE_END_ID = 0, 1
-LONGEST_WORD = 80
+MAX_WORD_CHARS = 80
 _SPACED_LINE_END = f" {LINE_END} "
 
 # Python's \w lacks the combining marks that many scripts write vowels with, and the joiners that some spell with.
@@ -39,23 +38,27 @@ _TOKEN = re.compile(
 )
 _UNSPACED = re.compile(r"([\u3005\u3041-\u30fa\u30fc\u3400-\u9fff\uff66-\uff9f]+)")
 
+Segmenter = Callable[[str], Iterable[str]]
+
 
 class Tokens(NamedTuple):
+    """A text as its distinct `words`, and for each token its index among them."""
+
     words: list[str]
     ids: Ints  # each paragraph ends with PARAGRAPH_END
-    spaced: Flags  # whether a space comes before the token
+    spaced: Bools  # whether a space comes before the token
 
 
 @lru_cache(maxsize=1 << 17)
 def split_chunk(chunk: str) -> Sequence[str]:
-    """The tokens of a stretch of text that has no white space."""
-    if chunk.isalpha() or len(chunk) > LONGEST_WORD:
+    """The tokens of a chunk, which is a piece of text between white space."""
+    if chunk.isalpha() or len(chunk) > MAX_WORD_CHARS:
         return (chunk,)
     return tuple(map(re.Match.group, _TOKEN.finditer(chunk)))
 
 
 def _segment(segmenter: Segmenter, chunk: str) -> Sequence[str]:
-    """Only the stretches in Chinese characters or kana go to the segmenter."""
+    """As `split_chunk`, but runs of Chinese characters or kana go to the segmenter."""
     parts = enumerate(_UNSPACED.split(chunk))
     return [token for index, part in parts if part for token in (segmenter(part) if index % 2 else split_chunk(part))]
 
@@ -69,9 +72,9 @@ def _chunks(paragraph: str) -> list[str]:
 
 def tokenize(paragraphs: Sequence[str], segmenter: Segmenter | None = None) -> Tokens:
     """Tokenise paragraphs. The pattern runs once for each distinct chunk, not once for each occurrence."""
-    chunks, chunk_ids = number(chain.from_iterable(map(_chunks, paragraphs)))
+    chunks, chunk_ids = index_words(chain.from_iterable(map(_chunks, paragraphs)))
     pieces = list(map(partial(_segment, segmenter) if segmenter else split_chunk, chunks))
-    words, piece_ids = number(chain.from_iterable(pieces))
+    words, piece_ids = index_words(chain.from_iterable(pieces))
 
     sizes = np.fromiter(map(len, pieces), np.intp, len(pieces))
     offsets = offsets_of(sizes)
@@ -81,8 +84,25 @@ def tokenize(paragraphs: Sequence[str], segmenter: Segmenter | None = None) -> T
     return Tokens(words, piece_ids[piece_of_token], opens_chunk[piece_of_token])
 
 
-def number(items: Iterable[str]) -> tuple[list[str], Ints]:
+def index_words(items: Iterable[str]) -> tuple[list[str], Ints]:
     """The distinct items in order of appearance, after the two end marks, and each item's index among them."""
     numbers = defaultdict(count(LINE_END_ID + 1).__next__, {PARAGRAPH_END: PARAGRAPH_END_ID, LINE_END: LINE_END_ID})
     ids = np.fromiter(map(numbers.__getitem__, items), np.intp)
     return list(numbers), ids
+
+
+def _janome() -> Segmenter:
+    from janome.tokenizer import Tokenizer
+
+    tokenizer = Tokenizer(wakati=True)
+    return lambda text: map(str, tokenizer.tokenize(text))
+
+
+def _rjieba() -> Segmenter:
+    from rjieba import cut
+
+    segment: Segmenter = cut
+    return segment
+
+
+SEGMENTERS = {"janome": _janome, "rjieba": _rjieba}

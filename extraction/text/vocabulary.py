@@ -1,25 +1,29 @@
-"""The distinct words of a corpus, with what is known of each: shape, stem and hash."""
+"""The distinct words of a corpus, with the traits, stems, frequency and vector of each."""
 
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
 from enum import IntEnum
 from functools import cached_property, lru_cache, partial
-from itertools import count
+from itertools import count, repeat
 from struct import Struct
 
 import numpy as np
 from xxhash import xxh3_64_intdigest
 
-from extraction.arrays import Flags, Ints, group
+from extraction.arrays import Bools, Floats, Ints, group, unit_vectors
 from extraction.text.language import Language
-from extraction.text.tokens import LONGEST_WORD
+from extraction.text.tokens import MAX_WORD_CHARS
 
 # A phrase's key is the sum of its stems' hashes, each times a further power of this, modulo 2**64.
 KEY_BASE = 0x9E3779B97F4A7C15
 
+_SHORTEST_PART = 4
+
 
 class Trait(IntEnum):
+    """Bit flags that describe a word's spelling and the word lists that it is in."""
+
     WORD = 1  # has a letter, and is no address, time or contraction
     NUMBER = 2
     STOP = 4
@@ -28,12 +32,12 @@ class Trait(IntEnum):
     MIXED = 32  # a capital after the first letter, as in "iPhone"
     DIGIT = 64
     POSSESSIVE = 128
-    LINKING = 256
+    LINKING = 256  # one of the language's linking words
     CONJUNCTION = 512
     FULL_STOP = 1024  # may end a sentence
     CODE = 2048  # an identifier or file name
     HYPHEN = 4096
-    INITIAL = 8192
+    INITIAL = 8192  # a single capital
     DOT = 16384
     LOWER = 32768  # its letters have case, and none is a capital
 
@@ -71,7 +75,7 @@ def _traits(word: str, language: Language) -> int:
     traits = 0
     if word == "&" or folded == language.conjunction:
         return Trait.WORD | Trait.STOP | Trait.CONJUNCTION | Trait.LOWER * (not word[0].isupper())
-    if len(word) > LONGEST_WORD:
+    if len(word) > MAX_WORD_CHARS:
         return 0
     if not word.isalpha():
         if _NUMBER.fullmatch(word):
@@ -101,8 +105,9 @@ def _traits(word: str, language: Language) -> int:
     return traits | Trait.WORD
 
 
-def _describe(language: Language, word: str) -> bytes:
-    stems = stems_of(word[:LONGEST_WORD], language)
+def _word_record(language: Language, word: str) -> bytes:
+    """A word's hash, count of stems and traits, packed as `_FIELDS` so that NumPy can read many at once."""
+    stems = stems_of(word[:MAX_WORD_CHARS], language)
     key = 0
     for stem in reversed(stems):
         key = (key * KEY_BASE + xxh3_64_intdigest(stem.encode(errors="replace"))) % 2**64
@@ -110,15 +115,17 @@ def _describe(language: Language, word: str) -> bytes:
 
 
 @lru_cache(maxsize=8)
-def _describer(language: Language) -> Callable[[str], bytes]:
-    return lru_cache(maxsize=1 << 17)(partial(_describe, language))
+def _cached_word_record(language: Language) -> Callable[[str], bytes]:
+    return lru_cache(maxsize=1 << 17)(partial(_word_record, language))
 
 
 class Vocabulary:
+    """Each array has an entry for each of `words`. A hyphenated word has several stems, and one hash of them."""
+
     def __init__(self, words: list[str], language: Language) -> None:
         self.words = words
         self.language = language
-        records = np.frombuffer(b"".join(map(_describer(language), words)), _FIELDS)
+        records = np.frombuffer(b"".join(map(_cached_word_record(language), words)), _FIELDS)
         self.hashes: Ints = records["hash"].copy()
         self.stem_counts: Ints = records["stem_count"].astype(np.intp)
         self.traits: Ints = records["traits"].copy()
@@ -126,11 +133,11 @@ class Vocabulary:
     def __len__(self) -> int:
         return len(self.words)
 
-    def has(self, trait: int) -> Flags:
-        found: Flags = self.traits & int(trait) != 0
+    def has(self, trait: int) -> Bools:
+        found: Bools = self.traits & int(trait) != 0
         return found
 
-    def among(self, words: Iterable[str]) -> Flags:
+    def among(self, words: Iterable[str]) -> Bools:
         """Whether each word, once folded, is one of these."""
         numbers, of_words = self._folded_numbers
         found = np.zeros(len(self), dtype=bool)
@@ -151,3 +158,39 @@ class Vocabulary:
     def stem_numbers(self) -> Ints:
         """For each word, a number that it shares with the words of the same stem."""
         return group(self.hashes)[1]
+
+
+class WordFeatures:
+    """A vocabulary's entries in its language's `WordTable`. A compound combines those of its first and last parts."""
+
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self._table = vocabulary.language.word_table
+        row_of, words = self._table.rows.get, vocabulary.folded
+        self._first: Ints = np.fromiter(map(row_of, words, repeat(0)), np.intp, len(words))
+        self._last: Ints = self._first.copy()
+        for index in np.flatnonzero(vocabulary.has(Trait.HYPHEN)).tolist():
+            parts = words[index].split("-")
+            self._first[index], self._last[index] = row_of(parts[0], 0), row_of(parts[-1], 0)
+        self.zipf: Floats = np.minimum(self._table.zipf[self._first], self._table.zipf[self._last])
+        # The English table is large enough to list inflections and compounds itself.
+        if self._table.has_vectors and vocabulary.language.code != "en":
+            unknown = vocabulary.has(Trait.WORD) & ~vocabulary.has(Trait.HYPHEN) & (self._first == 0)
+            for index in np.flatnonzero(unknown).tolist():
+                self._first[index], self._last[index] = self._parts(words[index])
+
+    def _parts(self, word: str) -> tuple[int, int]:
+        """The longest known beginning and end of a word that is inflected or written as one, as "Wasserversorgung"."""
+        rows, cuts = self._table.rows, range(len(word) - 1, _SHORTEST_PART - 1, -1)
+        first = next((rows[word[:cut]] for cut in cuts if word[:cut] in rows), 0)
+        last = next((rows[word[-cut:]] for cut in cuts if word[-cut:] in rows), 0)
+        return first, last
+
+    @cached_property
+    def vectors(self) -> Floats:
+        """Of length one, or zero for an unknown word."""
+        return unit_vectors(np.add(*self._table.vectors.take([self._first, self._last], axis=0).astype(np.float32)))
+
+    def classes(self, words: Ints) -> Floats:
+        """For each of these words, how likely each of the word table's `CLASSES` is."""
+        table = self._table.classes
+        return (table[self._first[words]].astype(np.float32) + table[self._last[words]]) / np.float32(2 * 255)

@@ -1,4 +1,4 @@
-"""What is known of a language's commonest words: how common each is and, for some languages, what it means."""
+"""A language's commonest words, with their frequencies and, for some languages, their vectors and classes."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -6,13 +6,12 @@ from typing import Self
 
 import numpy as np
 
-from extraction.arrays import Floats, Ints
-from extraction.text.tagger import unpack
+from extraction.arrays import Floats, Ints, unpack_strings
 
 RARE = 1.5  # the Zipf frequency of a word that the table lacks
-ZIPF_SCALE = 25
+ZIPF_SCALE = 25  # files hold Zipf frequencies times this, as bytes
 DIMENSIONS = 96
-# How a word works in a phrase on any website; training/word-classes.toml has examples of each.
+# The kinds of word that the ranker tells apart; training/word-classes.toml has examples of each.
 CLASSES = (
     "web",
     "legal",
@@ -32,23 +31,23 @@ CLASSES = (
 @dataclass(frozen=True)
 class WordTable:
     rows: dict[str, int]  # row 0 is for unknown words
-    zipf: Floats
+    zipf: Floats  # log10 of the uses in a billion words
     vectors: Ints
     classes: Ints  # how likely each of CLASSES is, out of 255
-    has_meanings: bool = True
+    has_vectors: bool = True
 
     @classmethod
     def of_frequencies(cls, words: list[str], zipf: Floats) -> Self:
         """`zipf` starts with the value for unknown words."""
         vectors, classes = (np.broadcast_to(np.int8(0), (len(zipf), size)) for size in (DIMENSIONS, len(CLASSES)))
-        return cls(_rows(words), zipf, vectors, classes, has_meanings=False)
+        return cls(_rows(words), zipf, vectors, classes, has_vectors=False)
 
     @classmethod
     def load(cls, path: Path) -> Self:
         if not path.exists():
             return cls.of_frequencies([], np.array([RARE]))
         with np.load(path) as arrays:
-            words, zipf = unpack(arrays["words"]), arrays["zipf"] / ZIPF_SCALE
+            words, zipf = unpack_strings(arrays["words"]), arrays["zipf"] / ZIPF_SCALE
             if "vectors" not in arrays:
                 return cls.of_frequencies(words, zipf)
             return cls(_rows(words), zipf, arrays["vectors"], arrays["classes"])

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 from crawler.files.text import decode_html
 from extraction.pages.classify import classify_pages
-from extraction.pages.page import Kind
+from extraction.pages.page import ParagraphKind
 from extraction.pages.parse import parse_page
 
 
 class Paragraph(NamedTuple):
     text: str
-    kind: Kind  # equal to "narrative", "content" or "boilerplate"
+    kind: ParagraphKind  # equal to "narrative", "content" or "boilerplate"
 
 
 def paragraphs(html: str | bytes) -> list[Paragraph]:

@@ -4,16 +4,16 @@ import warnings
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from extraction.detection import language_of_text
 from extraction.gist import document as gist
-from extraction.methods.table import METHODS
-from extraction.pages.page import Kind, Page, Place
-from extraction.profiles import as_site, read_pages
+from extraction.language_detection import detect_language
+from extraction.methods import METHODS
+from extraction.pages.page import Page, ParagraphKind, Place
+from extraction.profiles import demote_site_repeats, read_pages
 from extraction.results import Phrase
-from extraction.site_text import MOST_CHARACTERS
+from extraction.site_text import MAX_CHARACTERS
+from extraction.text.clean import split_paragraphs
 from extraction.text.corpus import Corpus
 from extraction.text.language import Language
-from extraction.text.plain import split_paragraphs
 from sitegist.documents.reading import Document
 from sitegist.files import InputError
 from sitegist.ranking.recipe import Recipe
@@ -58,9 +58,9 @@ def rank_together(pages: Sequence[Page], recipe: Recipe, language: str | None = 
         from extraction.summary import rank_pages
 
         pages = recipe.without_stop_phrases(_as_site(pages, recipe))
-        if sum(map(len, {text for page in pages[:-1] for text in page.texts})) > MOST_CHARACTERS:
+        if sum(map(len, {text for page in pages[:-1] for text in page.texts})) > MAX_CHARACTERS:
             warnings.warn(
-                f"The gist reads only the documents in the first {MOST_CHARACTERS:,} characters.", stacklevel=3
+                f"The gist reads only the documents in the first {MAX_CHARACTERS:,} characters.", stacklevel=3
             )
         return rank_pages(
             pages, GIST, recipe.text, recipe.top or TOP, recipe.options, language_of(pages, recipe, language)
@@ -79,16 +79,16 @@ def language_of(pages: Sequence[Page], recipe: Recipe, given: str | None) -> Lan
     """The given language, else that of the first documents' text, else English."""
     texts = (text for page in pages[:_SAMPLE_PAGES] for text in chosen_text(page, recipe)[:_SAMPLE_PARAGRAPHS])
     sample = " ".join(text[:_SAMPLE_CHARACTERS] for text in texts)
-    return recipe.language(given or language_of_text(sample) or "en")
+    return recipe.language(given or detect_language(sample) or "en")
 
 
 def chosen_text(page: Page, recipe: Recipe) -> list[str]:
     """The gist reads a web page's whole main text, as does any method where the page has no narrative."""
     if recipe.text == "all" or not page.url:
         return page.texts
-    if recipe.method != GIST and Kind.NARRATIVE in page.kinds:
-        return [text for text, kind in zip(page.texts, page.kinds, strict=True) if kind is Kind.NARRATIVE]
-    return [text for text, kind in zip(page.texts, page.kinds, strict=True) if kind is not Kind.BOILERPLATE]
+    if recipe.method != GIST and ParagraphKind.NARRATIVE in page.kinds:
+        return [text for text, kind in zip(page.texts, page.kinds, strict=True) if kind is ParagraphKind.NARRATIVE]
+    return [text for text, kind in zip(page.texts, page.kinds, strict=True) if kind is not ParagraphKind.BOILERPLATE]
 
 
 def page_of(document: Document, recipe: Recipe) -> Page:
@@ -112,9 +112,9 @@ def _text_page(title: str | None, text: str) -> Page:
         title=" ".join(heading),
         texts=heading + body,
         places=[_TITLE] * len(heading) + [_BODY] * len(body),
-        kinds=[Kind.NARRATIVE] * (len(heading) + len(body)),
+        kinds=[ParagraphKind.NARRATIVE] * (len(heading) + len(body)),
     )
 
 
 def _as_site(pages: Sequence[Page], recipe: Recipe) -> Sequence[Page]:
-    return as_site(pages, recipe.profile) if len(pages) > 1 and all(page.url for page in pages) else pages
+    return demote_site_repeats(pages, recipe.profile) if len(pages) > 1 and all(page.url for page in pages) else pages

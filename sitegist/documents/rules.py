@@ -7,11 +7,11 @@ from typing import Literal
 import numpy as np
 
 from extraction.arrays import Ints, firsts
-from extraction.detection import language_of_text
+from extraction.language_detection import detect_language
 from extraction.methods.grammar import infer_grammar
 from extraction.methods.sequitur import DELIMITER, symbols_of
+from extraction.text.clean import split_paragraphs
 from extraction.text.corpus import Corpus
-from extraction.text.plain import split_paragraphs
 from sitegist.ranking.recipe import Recipe
 
 Symbols = Literal["nouns", "words", "characters"]
@@ -35,7 +35,7 @@ def grammar(text: str | Iterable[str], symbols: Symbols = "nouns", language: str
     if symbols not in ("nouns", "words", "characters"):
         raise ValueError(f"symbols cannot be {symbols!r}; choose from nouns, words, characters")
     if isinstance(text, str) and symbols == "nouns":
-        corpus = Corpus.of([split_paragraphs(text)], Recipe().language(language or language_of_text(text) or "en"))
+        corpus = Corpus.of([split_paragraphs(text)], Recipe().language(language or detect_language(text) or "en"))
         numbers = symbols_of(corpus)
         spelling = corpus.ids[firsts(numbers, len(corpus.vocabulary) + 1)[numbers]]
         names = np.where(numbers == DELIMITER, DELIMITER_SIGN, np.array(corpus.vocabulary.words, object)[spelling])

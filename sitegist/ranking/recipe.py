@@ -10,10 +10,10 @@ from typing import Any, Literal, Self, get_args, get_origin
 from msgspec.structs import replace
 
 from crawler.exits import WRONG_CALL
-from extraction.methods.kea_model import load_kea_model
-from extraction.methods.options import MethodOptions
-from extraction.methods.stop_phrases import striker, web_phrases
-from extraction.methods.table import METHODS
+from extraction.methods import METHODS
+from extraction.methods.base import MethodOptions
+from extraction.methods.kea import load_kea_model
+from extraction.methods.stop_phrases import phrase_remover, web_phrases
 from extraction.pages.page import Page
 from extraction.profiles import Profile, language_for
 from extraction.site_text import TextChoice
@@ -83,7 +83,7 @@ class Recipe:
     def without_stop_phrases(self, pages: Sequence[Page]) -> Sequence[Page]:
         if not self._stop_phrases:
             return pages
-        strike = striker(self._stop_phrases)
+        strike = phrase_remover(self._stop_phrases)
         struck = {text: strike(text) for text in {text for page in pages for text in page.texts}}
         return [
             replace(

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from crawler.analysis.packing import is_current, unpack_site
 from extraction.pages.page import Page
-from extraction.profiles import Profile, as_site, read_pages
+from extraction.profiles import Profile, demote_site_repeats, read_pages
 from storage.packing import decompress
 from storage.records import Fetch, Row
 
@@ -32,7 +32,7 @@ def load_pages(fetches: list[Fetch], profile: Profile) -> list[Page]:
         pages = [page for batch in sources for page in read_pages(batch, profile)]
     else:
         pages = unpack_site(fetch.analysis for fetch in fetches if fetch.analysis)
-    return list(as_site(pages, profile))
+    return list(demote_site_repeats(pages, profile))
 
 
 def html_of(fetch: Fetch) -> str:

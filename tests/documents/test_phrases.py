@@ -5,7 +5,7 @@ import textwrap
 import pytest
 
 import sitegist
-from extraction.text.plain import split_paragraphs
+from extraction.text.clean import split_paragraphs
 from sitegist import files
 from sitegist.documents.reading import form_of
 from tests.documents.samples import PAGE, PROSE, write, write_lines

@@ -13,7 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from extraction.gist.document import rank
-from extraction.methods.options import MethodOptions
+from extraction.methods.base import MethodOptions
 from extraction.text.corpus import Corpus
 from extraction.text.language import load_language
 

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from extraction import site_text
-from extraction.pages.page import Kind, Page
+from extraction.pages.page import Page, ParagraphKind
 from extraction.summary import rank_pages, summarize_pages
 from extraction.text.language import load_language
 from tests.gist.sites import nursery, page, pages_of, phrases_of, summary_of
@@ -161,7 +161,9 @@ WORDS += ["of", "the", "and", "we", "is", "a", "l'", "'s", *",.-&\n“”"]
 @settings(max_examples=150, derandomize=True, deadline=None)
 @given(st.lists(st.lists(st.sampled_from(WORDS), min_size=1, max_size=25).map(" ".join), min_size=1, max_size=4))
 def test_every_phrase_stands_unbroken_in_one_line(texts):
-    page_ = Page(url="https://example.org/", texts=texts, places=[0] * len(texts), kinds=[Kind.NARRATIVE] * len(texts))
+    page_ = Page(
+        url="https://example.org/", texts=texts, places=[0] * len(texts), kinds=[ParagraphKind.NARRATIVE] * len(texts)
+    )
     for item in rank_pages([page_], "gist", language=load_language("en")):
         assert any(item.phrase in line for text in texts for line in text.split("\n"))
         assert item.score > 0
@@ -172,7 +174,14 @@ def test_three_million_characters_take_bounded_memory():
     nouns = [a + b for a in ("oak", "sail", "mast", "keel", "rope") for b in ("wood", "line", "head", "yard", "work")]
     texts = [said(" ".join(choose(nouns, k=3)), 5) + str(number) for number in range(15_000)]
     assert sum(map(len, texts)) > 3_000_000
-    site = [Page(url="https://example.org/", texts=texts, places=[0] * len(texts), kinds=[Kind.NARRATIVE] * len(texts))]
+    site = [
+        Page(
+            url="https://example.org/",
+            texts=texts,
+            places=[0] * len(texts),
+            kinds=[ParagraphKind.NARRATIVE] * len(texts),
+        )
+    ]
     tracemalloc.start()
     phrases = summarize_pages(site).lists["gist"]
     peak = tracemalloc.get_traced_memory()[1]

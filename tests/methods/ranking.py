@@ -1,7 +1,7 @@
 """Running a method on a few pages, each given as its text."""
 
-from extraction.methods.options import MethodOptions
-from extraction.methods.table import METHODS
+from extraction.methods import METHODS
+from extraction.methods.base import MethodOptions
 from extraction.text.corpus import Corpus
 from extraction.text.language import load_language
 

@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import sitegist
-from extraction.methods.table import METHODS
+from extraction.methods import METHODS
 from tests.methods.ranking import said
 
 PAGES = [

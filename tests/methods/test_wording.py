@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from extraction.pages.page import Kind, Page
+from extraction.pages.page import Page, ParagraphKind
 from extraction.summary import rank_pages
 from tests.methods.ranking import PAPER_METHODS, said, scores
 
@@ -65,7 +65,7 @@ def test_the_form_in_prose_outweighs_headings(method):
 def test_the_order_of_arrival_changes_nothing(method):
     terms = ["church organ", "brass bell", "tower clock", "oak frame", "bell rope", "iron gate"]
     home, *pages = (
-        Page(url=f"https://bells.example/{number}", texts=[said(term, 3)], places=[0], kinds=[Kind.NARRATIVE])
+        Page(url=f"https://bells.example/{number}", texts=[said(term, 3)], places=[0], kinds=[ParagraphKind.NARRATIVE])
         for number, term in enumerate(terms)
     )
     assert rank_pages([home, *pages], method) == rank_pages([home, *reversed(pages)], method) != []

@@ -6,7 +6,7 @@ from pytest import approx
 
 import sitegist
 from extraction.methods import kea
-from extraction.methods.kea_model import KeaModel
+from extraction.methods.kea import KeaModel
 from tests.methods.ranking import corpus_of, said, scores
 
 ORCHARD = ["plum, plum, pear, tree", "pear, fig, tree", "fig, fig, fig, lime, tree", "pear, tree"]

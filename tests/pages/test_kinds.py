@@ -2,7 +2,7 @@ import pytest
 
 from extraction.pages.classify import classify_length, classify_narrative, classify_pages
 from extraction.pages.length import count_words
-from extraction.pages.page import Kind
+from extraction.pages.page import ParagraphKind
 from extraction.pages.parse import parse_page
 from sitegist.documents.paragraphs import paragraphs
 from tests.pages.sample import ABOUT, WORK, kinds_of, site_page
@@ -35,13 +35,16 @@ def step_one(html):
 
 
 def test_twenty_words_make_a_paragraph_long():
-    assert step_one(f"<p>{'oak ' * 19}</p><p>{'oak ' * 19}<br>elm</p>") == [Kind.CONTENT, Kind.NARRATIVE]
+    assert step_one(f"<p>{'oak ' * 19}</p><p>{'oak ' * 19}<br>elm</p>") == [
+        ParagraphKind.CONTENT,
+        ParagraphKind.NARRATIVE,
+    ]
 
 
 def test_the_items_of_a_list_are_measured_together():
     item = "<li>We steam each rib by hand.</li>"
-    assert step_one(f"<ul>{item * 3}</ul>") == [Kind.CONTENT] * 3
-    assert step_one(f"<ul>{item * 4}<li>Oak</li></ul>") == [Kind.NARRATIVE] * 4 + [Kind.CONTENT]
+    assert step_one(f"<ul>{item * 3}</ul>") == [ParagraphKind.CONTENT] * 3
+    assert step_one(f"<ul>{item * 4}<li>Oak</li></ul>") == [ParagraphKind.NARRATIVE] * 4 + [ParagraphKind.CONTENT]
 
 
 @pytest.mark.parametrize(("text", "words"), [("木造の帆船を作る", 4), ("帆", 1), ("HP 木造帆船", 3), ("naïve café", 2)])
@@ -52,9 +55,9 @@ def test_scripts_without_spaces_are_measured_by_their_characters(text, words):
 def test_an_ordinary_page_has_all_three_kinds():
     kinds = kinds_of(site_page(f"<p>{ABOUT}</p><h2>Winter work</h2><p>{WORK}</p>"))
     assert kinds == {
-        **dict.fromkeys(kinds, Kind.BOILERPLATE),
-        **dict.fromkeys(["Harrow Point Boatyard", "Winter work"], Kind.CONTENT),
-        **dict.fromkeys([ABOUT, WORK], Kind.NARRATIVE),
+        **dict.fromkeys(kinds, ParagraphKind.BOILERPLATE),
+        **dict.fromkeys(["Harrow Point Boatyard", "Winter work"], ParagraphKind.CONTENT),
+        **dict.fromkeys([ABOUT, WORK], ParagraphKind.NARRATIVE),
     }
 
 
@@ -70,7 +73,7 @@ def test_an_ordinary_page_has_all_three_kinds():
 )
 def test_a_long_consent_notice_gives_way_to_a_short_description(html):
     kinds = kinds_of(html)
-    assert (kinds[CONSENT], kinds[ABOUT]) == (Kind.BOILERPLATE, Kind.NARRATIVE)
+    assert (kinds[CONSENT], kinds[ABOUT]) == (ParagraphKind.BOILERPLATE, ParagraphKind.NARRATIVE)
 
 
 @pytest.mark.parametrize("name", ["story", "cookies", "cookie-list"])
@@ -86,26 +89,26 @@ def test_a_long_consent_notice_gives_way_to_a_short_description(html):
 )
 def test_a_bakery_keeps_its_cookies(name, text):
     kinds = kinds_of(site_page(f"<div class={name}><p>{text}</p></div>", title="Handmade cookies"))
-    assert (kinds[text], kinds["Handmade cookies"]) == (Kind.NARRATIVE, Kind.CONTENT)
+    assert (kinds[text], kinds["Handmade cookies"]) == (ParagraphKind.NARRATIVE, ParagraphKind.CONTENT)
 
 
 @pytest.mark.parametrize("language", FOREIGN)
 @pytest.mark.parametrize("frame", [site_page, str], ids=["in a site", "bare"])
 def test_prose_in_any_language_is_narrative(language, frame):
-    assert kinds_of(frame(f"<p>{FOREIGN[language]}</p>"))[FOREIGN[language]] == Kind.NARRATIVE
+    assert kinds_of(frame(f"<p>{FOREIGN[language]}</p>"))[FOREIGN[language]] == ParagraphKind.NARRATIVE
 
 
 def test_a_long_run_of_names_or_code_is_not_narrative():
     names = ", ".join(f"{first} {last}" for first in ("Ada", "Ben", "Cy", "Di") for last in ("Moss", "Reed", "Vale"))
     code = "for (i = 0; i < n; i++) { sum += ribs[i].width * ribs[i].depth; if (sum > max) { return -1; } }"
     kinds = kinds_of(site_page(f"<p>{ABOUT}</p><p>{names}</p><pre>{code}</pre><p>{WORK}</p>"))
-    assert (kinds[names], kinds[code]) == (Kind.CONTENT, Kind.CONTENT)
+    assert (kinds[names], kinds[code]) == (ParagraphKind.CONTENT, ParagraphKind.CONTENT)
 
 
 def test_a_brochure_of_short_lines_keeps_them_as_content():
     lines = ["Hull surveys", "Plank replacement and caulking", "Winter storage under cover"]
     kinds = kinds_of(site_page("".join(f"<section><h2>{line}</h2></section>" for line in lines)))
-    assert [kinds[text] for text in (*lines, "Home")] == [Kind.CONTENT] * 3 + [Kind.BOILERPLATE]
+    assert [kinds[text] for text in (*lines, "Home")] == [ParagraphKind.CONTENT] * 3 + [ParagraphKind.BOILERPLATE]
 
 
 def test_a_classified_page_carries_no_layout_and_cannot_be_judged_again():

@@ -1,10 +1,9 @@
 import pytest
 
 from extraction.pages.classify import classify_pages
-from extraction.pages.parse import parse_page
-from extraction.pages.reading.flow import MAX_PARAGRAPHS
-from extraction.pages.reading.links import MAX_LINKS
-from extraction.pages.reading.reader import MAX_DEPTH
+from extraction.pages.links import MAX_LINKS
+from extraction.pages.paragraphs import MAX_PARAGRAPHS
+from extraction.pages.parse import MAX_DEPTH, parse_page
 from sitegist.documents.paragraphs import paragraphs
 
 

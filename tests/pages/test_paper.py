@@ -2,9 +2,8 @@ import numpy as np
 import pytest
 
 from extraction.pages.markdown import to_markdown
-from extraction.pages.page import Kind
-from extraction.pages.paper.plain import parse_plain
-from extraction.pages.paper.tree import FEATURES, TAGS, classify_by_tree, is_narrative, tree_features
+from extraction.pages.page import ParagraphKind
+from extraction.pages.paper import FEATURES, TAGS, classify_by_tree, is_narrative, parse_plain, tree_features
 from tests.pages.sample import ABOUT
 from training.paper_tree import export, new_tree
 
@@ -34,11 +33,14 @@ def test_features_are_the_shares_of_32_tags_and_two_lengths():
 def test_only_long_prose_is_narrative():
     menu = "".join(f"<li>{name} Boats" for name in ["Harrow", "Saltby", "London"] * 4)
     (page,) = classify_by_tree([parse_plain(f"<p>{ABOUT}</p><p>We build the boats in the shed.</p><ul>{menu}</ul>")])
-    assert page.kinds == [Kind.NARRATIVE, Kind.CONTENT, Kind.CONTENT]
+    assert page.kinds == [ParagraphKind.NARRATIVE, ParagraphKind.CONTENT, ParagraphKind.CONTENT]
 
 
 def test_a_page_with_no_long_paragraph_is_classified():
-    assert [page.kinds for page in classify_by_tree([parse_plain(""), parse_plain("Ahoy")])] == [[], [Kind.CONTENT]]
+    assert [page.kinds for page in classify_by_tree([parse_plain(""), parse_plain("Ahoy")])] == [
+        [],
+        [ParagraphKind.CONTENT],
+    ]
 
 
 def test_the_exported_tree_answers_as_the_fitted_one():

@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 
 from extraction.pages.classify import classify_length, classify_pages
 from extraction.pages.markdown import to_markdown
-from extraction.pages.model.batch import Batch
-from extraction.pages.model.names import WHOLE_PAGE_SHARE, inherited_terms
-from extraction.pages.paper.plain import parse_plain
+from extraction.pages.markup import BLOCK_TAGS, NON_TEXT_TAGS
+from extraction.pages.model.batch import ParagraphBatch
+from extraction.pages.model.lexicon import WHOLE_PAGE_SHARE, inherited_terms
+from extraction.pages.paper import parse_plain
 from extraction.pages.parse import parse_page
-from extraction.pages.reading.markup import BLOCK_TAGS, UNREAD_TAGS
 from extraction.text.clean import clean_text
 from tests.pages.sample import ABOUT, WORK, site_page, texts_of
 
@@ -34,7 +34,7 @@ OTHER_TAGS = [
     "meta",
     "noframes",
 ]
-tags = st.sampled_from(sorted(BLOCK_TAGS | UNREAD_TAGS) + OTHER_TAGS * 3)
+tags = st.sampled_from(sorted(BLOCK_TAGS | NON_TEXT_TAGS) + OTHER_TAGS * 3)
 attributes = st.builds(
     '{}="{}"'.format,
     st.sampled_from(["href", "src", "class", "role", "style", "start", "title", "http-equiv=refresh content"]),
@@ -73,7 +73,7 @@ def test_any_markup_has_a_plain_text_and_markdown(html):
 @seeded
 @given(soups)
 def test_each_paragraph_lies_in_its_box_and_each_box_in_its_parent(html):
-    batch = Batch(classify_length([parse_page(site_page(ABOUT)), parse_page(html)]))
+    batch = ParagraphBatch(classify_length([parse_page(site_page(ABOUT)), parse_page(html)]))
     for paragraph, box in enumerate(batch.boxes):
         assert batch.box_starts[box] <= paragraph < batch.box_ends[box]
     assert (batch.box_starts[batch.parents] <= batch.box_starts).all()
@@ -83,7 +83,7 @@ def test_each_paragraph_lies_in_its_box_and_each_box_in_its_parent(html):
 @seeded
 @given(soups)
 def test_a_paragraph_inherits_each_name_around_it_once(html):
-    batch = Batch(classify_length([parse_page(site_page(ABOUT)), parse_page(html)]))
+    batch = ParagraphBatch(classify_length([parse_page(site_page(ABOUT)), parse_page(html)]))
     labels = batch.labels
     expected = {
         (term, paragraph)

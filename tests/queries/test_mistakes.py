@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from extraction.methods import table
+from extraction import methods
 from sitegist import Library, summarize
 from sitegist.choices import METHODS
 from sitegist.cli import commands
@@ -62,7 +62,7 @@ def test_an_export_of_a_list_that_was_never_made_says_so(sitegist):
 
 
 def test_every_list_that_can_be_stored_can_be_shown():
-    assert set(METHODS) == {"gist", *table.METHODS}
+    assert set(METHODS) == {"gist", *methods.METHODS}
 
 
 def test_a_site_that_is_still_waiting_says_what_to_do(sitegist, store):

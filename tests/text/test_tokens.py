@@ -36,7 +36,7 @@ def test_any_text_is_written_back_whole_and_can_be_tagged(paragraphs):
     spans = zip(corpus.paragraph_starts, corpus.paragraph_starts + corpus.paragraph_sizes, strict=True)
     expected = [" ".join(text.replace("\x00", " ").replace("\x01", " ").split()) for text in paragraphs]
     assert [corpus.text(start, end) for start, end in spans] == expected
-    assert len(corpus.roles) == len(corpus.opens_sentence) == len(corpus)
+    assert len(corpus.pos) == len(corpus.opens_sentence) == len(corpus)
 
 
 def test_variants_share_a_key_and_other_orders_do_not():

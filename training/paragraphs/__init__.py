@@ -1,1 +1,1 @@
-"""Training of the paragraph model and of the paper's decision tree."""
+"""Train the paragraph classifier."""

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from extraction.pages.model.judge import MODEL_PATH
+from extraction.pages.model.classifier import MODEL_PATH
 from training.paragraphs.corpus import FOLDS, read_documents
 from training.paragraphs.trainer import Trainer
 

@@ -17,10 +17,10 @@ from w3lib.encoding import html_to_unicode
 
 FOLDS = 5
 WCXB = "wcxb"
-# More paragraphs, drawn where an early model was unsure and model-labelled from their first 180 characters by the
+# More paragraphs, sampled where an early model was unsure and model-labelled from their first 180 characters by the
 # same rubric. They are named by digest, and are used for training only.
 EXTRA_LABELS = Path(__file__).with_name("labels.tsv")
-EXTRA_WEIGHT = 0.4  # they are harder than most paragraphs, and would otherwise set the odds
+EXTRA_WEIGHT = 0.4  # they are harder than most paragraphs, and would otherwise dominate
 
 
 @dataclass
@@ -30,7 +30,7 @@ class Document:
     site: str
     html: str
     main_text: str | None = None
-    labelled: list[tuple[str, str]] = field(default_factory=list)  # N, S or X, and the paragraph
+    labelled: list[tuple[str, str]] = field(default_factory=list)  # label and text: Narrative, Service or X, not prose
     extra: list[tuple[str, list[str]]] = field(default_factory=list)  # a label, and its paragraphs' digests
     weight: float = 1
 
@@ -85,23 +85,23 @@ def digest_of(text: str) -> str:
     return f"{zlib.crc32(' '.join(words_of(text)).encode()):08x}"
 
 
-def triples_of(text: str) -> set[tuple[str, ...]]:
+def trigrams_of(text: str) -> set[tuple[str, ...]]:
     words = words_of(text)
     return set(zip(words, words[1:], words[2:], strict=False))
 
 
 def main_shares(texts: list[str], main_text: str) -> list[float]:
     """Say how far each paragraph belongs to the main text, from 0 to 1."""
-    triples = triples_of(main_text)
+    trigrams = trigrams_of(main_text)
     lines = {" ".join(words_of(line)) for line in main_text.splitlines()}
     whole = f" {' '.join(words_of(main_text))} "
     keys = [" ".join(words_of(text)) for text in texts]
     copies = Counter(keys)
     shares = []
     for text, key in zip(texts, keys, strict=True):
-        own = triples_of(text)
+        own = trigrams_of(text)
         if len(own) >= 2:
-            share = len(own & triples) / len(own)
+            share = len(own & trigrams) / len(own)
         elif key in lines:
             share = 1.0
         else:  # a few words may be anywhere by chance
@@ -119,9 +119,9 @@ def match_labels(texts: list[str], document: Document) -> Iterator[tuple[int, st
         yield from (
             (positions[digest], label, EXTRA_WEIGHT / len(digests)) for digest in digests if digest in positions
         )
-    ours = list(map(triples_of, texts)) if document.labelled else []
+    ours = list(map(trigrams_of, texts)) if document.labelled else []
     for label, text in document.labelled:
-        theirs = triples_of(text)
+        theirs = trigrams_of(text)
         found = {
             position: shared
             for position, own in enumerate(ours)

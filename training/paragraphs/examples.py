@@ -9,32 +9,31 @@ from scipy.sparse import csr_array
 
 from extraction.arrays import Floats, Ints, ranges
 from extraction.pages.classify import classify_length
-from extraction.pages.model.batch import Batch
-from extraction.pages.model.lexicon import term_scale
-from extraction.pages.model.names import inherited_terms
-from extraction.pages.model.spelling import TERM_BITS
+from extraction.pages.model.batch import ParagraphBatch
+from extraction.pages.model.hashing import TERM_BITS
+from extraction.pages.model.lexicon import inherited_terms, term_scale
 from extraction.pages.page import Page
+from training.paragraphs.augmentation import as_foreign
 from training.paragraphs.corpus import Document, main_shares, match_labels
-from training.paragraphs.disguise import disguise
 
 LABELS = "NSX"
-DISGUISED_WEIGHT = 0.25
-# A paragraph that is less than this share of its page's main text is drawn by lot, to save time on menu items.
-SURE_SHARE = 0.005
+FOREIGN_WEIGHT = 0.25
+# A paragraph that is less than this share of its page's main text is subsampled, to save time on menu items.
+ALWAYS_SAMPLED_SHARE = 0.005
 
 
 @dataclass
 class Targets:
-    """Some paragraphs of a batch, with the right answer for each and how much it matters."""
+    """Some paragraphs of a batch, with the label and sample weight of each."""
 
     rows: Ints
-    answers: Ints
+    labels: Ints
     weights: Floats
 
 
 @dataclass
 class Examples:
-    batch: Batch
+    batch: ParagraphBatch
     sites: Ints  # a number for each paragraph's site
     main: Targets  # 1 for main text
     prose: Targets  # a position in LABELS
@@ -49,15 +48,15 @@ class Examples:
     @cached_property
     def name_terms(self) -> csr_array:
         """The terms that the paragraphs in `main` inherit from their boxes."""
-        stretches, rows = inherited_terms(self.batch), np.unique(self.main.rows)
-        firsts = np.searchsorted(rows, stretches.starts)
-        counts = np.searchsorted(rows, stretches.ends) - firsts
-        cells = (rows[ranges(firsts, counts)], np.repeat(stretches.terms, counts))
+        inherited, rows = inherited_terms(self.batch), np.unique(self.main.rows)
+        firsts = np.searchsorted(rows, inherited.starts)
+        counts = np.searchsorted(rows, inherited.ends) - firsts
+        cells = (rows[ranges(firsts, counts)], np.repeat(inherited.terms, counts))
         return csr_array((np.ones(counts.sum()), cells), (self.batch.size, 1 << TERM_BITS))
 
 
-def gather(labelled: Sequence[tuple[Document, Page]]) -> tuple[Examples, Examples]:
-    """Return the examples in some pages as they are, and disguised as foreign."""
+def build_examples(labelled: Sequence[tuple[Document, Page]]) -> tuple[Examples, Examples]:
+    """Return the examples in some pages as they are, and made to look foreign."""
     main: list[tuple[int, int, float]] = []
     prose: list[tuple[int, int, float]] = []
     sites: list[int] = []
@@ -68,26 +67,28 @@ def gather(labelled: Sequence[tuple[Document, Page]]) -> tuple[Examples, Example
         if document.main_text:
             size = len(document.main_text) + 1000
             for row, share in enumerate(main_shares(page.texts, document.main_text)):
-                # A paragraph matters by its part in the page's score, and by how clear its answer is.
+                # A paragraph matters by its part in the page's score, and by how clear its label is.
                 weight = min(len(page.texts[row]) / size, 0.1) * max(abs(2 * share - 1), 0.2)
                 main.append((offset + row, share >= 0.5, weight * document.weight))
         for row, label, share in match_labels(page.texts, document):
             prose.append((offset + row, LABELS.index(label), share * document.weight))
 
     def examples(pages: list[Page], weight: float) -> Examples:
-        batch = Batch(classify_length(pages))
+        batch = ParagraphBatch(classify_length(pages))
         long = [entry for entry in prose if batch.long[entry[0]]]
-        return Examples(batch, np.array(sites), _thinned(_targets(main, weight / SURE_SHARE)), _targets(long, weight))
+        return Examples(
+            batch, np.array(sites), _subsampled(_targets(main, weight / ALWAYS_SAMPLED_SHARE)), _targets(long, weight)
+        )
 
     pages = [page for _, page in labelled]
-    return examples(pages, 1), examples([disguise(page, seed) for seed, page in enumerate(pages)], DISGUISED_WEIGHT)
+    return examples(pages, 1), examples([as_foreign(page, seed) for seed, page in enumerate(pages)], FOREIGN_WEIGHT)
 
 
 def _targets(entries: list[tuple[int, int, float]], scale: float) -> Targets:
-    rows, answers, weights = zip(*entries, strict=True)
-    return Targets(np.array(rows), np.array(answers, np.int64), np.array(weights) * scale)
+    rows, labels, weights = zip(*entries, strict=True)
+    return Targets(np.array(rows), np.array(labels, np.int64), np.array(weights) * scale)
 
 
-def _thinned(targets: Targets) -> Targets:
+def _subsampled(targets: Targets) -> Targets:
     drawn = np.random.default_rng(0).random(len(targets.rows)) < targets.weights
-    return Targets(targets.rows[drawn], targets.answers[drawn], np.maximum(targets.weights[drawn], 1))
+    return Targets(targets.rows[drawn], targets.labels[drawn], np.maximum(targets.weights[drawn], 1))

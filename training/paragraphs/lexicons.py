@@ -12,26 +12,26 @@ from training.paragraphs.examples import LABELS, Examples, Targets
 
 MIN_WORD_SITES = 3  # a term must occur on so many sites, so that none stands for one site
 MIN_NAME_SITES = 4
-TYPICAL_RARITY = 8
+TYPICAL_IDF = 8
 
 
 def fit_lexicons(parts: Sequence[Examples]) -> Lexicons:
     main, prose = [part.main for part in parts], [part.prose for part in parts]
 
     terms, matrices = _common_terms(parts, lambda part: part.word_terms, MIN_WORD_SITES)
-    # With few labels, common words would drown the rare ones that mark service text.
+    # With few labels, common words would outweigh the rare ones that mark service text.
     counts = np.sum([(matrix > 0).sum(axis=0) for matrix in matrices], axis=0)
-    rarity = (np.log(sum(part.batch.size for part in parts) / counts) / TYPICAL_RARITY) ** 2.5
-    by_rarity = [matrix @ diags_array(rarity) for matrix in matrices]
+    idf = (np.log(sum(part.batch.size for part in parts) / counts) / TYPICAL_IDF) ** 2.5
+    by_idf = [matrix @ diags_array(idf) for matrix in matrices]
     weights = [
-        _fit(matrices, main, answer=1, freedom=0.1),
-        *(_fit(by_rarity, prose, LABELS.index(label), freedom=20) * rarity for label in "NS"),
+        _fit(matrices, main, label=1, inverse_penalty=0.1),
+        *(_fit(by_idf, prose, LABELS.index(label), inverse_penalty=20) * idf for label in "NS"),
     ]
     words = Lexicon(terms, np.column_stack(weights))
 
     terms, matrices = _common_terms(parts, lambda part: part.name_terms, MIN_NAME_SITES)
     matrices = [diags_array(1 / np.sqrt(matrix.sum(axis=1) + 1)) @ matrix for matrix in matrices]
-    return Lexicons(words, Lexicon(terms, _fit(matrices, main, answer=1, freedom=0.3)[:, None]))
+    return Lexicons(words, Lexicon(terms, _fit(matrices, main, label=1, inverse_penalty=0.3)[:, None]))
 
 
 def _common_terms(
@@ -45,10 +45,10 @@ def _common_terms(
     return terms, [terms_of(part)[:, terms] for part in parts]
 
 
-def _fit(matrices: list[csr_array], targets: list[Targets], answer: int, freedom: float) -> Floats:
-    model = LogisticRegression(C=freedom, max_iter=500).fit(
+def _fit(matrices: list[csr_array], targets: list[Targets], label: int, inverse_penalty: float) -> Floats:
+    model = LogisticRegression(C=inverse_penalty, max_iter=500).fit(
         vstack([matrix[part.rows] for matrix, part in zip(matrices, targets, strict=True)]),
-        np.concatenate([part.answers == answer for part in targets]),
+        np.concatenate([part.labels == label for part in targets]),
         np.concatenate([part.weights for part in targets]),
     )
     return np.asarray(model.coef_[0])

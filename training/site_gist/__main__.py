@@ -1,4 +1,4 @@
-"""Train the rankers of a site's gist: of phrases, with and without a tagger and word meanings, and of sentences.
+"""Train the rankers of a site's gist: of phrases, with and without a tagger and word vectors, and of sentences.
 
 python -m training.site_gist SHARED
 """
@@ -6,7 +6,7 @@ python -m training.site_gist SHARED
 import argparse
 from pathlib import Path
 
-from extraction.gist.site.ranker import PHRASE_MODEL, PLAIN_PHRASE_MODEL, SENTENCE_MODEL
+from extraction.gist.ranker import PHRASE_MODEL, PLAIN_PHRASE_MODEL, SENTENCE_MODEL
 from training.serving import crawled_sites
 from training.site_gist.fitting import fit_ranker
 from training.site_gist.phrases import phrase_example

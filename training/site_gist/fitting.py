@@ -9,10 +9,10 @@ import numpy as np
 from sklearn.ensemble import HistGradientBoostingRegressor
 from sklearn.neural_network import MLPRegressor
 
-from extraction.arrays import Flags, Floats
-from extraction.gist.site.ranker import TREE_DEPTH, Forest, Groups, Ranker
-from extraction.network import Network
-from training.networks import fit_network
+from extraction.arrays import Bools, Floats
+from extraction.gist.ranker import TREE_DEPTH, BoostedTrees, FeatureGroups, Ranker
+from extraction.mlp import MLP
+from training.networks import fit_mlp
 from training.site_gist.sites import RatedSite
 
 NETWORKS = 3
@@ -23,9 +23,9 @@ class Example:
     """One site's phrases or sentences. The arrays have an entry for each."""
 
     site: RatedSite
-    groups: Groups
-    is_rated: Flags
-    worth: Floats
+    groups: FeatureGroups
+    is_rated: Bools
+    relevance: Floats
     weights: Floats
 
     def without(self, group: str) -> Self:
@@ -34,25 +34,27 @@ class Example:
 
 def fit_ranker(examples: Sequence[Example]) -> Ranker:
     features = np.vstack([np.hstack(list(example.groups.values())) for example in examples])
-    worth = np.concatenate([example.worth for example in examples])
+    relevance = np.concatenate([example.relevance for example in examples])
     weights = np.concatenate([example.weights for example in examples])
-    features, worth, weights = (values[weights > 0].astype(np.float32) for values in (features, worth, weights))
+    features, relevance, weights = (values[weights > 0].astype(np.float32) for values in (features, relevance, weights))
     bounds = features.mean(axis=0) + np.outer([-4, 4], features.std(axis=0)).astype(np.float32)
-    return Ranker(bounds, _fit_forest(features, worth, weights), _fit_networks(features.clip(*bounds), worth, weights))
+    return Ranker(
+        bounds, _fit_trees(features, relevance, weights), _fit_networks(features.clip(*bounds), relevance, weights)
+    )
 
 
-def _fit_networks(features: Floats, worth: Floats, weights: Floats) -> Network:
-    members = [
+def _fit_networks(features: Floats, relevance: Floats, weights: Floats) -> MLP:
+    estimators = [
         MLPRegressor(
             hidden_layer_sizes=(64,), alpha=0.4, max_iter=20, batch_size=128, learning_rate_init=2e-3, random_state=seed
         )
         for seed in range(NETWORKS)
     ]
-    network = fit_network(members, features, worth, weights)
-    return Network(*(array.astype(np.float32) for array in network))
+    network = fit_mlp(estimators, features, relevance, weights)
+    return MLP(*(array.astype(np.float32) for array in network))
 
 
-def _fit_forest(features: Floats, worth: Floats, weights: Floats) -> Forest:
+def _fit_trees(features: Floats, relevance: Floats, weights: Floats) -> BoostedTrees:
     model = HistGradientBoostingRegressor(
         max_iter=200,
         learning_rate=0.06,
@@ -63,7 +65,7 @@ def _fit_forest(features: Floats, worth: Floats, weights: Floats) -> Forest:
         max_bins=63,
         early_stopping=False,
         random_state=0,
-    ).fit(features, worth, sample_weight=weights)
+    ).fit(features, relevance, sample_weight=weights)
 
     trees = [predictor.nodes for predictor in chain.from_iterable(model._predictors)]
     nodes, sizes = np.concatenate(trees), np.array(list(map(len, trees)))
@@ -71,7 +73,9 @@ def _fit_forest(features: Floats, worth: Floats, weights: Floats) -> Forest:
     children = np.column_stack([nodes["left"], nodes["right"]]) + roots.repeat(sizes)[:, None]
     children = np.where(nodes["is_leaf"][:, None], np.arange(len(nodes))[:, None], children)
     values = nodes["value"] + model._baseline_prediction.item() / len(trees)
-    forest = Forest(roots, nodes["feature_idx"], nodes["num_threshold"], children.ravel(), values.astype(np.float32))
+    boosted = BoostedTrees(
+        roots, nodes["feature_idx"], nodes["num_threshold"], children.ravel(), values.astype(np.float32)
+    )
     # scikit-learn has no public view of these trees, so check that the copy agrees with it.
-    np.testing.assert_allclose(forest.predict(features[:1000]), model.predict(features[:1000]), atol=1e-4)
-    return forest
+    np.testing.assert_allclose(boosted.predict(features[:1000]), model.predict(features[:1000]), atol=1e-4)
+    return boosted

@@ -1,4 +1,4 @@
-"""A rated site's candidates, each with its features and the worth that the ranker should give it."""
+"""A rated site's candidates, each with its features and the relevance that the ranker should give it."""
 
 import re
 from collections.abc import Sequence
@@ -7,8 +7,8 @@ from functools import cache
 
 import numpy as np
 
-from extraction.gist.site.features import describe_phrases
-from extraction.gist.site.reading import Reading
+from extraction.gist.analysis import SiteAnalysis
+from extraction.gist.phrase_features import phrase_features
 from extraction.summary import GIST_INPUTS
 from extraction.text.language import Language, load_language
 from extraction.text.tagger import NounTagger
@@ -19,19 +19,19 @@ from training.site_gist.sites import RatedSite
 from training.words import OTHER_WORDS
 
 # By rating; 0 is for unrated candidates, which are weak evidence. The step from 2 to 3 is the one that matters most.
-WORTH = np.array([0.3, 0.0, 0.1, 0.65, 0.9, 1.05])
+RELEVANCE = np.array([0.3, 0.0, 0.1, 0.65, 0.9, 1.05])
 UNRATED_WEIGHT = 0.1
-READER_BONUS = 0.2
+REFERENCE_BONUS = 0.2
 
 
 @dataclass(frozen=True)
 class PhraseExample(Example):
-    reading: Reading
+    analysis: SiteAnalysis
 
 
 @cache
-def plain(code: str, linked: bool) -> Language:
-    """A language as it would be with no tagger, meanings or cues, and perhaps no linking words."""
+def without_tagger(code: str, linked: bool) -> Language:
+    """A language as it would be with no tagger, word vectors or cues, and perhaps no linking words."""
     language = load_language(code)
     table = language.word_table
     return replace(
@@ -47,24 +47,24 @@ def plain(code: str, linked: bool) -> Language:
 def phrase_example(site: RatedSite, *, as_plain: bool = False, methods: Sequence[str] = GIST_INPUTS) -> PhraseExample:
     language = load_language(site.language)
     if as_plain:  # half of the English sites stand for languages with no linking words
-        language = plain(site.language, linked=site.language != "en" or len(site.pages) % 2 == 0)
-    reading = site.read(language, methods)
+        language = without_tagger(site.language, linked=site.language != "en" or len(site.pages) % 2 == 0)
+    analysis = site.analyse(language, methods)
 
     def stems(phrase: str) -> tuple[str, ...]:
         words = re.findall(r"[^\W_]+[+#]*", re.sub(r"'s\b", "", fold(phrase)))
         return tuple(language.stem(word) for word in words if word not in language.stop_words)
 
     rating_of = {stems(phrase): rating for phrase, rating in (site.own | site.supplied).items()}
-    keys = list(map(stems, reading.spans.written()))
+    keys = list(map(stems, analysis.spans.surface_forms()))
     ratings = np.array([rating_of.get(key, 0) for key in keys])
-    chosen = [set(stems(phrase)) for phrase in site.reader]
-    likeness = [
+    chosen = [set(stems(phrase)) for phrase in site.reference]
+    jaccard = [
         max((len(other & set(key)) / max(len(other | set(key)), 1) for other in chosen), default=0) for key in keys
     ]
-    worth = WORTH[ratings] + READER_BONUS * (np.square(likeness) if chosen else 0.25 * (ratings > 3))
+    relevance = RELEVANCE[ratings] + REFERENCE_BONUS * (np.square(jaccard) if chosen else 0.25 * (ratings > 3))
     # The one-page sites have so few ratings that the lack of one says nothing.
     weights = np.where(ratings > 0, 1, UNRATED_WEIGHT if chosen else 0)
     if as_plain:  # most unrated candidates are then not even noun phrases
-        worth[ratings == 0] = WORTH[2]
+        relevance[ratings == 0] = RELEVANCE[2]
         weights[ratings == 0] *= 3
-    return PhraseExample(site, describe_phrases(reading), ratings > 0, worth, weights, reading)
+    return PhraseExample(site, phrase_features(analysis), ratings > 0, relevance, weights, analysis)

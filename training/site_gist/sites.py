@@ -5,21 +5,21 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from extraction.detection import split_by_language
-from extraction.gist.site.reading import Reading
+from extraction.gist.analysis import SiteAnalysis
+from extraction.language_detection import split_by_language
 from extraction.pages.classify import classify_pages
 from extraction.pages.page import Page
 from extraction.pages.parse import parse_page
 from extraction.site_text import SiteText
-from extraction.summary import GIST_INPUTS, gist_inputs
+from extraction.summary import GIST_INPUTS, method_top_keys
 from extraction.text.language import Language, load_language
 from sitegist.ranking.stored_pages import load_pages, stored_pages
 from storage.records import Filter
 from storage.store import Store
 from training.paragraphs.corpus import WCXB, read_wcxb
 
-# Model-labelled and blind. The phrases are our own candidates, rated as the supplied ones are. The sentences are named
-# by digest. Both cover the saved sites and some single pages of WCXB, taken as small sites.
+# Model-labelled, blind to source and rank. The phrases are our own candidates, rated as the supplied ones are.
+# The sentences are named by digest. Both cover the saved sites and some single pages of WCXB, taken as small sites.
 PHRASE_RATINGS = Path(__file__).with_name("phrase-ratings.jsonl")
 SENTENCE_RATINGS = Path(__file__).with_name("sentence-ratings.jsonl")
 
@@ -29,14 +29,14 @@ class RatedSite:
     name: str
     language: str
     pages: list[Page]  # those in that language
-    supplied: dict[str, int]
-    own: dict[str, int]
-    reader: list[str]  # the phrases that a large language model chose
-    sentences: dict[str, int]
+    supplied: dict[str, int]  # phrases' ratings, from the data folder
+    own: dict[str, int]  # more of them, from PHRASE_RATINGS
+    reference: list[str]  # the phrases that a large language model chose
+    sentences: dict[str, int]  # ratings, by digest
 
-    def read(self, language: Language | None = None, methods: Sequence[str] = GIST_INPUTS) -> Reading:
+    def analyse(self, language: Language | None = None, methods: Sequence[str] = GIST_INPUTS) -> SiteAnalysis:
         text = SiteText(self.pages, language or load_language(self.language))
-        return Reading(text, gist_inputs(text, methods=methods))
+        return SiteAnalysis(text, method_top_keys(text, methods=methods))
 
 
 def crawled_pages(db: Path) -> Iterator[tuple[str, list[Page]]]:

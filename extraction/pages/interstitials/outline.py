@@ -15,8 +15,8 @@ from extraction.pages.interstitials.prompts import (
     names_an_overlay,
 )
 from extraction.pages.interstitials.stems import has
+from extraction.pages.markup import MARGINS
 from extraction.pages.page import Layout, Page, Place
-from extraction.pages.reading.markup import MARGINS
 from extraction.pages.wording import plain, size_of, wording
 
 # In characters outside links and margins. A page may pass the first only if it opens with a question.

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from extraction.pages.interstitials.stems import has
-from extraction.pages.reading.markup import split_name
+from extraction.pages.markup import split_name
 
 MAX_LABEL = 60  # characters of a button or a menu item
 MAX_ANSWER = 25  # of one that only its words show to be an answer

@@ -6,8 +6,8 @@ from urllib.parse import unquote, urlsplit
 from extraction.pages.interstitials.outline import names_a_service
 from extraction.pages.interstitials.prompts import is_question
 from extraction.pages.interstitials.stems import has, stems
+from extraction.pages.markup import MARGINS
 from extraction.pages.page import Page, Place
-from extraction.pages.reading.markup import MARGINS
 from extraction.pages.wording import plain, sentences_of, size_of
 
 FEWEST_CHARS = 40  # of a page that says something of its own

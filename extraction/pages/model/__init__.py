@@ -1,1 +1,1 @@
-"""The learned judge of paragraphs. It works on a batch of pages at a time, with NumPy alone."""
+"""The model that classifies paragraphs. It works on a batch of pages at a time, with NumPy alone."""

@@ -1,17 +1,17 @@
-"""Many pages as one set of arrays, since NumPy costs little for each item and much for each call."""
+"""A batch of pages as one set of arrays, since NumPy costs little for each item and much for each call."""
 
 from collections.abc import Iterable, Sequence
 from itertools import chain
 
 import numpy as np
 
-from extraction.arrays import Flags, Floats, Ints
+from extraction.arrays import Bools, Floats, Ints, offsets_of
 from extraction.pages.length import count_words
-from extraction.pages.model.spelling import Spelling
-from extraction.pages.page import Kind, Layout, Page
-from extraction.pages.reading.markup import split_name
+from extraction.pages.markup import split_name
+from extraction.pages.model.hashing import HashedTexts
+from extraction.pages.page import Layout, Page, ParagraphKind
 
-ALONE, SEEN_AGAIN, SEEN_BEFORE = range(3)  # a paragraph among its copies in one page
+ALONE, SEEN_AGAIN, SEEN_BEFORE = range(3)  # whether the same text comes again later, or came earlier, in the page
 
 
 def _joined(columns: Iterable[Iterable[int]]) -> Ints:
@@ -40,24 +40,28 @@ def _copies(texts: list[str]) -> list[int]:
     return marks
 
 
-class Batch:
-    """The paragraphs of several pages, end to end, and the boxes that hold them. There is at least one paragraph."""
+class ParagraphBatch:
+    """The paragraphs of several pages, concatenated, and the boxes (block elements) that contain them.
+
+    Arrays named `box_` and `parents` have an entry for each box; the others have one for each paragraph. There must be
+    at least one paragraph.
+    """
 
     def __init__(self, pages: Sequence[Page]) -> None:
         layouts = list(map(_layout_of, pages))
         texts = [text for page in pages for text in page.texts]
         page_sizes = np.array([len(page.texts) for page in pages])
-        offsets = np.cumsum(page_sizes) - page_sizes
+        offsets = offsets_of(page_sizes)
 
         self.size = len(texts)
         self.page_count = len(pages)
         self.pages: Ints = np.repeat(np.arange(len(pages)), page_sizes)
         self.page_starts: Ints = offsets[self.pages]
         self.page_ends: Ints = self.page_starts + page_sizes[self.pages]
-        self.text = Spelling(texts)
-        self.titles = Spelling([f"{page.title} {page.description}" for page in pages])
+        self.text = HashedTexts(texts)
+        self.titles = HashedTexts([f"{page.title} {page.description}" for page in pages])
         self.words: Floats = np.fromiter(map(count_words, texts), np.float64, self.size)
-        self.long: Flags = np.array([kind is Kind.NARRATIVE for page in pages for kind in page.kinds])
+        self.long: Bools = np.array([kind is ParagraphKind.NARRATIVE for page in pages for kind in page.kinds])
         self.places = _joined(page.places for page in pages)
         self.copies = _joined(_copies(page.texts) for page in pages)
         self.link_shares: Floats = np.minimum(_joined(layout.link_chars for layout in layouts) / self.text.sizes, 1)
@@ -72,7 +76,7 @@ class Batch:
         self.box_labels = _joined(
             [numbers.setdefault(label, len(numbers)) for label in layout.box_labels] for layout in layouts
         )
-        self.labels = Spelling(list(map(split_name, numbers)))
+        self.labels = HashedTexts(list(map(split_name, numbers)))
 
         running = running_sums(self.words)
         self.page_words: Floats = running[self.page_ends] - running[self.page_starts]
@@ -88,7 +92,7 @@ class Batch:
         self.boxes: Ints = order[np.searchsorted(keys, self.depths * span + np.arange(1, span))]
         self.parents: Ints = order[np.searchsorted(keys, np.maximum(box_depths - 1, 1) * span + self.box_ends)]
 
-    def innermost(self, suitable: Flags) -> Ints:
+    def innermost(self, suitable: Bools) -> Ints:
         """Return for each paragraph the innermost suitable box that holds it, or else its page's box."""
         steps = np.where(suitable, np.arange(len(suitable)), self.parents)
         for _ in range(int(self.depths.max()).bit_length()):

@@ -1,67 +1,60 @@
-"""What the networks are told of each paragraph, in named groups. Each feature is a row of an array."""
+"""The features of each paragraph, in named groups. An array has a row for each feature."""
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 import numpy as np
 
 from extraction.arrays import Floats, Ints, totals
 from extraction.pages.length import LONG_WORDS
-from extraction.pages.model.batch import SEEN_AGAIN, SEEN_BEFORE, Batch, running_sums
-from extraction.pages.model.spelling import Char
+from extraction.pages.model.batch import SEEN_AGAIN, SEEN_BEFORE, ParagraphBatch, running_sums
+from extraction.pages.model.hashing import CharClass
+from extraction.pages.model.lexicon import LexiconScores
 from extraction.pages.page import Place
 
 _PLACE_BITS = np.array([place.value for place in Place])[:, None]
-_SENTENCE_MARKS = [Char.STOP, Char.COMMA, Char.COLON, Char.DIGIT]
-_OTHER_MARKS = [char for char in Char if char > Char.SPACE and char not in _SENTENCE_MARKS] + [Char.UPPER]
-_OTHER_ENDINGS = np.array([Char.QUESTION, Char.COLON, Char.ELLIPSIS, Char.DIGIT, Char.QUOTE, Char.BRACKET])[:, None]
+_SENTENCE_MARKS = [CharClass.STOP, CharClass.COMMA, CharClass.COLON, CharClass.DIGIT]
+_OTHER_MARKS = [char for char in CharClass if char > CharClass.SPACE and char not in _SENTENCE_MARKS] + [
+    CharClass.UPPER
+]
+_OTHER_ENDINGS = np.array(
+    [CharClass.QUESTION, CharClass.COLON, CharClass.ELLIPSIS, CharClass.DIGIT, CharClass.QUOTE, CharClass.BRACKET]
+)[:, None]
 _TOPIC_SLOTS = 4096
 _BOX_SHARES = (0.03, 0.15, 0.5)
 _WINDOWS = (1, 4, 15)
 
 
-class Wording(NamedTuple):
-    """What the lexicons make of a batch."""
-
-    main: Floats  # for each paragraph: its words suggest main text
-    narrative: Floats
-    service: Floats
-    known: Floats  # the share of its words that the lexicon has
-    names: Floats  # the tags, ids and classes around it suggest main text
-    own_names: Floats  # those of its innermost box do
+FeatureFunction = Callable[[ParagraphBatch, LexiconScores], Floats]
 
 
-Describer = Callable[[Batch, Wording], Floats]
+def all_features(batch: ParagraphBatch, scores: LexiconScores) -> Floats:
+    return np.vstack(list(feature_groups(batch, scores).values()))
 
 
-def all_features(batch: Batch, wording: Wording) -> Floats:
-    return np.vstack(list(feature_groups(batch, wording).values()))
-
-
-def feature_groups(batch: Batch, wording: Wording) -> dict[str, Floats]:
+def feature_groups(batch: ParagraphBatch, scores: LexiconScores) -> dict[str, Floats]:
     shape, style = _shape(batch), _style(batch)
-    names = wording.names
+    names = scores.names
     is_prose = (batch.words >= LONG_WORDS) * (1 - batch.link_shares)
-    # The traits that are also averaged over the paragraph's surroundings. Scores are bounded, so that one blatant
-    # notice does not condemn its neighbours.
-    main, service = np.tanh(wording.main / 2), np.tanh(wording.service)
+    # `traits` are the features that are also averaged over the paragraph's surroundings. Scores are bounded, so
+    # that one obvious cookie notice does not make its neighbours boilerplate.
+    main, service = np.tanh(scores.main / 2), np.tanh(scores.service)
     traits = np.array([batch.link_shares, is_prose, shape[0], main, service, names])
     running = running_sums(np.vstack([traits * batch.words, batch.words]))
     page_means = _means(running, batch.page_starts, batch.page_ends)
     return {
         "shape": np.vstack([shape, style]),
-        "words": np.array([wording.main, wording.narrative, wording.service, wording.known, *_topic(batch)]),
+        "words": np.array([scores.main, scores.narrative, scores.service, scores.known, *_topic(batch)]),
         "place": np.vstack(
             [batch.places & _PLACE_BITS != 0, batch.link_shares, batch.copies == [[SEEN_AGAIN], [SEEN_BEFORE]]]
         ),
-        "names": np.array([names, names - page_means[-1], wording.own_names]),
+        "names": np.array([names, names - page_means[-1], scores.own_names]),
         "boxes": np.vstack([_boxes(batch, running), page_means]),
         "neighbours": _neighbours(batch, running),
-        "peers": _peers(batch, [main, wording.narrative, batch.link_shares, np.log(batch.words)]),
+        "peers": _peers(batch, [main, scores.narrative, batch.link_shares, np.log(batch.words)]),
     }
 
 
-def _shape(batch: Batch) -> Floats:
+def _shape(batch: ParagraphBatch) -> Floats:
     """Length, script, rarer punctuation, and how the paragraph starts and ends."""
     text, words = batch.text, batch.words
     first, last = text.chars[text.starts], text.starts + text.sizes - 1
@@ -70,50 +63,50 @@ def _shape(batch: Batch) -> Floats:
             np.log(words),
             words >= LONG_WORDS,
             np.log(text.sizes / words),
-            text.char_counts[[Char.CASELESS, Char.UNSPACED]].sum(axis=0) / text.sizes,
+            text.char_counts[[CharClass.CASELESS, CharClass.UNSPACED]].sum(axis=0) / text.sizes,
             _rates(batch, _OTHER_MARKS),
             text.chars[last] == _OTHER_ENDINGS,
-            text.chars[last - 1] == Char.STOP.value,
-            first == Char.LOWER.value,
-            first > Char.UNSPACED.value,
+            text.chars[last - 1] == CharClass.STOP.value,
+            first == CharClass.LOWER.value,
+            first > CharClass.UNSPACED.value,
         ]
     )
 
 
-def _style(batch: Batch) -> Floats:
-    """What best tells sentences from fragments, in any language."""
+def _style(batch: ParagraphBatch) -> Floats:
+    """The features that best tell sentences from fragments, in any language."""
     text = batch.text
     runs = np.maximum(text.word_counts, 1)
     return np.vstack(
         [
-            totals(text.word_texts, batch.size, text.chars[text.word_starts] == Char.UPPER.value) / runs,
+            totals(text.word_texts, batch.size, text.chars[text.word_starts] == CharClass.UPPER.value) / runs,
             totals(text.word_texts, batch.size, text.word_sizes <= 3) / runs,
             np.minimum(text.word_counts / batch.words, 2),
             _rates(batch, _SENTENCE_MARKS),
-            text.chars[text.starts + text.sizes - 1] == Char.STOP.value,
+            text.chars[text.starts + text.sizes - 1] == CharClass.STOP.value,
         ]
     )
 
 
-def _rates(batch: Batch, chars: list[Char]) -> Floats:
+def _rates(batch: ParagraphBatch, chars: list[CharClass]) -> Floats:
     rates: Floats = np.sqrt(np.minimum(batch.text.char_counts[chars] / batch.words, 4))
     return rates
 
 
-def _topic(batch: Batch) -> list[Floats]:
+def _topic(batch: ParagraphBatch) -> list[Floats]:
     """How much of a paragraph's vocabulary is in the page's title, and in the rest of the page."""
     text, titles = batch.text, batch.titles
-    telling = text.word_sizes > 3
-    paragraphs = text.word_texts[telling]
-    slots = batch.pages[paragraphs] * _TOPIC_SLOTS + text.words[telling] % _TOPIC_SLOTS
+    is_long = text.word_sizes > 3
+    paragraphs = text.word_texts[is_long]
+    slots = batch.pages[paragraphs] * _TOPIC_SLOTS + text.words[is_long] % _TOPIC_SLOTS
     in_title = np.zeros(batch.page_count * _TOPIC_SLOTS, np.bool_)
     in_title[titles.word_texts * _TOPIC_SLOTS + titles.words % _TOPIC_SLOTS] = True
     sizes = np.bincount(paragraphs, minlength=batch.size) + 1
     return [totals(paragraphs, batch.size, found) / sizes for found in (in_title[slots], np.bincount(slots)[slots] > 2)]
 
 
-def _boxes(batch: Batch, running: Floats) -> Floats:
-    """The traits of ever larger boxes around the paragraph."""
+def _boxes(batch: ParagraphBatch, running: Floats) -> Floats:
+    """The traits, averaged over ever larger boxes around the paragraph."""
     sizes = batch.box_ends - batch.box_starts
     boxes = np.vstack([_means(running, batch.box_starts, batch.box_ends), np.sqrt(batch.box_shares), np.log(sizes)])
     levels = [sizes > 1, *((sizes > 2) & (batch.box_shares >= share) for share in _BOX_SHARES)]
@@ -122,8 +115,8 @@ def _boxes(batch: Batch, running: Floats) -> Floats:
     return np.vstack([*(boxes[:, box] for box in chosen), np.arcsinh(depths)])
 
 
-def _neighbours(batch: Batch, running: Floats) -> Floats:
-    """The traits of ever more paragraphs before and after."""
+def _neighbours(batch: ParagraphBatch, running: Floats) -> Floats:
+    """The traits, averaged over ever more paragraphs before and after."""
     here = np.arange(batch.size)
     rows = []
     for width in _WINDOWS:
@@ -132,8 +125,8 @@ def _neighbours(batch: Batch, running: Floats) -> Floats:
     return np.vstack(rows)
 
 
-def _peers(batch: Batch, traits: list[Floats]) -> Floats:
-    """The paragraphs of a page that have the same markup and depth, as all its comments or teasers do."""
+def _peers(batch: ParagraphBatch, traits: list[Floats]) -> Floats:
+    """Averages over the page's paragraphs with the same markup and depth, such as all its comments or teasers."""
     markups = batch.box_labels[batch.boxes] * (batch.depths.max() + 1) + batch.depths
     _, groups, counts = np.unique(markups * batch.page_count + batch.pages, return_inverse=True, return_counts=True)
     words = totals(groups, len(counts), batch.words)

@@ -59,11 +59,12 @@ def text(source: str, view: str, profile: "Profile | None", format: str, **fetch
 
 
 def _paragraphs(html: str, url: str, view: str, profile: "Profile") -> list[dict[str, str]]:
-    from extraction.pages.page import Kind
+    from extraction.pages.page import ParagraphKind
     from extraction.profiles import read_pages
 
     (page,) = read_pages([(html, url)], profile)
     if page.cut_short:
         say("The page is too large or too deeply nested, and was read only in part.")
-    shown = {"narrative": {Kind.NARRATIVE}, "main": {Kind.NARRATIVE, Kind.CONTENT}}.get(view, set(Kind))
+    views = {"narrative": {ParagraphKind.NARRATIVE}, "main": {ParagraphKind.NARRATIVE, ParagraphKind.CONTENT}}
+    shown = views.get(view, set(ParagraphKind))
     return [{"kind": kind, "text": text} for text, kind in zip(page.texts, page.kinds, strict=True) if kind in shown]

@@ -1,0 +1,144 @@
+"""A site's key sentences: find the whole sentences, shortlist the likeliest, and select a varied few."""
+
+import numpy as np
+
+from extraction.arrays import Bools, Floats, Ints, distinct_pairs, offsets_of, ranges, totals
+from extraction.gist.analysis import SiteAnalysis
+from extraction.gist.selection import SelectedPhrases
+from extraction.text.pos import POS
+from extraction.text.vocabulary import Trait
+
+MIN_WORDS, MAX_WORDS = 6, 55
+_QUESTION_MARKS = ("?", "؟")
+_OPENING_MARKS, _CLOSING_MARKS = ("(", "[", "“"), (")", "]", "”")
+_NON_PROSE_MARKS = ("|", "...", "©", "»", "{", "<", "=")
+
+SHORTLIST_SIZE = 150
+KEY_SENTENCES = 5
+COVERAGE_WEIGHT = 0.1  # what phrases that no earlier sentence contains add to a sentence's relevance
+MIN_GAIN = 0.25
+_ONCE_COVERED = 0.15  # the share of its score that a phrase keeps for each sentence that holds it
+_MAX_OVERLAP = 0.45  # of the shorter sentence's stems
+
+
+class SiteSentences:
+    """All the sentences and lines of a site. One `is_whole` if it can be quoted alone."""
+
+    def __init__(self, analysis: SiteAnalysis) -> None:
+        self.analysis = analysis
+        corpus = self.corpus = analysis.corpus
+        self.starts: Ints = np.flatnonzero(corpus.opens_sentence)
+        self.ends: Ints = np.append(self.starts[1:], len(corpus))
+        self.lasts: Ints = self.ends - 1 - corpus.is_end[self.ends - 1]
+        self.texts = corpus.paragraphs[self.starts]
+        self.words = self._count(corpus.has(Trait.WORD))
+        self.is_whole: Bools = self._are_statements() & self._are_well_formed() & self._are_in_prose()
+
+    def of_tokens(self, tokens: Ints) -> Ints:
+        """The sentence that each of these tokens is in."""
+        return self.starts.searchsorted(tokens, side="right") - 1
+
+    def _count(self, flags: Bools) -> Ints:
+        counts: Ints = np.add.reduceat(flags, self.starts, dtype=np.intp)
+        return counts
+
+    def _are_statements(self) -> Bools:
+        """With a verb and a full stop. The home page's description of the site may lack one of the two."""
+        corpus = self.corpus
+        stopped = corpus.has(Trait.FULL_STOP)[self.lasts] & ~corpus.is_one_of(_QUESTION_MARKS)[self.lasts]
+        has_verb = self._count(corpus.pos == POS.VERB) > 0 if corpus.language.is_tagged else stopped
+        ends_in_word = corpus.has(Trait.WORD)[self.lasts]
+        describes_site = self.analysis.zones.of_texts["home description"][self.texts]
+        statements: Bools = stopped & has_verb | describes_site & (stopped | has_verb & ends_in_word)
+        return statements
+
+    def _are_well_formed(self) -> Bools:
+        corpus = self.corpus
+        well_formed: Bools = (
+            (corpus.has(Trait.WORD) & ~corpus.has(Trait.LOWER))[self.starts]
+            & (self._count(corpus.is_one_of(_OPENING_MARKS)) == self._count(corpus.is_one_of(_CLOSING_MARKS)))
+            & (self._count(corpus.is_one_of(['"'])) % 2 == 0)
+            & (self._count(corpus.is_one_of(_NON_PROSE_MARKS)) == 0)
+            & (self.words >= MIN_WORDS)
+            & (self.words <= MAX_WORDS)
+        )
+        return well_formed
+
+    def _are_in_prose(self) -> Bools:
+        zones = self.analysis.zones
+        in_prose = zones.any_of("narrative", "content", "description", "owner fact") & ~zones.small_print
+        found: Bools = in_prose[self.texts] & ~self.corpus.in_title_case[self.starts]
+        return found
+
+
+class SentenceShortlist:
+    """The whole sentences that are most prominent and contain the most key phrases, in the site's order.
+
+    `numbers` are their indexes in `sentences`, and `phrases` are the occurrences of the key phrases.
+    """
+
+    def __init__(self, sentences: SiteSentences, selected: SelectedPhrases) -> None:
+        self.sentences, self.selected, self.analysis = sentences, selected, sentences.analysis
+        self.phrases = self.analysis.spans.only(selected.phrases)
+        # Each pair of a sentence and a key phrase in it.
+        self._pair_sentences, self._pair_phrases = distinct_pairs(
+            sentences.of_tokens(self.phrases.starts), self.phrases.phrases
+        )
+
+        covered = totals(self._pair_sentences, len(sentences.starts), selected.scores[self._pair_phrases])
+        prescore = np.log(self.analysis.zones.prominence)[sentences.texts] + np.sqrt(covered)
+        is_whole = np.flatnonzero(sentences.is_whole)
+        self.numbers: Ints = np.sort(is_whole[np.argsort(-prescore[is_whole].round(6), kind="stable")[:SHORTLIST_SIZE]])
+
+        self.starts, self.ends = sentences.starts[self.numbers], sentences.ends[self.numbers]
+        self.texts = sentences.texts[self.numbers]
+        sizes = self.ends - self.starts
+        self.tokens, self._offsets = ranges(self.starts, sizes), offsets_of(sizes)
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    def text(self, sentence: int) -> str:
+        return self.analysis.corpus.text(self.starts[sentence], self.ends[sentence])
+
+    def sum_over_tokens(self, values: Floats | Bools) -> Floats:
+        """For each sentence, the sum of its tokens' values. `values` has a row for each of `tokens`."""
+        summed: Floats = np.add.reduceat(values, self._offsets, axis=0, dtype=np.float32)
+        return summed
+
+    def sum_over_phrases(self, values: Floats | Bools) -> Floats:
+        """For each sentence, the sum of the values of the key phrases that it contains."""
+        return totals(self._pair_sentences, len(self.sentences.starts), values[self._pair_phrases])[self.numbers]
+
+    def phrases_of(self, sentence: int) -> Ints:
+        held: Ints = self._pair_phrases[self._pair_sentences == self.numbers[sentence]]
+        return held
+
+    def stems_of(self, sentence: int) -> set[int]:
+        tokens = np.arange(self.starts[sentence], self.ends[sentence])
+        return set(self.analysis.stems[tokens[self.analysis.corpus.content_words[tokens]]].tolist())
+
+
+def select_sentences(shortlist: SentenceShortlist, relevance: Floats) -> list[str]:
+    """The most relevant sentence, then relevant ones that contain key phrases not yet covered."""
+    if not len(shortlist):
+        return []
+    chosen = [int(relevance.argmax())]
+    # A sentence that opens with "His" or "However" would seem to refer to the one selected before it.
+    is_eligible = ~shortlist.analysis.corpus.is_cue("refers_back")[shortlist.starts]
+    uncovered = shortlist.selected.scores.copy()
+    uncovered[shortlist.phrases_of(chosen[0])] *= _ONCE_COVERED
+    while len(chosen) < KEY_SENTENCES:
+        gains = is_eligible * (relevance + COVERAGE_WEIGHT * np.sqrt(shortlist.sum_over_phrases(uncovered)))
+        best = int(gains.argmax())
+        if gains[best] < MIN_GAIN:
+            break
+        is_eligible[best] = False
+        if not any(_are_alike(shortlist.stems_of(best), shortlist.stems_of(earlier)) for earlier in chosen):
+            chosen.append(best)
+            uncovered[shortlist.phrases_of(best)] *= _ONCE_COVERED
+    return list(map(shortlist.text, chosen))
+
+
+def _are_alike(one: set[int], other: set[int]) -> bool:
+    return one == other or len(one & other) > _MAX_OVERLAP * min(len(one), len(other))

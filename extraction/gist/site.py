@@ -1,0 +1,32 @@
+"""A site's gist: find candidate phrases, predict their relevance and select a varied few; then likewise sentences."""
+
+from extraction.gist.analysis import SiteAnalysis
+from extraction.gist.evidence import with_evidence
+from extraction.gist.phrase_features import phrase_features
+from extraction.gist.ranker import Ranker, phrase_ranker, sentence_ranker
+from extraction.gist.selection import select_phrases
+from extraction.gist.sentence_features import sentence_features
+from extraction.gist.sentences import SentenceShortlist, SiteSentences, select_sentences
+from extraction.methods.base import TopKeys
+from extraction.results import Phrase
+from extraction.site_text import SiteText
+
+
+def site_gist(site: SiteText, top_keys: TopKeys, count: int) -> tuple[list[Phrase], list[str]]:
+    """The key phrases and key sentences, given the site's best phrases by TFIDF, KEA and C-value."""
+    if not site.corpus.content_words.any():
+        return [], []
+    analysis = SiteAnalysis(site, top_keys)
+    if not len(analysis.candidates):
+        return [], []
+    shortlist = shortlist_sentences(analysis, phrase_ranker(site.language), count)
+    if not len(shortlist.phrases):
+        return [], []
+    relevance = sentence_ranker().predict(sentence_features(shortlist))
+    return with_evidence(shortlist, relevance), select_sentences(shortlist, relevance)
+
+
+def shortlist_sentences(analysis: SiteAnalysis, ranker: Ranker, count: int) -> SentenceShortlist:
+    """Select the key phrases, and shortlist the sentences that could go with them."""
+    selected = select_phrases(analysis, ranker.predict(phrase_features(analysis)), count)
+    return SentenceShortlist(SiteSentences(analysis), selected)

@@ -1,0 +1,129 @@
+"""What an element's tag, classes and role say about the text inside it."""
+
+import re
+from collections import Counter
+from functools import lru_cache
+
+from extraction.pages.page import Place
+
+MAX_LABEL_CHARS = 200
+# An element that holds this share of a page's own text, and these many characters, is a wrapper, whatever its name.
+WRAPPER_SHARE, WRAPPER_CHARS = 0.85, 500
+
+# Every other tag is inline: it neither adds nor removes a space.
+BLOCK_TAGS = frozenset(
+    """address article aside blockquote body button caption center dd details dialog dir div dl dt fieldset figcaption
+    figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr label legend li listing main marquee menu nav noscript ol
+    p pre search section summary table tbody td tfoot th thead tr ul xmp""".split()  # noqa: SIM905
+)
+EMPHASIS_TAGS = frozenset({"b", "strong", "i", "em"})
+PHRASE_TAGS = EMPHASIS_TAGS | {"span", "small", "time"}
+# Their content is not text that a visitor reads.
+NON_TEXT_TAGS = frozenset(
+    """annotation annotation-xml audio canvas datalist iframe mat-icon md-icon noembed rp rt script select style
+    svg template textarea title video""".split()  # noqa: SIM905
+)
+# As in a browser, these end such an element that was left open. A block in SVG is shown in any case.
+NON_TEXT_ENDERS = {"svg": BLOCK_TAGS, "select": {"input"}, "rt": {"rb"}, "rp": {"rb", "rt"}}
+
+_TAG_PLACES = {
+    **dict.fromkeys(("h2", "h3", "h4", "h5", "h6"), Place.HEADING),
+    **dict.fromkeys(("li", "dt", "dd"), Place.LIST),
+    **dict.fromkeys(("pre", "xmp", "listing"), Place.CODE),
+    **dict.fromkeys(("form", "button", "search"), Place.FORM),
+    "h1": Place.HEADING | Place.TOP_HEADING,
+    "nav": Place.MENU,
+    "menu": Place.MENU,
+    "header": Place.HEADER,
+    "footer": Place.FOOTER,
+    "aside": Place.ASIDE,
+    "article": Place.MAIN,
+    "table": Place.TABLE,
+    "blockquote": Place.QUOTE,
+}
+_NAME_PLACES = {
+    Place.MENU: re.compile(r"\b(?:(?:top|main|sub|side|site|mega)?(?:nav|menu)(?:bar|igation)?|breadcrumbs?)\b"),
+    Place.HEADER: re.compile(r"\b(?:(?:site)?header|masthead|topbar)\b"),
+    Place.FOOTER: re.compile(r"\b(?:(?:site)?footer|contentinfo|colophon)\b"),
+    Place.ASIDE: re.compile(r"\b(?:sidebar|aside|complementary)\b"),
+}
+# Any name above holds one of these. Most labels hold none, and need no closer look.
+_MAY_NAME_A_PLACE = re.compile("nav|menu|crumb|head|bar|foot|info|colophon|side|complem")
+_ROLE_PLACES = {"banner": Place.HEADER, "heading": Place.HEADING}
+# Names that mention a part of the page without being it: "has-sidebar", "card-header", "food-menu".
+_MENTION = re.compile(
+    r"\b(?:has|no|not|with|without|and|after|below|content|layout|card|section|entry|post|article|panel|modal|"
+    r"accordion|table|food|drinks?|wine|restaurant|lunch|dinner)\b|[(\[:]"
+)
+_WORD_GAP = re.compile(r"(?<=[a-z])(?=[A-Z])|[_\d]+")
+_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+# The places around a page's content.
+MARGINS = (Place.MENU | Place.HEADER | Place.FOOTER | Place.ASIDE).value
+_WRAPPERS = Place(MARGINS) | Place.FORM
+_ANY_WRAPPER = _WRAPPERS.value
+_MAIN, _HEADER, _LINK = Place.MAIN.value, Place.HEADER.value, Place.LINK.value
+
+
+def is_icon(attributes: dict[str, str]) -> bool:
+    """Whether an element's text, such as "arrow_forward", only names the picture that a font draws for it."""
+    names = attributes.get("class", "")
+    return "material-" in names and ("material-icons" in names or "material-symbols" in names)
+
+
+def without_wrapper_places(texts: list[str], places: list[int]) -> list[int]:
+    """Remove places such as `FORM` where they come from an element around the whole page. Links keep theirs."""
+    if not texts or not places[texts.index(max(texts, key=len))] & _ANY_WRAPPER:
+        return places
+    sizes = Counter[int]()
+    for text, place in zip(texts, places, strict=True):
+        if not place & _LINK:
+            sizes[place] += len(text)
+    least = max(WRAPPER_SHARE * sizes.total(), WRAPPER_CHARS)
+    wrappers = sum(
+        margin.value
+        for margin in _WRAPPERS
+        if sum(size for place, size in sizes.items() if place & margin.value) > least
+    )
+    return [place if place & _LINK else place & ~wrappers for place in places]
+
+
+def label_of(tag: str, attributes: dict[str, str]) -> str:
+    """An element's label: its tag, role, "hidden" if it is, id and other names, with one space after each field."""
+    if len(attributes) == 1 and "class" in attributes:  # by far the commonest case
+        return f"{tag}      {attributes['class']}"[:MAX_LABEL_CHARS]
+    get = attributes.get
+    hidden = "hidden" in attributes or get("aria-hidden") == "true"
+    if not hidden and "style" in attributes:
+        hidden = _HIDING_STYLE.search(attributes["style"]) is not None
+    names = f"{get('id', '')} {get('itemprop', '')} {get('data-testid', '')} {get('class', '')}"
+    return f"{tag} {get('role', '')} {'hidden' if hidden else ''} {names}"[:MAX_LABEL_CHARS]
+
+
+@lru_cache(maxsize=1 << 14)
+def split_name(name: str) -> str:
+    """Turn "mainNav_2" into "main-nav-"."""
+    return _WORD_GAP.sub("-", name).lower()
+
+
+@lru_cache(maxsize=1 << 14)
+def place_inside(label: str, outside: int) -> int:
+    """Return the `Place` bits of what an element holds, given those of the element's surroundings."""
+    tag, _, names = label.partition(" ")
+    role = names.partition(" ")[0]
+    if "main" in (tag, role):
+        return _MAIN  # whatever the wrappers around it were called
+    place = int(_TAG_PLACES.get(tag, 0)) | int(_ROLE_PLACES.get(role, 0))
+    if tag not in ("body", "article") and _MAY_NAME_A_PLACE.search(names.lower()):
+        for name in names.split():
+            place |= _place_of_name(name)
+    if outside & _MAIN:
+        place &= ~_HEADER  # an article's header is not the page's
+    return outside | place
+
+
+@lru_cache(maxsize=1 << 14)
+def _place_of_name(name: str) -> int:
+    words = split_name(name)
+    if _MENTION.search(words):
+        return 0
+    return sum(place.value for place, pattern in _NAME_PLACES.items() if pattern.search(words))

@@ -1,1 +1,0 @@
-"""Paragraphs as Zhang, Zincir-Heywood and Milios found and classed them in 2005."""

@@ -1,0 +1,100 @@
+"""Join the pieces of text that the parser reports into the paragraphs of a `Page`."""
+
+from extraction.pages.page import Layout, Page, Place
+from extraction.text.clean import clean_lines, clean_text
+
+MAX_PARAGRAPHS = 50_000
+
+BREAK = "\0"  # stands for <br> among the pieces of text; the parser never reports this character
+# Plain integers, since arithmetic on flags is slow.
+_CODE, _LINK, _EMPHASIS = Place.CODE.value, Place.LINK.value, Place.EMPHASIS.value
+
+
+class LimitReached(Exception):
+    """The page is past a limit, and the rest of it is not read."""
+
+
+class ParagraphBuilder:
+    """Collects pieces of text, and tracks which are in a link or emphasised. Positions are indexes in `pieces`."""
+
+    def __init__(self, page: Page, layout: Layout) -> None:
+        self._page, self._layout = page, layout
+        self.pieces: list[str] = []
+        self.start = 0  # of the present paragraph
+        self.inline_boundaries: list[int] = []  # where one inline element starts just as another ends
+        self.link_start: int | None = None
+        self.emphasis_start: int | None = None
+        self._link_chars = self._emphasis_chars = 0
+
+    def ends_with_break(self) -> bool:
+        last = len(self.pieces) - 1
+        while last >= self.start and self.pieces[last].isspace():
+            last -= 1
+        return last >= self.start and self.pieces[last] == BREAK
+
+    def take(self, start: int) -> str:
+        """Remove the text from a position onwards, and return it."""
+        text = "".join(self.pieces[start:])
+        del self.pieces[start:]
+        return text
+
+    def end_link(self, start: int) -> str:
+        """Return the link's text."""
+        self.link_start = None
+        if start < self.start:  # it holds several paragraphs
+            self._link_chars += self._chars_since(start)
+            return " ".join(self.pieces[start:]).replace(BREAK, " ").strip()
+        text = " ".join("".join(self.pieces[start:]).replace(BREAK, " ").split())
+        self._link_chars += len(text)
+        return text
+
+    def end_emphasis(self) -> None:
+        self._emphasis_chars += self._chars_since(self.emphasis_start or 0)
+        self.emphasis_start = None
+
+    def end_paragraph(self, place: int, depth: int) -> None:
+        if self.inline_boundaries:
+            self.break_at_boundaries(place)
+        pieces, start = self.pieces, self.start
+        end = len(pieces)
+        raw = pieces[start] if end == start + 1 else "".join(pieces[start:])
+        if not raw.isspace():
+            if place & _CODE:
+                raw = raw.replace("\n", BREAK)
+            text = clean_lines(raw.split(BREAK)) if BREAK in raw else clean_text(raw)
+            if text:
+                self._add_paragraph(text, place, depth)
+            self._link_chars = self._emphasis_chars = 0
+        self.start = end
+
+    def break_at_boundaries(self, place: int) -> None:
+        """Put a line break between elements that touch, as in "Call usBook now", since a style sheet separates them."""
+        pieces = self.pieces
+        for boundary in self.inline_boundaries:
+            if self.start < boundary < len(pieces) and not place & _CODE:
+                before, after = pieces[boundary - 1][-1:], pieces[boundary][:1]
+                if after.isupper() and (before.islower() or before in (":", "!", "?")):
+                    pieces[boundary] = BREAK + pieces[boundary]
+        self.inline_boundaries.clear()
+
+    def _add_paragraph(self, text: str, place: int, depth: int) -> None:
+        page = self._page
+        if len(page.texts) == MAX_PARAGRAPHS:
+            raise LimitReached
+        link_chars, emphasis_chars = self._link_chars, self._emphasis_chars
+        if self.link_start is not None:
+            link_chars += self._chars_since(self.link_start)
+        if self.emphasis_start is not None:
+            emphasis_chars += self._chars_since(self.emphasis_start)
+        if 2 * link_chars > len(text):
+            place |= _LINK
+        if 2 * emphasis_chars > len(text):
+            place |= _EMPHASIS
+        page.texts.append(text)
+        page.places.append(place)
+        self._layout.link_chars.append(link_chars)
+        self._layout.depths.append(depth)
+
+    def _chars_since(self, start: int) -> int:
+        """Count the characters of the present paragraph from a position onwards."""
+        return len(" ".join("".join(self.pieces[max(start, self.start) :]).split()))

@@ -1,1 +1,0 @@
-"""From the parser's events to paragraphs, places and links."""
