@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from crawler.walk.languages import edition, names_a_choice, names_english
+from crawler.walk.languages import edition, names_english, names_language_or_region
 from crawler.walk.links import LAST, link_to
 from crawler.walk.urls import page_key, resolve, split_key
 from extraction.pages.page import Page, Place
@@ -41,7 +41,7 @@ def chosen_edition(page: Page) -> str:
             continue
         host, path, query = split_key(link.key)
         tag = edition(host if host != own_host else "", path, query)
-        if (tag or names_a_choice(text)) and is_kin(host, own_host):
+        if (tag or names_language_or_region(text)) and is_kin(host, own_host):
             choices.append(_Choice(link.url, tag or text, tag[:2] == "en" or names_english(text)))
         else:
             other_links += host == own_host and link.cost < LAST

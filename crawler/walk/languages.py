@@ -1,63 +1,63 @@
-"""Telling from a link which translation of a site it leads to."""
+"""Tell from a link's address or text which edition (translation or regional version) of a site it leads to."""
 
 import re
+from collections.abc import Iterable
 
-# Codes that are seldom anything else as the first folder of a path.
-_CODES = (
-    "ar|bg|bn|ca|cn|cs|cy|cz|da|de|dk|el|en|es|et|eu|fa|fi|fr|ga|gl|he|hi|hu|id|it|ja|jp|ko|kr|lt|lv|ms|nb|nl|no|pl|pt"
-    "|ro|ru|se|sk|sl|sq|sr|sv|th|tr|tw|ua|uk|ur|vi|zh|eng|deu|ger|fra|esp|ita|rus|english|deutsch|francais|espanol"
-)
-_TAG = rf"(?:{_CODES})(?:[-_](?:[a-z]{{2}}|han[st]))?|[a-z]{{2}}[-_](?:{_CODES})"
+from extraction.wordlists import load_wordlist
+
+MAX_NAME_CHARS, MAX_NAME_WORDS = 30, 4  # a longer link text is not just the name of a language or region
+
+_LANGUAGES = load_wordlist("language_names")
+_ENGLISH = _LANGUAGES["en"]
+
+
+def _codes_by(key: str) -> dict[str, str]:
+    """The language's code for each word that language_names.toml lists under a key."""
+    return {word: code for code, language in _LANGUAGES.items() for word in language.get(key, ())}
+
+
+def _any_word(words: Iterable[str]) -> str:
+    """A pattern for any of these. Those in Latin, Greek or Cyrillic letters must be whole words."""
+    return "|".join(rf"\b{word}\b" if word < "\u0590" else word for word in words)
+
+
+_ALIASES = _codes_by("aliases")
+_CODE_OF = _ALIASES | _codes_by("names")
+_CODES_AS_TEXT = {code for code in _CODE_OF.values() if not _LANGUAGES[code].get("code_is_a_word")}
+
+_CODE = "|".join([*(code for code in _LANGUAGES if code != "und"), *_ALIASES])
+_TAG = rf"(?:{_CODE})(?:[-_](?:[a-z]{{2}}|han[st]))?|[a-z]{{2}}[-_](?:{_CODE})"
 _IN_PATH = re.compile(rf"/({_TAG})(?:/|\.html?$|$)|/(?:index|home)[-_.]({_TAG})\.\w+$", re.IGNORECASE)
 _IN_QUERY = re.compile(r"(?:^|&)(?:lang|language|locale|hl|lng)=([\w-]+)", re.IGNORECASE)
 _IN_HOST = re.compile(rf"({_TAG})\.[^.]+\.")
-_SPELT_OUT = {"eng": "en", "english": "en", "deu": "de", "ger": "de", "deutsch": "de", "fra": "fr", "francais": "fr"}
-# What sites write in an address or a link in place of a language's code.
-_OTHER_NAMES = {
-    "ar": "العربية", "ca": "català", "cs": "cz čeština", "cy": "cymraeg", "da": "dk dansk", "de": "deutsch german",
-    "el": "ελληνικά", "en": "english", "es": "esp espanol español castellano spanish", "fi": "suomi",
-    "fr": "français francais french", "he": "עברית", "hu": "magyar", "it": "ita italiano italian", "ja": "jp 日本語",
-    "ko": "kr 한국어", "nl": "nederlands dutch", "no": "nb norsk", "pl": "polski", "pt": "português portugues",
-    "ro": "română", "ru": "rus русский", "sv": "se svenska", "tr": "türkçe", "uk": "ua українська",
-    "zh": "cn tw 中文 简体中文 繁體中文",
-}  # fmt: skip
-_LANGUAGES = {name: code for code, names in _OTHER_NAMES.items() for name in names.split()}
-
-_ENGLISH_CHOICES = re.compile(
-    r"\b(?:english|united states|united kingdom|international|global|worldwide)\b|^(?:en|us|usa|uk)$", re.IGNORECASE
-)
-_OTHER_CHOICES = re.compile(
-    r"\b(?:deutsch(?:land)?|fran[cç]ais|france|espa[nñ](?:ol|a)|italia(?:no)?|nederlands?|portugu[eê]s|polski|svenska"
-    r"|dansk|norsk|suomi|magyar|čeština|türkçe|română|català|cymraeg|русский|українська|ελληνικά|german|french|spanish"
-    r"|italian|dutch|germany|spain|italy|canada|australia|brasil|méxico|schweiz|suisse|österreich|belgië|belgique"
-    r"|japan|china|europe|asia|americas?)\b|日本|中文|中国|한국|العربية|עברית",
-    re.IGNORECASE,
-)
+_ENGLISH_NAME = re.compile(_any_word(_ENGLISH["names"] + _ENGLISH["regions"]), re.IGNORECASE)
+_ANY_NAME = re.compile(_any_word(_codes_by("names") | _codes_by("regions")), re.IGNORECASE)
 
 
 def edition(host: str, path: str, query: str) -> str:
-    """The language or region that an address names, such as `de` or `en-gb`, or nothing."""
+    """The tag of the language or region that an address names, such as `de` or `en-gb`, or "" if it names none."""
     found = _IN_PATH.match(path) or _IN_QUERY.search(query) or _IN_HOST.match(host)
     tag = found[found.lastindex or 0].lower().replace("_", "-") if found else ""
-    return _SPELT_OUT.get(tag, tag)
+    # An alias of two letters, such as `tw`, is a region, whose edition may differ from the language's others.
+    return _ALIASES.get(tag, tag) if len(tag) > 2 else tag
 
 
 def language_of_edition(tag: str) -> str:
-    """`pt` for `pt-BR`, `ja` for `jp`."""
+    """The language's code: `pt` for `pt-BR`, `ja` for `jp`."""
     first = re.split("[-_]", tag.lower())[0]
-    return _LANGUAGES.get(first, first)
+    return _CODE_OF.get(first, first)
 
 
 def language_named(text: str) -> str:
-    """The code of the language that a link's text names and no more, as `Deutsch` or `DE` do; else nothing."""
-    name = re.sub(r"\(.*\)|[\W\d]", "", text.lower()) if len(text) <= 30 else ""
-    return _LANGUAGES.get(name) or (name if name in _OTHER_NAMES and name not in ("it", "no") else "")
+    """The language's code, if a link's text is only the name of one, such as `Deutsch` or `DE`; else ""."""
+    name = re.sub(r"\(.*\)|[\W\d]", "", text.lower()) if len(text) <= MAX_NAME_CHARS else ""
+    return name if name in _CODES_AS_TEXT else _CODE_OF.get(name, "")
 
 
 def names_english(text: str) -> bool:
-    return bool(_ENGLISH_CHOICES.search(text))
+    """Whether a link's text names English, or a region whose edition is in English."""
+    return text.lower() in _ENGLISH["abbreviations"] or bool(_ENGLISH_NAME.search(text))
 
 
-def names_a_choice(text: str) -> bool:
-    """Whether a link's text is the name of a language or region."""
-    return len(text.split()) <= 4 and (names_english(text) or bool(_OTHER_CHOICES.search(text)))
+def names_language_or_region(text: str) -> bool:
+    return len(text.split()) <= MAX_NAME_WORDS and (names_english(text) or bool(_ANY_NAME.search(text)))

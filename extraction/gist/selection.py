@@ -10,6 +10,7 @@ from extraction.arrays import Floats, Ints
 from extraction.gist.analysis import SiteAnalysis
 from extraction.gist.owner import owner_name
 from extraction.text.vocabulary import Trait, stems_of
+from extraction.wordlists import words_of_all_languages
 
 MIN_SCORE, _LOWEST_MIN_SCORE = 0.25, 0.05
 NESTED_COST = 0.25  # for containing, or being contained in, a phrase that is already selected
@@ -20,10 +21,7 @@ _REUSE_EXPONENT = 0.7  # how that cost grows with the number of their uses
 _OWNER_MARGIN = 0.01  # the owner's name scores this much above the best other phrase
 _MIN_CONSIDERED, _CONSIDERED_PER_PHRASE = 200, 8
 _YEAR = re.compile(r"(?:19|20)\d\d")
-_LEGAL_FORMS = frozenset(
-    {"inc", "llc", "llp", "pllc", "corp", "co", "ltd", "limited", "plc", "pty", "pvt", "cic"}
-    | {"gmbh", "ggmbh", "ag", "kg", "ev", "bv", "nv", "sa", "sas", "sarl", "sl", "srl", "ltda", "lda"}
-)
+_LEGAL_FORMS = words_of_all_languages("legal_forms")
 _ROOT_CHARS = 6  # phrases whose words all begin alike are variants of one
 
 

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Callable
 from functools import cache, lru_cache, partial
-from pathlib import Path
+
+from extraction.wordlists import WORDLISTS
 
 
 @cache
 def web_phrases() -> frozenset[str]:
-    lines = Path(__file__).with_name("web_phrases.txt").read_text(encoding="utf-8").splitlines()
+    lines = (WORDLISTS / "web_phrases.txt").read_text(encoding="utf-8").splitlines()
     return frozenset(phrase.strip() for line in lines if not line.startswith("#") for phrase in line.split(","))
 
 

@@ -1,12 +1,9 @@
-"""What the analysis needs to know of a language. What differs by language is data, in languages.toml."""
+"""Load a language: its stemmer, stop words, tagger, word table and grammar."""
 
 import re
-import tomllib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
-from typing import Any
 
 import Stemmer
 
@@ -14,16 +11,8 @@ from extraction.models import MODELS
 from extraction.text.tagger import NounTagger, Tagger
 from extraction.text.tokens import SEGMENTERS, Segmenter
 from extraction.text.word_table import WordTable
+from extraction.wordlists import load_wordlist
 
-_WITHOUT_SPACES = {
-    "ja": "Japanese",
-    "zh": "Chinese",
-    "th": "Thai",
-    "km": "Khmer",
-    "lo": "Lao",
-    "my": "Burmese",
-    "dz": "Dzongkha",
-}
 _STOP_ZIPF = 6.1  # words this common are function words, where there is no list of those
 
 
@@ -40,7 +29,10 @@ class LanguageError(ValueError):
 
 @dataclass(frozen=True, eq=False)
 class Language:
-    """Use `dataclasses.replace` for another stemmer or stop list."""
+    """The fields from `stop_pattern` on come from extraction/wordlists/languages.toml, which explains them.
+
+    Use `dataclasses.replace` for another stemmer or stop list.
+    """
 
     code: str
     stem: Callable[[str], str]
@@ -61,11 +53,6 @@ class Language:
         return isinstance(self.tagger, Tagger)
 
 
-@cache
-def _facts() -> dict[str, dict[str, Any]]:
-    return tomllib.loads(Path(__file__).with_name("languages.toml").read_text(encoding="utf-8"))
-
-
 def load_language(code: str = "en") -> Language:
     """The language with this ISO 639 code. Its data is read once, when it is first asked for."""
     return _load(code)
@@ -75,8 +62,8 @@ def load_language(code: str = "en") -> Language:
 def _load(code: str) -> Language:
     if not re.fullmatch("[a-z]{2,3}", code):
         raise LanguageError(f"{code!r} is not a language code, such as en or de", code)
-    facts = _facts().get(code, {})
-    segmenter = _segmenter(code, facts.get("segmenter"))
+    facts = load_wordlist("languages").get(code, {})
+    segmenter = _segmenter(code, facts["without_spaces"], facts.get("segmenter")) if "without_spaces" in facts else None
     path = MODELS / f"tagger-{code}.npz"
     tagger = Tagger(path) if path.exists() else NounTagger()
     table = WordTable.load(MODELS / "words" / f"{code}.npz")
@@ -107,18 +94,16 @@ def _stemmer(code: str) -> Callable[[str], str]:
 
 
 def _stop_words(code: str, table: WordTable) -> frozenset[str]:
-    from stopwordsiso import stopwords
+    from stopwordsiso import stopwords  # only for a language without a tagger
 
     return frozenset(stopwords(code) or (word for word, row in table.rows.items() if table.zipf[row] > _STOP_ZIPF))
 
 
-def _segmenter(code: str, name: str | None) -> Segmenter | None:
-    if code not in _WITHOUT_SPACES:
-        return None
-    if name is None:
-        raise LanguageError(f"it is in {_WITHOUT_SPACES[code]}, which sitegist cannot cut into words", code)
+def _segmenter(code: str, name: str, library: str | None) -> Segmenter:
+    if library is None:
+        raise LanguageError(f"it is in {name}, which sitegist cannot cut into words", code)
     try:
-        return SEGMENTERS[name]()
+        return SEGMENTERS[library]()
     except ImportError:
         advice = 'install the cjk extra, with pip install ".[cjk]" in sitegist\'s folder'
-        raise LanguageError(f"it is in {_WITHOUT_SPACES[code]}: {advice}", code) from None
+        raise LanguageError(f"it is in {name}: {advice}", code) from None

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from extraction.arrays import Bools, Ints, offsets_of, ranges
+from extraction.wordlists import words_of_all_languages
 
 # Two marker tokens that cannot occur in text. They are the first words of every vocabulary.
 PARAGRAPH_END, LINE_END = "\x00", "\x01"
@@ -19,14 +20,16 @@ _SPACED_LINE_END = f" {LINE_END} "
 
 # Python's \w lacks the combining marks that many scripts write vowels with, and the joiners that some spell with.
 _LETTER = r"[\w\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff\u0e31-\u0e4e\u200c\u200d]"
+_ABBREVIATIONS = "|".join(sorted(words_of_all_languages("abbreviations")))
+_ELISIONS = "|".join(sorted(words_of_all_languages("elisions")))
 _TOKEN = re.compile(
     rf"""
     [A-Za-z]+(?=[,;:)]$) | [a-z]{{3,}}(?=\.$)             # the commonest, matched first for speed
     | (?:https?://|www\.)\S*[\w/] | [\w.+-]+@[\w.-]+\w      # addresses
     | (?:[^\W\d_]\.){{2,}}(?!\w)                          # U.S., e.V.
-    | (?:Dra?|Prof|Mrs?|Ms|St|Mt|Rev|Fr|Jr|Sra?|Pvt|vs|Fig|Vol)\.(?!\w)
+    | (?:{_ABBREVIATIONS})\.(?!\w)
     | (?<![\w.])\.[A-Z]{{3,}}\b                           # .NET
-    | (?i:[cdjlmnst]|qu|un|(?:d[ae]|a|ne|su)ll)['’](?=[^\W\d_]{{2}})(?!ll\b)  # l'eau
+    | (?i:{_ELISIONS})['’](?=[^\W\d_]{{2}})(?!ll\b)  # l'eau
     | (?i:(?:ca|wo|ai|sha)n['’]t\b | [^\W\d_]+?(?=n['’]t\b) | n['’]t\b | (?<=\w)['’](?:s|ll|re|ve|d|m)\b)
     | {_LETTER}+
       (?: (?: [-‐‑&] | \.(?=[a-z\d]) | (?<=\d)[,:](?=\d) | (?<=[A-Z\d])/(?=[A-Z\d]+\b)
