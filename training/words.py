@@ -15,11 +15,11 @@ from sklearn.linear_model import LogisticRegression, Ridge
 
 from extraction.arrays import Bools, Floats, pack_strings, unit_vectors
 from extraction.models import MODELS
-from extraction.text.word_table import CLASSES, DIMENSIONS, RARE, ZIPF_SCALE
+from extraction.text.word_table import CLASSES, DIMENSIONS, RARE, UNTAGGED_WORDS, ZIPF_SCALE
 
 ENGLISH_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-ENGLISH_WORDS, TAGGED_WORDS, OTHER_WORDS = 60_000, 14_000, 10_000
+ENGLISH_WORDS, TAGGED_WORDS = 60_000, 14_000
 LABELLED_WORDS = 9_000
 DETECTOR_CODES = {"nb": "no", "fil": "tl", "sh": "hr"}
 
@@ -72,15 +72,15 @@ def main() -> None:
     save("en", english, (vectors, np.where(is_labelled, 0.6 * labels + 0.4 * classes, classes)))
 
     # Other languages are mapped into the English space, so that one ranker serves them all.
-    bridge = embed(english[:OTHER_WORDS], MULTILINGUAL_MODEL)
-    mapping = Ridge(alpha=0.1).fit(bridge, vectors[:OTHER_WORDS])
+    bridge = embed(english[:UNTAGGED_WORDS], MULTILINGUAL_MODEL)
+    mapping = Ridge(alpha=0.1).fit(bridge, vectors[:UNTAGGED_WORDS])
     for language in sorted(wordfreq.available_languages().keys() - {"en"}):
         if (MODELS / f"tagger-{language}.npz").exists():
             words = commonest(language, TAGGED_WORDS)
             embedded = embed(words, MULTILINGUAL_MODEL)
             save(language, words, (unit_vectors(mapping.predict(embedded)), likely_classes(bridge, labels, embedded)))
         else:
-            save(language, commonest(language, OTHER_WORDS))
+            save(language, commonest(language, UNTAGGED_WORDS))
 
 
 if __name__ == "__main__":

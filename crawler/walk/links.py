@@ -1,4 +1,4 @@
-"""What a link is likely to tell about its site, as a cost: the cheapest links are followed first."""
+"""Give each link a cost, which is lower the more its page is likely to say about the site. The cheapest go first."""
 
 import re
 import zlib
@@ -10,13 +10,15 @@ from msgspec.structs import replace
 from crawler.limits import MAX_LINKS, MAX_PATH_SEGMENTS
 from crawler.walk.urls import page_key, resolve, split_key, split_origin
 from extraction.pages.page import Page, Place
+from extraction.wordlists.page_names import page_names
 
+# The costs of links.
 FIRST = -20.0  # frames and refreshes, which are part of the page that names them
 LAST = 50.0  # legal, log-in, tag and paging links
-TRANSLATED = 100.0
-# Beside these, each folder of a path costs 1.
+TRANSLATED = 100.0  # the page's copies in other languages
+# These are added to a cost of 1 for each segment of the path.
 ABOUT, OFFER, IN_MENU, WITH_QUERY, DATED = -5.0, -2.0, -2.0, 2.0, 2.0
-LONGEST_LABEL = 30  # a longer link text or file name is an article's title, whose words say nothing of its role
+MAX_NAME_CHARS = 30  # a longer link text or file name is an article's title, not the name of a type of page
 
 _NOT_A_PAGE = re.compile(
     r"\.(?:jpe?g|png|gif|webp|avif|svg|ico|bmp|tiff?|psd|eps|ps|pdf|docx?|xlsx?|pptx?|od[tsp]|rtf|epub|txt|csv|tsv|ics"
@@ -25,42 +27,22 @@ _NOT_A_PAGE = re.compile(
     r"|/cdn-cgi/|/wp-json(?:/|$)|/(?:feed|rss|trackback)$",
     re.IGNORECASE,
 )
-
-
-def _words(alternatives: str) -> re.Pattern[str]:
-    return re.compile(rf"(?<![^\W_])(?:{alternatives.replace(' ', '[-_ ]?')})(?![^\W_])")
-
-
-_ABOUT = _words(
-    "about|about us|who we are|what we do|our story|mission|overview|company|profile|introduction|history"
-    "|[uü]e?ber uns|unternehmen|[aà] propos|qui sommes nous|pr[eé]sentation|qui[eé]nes somos|nosotros|sobre|chi siamo"
-    "|over ons"
-)
-_OFFER = _words(
-    "services?|products?|solutions?|features|research|programs?|programmes?|projects|practice areas|expertise|faqs?"
-    "|leistungen|produkte|servicios|productos|servi[cç]os|servizi|prodotti|produits|diensten"
-)
-_SERVICE_PAGE = _words(
-    "privacy|terms (?:of|and) \\w+|terms conditions|cookie (?:policy|notice|settings)|disclaimer|imprint|impressum"
-    "|legal notices?|(?:refund|returns?|shipping) policy"
-    "|datenschutz\\w*|agb|mentions l[eé]gales|aviso legal|privacidade?|gdpr|accessibility statement|code of conduct"
-    "|log in|log out|sign in|sign up|sign out|my account|(?:lost|forgot|reset) password|checkout|wishlist|unsubscribe"
-)
-_SERVICE_PATH = re.compile(
-    r"/(?:legal|terms|tos|cookies|copyright|licen[cs]e|register|account|cart|basket|(?:site-?)?search|site-?map|wp-admin|print)"
-    r"(?:\.\w+)?$|/(?:tags?|authors?|archives?)(?:/[^/]*)?$|/(?:page|seite|pagina)[/-]?\d+$|/(?:19|20)\d\d(?:/\d\d?){0,2}$"
-)
-_SERVICE_QUERY = re.compile(
+# The paths of a blog's lists of posts: by tag, by author and by date.
+_LISTING_PATH = re.compile(r"/(?:tags?|authors?|archives?)(?:/[^/]*)?$|/(?:19|20)\d\d(?:/\d\d?){0,2}$")
+_NUMBERED_PATH = re.compile(r"/([a-z]+)[/-]?\d+$")
+# The parameters that page, sort or filter a list, or that perform an action.
+_LISTING_QUERY = re.compile(
     r"(?:^|&)(?:(?:page|paged|start|offset)=\d|(?:sort\w*|order\w*|filter\w*|tag|month|year|date|day|week|print|share"
     r"|replytocom|q|s|search|redirect\w*|return\w*|add-to-cart|oldid|diff)=|action=(?:edit|history|login))"
 )
+_EXTENSION = re.compile(r"\.\w+$")
 _DATED = re.compile(r"(?<!\d)(?:19|20)\d\d[/-]\d\d?(?!\d)")
 _NAVIGATION = int(Place.MENU | Place.HEADER)
 
 
 class Link(Struct, frozen=True, gc=False):
     url: str
-    key: str
+    key: str  # the same for all addresses of one page; see `page_key`
     cost: float
 
 
@@ -94,18 +76,29 @@ def link_to(base: str, target: str, text: str = "", in_menu: bool = False) -> Li
     segments = path.split("/")[1:]
     if _NOT_A_PAGE.search(path) or _is_endless(segments):
         return None
-    label = text.lower() if len(text) <= LONGEST_LABEL else ""
-    name = segments[-1] if segments and len(segments[-1]) <= LONGEST_LABEL else ""
+    label = text.lower() if len(text) <= MAX_NAME_CHARS else ""
+    name = _EXTENSION.sub("", segments[-1]) if segments and len(segments[-1]) <= MAX_NAME_CHARS else ""
     cost = len(segments) + WITH_QUERY * bool(query) + DATED * bool(_DATED.search(path))
-    # A menu is read in its own order. Other links of equal worth are sampled evenly, not from the top of a long list.
+    # A menu is read in its own order. Other links of equal cost are sampled evenly, not from the top of a long list.
     cost += IN_MENU if in_menu else zlib.crc32(f"{path}?{query}".encode()) / 2**32
-    if _SERVICE_PAGE.search(f"{name} | {label}") or _SERVICE_PATH.search(path) or _SERVICE_QUERY.search(query):
-        cost += LAST
-    elif _ABOUT.match(name) or _ABOUT.match(label):
-        cost += ABOUT
-    elif _OFFER.search(f"{path} | {label}"):
-        cost += OFFER
-    return Link(url, key, cost)
+    return Link(url, key, cost + _cost_of_page_type(path, query, name, label))
+
+
+def _cost_of_page_type(path: str, query: str, name: str, label: str) -> float:
+    """What a link's address, file name and text show its page to be, as a cost."""
+    service, about = page_names("legal", "utility"), page_names("about")
+    if service.search(name) or service.search(label) or _is_listing(path, query):
+        return LAST
+    if about.match(name) or about.match(label):
+        return ABOUT
+    return OFFER if page_names("offer").search(f"{path} | {label}") else 0
+
+
+def _is_listing(path: str, query: str) -> bool:
+    """Whether an address is another view of a list of pages, such as a tag's posts or the list's second page."""
+    if (numbered := _NUMBERED_PATH.search(path)) and page_names("paging").fullmatch(numbered[1]):
+        return True
+    return bool(_LISTING_PATH.search(path) or _LISTING_QUERY.search(query))
 
 
 def _translations(page: Page, base: str) -> set[str]:

@@ -9,16 +9,12 @@ import numpy as np
 from extraction.arrays import Bools, Floats, maxima, offsets_of, totals
 from extraction.pages.page import Place
 from extraction.site_text import SiteText, TextSource
+from extraction.wordlists.page_names import page_names
 
 _WORDS = re.compile(r"[^\W_]+")
 _DATED = re.compile(r"(?<!\d)(?:19|20)\d\d(?:\D|\d{4}|$)")
-_LEGAL = re.compile(
-    r"/(?:privacy|terms|disclaimer|imprint|impressum|datenschutz|agb|mentions[-_]legales|aviso[-_]legal"
-    r"|cookies?[-_]?(?:policy|notice|statement)|politi[cq]\w+[-_]de[-_](?:priva|confiden|cookie)\w*)"
-    r"(?:[-_]?(?:policy|notice|statement|erkl\w+|verklaring|(?:of|and)[-_]\w+|conditions))?$"
-)
 _INDEX = re.compile(r"(?:/index)?(?:\.\w{2,5})?/?$")
-_ABOUT = frozenset({"about"})  # in the addresses of sites in any language
+_MAX_ABOUT_WORDS = 3  # a longer name is an article's title
 OPENING_TOKENS = 120  # a page's opening is this much of its narrative
 SMALL_PRINT_TOKENS = 20
 _LONG_PAGE_TOKENS = 600
@@ -37,6 +33,10 @@ def _path(address: str) -> str:
     return _INDEX.sub("", "/" + address.partition("://")[2].partition("/")[2] if "://" in address else address)
 
 
+def _is_about(name: str) -> bool:
+    return len(_WORDS.findall(name)) <= _MAX_ABOUT_WORDS and bool(page_names("about").search(name))
+
+
 class Zones:
     """Which zones each text of a site is in, and how prominent that makes it."""
 
@@ -44,6 +44,7 @@ class Zones:
         self.site = site
         home = _path(site.pages[0].url).rstrip("/")
         self.paths = [unquote(_path(page.url).removeprefix(home)).lower() for page in site.pages]
+        self.names = [path.rpartition("/")[2] for path in self.paths]
 
     @cached_property
     def _linked_from_home(self) -> tuple[Bools, Bools]:
@@ -53,12 +54,8 @@ class Zones:
         for target, place in zip(home.link_targets, home.link_places, strict=True):
             name = unquote(_path(target)).lower().rpartition("/")[2]
             places[name] = places.get(name, 0) | place | Place.LINK
-        found = np.array([places.get(path.rpartition("/")[2], 0) for path in self.paths])
+        found = np.array([places.get(name, 0) for name in self.names])
         return found != 0, found & (Place.MENU | Place.HEADER) != 0
-
-    def _is_about(self, path: str) -> bool:
-        words = _WORDS.findall(path.rpartition("/")[2])
-        return len(words) <= 3 and not _ABOUT.union(self.site.language.cues.get("about_page", ())).isdisjoint(words)
 
     @cached_property
     def of_uses(self) -> dict[str, Bools]:
@@ -73,7 +70,7 @@ class Zones:
         narrative, body = sources == TextSource.NARRATIVE, sources <= TextSource.CONTENT
         title, description = sources == TextSource.TITLE, sources == TextSource.DESCRIPTION
         home = pages == 0
-        about = np.array(list(map(self._is_about, self.paths)))[pages] & ~home
+        about = np.array(list(map(_is_about, self.names)))[pages] & ~home
         linked, in_menu = (flags[pages] & ~home for flags in self._linked_from_home)
         dated = np.array([bool(_DATED.search(path)) for path in self.paths])[pages]
 
@@ -136,7 +133,7 @@ class Zones:
 
     @cached_property
     def _on_legal_page(self) -> Bools:
-        legal = np.array([bool(_LEGAL.search(path)) for path in self.paths])
+        legal = np.array([bool(page_names("legal").fullmatch(name)) for name in self.names])
         found: Bools = legal[self.site.use_pages] & (self.site.use_pages > 0)
         return found
 

@@ -11,6 +11,7 @@ from extraction.arrays import Floats, Ints, unpack_strings
 RARE = 1.5  # the Zipf frequency of a word that the table lacks
 ZIPF_SCALE = 25  # files hold Zipf frequencies times this, as bytes
 DIMENSIONS = 96
+UNTAGGED_WORDS = 10_000  # in the table of a language without a tagger
 # The kinds of word that the ranker tells apart; training/word-classes.toml has examples of each.
 CLASSES = (
     "web",

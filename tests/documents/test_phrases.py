@@ -150,7 +150,7 @@ def test_the_papers_profile_stems_as_porter_did():
 
 
 def test_a_cap_on_the_corpus_is_stated(cli, monkeypatch):
-    monkeypatch.setattr("sitegist.documents.ranking.MOST_CHARACTERS", 100)
+    monkeypatch.setattr("sitegist.documents.ranking.MAX_CHARACTERS", 100)
     result = cli("phrases", write("a.txt", PROSE), write("b.txt", "It has an oak frame."), "--corpus")
     assert result.stderr == "The gist reads only the documents in the first 100 characters.\n"
 

@@ -190,7 +190,7 @@ def test_three_million_characters_take_bounded_memory():
 
 
 def test_text_past_the_cap_is_left_out_with_a_note(monkeypatch):
-    monkeypatch.setattr(site_text, "MOST_CHARACTERS", 100)
+    monkeypatch.setattr(site_text, "MAX_CHARACTERS", 100)
     summary = summarize_pages(pages_of({"/": page("Boats", FIRM), "/more": page("Kayaks", said("sea kayak", 9))}))
     assert not any("kayak" in item.phrase.lower() for ranked in summary.lists.values() for item in ranked)
     assert any(note.startswith("Only the first") for note in summary.notes)

@@ -52,7 +52,7 @@ def test_keas_candidates_are_up_to_three_words_with_no_stop_word_at_an_edge():
 
 def test_keas_features_are_tfidf_and_the_share_of_words_before():
     counts = kea.count_candidates(corpus_of("lime", "the plum, the fig, fig"), "paper")
-    tfidf, position = kea.features(counts, counts.rarity)
+    tfidf, position = kea.features(counts, counts.idf)
     found = {
         counts.spans.written()[phrase]: pair for phrase, *pair in zip(counts.phrases, tfidf, position, strict=True)
     }

@@ -13,10 +13,9 @@ from extraction.summary import GIST_INPUTS
 from extraction.text.language import Language, load_language
 from extraction.text.tagger import NounTagger
 from extraction.text.vocabulary import fold
-from extraction.text.word_table import WordTable
+from extraction.text.word_table import UNTAGGED_WORDS, WordTable
 from training.site_gist.fitting import Example
 from training.site_gist.sites import RatedSite
-from training.words import OTHER_WORDS
 
 # By rating; 0 is for unrated candidates, which are weak evidence. The step from 2 to 3 is the one that matters most.
 RELEVANCE = np.array([0.3, 0.0, 0.1, 0.65, 0.9, 1.05])
@@ -37,7 +36,7 @@ def without_tagger(code: str, linked: bool) -> Language:
     return replace(
         language,
         tagger=NounTagger(),
-        word_table=WordTable.of_frequencies(list(table.rows)[:OTHER_WORDS], table.zipf[: OTHER_WORDS + 1]),
+        word_table=WordTable.of_frequencies(list(table.rows)[:UNTAGGED_WORDS], table.zipf[: UNTAGGED_WORDS + 1]),
         linking_words=language.linking_words if linked else frozenset(),
         adjectives_follow=False,
         cues={},
