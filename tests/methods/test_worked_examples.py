@@ -54,7 +54,8 @@ def test_keas_features_are_tfidf_and_the_share_of_words_before():
     counts = kea.count_candidates(corpus_of("lime", "the plum, the fig, fig"), "paper")
     tfidf, position = kea.features(counts, counts.idf)
     found = {
-        counts.spans.written()[phrase]: pair for phrase, *pair in zip(counts.phrases, tfidf, position, strict=True)
+        counts.spans.surface_forms()[phrase]: pair
+        for phrase, *pair in zip(counts.phrases, tfidf, position, strict=True)
     }
     assert found == {"lime": [1, 0], "plum": [1 / 5, 1 / 5], "fig": [2 / 5, 3 / 5]}
 
