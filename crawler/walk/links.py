@@ -86,12 +86,19 @@ def link_to(base: str, target: str, text: str = "", in_menu: bool = False) -> Li
 
 def _cost_of_page_type(path: str, query: str, name: str, label: str) -> float:
     """What a link's address, file name and text show its page to be, as a cost."""
-    service, about = page_names("legal", "utility"), page_names("about")
-    if service.search(name) or service.search(label) or _is_listing(path, query):
+    named = (_cost_of_name(name), _cost_of_name(label))
+    if LAST in named or _is_listing(path, query):
         return LAST
-    if about.match(name) or about.match(label):
+    if ABOUT in named:
         return ABOUT
     return OFFER if page_names("offer").search(f"{path} | {label}") else 0
+
+
+@lru_cache(maxsize=10_000)  # a site's menus repeat the same names in every folder
+def _cost_of_name(name: str) -> float:
+    if page_names("legal", "utility").search(name):
+        return LAST
+    return ABOUT if page_names("about").match(name) else 0
 
 
 def _is_listing(path: str, query: str) -> bool:
