@@ -6,7 +6,7 @@ from pytest import approx
 
 import sitegist
 from extraction.methods import kea
-from extraction.methods.kea_model import KeaModel
+from extraction.methods.kea import KeaModel
 from tests.methods.ranking import corpus_of, said, scores
 
 ORCHARD = ["plum, plum, pear, tree", "pear, fig, tree", "fig, fig, fig, lime, tree", "pear, tree"]
@@ -52,9 +52,10 @@ def test_keas_candidates_are_up_to_three_words_with_no_stop_word_at_an_edge():
 
 def test_keas_features_are_tfidf_and_the_share_of_words_before():
     counts = kea.count_candidates(corpus_of("lime", "the plum, the fig, fig"), "paper")
-    tfidf, position = kea.features(counts, counts.rarity)
+    tfidf, position = kea.features(counts, counts.idf)
     found = {
-        counts.spans.written()[phrase]: pair for phrase, *pair in zip(counts.phrases, tfidf, position, strict=True)
+        counts.spans.surface_forms()[phrase]: pair
+        for phrase, *pair in zip(counts.phrases, tfidf, position, strict=True)
     }
     assert found == {"lime": [1, 0], "plum": [1 / 5, 1 / 5], "fig": [2 / 5, 3 / 5]}
 
