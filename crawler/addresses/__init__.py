@@ -1,9 +1,8 @@
-"""Addresses as people type them: which site each one names, and where to look for it."""
+"""Web addresses: how they are parsed, which site a typed one names, and where to look for that site."""
 
-from crawler.addresses.hosts import without_www
+from crawler.addresses.parsing import DEFAULT_PORTS, MAX_ADDRESS_LENGTH, folder_of, without_www
 from crawler.addresses.passwords import without_password
-from crawler.addresses.paths import folder_of
-from crawler.addresses.seed import DEFAULT_PORTS, MAX_ADDRESS_LENGTH, AddressError, Seed, parse_seed
+from crawler.addresses.seed import AddressError, Seed, parse_seed
 
 __all__ = [
     "DEFAULT_PORTS",

@@ -3,40 +3,29 @@
 import re
 from urllib.parse import unquote
 
-from ada_url import join_url
+from crawler.addresses.parsing import MAX_ADDRESS_LENGTH, TRACKING_IN_LINKS, parse_url, query_pairs, without_www
 
-from crawler.addresses import MAX_ADDRESS_LENGTH, without_www
-
-_WEB_URL = re.compile(r"(https?://)(?:[^/]*@)?([a-z0-9_.-]+?|\[[0-9a-f:]+\])\.?(:\d+)?(/[^?#]*)(?:\?([^#]*))?")
-_ESCAPED_DELIMITER = re.compile("%([23]F)", re.IGNORECASE)  # an escaped / or ? is neither
+_ESCAPED_DELIMITER = re.compile("%([23]F)", re.IGNORECASE)  # an escaped / or ? is not a delimiter
 _SESSION_IN_PATH = re.compile(r";(?:jsessionid|phpsessid|sid)=[^/]*|/\([A-Z]\([a-z0-9]{20,}\)\)", re.IGNORECASE)
-_VISITOR_PARAMETER = re.compile(
-    r"(?:utm_\w+|gclid|fbclid|msclkid|srsltid|mc_[ce]id|_ga|_gl|cfid|cftoken|oscsid|zenid"
-    r"|\w*sess(?:ion)?[_-]?id\w*)=|(?:s|sid|sess|session)=[\w-]{16,}$",
-    re.IGNORECASE,
-)
 
 
 def resolve(base: str, target: str) -> str | None:
-    """The whole URL of a link, less its fragment, login, session id and tracking; None if it is no web address."""
+    """A link's absolute URL without fragment, login, session id or tracking. None if it is not an http(s) URL."""
     url = follow(base, target)
     if url is None or not ("?" in url or ";" in url or "(" in url):
         return url
     address, _, query = url.partition("?")
-    query = "&".join(pair for pair in query.split("&") if pair and not _VISITOR_PARAMETER.match(pair))
+    query = "&".join(query_pairs(query, without=TRACKING_IN_LINKS))
     return _SESSION_IN_PATH.sub("", address) + (f"?{query}" if query else "")
 
 
 def follow(base: str, target: str) -> str | None:
     """As `resolve`, but keeping any session id: a server that redirects to one needs it back."""
-    try:
-        parts = _WEB_URL.match(join_url(base, target))
-    except ValueError:
+    if not (parts := parse_url(target, base)):
         return None
-    if not parts or parts.end() > MAX_ADDRESS_LENGTH:
-        return None
-    scheme, host, port, path, query = parts.groups("")
-    return f"{scheme}{host}{port}{path}?{query}" if query else f"{scheme}{host}{port}{path}"
+    scheme, host, port, path, query = parts
+    url = f"{scheme}://{host}{'' if port is None else f':{port}'}{path}{'?' if query else ''}{query}"
+    return url if len(url) <= MAX_ADDRESS_LENGTH else None
 
 
 def split_origin(url: str) -> tuple[str, str]:
@@ -46,7 +35,7 @@ def split_origin(url: str) -> tuple[str, str]:
 
 
 def page_key(url: str) -> str:
-    """What the addresses of one page share: no scheme, `www`, last slash or `index.html`, and a sorted query."""
+    """The same for all URLs of one page. It has no scheme, `www`, last slash or `index.html`, and a sorted query."""
     address, _, query = url.partition("://")[2].partition("?")
     host, slash, path = address.partition("/")
     if "%" in path:
@@ -63,5 +52,5 @@ def split_key(key: str) -> tuple[str, str, str]:
 
 
 def host_of(url: str) -> str:
-    """The host and port as a page key has them."""
+    """The host without `www`, and the port if the URL has one."""
     return split_key(page_key(url))[0]

@@ -43,6 +43,30 @@ def test_ports_folders_subdomains_and_queries_tell_sites_apart():
     assert len({parse_seed(address).key for address in addresses}) == len(addresses)
 
 
+@pytest.mark.parametrize(
+    ("typed", "key"),
+    [
+        ("WWW.Example.org:0443/Lab/team.HTML", "example.org/Lab"),
+        ("http://example.org:443", "example.org:443"),
+        ("www.org", "www.org"),
+        ("%45xample.org/%7eann/%c3%a9/100%", "example.org/~ann/%C3%A9/100%25"),
+        ("example.org/a//../b\\c/%2e%2E/d", "example.org/b/d"),
+        ("example.org/a/.b/../c", "example.org/a/c"),
+        ("example.org/a|b^c{d}'e ?", "example.org/a%7Cb%5Ec%7Bd%7D'e%20"),
+        ("example.org/p.php?q=o'neil&b=%27|", "example.org/p.php?b=%27%7C&q=o'neil"),
+        ("example.org/index.php?id=7&ref=x&utm_term=y&PHPSESSID=z", "example.org/?id=7"),
+        ("example.org/?_ga=1&sessionid=2&cfid=3", "example.org/?_ga=1&cfid=3&sessionid=2"),
+        ("Straße.example", "xn--strae-oqa.example"),
+        ("bücher.xn--a.example", "xn--bcher-kva.xn--a.example"),
+        ("１27.0.0.1.:8000", "127.0.0.1:8000"),
+        ("[2001:DB8:0:0:1:0:0:1]:81", "[2001:db8::1:0:0:1]:81"),
+        ("[::ffff:1.2.3.4]", "[::ffff:102:304]"),
+    ],
+)
+def test_keys_are_those_that_the_first_release_stored(typed, key):
+    assert parse_seed(typed).key == key
+
+
 def test_a_bare_domain_is_tried_over_https_then_http_with_and_without_www():
     assert parse_seed("example.org/lab").attempts == (
         "https://example.org/lab",
