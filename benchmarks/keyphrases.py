@@ -14,7 +14,7 @@ from statistics import fmean
 import sitegist
 from extraction.gist.document import weigh
 from extraction.gist.document.features import describe, stack
-from sitegist.documents.reading import Document, read_documents
+from sitegist.documents.document import Document, read_documents
 from sitegist.evaluation.matching import score_lists
 from training.document_gist import candidates_of, leave_out, paragraphs_of, read_examples, train
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from scrapy.exporters import CsvItemExporter
 
-from storage.cells import as_cell, inert
+from userfiles.escaping import as_cell, escape_formula
 
 
 class SpreadsheetExporter(CsvItemExporter):
@@ -13,4 +13,4 @@ class SpreadsheetExporter(CsvItemExporter):
             self.stream.write("\ufeff")  # without it, Excel does not read the file as UTF-8
 
     def serialize_field(self, field: object, name: str, value: Any) -> str | float:
-        return inert(as_cell([item["phrase"] for item in value] if name == "phrases" else value))
+        return escape_formula(as_cell([item["phrase"] for item in value] if name == "phrases" else value))

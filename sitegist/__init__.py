@@ -4,12 +4,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from sitegist.documents.paragraphs import paragraphs as paragraphs
-    from sitegist.documents.ranking import keyphrases as keyphrases
-    from sitegist.documents.ranking import noun_phrases as noun_phrases
-    from sitegist.documents.rules import grammar as grammar
-    from sitegist.documents.source import load_html as load_html
+    from sitegist.documents.grammar import grammar as grammar
+    from sitegist.documents.keyphrases import keyphrases as keyphrases
+    from sitegist.documents.keyphrases import noun_phrases as noun_phrases
     from sitegist.documents.training import train_kea as train_kea
+    from sitegist.documents.web_page import load_html as load_html
+    from sitegist.documents.web_page import paragraphs as paragraphs
     from sitegist.evaluation.matching import evaluate as evaluate
     from sitegist.evaluation.ratings import read_study as read_study
     from sitegist.evaluation.study import write_study as write_study
@@ -21,16 +21,16 @@ if TYPE_CHECKING:
 
 # Each name is imported on first use, so that `sitegist --help` loads neither Scrapy nor NumPy.
 _MODULES = {
-    "keyphrases": "sitegist.documents.ranking",
-    "noun_phrases": "sitegist.documents.ranking",
-    "grammar": "sitegist.documents.rules",
+    "keyphrases": "sitegist.documents.keyphrases",
+    "noun_phrases": "sitegist.documents.keyphrases",
+    "grammar": "sitegist.documents.grammar",
     "train_kea": "sitegist.documents.training",
-    "load_html": "sitegist.documents.source",
+    "load_html": "sitegist.documents.web_page",
     "evaluate": "sitegist.evaluation.matching",
     "write_study": "sitegist.evaluation.study",
     "read_study": "sitegist.evaluation.ratings",
     "rank_stored": "sitegist.ranking.stored",
-    "paragraphs": "sitegist.documents.paragraphs",
+    "paragraphs": "sitegist.documents.web_page",
     "Library": "sitegist.queries",
     "SiteError": "sitegist.sites",
     "summarize": "sitegist.sites",

@@ -1,19 +1,19 @@
-"""Messages for people, in which crawled text cannot steer the terminal."""
+"""Messages and logs on standard error. Control characters are removed, since messages may quote crawled text."""
 
 import logging
 
 import click
 
-from storage.cells import plain as plain
+from userfiles.escaping import plain as plain
 
 
 def say(message: str) -> None:
-    """Tell the user something, apart from the results."""
+    """Print a line on standard error, where it does not mix with the results."""
     click.echo(plain(message), err=True)
 
 
 def log_to_stderr(*loggers: logging.Logger) -> None:
-    """For processes that run unattended: each message is one line, with the time."""
+    """Print each message of these loggers as one line with the time, for processes that run unattended."""
     handler = logging.StreamHandler()
     handler.setFormatter(_LineFormatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
     for logger in loggers:
@@ -28,4 +28,5 @@ class _LineFormatter(logging.Formatter):
 
 
 def count(number: int, noun: str) -> str:
+    """Such as `1 site` or `1,200 sites`."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -25,7 +25,7 @@ from extraction.pages.parse import parse_page
 from extraction.text.corpus import Corpus
 from extraction.text.language import load_language
 from extraction.text.plain import split_paragraphs
-from sitegist.documents.reading import Document, read_documents
+from sitegist.documents.document import Document, read_documents
 from training.networks import Member, fit_network
 from training.paragraphs.corpus import read_site
 

@@ -10,12 +10,11 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from benchmarks.reproduce.tables import print_table, run_yake, timed
-from sitegist.documents.gold import gold_documents
-from sitegist.documents.ranking import rank_document
-from sitegist.documents.reading import Document
+from sitegist.documents.document import Document, gold_documents
+from sitegist.documents.keyphrases import rank_document
 from sitegist.documents.training import train_kea
 from sitegist.evaluation.matching import score_lists
-from sitegist.ranking.recipe import Recipe
+from sitegist.ranking.config import RankingConfig
 
 
 class Pke(NamedTuple):
@@ -36,8 +35,8 @@ TESTED = {"cstr": 100}  # pke ran on the first so many
 TRAINING = {"duc2001": "kpcrowd"}  # it has no training split
 
 
-def rank_all(documents: Sequence[Document], recipe: Recipe) -> list[list[str]]:
-    return [[item.phrase for item in rank_document(document, recipe, "en")] for document in documents]
+def rank_all(documents: Sequence[Document], config: RankingConfig) -> list[list[str]]:
+    return [[item.phrase for item in rank_document(document, config, "en")] for document in documents]
 
 
 def time_yake(texts: Sequence[str]) -> float:
@@ -57,9 +56,9 @@ def report(data: Path) -> None:
                 model = Path(folder, f"{name}-{candidates}.npz")
                 train_kea(sets / f"{TRAINING.get(name, name)}.train.jsonl.gz", model, candidates=candidates)
                 for method in cells:
-                    recipe = Recipe.parse(method=method, top=30, kea_model=model)
-                    rank_all(documents[:1], recipe)  # loading was not timed for pke either
-                    lists, seconds = timed(rank_all, documents, recipe)
+                    config = RankingConfig.parse(method=method, top=30, kea_model=model)
+                    rank_all(documents[:1], config)  # loading was not timed for pke either
+                    lists, seconds = timed(rank_all, documents, config)
                     speed = pke.seconds[method] / pke.yake_seconds * yake_seconds / seconds
                     cells[method].append(f"{100 * score_lists(method, documents, lists, [10])[0].f:.1f} ({speed:.0f}x)")
             rows += [[name, method, pke.f1[method], *found] for method, found in cells.items()]

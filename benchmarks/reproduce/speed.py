@@ -12,19 +12,19 @@ from extraction.methods.sequitur import symbols_of
 from extraction.pages.page import Kind
 from extraction.text.corpus import Corpus
 from extraction.text.language import load_language
-from sitegist.documents.gold import gold_documents
+from sitegist.documents.document import gold_documents
 from sitegist.queries import Library
-from sitegist.ranking.recipe import Recipe
+from sitegist.ranking.config import RankingConfig
 from sitegist.ranking.stored import rank_rows
 
 SIZES = (30_000, 300_000, 3_000_000)
 
 
-def summarize_stored(db: Path, sites: list[str], recipe: Recipe) -> float:
+def summarize_stored(db: Path, sites: list[str], config: RankingConfig) -> float:
     """From the database to the lists, with loading the models and no cache filled."""
     with Library(db) as library:
         rows = [library.site(name) for name in sites]
-        return timed(list, rank_rows(library.store, rows, recipe))[1]
+        return timed(list, rank_rows(library.store, rows, config))[1]
 
 
 def report_methods(data: Path, db: Path, methods: Sequence[str] = METHODS) -> None:
@@ -39,7 +39,9 @@ def report_methods(data: Path, db: Path, methods: Sequence[str] = METHODS) -> No
         row = [text, f"{sum(len(text.split()) for text in texts):,}", f"{theirs:.1f} s"]
         for method in methods:
             with ProcessPoolExecutor(1, get_context("spawn")) as fresh:
-                ours = fresh.submit(summarize_stored, db, list(sites), Recipe.parse(method=method, text=text)).result()
+                ours = fresh.submit(
+                    summarize_stored, db, list(sites), RankingConfig.parse(method=method, text=text)
+                ).result()
             row.append(f"{theirs / ours:.1f}x")
         rows.append(row)
     print_table("From stored pages, as a multiple of YAKE's speed", ["text", "words", "YAKE", *methods], rows)

@@ -12,11 +12,10 @@ from extraction.pages.page import Page
 from extraction.profiles import Profile
 from sitegist.documents.training import train_kea
 from sitegist.evaluation.ratings import StudyResult, analyse
-from sitegist.evaluation.study import StudySite, recipe_of
+from sitegist.evaluation.study import StudySite, config_of
 from sitegist.queries import Library
-from sitegist.ranking.recipe import Recipe
-from sitegist.ranking.stored import rank_loaded
-from sitegist.ranking.stored_pages import load_pages, stored_pages
+from sitegist.ranking.config import RankingConfig
+from sitegist.ranking.stored import load_pages, rank_loaded, stored_pages
 from storage.records import Row
 
 PLACES = 25
@@ -40,13 +39,13 @@ def rated_sites(data: Path, db: Path, profile: Profile) -> Iterator[tuple[Row, l
                 yield row, load_pages(stored_pages(library.store, row, profile), profile), rated["ratings"]
 
 
-def score(data: Path, db: Path, profile: Profile, recipes: dict[str, Recipe]) -> tuple[StudyResult, StudyResult]:
+def score(data: Path, db: Path, profile: Profile, configs: dict[str, RankingConfig]) -> tuple[StudyResult, StudyResult]:
     """The study with an unrated phrase or an empty place counted as 1, and the study of the rated phrases alone."""
     stems = runpy.run_path(str(data / "tools/score_summaries.py"))["stems"]
     sites = []
     known: dict[str, int] = {}  # 0 for a phrase that has no rating
     for row, pages, ratings in rated_sites(data, db, profile):
-        lists = {name: [item.phrase for item in rank_loaded(pages, "en", recipe)] for name, recipe in recipes.items()}
+        lists = {name: [item.phrase for item in rank_loaded(pages, "en", config)] for name, config in configs.items()}
         site = StudySite(row.id, row.url, {name: found + [""] * (PLACES - len(found)) for name, found in lists.items()})
         by_stems = {stems(phrase, "en"): rating for phrase, rating in ratings.items()}
         known |= {item: by_stems.get(stems(phrase, "en"), 0) if phrase else 0 for item, phrase in site.items().items()}
@@ -89,15 +88,15 @@ def report(data: Path, db: Path) -> None:
     with TemporaryDirectory() as folder:
         paper: dict[str, Any] = {"profile": "paper", "stop_list": data / "data/fox-stoplist.txt"}
         train_kea(data / "data/keyphrases/cstr.train.jsonl.gz", model := Path(folder, "cstr.npz"), **paper)
-        results = score(data, db, "paper", {name: recipe_of(name, kea_model=model, **paper) for name in LISTS})
+        results = score(data, db, "paper", {name: config_of(name, kea_model=model, **paper) for name in LISTS})
     print_lists("The paper's profile, with Fox's stop list and KEA trained on CSTR", *results)
     print_anova(*results)
 
-    recipes = {name: recipe_of(name) for name in LISTS}
+    configs = {name: config_of(name) for name in LISTS}
     for method, choices in CHOICES.items():
         for choice in choices:
             name = ", ".join([f"{method}/narrative", *(f"{option}={value}" for option, value in choice.items())])
-            recipes[name] = recipe_of(method, **choice)
-    results = score(data, db, "default", recipes)
+            configs[name] = config_of(method, **choice)
+    results = score(data, db, "default", configs)
     print_lists("The default profile", *results)
     print_anova(*results)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import sitegist
 from benchmarks.reproduce.tables import print_table
-from sitegist.documents.reading import Document
+from sitegist.documents.document import Document
 from sitegist.evaluation.matching import score_lists
 
 CUTOFFS = (25, 100, 500)

@@ -14,7 +14,7 @@ from benchmarks import keyphrases
 from benchmarks.measuring import measure
 from benchmarks.speed import crawls, stored
 
-PACKAGES = ("crawler", "extraction", "sitegist", "storage")
+PACKAGES = ("crawler", "extraction", "sitegist", "storage", "userfiles")
 LIBRARIES = ("crawler.spider", "scrapy.linkextractors", "storage.store", "resiliparse.extract", "trafilatura", "yake")
 PARTS: dict[str, Callable[[Path], None]] = {
     "job": crawls.whole_job,

@@ -1,4 +1,4 @@
-"""Keeping names and passwords out of whatever is shown or stored."""
+"""Removing user names and passwords from URLs before they are shown or stored."""
 
 import re
 

@@ -12,7 +12,6 @@ from crawler.analysis.notices import ONLY_AS_HOME, OUTCOMES, may_hide_a_site
 from crawler.analysis.packing import encode_page, unpack_page
 from crawler.analysis.rendered import Rendered
 from crawler.analysis.shells import awaits_scripts
-from crawler.files.text import decode_answer
 from crawler.outcomes import Outcome
 from crawler.walk.links import links_of
 from crawler.walk.visit import Visit
@@ -21,6 +20,7 @@ from extraction.pages.notices import Notice, notice_of
 from extraction.pages.page import Page
 from extraction.pages.parse import parse_page
 from storage.packing import digest, pack_body
+from userfiles.text import decode_response
 
 
 def read(download: Download) -> Reading:
@@ -31,7 +31,7 @@ def read(download: Download) -> Reading:
             named = media_type(download.content_type)
             kind = named if named and "html" not in named else "a binary or plain file"
             return _without_page(download, Outcome.NOT_HTML, f"it is {kind}, not a web page")
-        fetch.encoding, html = decode_answer(body, download.content_type, fetch.location)
+        fetch.encoding, html = decode_response(body, download.content_type, fetch.location)
         fetch.digest = digest(body)
     elif earlier:
         fetch.encoding, fetch.digest = earlier.encoding, earlier.digest

@@ -10,10 +10,10 @@ from itertools import islice
 from typing import NamedTuple
 
 from crawler.compression import GZIP_MAGIC, StreamEnd, decompress
-from crawler.files.text import decode_answer
 from crawler.limits import MAX_LINKS, MAX_SITEMAP_ADDRESSES, MAX_SITEMAP_BYTES
 from crawler.walk.links import Link, link_to
 from crawler.walk.urls import host_of, split_origin
+from userfiles.text import decode_response
 
 TOO_LARGE = f"is larger than the limit of {MAX_SITEMAP_BYTES // 2**20} MB"
 CUT_OFF = "is incomplete"
@@ -40,7 +40,7 @@ def read_sitemap(url: str, body: bytes, folder_url: str = "", unread: str = "") 
     if body.startswith(GZIP_MAGIC):
         body, end = decompress(body, "gzip", MAX_SITEMAP_BYTES)
         unread = unread or {StreamEnd.FINISHED: "", StreamEnd.OVER_LIMIT: TOO_LARGE}.get(end, CUT_OFF)
-    text = _COMMENT.sub("", decode_answer(body, "text/xml; charset=utf-8")[1])
+    text = _COMMENT.sub("", decode_response(body, "text/xml; charset=utf-8")[1])
     del body
     root = _ROOT.search(text)
     prefix, kind = root.groups("") if root else ("", "")

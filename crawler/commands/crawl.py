@@ -11,10 +11,10 @@ from scrapy.settings import Settings
 
 from crawler.addresses import AddressError
 from crawler.exits import FAILURE, INTERRUPTED, WRONG_CALL
-from crawler.files.outputs import OutputError
 from crawler.launch import tune_process
 from crawler.lists import ListError
 from crawler.options import OptionError
+from crawler.overwriting import OutputError
 from crawler.run.arguments import job_from_arguments
 from crawler.run.job import Job
 from crawler.workers.process import HelperLost

@@ -1,4 +1,4 @@
-"""Site lists, in the formats people have them in, as one stream of entries."""
+"""Reading site lists. `reader.py` detects a list's format, and turns the rows of that format into entries."""
 
 from crawler.lists.entry import BadLine, Entry, ListError
 from crawler.lists.reader import is_list, read_list

@@ -4,8 +4,6 @@ from dataclasses import dataclass, field
 
 from crawler.addresses import Seed
 
-ADDRESS, CELLS = "address", "cells"
-
 
 class ListError(ValueError):
     """A list that cannot be read at all, or a selection that makes no sense."""
@@ -13,7 +11,7 @@ class ListError(ValueError):
 
 @dataclass(frozen=True, slots=True)
 class Entry:
-    """One row of a list. It has either a `seed` to crawl or a `problem`."""
+    """One row of a list, with its address parsed. It has either a `seed` to crawl or a `problem`."""
 
     list_name: str
     id: str  # the list's own id, else the address
@@ -33,15 +31,15 @@ class BadLine:
     list_name: str
     line: int
     reason: str
-    is_unread: bool = False  # it may list a site, and gave no entry
+    is_unread: bool = False  # it gave no entry, though it may name a site
 
     def __str__(self) -> str:
         return f"{self.list_name}, line {self.line}: {self.reason}"
 
 
 @dataclass(slots=True)
-class Row:
-    """What a format's reader finds, before its address is checked."""
+class ListRow:
+    """One row as the reader of a format gives it, before its address is parsed."""
 
     line: int
     address: str
@@ -49,4 +47,5 @@ class Row:
     category: str = ""
     columns: dict[str, str] = field(default_factory=dict)
     problem: str = ""  # why its cells may be in the wrong columns
-    undecoded: str = ""  # if it has bytes that are not UTF-8: `ADDRESS` if they are in its address, else `CELLS`
+    has_bad_bytes: bool = False  # some cell is not UTF-8
+    address_has_bad_bytes: bool = False

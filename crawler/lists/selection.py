@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import msgspec
 
-from crawler.lists.entry import ListError, Row
+from crawler.lists.entry import ListError, ListRow
 from storage.categories import category_key
 
 
@@ -27,16 +27,16 @@ class Selection:
             if count is not None and count < 1:
                 raise ListError(f"the {name} must be 1 or more, not {count}")
 
-    def apply(self, rows: Iterable[Row]) -> Iterator[Row]:
+    def apply(self, rows: Iterable[ListRow]) -> Iterator[ListRow]:
         """The chosen rows, in the list's order."""
         if category_key(self.category):
-            rows = _within(rows, self.category)
+            rows = _in_category(rows, self.category)
         if self.sample:
             rows = _sample(rows, self.sample, random.Random(self.seed))
         return itertools.islice(rows, self.limit and min(self.limit, sys.maxsize))
 
 
-def _within(rows: Iterable[Row], category: str) -> Iterator[Row]:
+def _in_category(rows: Iterable[ListRow], category: str) -> Iterator[ListRow]:
     wanted = category_key(category)
     found, example = False, ""
     for row in rows:
@@ -49,16 +49,16 @@ def _within(rows: Iterable[Row], category: str) -> Iterator[Row]:
         raise ListError(f"no site is in the category {category!r}; {hint}")
 
 
-def _sample(rows: Iterable[Row], wanted: int, chance: random.Random) -> Iterator[Row]:
-    """Knuth's selection sampling. Rows wait on disk to be counted, so a sample of any size takes no memory."""
-    with tempfile.TemporaryFile() as waiting:
+def _sample(rows: Iterable[ListRow], wanted: int, rng: random.Random) -> Iterator[ListRow]:
+    """Knuth's selection sampling. The rows are counted in a temporary file, so that memory use stays flat."""
+    with tempfile.TemporaryFile() as spool:
         left = 0
         for row in rows:
-            waiting.write(msgspec.json.encode(row) + b"\n")
+            spool.write(msgspec.json.encode(row) + b"\n")
             left += 1
-        waiting.seek(0)
-        for line in waiting:
-            if chance.random() * left < wanted:
+        spool.seek(0)
+        for line in spool:
+            if rng.random() * left < wanted:
                 wanted -= 1
-                yield msgspec.json.decode(line, type=Row)
+                yield msgspec.json.decode(line, type=ListRow)
             left -= 1

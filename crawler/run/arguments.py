@@ -10,8 +10,8 @@ from scrapy.settings import BaseSettings
 from w3lib.url import file_uri_to_path
 
 from crawler.addresses import parse_seed
-from crawler.files.outputs import refuse_inputs
 from crawler.options import OptionError, Options
+from crawler.overwriting import refuse_inputs
 from crawler.run.job import Job
 from crawler.run.outputs import check_output
 from crawler.run.targets import Target

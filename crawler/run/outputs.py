@@ -7,12 +7,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from crawler.files import with_home
-from crawler.files.outputs import OutputError, refuse_inputs
 from crawler.lists import ListError, Selection, read_list
-from crawler.lists.formats.curlie import category_file
+from crawler.lists.curlie import category_file
+from crawler.overwriting import OutputError, refuse_inputs
 from crawler.sources.archives.files import is_archive
 from storage.records import Listing
+from userfiles import with_home
 
 if TYPE_CHECKING:
     from storage import Store

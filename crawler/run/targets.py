@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 
 from crawler.addresses import Seed, parse_seed
 from crawler.fetching.guard import permits_for
-from crawler.files import with_home
 from crawler.lists import BadLine, Entry, Selection, is_list, read_list
-from crawler.lists.entry import Row
+from crawler.lists.entry import ListRow
 from crawler.options import Options
 from crawler.sources.archives.files import is_archive
 from storage.lists.unreadable import UNREADABLE
 from storage.records import Listing, WaitingSite
+from userfiles import with_home
 
 if TYPE_CHECKING:
     from crawler.sources.archives.archive import Archive
@@ -135,7 +135,7 @@ class Targets:
         self.archive = archive = Archive(self.archive_paths, on_bad_line)
         files = [_file_of(path) for path in self.archive_paths]
         # An entry has only its file's name, which two files may share. So the same choice is made among their numbers.
-        chosen = self._selection.apply(Row(max(number, ~number), url) for _, url, number in archive.index.hosts())
+        chosen = self._selection.apply(ListRow(max(number, ~number), url) for _, url, number in archive.index.hosts())
         for entry, row in zip(archive.entries(self._selection), chosen, strict=True):
             yield entry, files[row.line]
 

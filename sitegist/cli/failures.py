@@ -11,7 +11,7 @@ import click
 from crawler.exits import CLOSED_PIPE, FAILURE, INTERRUPTED
 from sitegist.messages import plain
 
-_PACKAGES = {"crawler", "extraction", "sitegist", "storage"}
+_PACKAGES = {"crawler", "extraction", "sitegist", "storage", "userfiles"}
 _CLOSED_PIPE_ERRORS = {errno.EPIPE, errno.EINVAL} if sys.platform == "win32" else {errno.EPIPE}
 
 

@@ -1,4 +1,4 @@
-"""The options of the commands that rank phrases. They arrive as keyword arguments for `Recipe.parse`."""
+"""The options of the commands that rank phrases. They arrive as keyword arguments for `RankingConfig.parse`."""
 
 import warnings
 from collections.abc import Callable

@@ -1,1 +1,1 @@
-"""Lone documents and collections of them: reading, ranking, grammars and training."""
+"""Documents and single pages, with no database: reading them, their key phrases and grammar, and training KEA."""

@@ -5,13 +5,13 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from crawler.files.outputs import refuse_inputs
+from crawler.overwriting import refuse_inputs
 from extraction.methods import kea_training
-from sitegist.documents.gold import GoldSource, gold_documents
-from sitegist.documents.ranking import chosen_text, language_of, page_of
-from sitegist.drafts import draft_of
-from sitegist.files import FileName, InputError
-from sitegist.ranking.recipe import Recipe
+from sitegist.atomic import atomic_write
+from sitegist.documents.document import GoldSource, gold_documents, gold_sources
+from sitegist.documents.keyphrases import chosen_text, language_of, page_of
+from sitegist.ranking.config import RankingConfig
+from userfiles.inputs import FileName, InputError
 
 
 def train_kea(
@@ -29,22 +29,22 @@ def train_kea(
     """
     if Path(output).suffix != ".npz":
         raise InputError(f"{output}: the name of a model must end in .npz")
-    gold = [gold] if isinstance(gold, str | PathLike | Mapping) else list(gold)
+    gold = gold_sources(gold)
     files = [Path(each) for each in gold if not isinstance(each, Mapping)]
     keys = [file.with_suffix(".key") for file in files if file.name]
     stop_list = options.get("stop_list")
     refuse_inputs(Path(output), [*files, *keys, *([Path(stop_list)] if isinstance(stop_list, str | PathLike) else [])])
-    recipe = Recipe.parse(method="kea", **options)
+    config = RankingConfig.parse(method="kea", **options)
     documents = gold_documents(gold)
-    pages = [page_of(document, recipe) for document in documents]
+    pages = [page_of(document, config) for document in documents]
     model = kea_training.train_kea(
-        [chosen_text(page, recipe) for page in pages],
+        [chosen_text(page, config) for page in pages],
         [document.keyphrases or [] for document in documents],
-        language_of(pages, recipe, language or documents[0].language),
-        recipe.options.candidates or "paper",
+        language_of(pages, config, language or documents[0].language),
+        config.options.candidates or "paper",
         min_documents,
-        recipe.profile,
+        config.profile,
     )
-    with draft_of(Path(output)) as draft:
-        model.save(draft)
+    with atomic_write(Path(output)) as temporary:
+        model.save(temporary)
     return len(documents)

@@ -11,16 +11,15 @@ import Stemmer
 from msgspec import Struct
 
 from extraction.text.language import load_language
-from sitegist.documents.gold import GoldSource, gold_documents
-from sitegist.documents.ranking import rank_document
-from sitegist.documents.reading import Document
-from sitegist.files import FileName, InputError, json_lines, label, read_bytes
-from sitegist.ranking.recipe import Recipe, RecipeError, language_code, method_options
+from sitegist.documents.document import Document, GoldSource, gold_documents
+from sitegist.documents.keyphrases import rank_document
+from sitegist.ranking.config import RankingConfig, RankingOptionError, language_code, method_options
 from storage.records import GIST
+from userfiles.inputs import FileName, InputError, decode_json_lines, file_label, read_bytes
 
 CUTOFFS = (5, 10, 15, 20, 30, 40, 60, 80, 100)  # Liu's
 BASELINE = "frequency"
-_SURPLUS = 10  # times the cut-off are asked for, since some phrases fall away as doubles or as single words
+_SURPLUS = 10  # rank this many times the largest cut-off, since duplicates and single words may be dropped
 _PORTER: Callable[[str], str] = Stemmer.Stemmer("porter").stemWord
 _WORD = re.compile(r"[^\W_]+[+#]*")
 
@@ -37,13 +36,13 @@ class Score:
     documents: int
 
 
-class _Named(Struct):
+class _PredictedPhrase(Struct):
     phrase: str
 
 
 class _Prediction(Struct):
     id: str | int
-    phrases: list[str | _Named]
+    phrases: list[str | _PredictedPhrase]
 
 
 def evaluate(
@@ -58,20 +57,20 @@ def evaluate(
 ) -> list[Score]:
     """Score methods, and files of `{"id", "phrases"}` lines, against documents with known key phrases.
 
-    `multiword` leaves out one-word phrases, gold and found, as Liu does. Each method takes the options that bear on it.
+    `multiword` leaves out one-word phrases, gold and found, as Liu does. Each method takes only its own options.
     """
     if not cutoffs or min(cutoffs) < 1:
-        raise RecipeError("a cut-off must be a whole number from 1")
+        raise RankingOptionError("a cut-off must be a whole number from 1")
     names = [methods] if isinstance(methods, str) else methods
-    recipes = [
-        Recipe.parse(method=name, top=_SURPLUS * max(cutoffs), **method_options(name, options)) for name in names
+    configs = [
+        RankingConfig.parse(method=name, top=_SURPLUS * max(cutoffs), **method_options(name, options)) for name in names
     ]
     documents = gold_documents(gold)
     for document in documents:
         document.language = language or document.language
-    found = {label(file): read_predictions(file, documents) for file in predictions}
-    for recipe in recipes:
-        found[recipe.method] = [[item.phrase for item in rank_document(document, recipe)] for document in documents]
+    found = {file_label(file): read_predictions(file, documents) for file in predictions}
+    for config in configs:
+        found[config.method] = [[item.phrase for item in rank_document(document, config)] for document in documents]
     return [score for name, lists in found.items() for score in score_lists(name, documents, lists, cutoffs, multiword)]
 
 
@@ -79,13 +78,13 @@ def read_predictions(file: FileName, documents: Sequence[Document]) -> list[list
     """The phrases for each document. One that the file leaves out has none."""
     known = {str(document.id) for document in documents}
     found: dict[str, list[str]] = {}
-    for number, line in json_lines(read_bytes(file), file, _Prediction):
+    for number, line in decode_json_lines(read_bytes(file), file, _Prediction):
         if str(line.id) in found or str(line.id) not in known:
             problem = "comes twice" if str(line.id) in found else "is not among the gold documents"
-            raise InputError(f"{label(file, number)}: the id {line.id!r} {problem}")
+            raise InputError(f"{file_label(file, number)}: the id {line.id!r} {problem}")
         found[str(line.id)] = [item if isinstance(item, str) else item.phrase for item in line.phrases]
     if not found:
-        raise InputError(f"{label(file)}: it holds no predictions")
+        raise InputError(f"{file_label(file)}: it holds no predictions")
     return [found.get(str(document.id), []) for document in documents]
 
 
@@ -96,29 +95,32 @@ def score_lists(
     cutoffs: Sequence[int] = CUTOFFS,
     multiword: bool = False,
 ) -> list[Score]:
-    """Precision divides by the cut-off, and gold phrases count even where the text lacks them."""
-    judged = []
+    """Score a list of phrases for each document, at each cut-off.
+
+    Precision divides by the cut-off, and gold phrases count even where the text lacks them.
+    """
+    matches = []
     for document, phrases in zip(documents, lists, strict=True):
         stemmer = _stemmer(document)
-        if gold := set(_forms(document.keyphrases or [], str if document.stemmed else stemmer, multiword)):
-            judged.append(([form in gold for form in _forms(phrases, stemmer, multiword)], len(gold)))
-    if not judged:
+        if gold := set(_stemmed(document.keyphrases or [], str if document.stemmed else stemmer, multiword)):
+            matches.append(([form in gold for form in _stemmed(phrases, stemmer, multiword)], len(gold)))
+    if not matches:
         raise InputError(f"no gold phrase has {'two or more words' if multiword else 'a word'}")
     return [
         Score(
             method=name,
             cutoff=cutoff,
-            precision=fmean(sum(hits[:cutoff]) / cutoff for hits, _ in judged),
-            recall=fmean(sum(hits[:cutoff]) / wanted for hits, wanted in judged),
-            f=fmean(2 * sum(hits[:cutoff]) / (cutoff + wanted) for hits, wanted in judged),
-            documents=len(judged),
+            precision=fmean(sum(hits[:cutoff]) / cutoff for hits, _ in matches),
+            recall=fmean(sum(hits[:cutoff]) / gold_count for hits, gold_count in matches),
+            f=fmean(2 * sum(hits[:cutoff]) / (cutoff + gold_count) for hits, gold_count in matches),
+            documents=len(matches),
         )
         for cutoff in cutoffs
     ]
 
 
-def _forms(phrases: Iterable[str], stem: Callable[[str], str], multiword: bool) -> list[tuple[str, ...]]:
-    """The distinct phrases as stems in lower case. Punctuation only parts words."""
+def _stemmed(phrases: Iterable[str], stem: Callable[[str], str], multiword: bool) -> list[tuple[str, ...]]:
+    """The distinct phrases as stems in lower case. Punctuation only separates words."""
     split = (_WORD.findall(normalize("NFKC", phrase).lower()) for phrase in phrases)
     forms = (tuple(stem(word) if len(word) > 2 else word for word in words) for words in split)
     fewest_words = 2 if multiword else 1

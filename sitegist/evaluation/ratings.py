@@ -1,4 +1,4 @@
-"""What a study's ratings say, in the paper's measures. A subject is one rater with one site."""
+"""The statistics of a study's ratings, as the 2005 paper reports them. A subject is one rater with one site."""
 
 import math
 from collections import Counter
@@ -10,7 +10,7 @@ from statistics import fmean, variance
 
 from sitegist.evaluation.sheets import read_sheets, sheets_in
 from sitegist.evaluation.study import KEY_FILE, StudySite, read_key
-from sitegist.files import FileName, InputError
+from userfiles.inputs import FileName, InputError
 
 ACCEPTABLE = 3  # the lowest acceptable rating
 MEASURES = ("acceptable", "quality")
@@ -22,7 +22,7 @@ _Subjects = dict[tuple[str, int], list[int]]  # the ratings that one list got fr
 
 @dataclass(frozen=True)
 class ListResult:
-    """Means and sample variances over subjects. What the ratings cannot tell is None."""
+    """One list's means and sample variances over subjects. A figure is None if there are too few ratings for it."""
 
     list: str
     subjects: int
@@ -34,21 +34,21 @@ class ListResult:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class AnovaResult:
     """A repeated-measures ANOVA of two lists, with 1 and `subjects - 1` degrees of freedom."""
 
     measure: str
     a: str
     b: str
     subjects: int
-    difference: float  # the mean of b less a
+    difference: float  # the mean of b minus a
     f: float | None  # None if every subject shows the same difference
     p: float
 
 
 @dataclass(frozen=True)
 class Agreement:
-    """Over the phrases that two or more raters rated."""
+    """Agreement between raters, over the phrases that two or more of them rated."""
 
     raters: int
     phrases: int
@@ -59,7 +59,7 @@ class Agreement:
 @dataclass(frozen=True)
 class StudyResult:
     lists: list[ListResult]
-    anova: list[Comparison]
+    anova: list[AnovaResult]
     agreement: Agreement | None
 
 
@@ -88,30 +88,30 @@ def analyse(sites: Sequence[StudySite], ratings: Ratings) -> StudyResult:
     return StudyResult(lists, list(_comparisons(given)), agreement(ratings))
 
 
-def _comparisons(given: Mapping[str, _Subjects]) -> Iterator[Comparison]:
-    """Of each pair of lists, over the subjects that rated both."""
+def _comparisons(given: Mapping[str, _Subjects]) -> Iterator[AnovaResult]:
+    """Compare each pair of lists, over the subjects that rated both."""
     for measure, (a, b) in product(MEASURES, combinations(given, 2)):
         shared = sorted(given[a].keys() & given[b].keys())
-        pairs = [(_value(measure, given[a][subject]), _value(measure, given[b][subject])) for subject in shared]
+        pairs = [(_measure(measure, given[a][subject]), _measure(measure, given[b][subject])) for subject in shared]
         if len(pairs) > 1:
             yield compare(measure, a, b, pairs)
 
 
-def _value(measure: str, ratings: list[int]) -> float:
+def _measure(measure: str, ratings: list[int]) -> float:
     return fmean(ratings) if measure == "quality" else fmean(rating >= ACCEPTABLE for rating in ratings)
 
 
 def _list_result(name: str, subjects: _Subjects, offered: int) -> ListResult:
     figures: list[float | None] = []
     for measure in MEASURES:
-        values = [_value(measure, found) for found in subjects.values()]
+        values = [_measure(measure, found) for found in subjects.values()]
         figures += fmean(values) if values else None, variance(values) if len(values) > 1 else None
     return ListResult(name, len(subjects), sum(map(len, subjects.values())) / offered if offered else None, *figures)
 
 
-def compare(measure: str, a: str, b: str, pairs: Sequence[tuple[float, float]]) -> Comparison:
+def compare(measure: str, a: str, b: str, pairs: Sequence[tuple[float, float]]) -> AnovaResult:
     """With two conditions, the F of a repeated-measures ANOVA is the square of the paired t, and p is the same."""
-    from scipy.stats import ttest_rel
+    from scipy.stats import ttest_rel  # slow to import, and not needed for one subject
 
     differences = [second - first for first, second in pairs]
     if math.isclose(min(differences), max(differences), abs_tol=_ROUNDING):
@@ -120,7 +120,7 @@ def compare(measure: str, a: str, b: str, pairs: Sequence[tuple[float, float]]) 
         test = ttest_rel(*zip(*pairs, strict=True))
         f, p = float(test.statistic**2), float(test.pvalue)
     mean = fmean(differences)
-    return Comparison(measure, a, b, len(pairs), 0.0 if abs(mean) < _ROUNDING else mean, f, p)
+    return AnovaResult(measure, a, b, len(pairs), 0.0 if abs(mean) < _ROUNDING else mean, f, p)
 
 
 def agreement(ratings: Ratings) -> Agreement | None:
@@ -130,7 +130,7 @@ def agreement(ratings: Ratings) -> Agreement | None:
     ]
     if not shared:
         return None
-    from nltk.metrics import AnnotationTask, interval_distance
+    from nltk.metrics import AnnotationTask, interval_distance  # slow to import, and not needed for one rater
 
     return Agreement(
         raters=len({rater for rater, _, _ in shared}),

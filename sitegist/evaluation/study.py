@@ -11,9 +11,9 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from sitegist.files import FileName, InputError, read_text
-from sitegist.ranking.recipe import Recipe, RecipeError, method_options
-from storage.cells import inert
+from sitegist.ranking.config import RankingConfig, RankingOptionError, method_options
+from userfiles.escaping import escape_formula
+from userfiles.inputs import FileName, InputError, read_text
 
 KEY_FILE = "key.json"
 PAPER_LISTS = tuple(f"{method}/{text}" for method in ("tfidf", "kea", "cvalue") for text in ("all", "narrative"))
@@ -25,6 +25,8 @@ _TEXTS: dict[str, dict[str, Any]] = {
 
 
 class StudySite(Struct, frozen=True):
+    """A site in the study's key, with the phrases of each list by the list's name."""
+
     id: str
     url: str
     lists: dict[str, list[str]]
@@ -38,12 +40,12 @@ class StudySite(Struct, frozen=True):
         return {self.item(phrase): phrase for phrases in self.lists.values() for phrase in phrases}
 
 
-def recipe_of(name: str, **options: Any) -> Recipe:
-    """A list is named METHOD or METHOD/TEXT, where TEXT is narrative, all or no-web."""
+def config_of(name: str, **options: Any) -> RankingConfig:
+    """The ranking that a list's name stands for: METHOD or METHOD/TEXT, where TEXT is narrative, all or no-web."""
     method, _, text = name.partition("/")
     if text and text not in _TEXTS:
-        raise RecipeError(f"in {name!r}, the text must be one of {', '.join(_TEXTS)}")
-    return Recipe.parse(method=method, **method_options(method, options) | _TEXTS[text or "narrative"])
+        raise RankingOptionError(f"in {name!r}, the text must be one of {', '.join(_TEXTS)}")
+    return RankingConfig.parse(method=method, **method_options(method, options) | _TEXTS[text or "narrative"])
 
 
 def write_study(
@@ -57,16 +59,17 @@ def write_study(
     **options: Any,
 ) -> list[Path]:
     """Write a sheet for each rater, and the key, for these stored sites or all. Return the sheets."""
+    # Reading a study needs neither, and they are slow to import.
     from sitegist.queries import Library
     from sitegist.ranking.stored import rank_rows
 
-    recipes = {name: recipe_of(name, **options) for name in lists}
+    configs = {name: config_of(name, **options) for name in lists}
     with Library(db) as library:
         chosen = [library.site(name) for name in sites] or [row for row in library.sites() if row.crawled_at]
         rows = list({row.site or row.url: row for row in chosen}.values())
         ranked = {
-            name: [[item.phrase for item in found] for _, found in rank_rows(library.store, rows, recipe)]
-            for name, recipe in recipes.items()
+            name: [[item.phrase for item in found] for _, found in rank_rows(library.store, rows, config)]
+            for name, config in configs.items()
         }
     study = [StudySite(row.id, row.url, {name: ranked[name][n] for name in ranked}) for n, row in enumerate(rows)]
     if sites and (empty := [site.url for site in study if not site.items()]):
@@ -88,12 +91,12 @@ def write_sheets(folder: Path, sites: Sequence[StudySite], raters: int, seed: in
     return sheets
 
 
-def _rows(sites: Sequence[StudySite], chance: random.Random) -> Iterator[list[object]]:
+def _rows(sites: Sequence[StudySite], rng: random.Random) -> Iterator[list[object]]:
     yield ["item", "site", "phrase", "rating"]
-    for site in chance.sample(sites, len(sites)):
+    for site in rng.sample(sites, len(sites)):
         items = sorted(site.items().items())
-        for item, phrase in chance.sample(items, len(items)):
-            yield [item, inert(site.url), inert(phrase), ""]
+        for item, phrase in rng.sample(items, len(items)):
+            yield [item, escape_formula(site.url), escape_formula(phrase), ""]
 
 
 def read_key(file: FileName) -> list[StudySite]:

@@ -12,7 +12,6 @@ from msgspec import Struct, to_builtins
 from msgspec.structs import asdict
 
 from crawler.addresses import without_password
-from crawler.files import with_home
 from crawler.lists import BadLine
 from crawler.options import OptionError, Options
 from crawler.run.targets import Target, Targets, unlisted_notice
@@ -23,6 +22,7 @@ from sitegist.queue.ticket import Ticket
 from storage import Store
 from storage.queue import RUN_KEY_PREFIX, TASK, TRIES, Queue
 from storage.records import Listing, WaitingSite
+from userfiles import with_home
 
 BATCH = 5000
 # Taking a job means passing over all those ahead of it that wait for a busy host. So a host's later sites go behind.

@@ -1,1 +1,1 @@
-"""Ranking by a method and options that the user chose, which sites and documents share."""
+"""The options of a ranking, and ranking stored sites again with them."""

@@ -1,4 +1,4 @@
-"""The templates, and the only ways in which stored text reaches them: escaped, or as a checked link."""
+"""The Jinja environment and its filters. Stored text is always escaped, and addresses are checked before linking."""
 
 import re
 from datetime import datetime
@@ -21,7 +21,7 @@ def render(template: str, **values: object) -> str:
 
 @lru_cache(maxsize=256)  # a site's phrases cite the same few pages
 def web_link(address: str) -> str:
-    """An http(s) URL that is safe as a link's target, or nothing."""
+    """An http(s) URL that is safe as a link's target, or else an empty string."""
     try:
         return parse_seed(address).url
     except AddressError:

@@ -13,10 +13,10 @@ from storage.records import GIST, NARRATIVE, Evidence, Phrase, Row
 
 MAX_PARAGRAPHS = 200  # of the marked page
 MAX_CHARACTERS = 20_000
-MAX_BOILERPLATE = 320  # characters of each run of it
+MAX_BOILERPLATE = 320  # characters shown of consecutive boilerplate paragraphs
 
 
-class Neighbour(NamedTuple):
+class SimilarSite(NamedTuple):
     """A similar site that is also in the report."""
 
     page_name: str
@@ -26,12 +26,14 @@ class Neighbour(NamedTuple):
 
 
 class MarkedPage(NamedTuple):
+    """The start of a crawled page, to be shown with each paragraph marked by its kind."""
+
     url: str
     paragraphs: list[tuple[str, str]]  # kind and text
     is_cut: bool
 
 
-def site_page(store: Store, row: Row, similar: Sequence[Neighbour]) -> str:
+def site_page(store: Store, row: Row, similar: Sequence[SimilarSite]) -> str:
     site = row.site if row.crawled_at else None
     lists = store.sites.lists(site) if site else {}
     columns = _columns(lists)
@@ -74,7 +76,7 @@ def _has_narrative(page: MarkedPage) -> bool:
 
 
 def _start(url: str, paragraphs: list[tuple[str, str]]) -> MarkedPage:
-    """A run of boilerplate, such as a menu, is drawn as one paragraph, so that it does not bury the rest."""
+    """As much of a page as is shown. Consecutive boilerplate, such as a menu, is shortened to one paragraph."""
     shown: list[tuple[str, str]] = []
     for kind, run in groupby(paragraphs, key=itemgetter(0)):
         texts = [text for _, text in run]

@@ -1,4 +1,4 @@
-"""From the store to the report's files."""
+"""Writing the whole report: the assets, a page for each row and the index."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from importlib.resources import files
@@ -7,9 +7,9 @@ from pathlib import Path
 from msgspec.structs import asdict
 
 from sitegist.queries.filters import unmet_filter
-from sitegist.report.directory import directory_page, page_names
 from sitegist.report.folder import ReportError, ReportFolder
-from sitegist.report.site_page import Neighbour, site_page
+from sitegist.report.index_page import index_page, page_names
+from sitegist.report.site_page import SimilarSite, site_page
 from storage import Store
 from storage.records import Filter, Row
 from storage.rows import EVERYTHING
@@ -45,7 +45,7 @@ def write_report(
         if on_page:
             on_page(done, len(rows))
     # In this order, a report that is stopped half way still has no broken link on its front page.
-    folder.write(INDEX, directory_page(rows))
+    folder.write(INDEX, index_page(rows))
     folder.remove_outdated()
     return len(rows)
 
@@ -59,15 +59,15 @@ def _keep_columns(rows: Collection[Row], wanted: Sequence[str]) -> None:
         row.columns = {name: row.columns[name] for name in wanted if name in row.columns}
 
 
-def _similar(rows: Mapping[str, Row]) -> dict[int | None, list[Neighbour]]:
-    """The neighbours of each site, among the sites of this report only."""
+def _similar(rows: Mapping[str, Row]) -> dict[int | None, list[SimilarSite]]:
+    """The most similar sites to each site, among the sites of this report only."""
     summarised = {row.site: (name, row) for name, row in reversed([*rows.items()]) if row.site and row.phrases}
     if len(summarised) < 2:
         return {}
-    from sitegist.queries.similar import Neighbours  # SciPy is slow to import
+    from sitegist.queries.similar import Neighbours  # SciPy is slow to import, and one site does not need it
 
     summaries = ((site, [item.phrase for item in row.phrases]) for site, (_, row) in sorted(summarised.items()))
     return {
-        site: [Neighbour(*summarised[near.site], near.score, near.shared) for near in nearest]
+        site: [SimilarSite(*summarised[near.site], near.score, near.shared) for near in nearest]
         for site, nearest in Neighbours(summaries).of_all(SIMILAR_SITES).items()
     }

@@ -7,7 +7,7 @@ import pytest
 import sitegist
 from extraction.text.plain import split_paragraphs
 from sitegist import files
-from sitegist.documents.reading import form_of
+from sitegist.documents.document import form_of
 from tests.documents.samples import PAGE, PROSE, write, write_lines
 
 
@@ -150,7 +150,7 @@ def test_the_papers_profile_stems_as_porter_did():
 
 
 def test_a_cap_on_the_corpus_is_stated(cli, monkeypatch):
-    monkeypatch.setattr("sitegist.documents.ranking.MOST_CHARACTERS", 100)
+    monkeypatch.setattr("sitegist.documents.keyphrases.MOST_CHARACTERS", 100)
     result = cli("phrases", write("a.txt", PROSE), write("b.txt", "It has an oak frame."), "--corpus")
     assert result.stderr == "The gist reads only the documents in the first 100 characters.\n"
 

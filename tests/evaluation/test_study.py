@@ -7,9 +7,9 @@ import pytest
 from sitegist.evaluation.ratings import read_study
 from sitegist.evaluation.sheets import read_sheet
 from sitegist.evaluation.study import StudySite, write_sheets
-from sitegist.files import InputError
 from tests.documents.samples import write
 from tests.lists.workbooks import workbook
+from userfiles.inputs import InputError
 
 ITEMS = {"pa1", "pb2", "pc3"}
 

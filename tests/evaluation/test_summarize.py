@@ -2,7 +2,6 @@ import pytest
 
 import sitegist
 from sitegist.ranking import stored as stored_ranking
-from sitegist.ranking import stored_pages
 from tests.documents.samples import write
 
 
@@ -20,8 +19,8 @@ def stored_lists(site="bells"):
 def test_stored_pages_give_the_lists_of_the_crawl_also_when_parsed_again(stored, method, monkeypatch):
     before = stored_lists("baskets")
     assert listed(stored, "baskets", "--method", method) == [item.phrase for item in before[method, "narrative"]]
-    monkeypatch.setattr(stored_pages, "is_current", lambda analysis: False)
-    monkeypatch.setattr(stored_pages, "unpack_site", None)
+    monkeypatch.setattr(stored_ranking, "is_current", lambda analysis: False)
+    monkeypatch.setattr(stored_ranking, "unpack_site", None)
     stored("summarize", "baskets", "--method", method)
     assert stored_lists("baskets") == before
 

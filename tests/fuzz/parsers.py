@@ -11,12 +11,12 @@ from pathlib import Path
 import sitegist
 from crawler.addresses import AddressError, parse_seed, without_password
 from crawler.lists import ListError, Selection, read_list
-from sitegist.files import InputError
 from tests.archives.warcs import record
 from tests.fuzz import samples
 from tests.fuzz.harness import Parser
 from tests.lists.test_sources import zipped
 from tests.lists.workbooks import packed_sheets
+from userfiles.inputs import InputError
 
 DATABASE = Path(__file__).parents[1] / "install" / "databases" / "0.1.0.db"
 

@@ -100,7 +100,7 @@ def use_postgres(url, phrases):
 if __name__ == "__main__":
     assert not Path(sitegist.__file__).is_relative_to(CHECKOUT), "this is the checkout, not an installation"
     sys.path.append(str(CHECKOUT))  # for the test servers; the installed packages come first
-    for package in ("crawler", "extraction", "sitegist", "storage"):
+    for package in ("crawler", "extraction", "sitegist", "storage", "userfiles"):
         assert (files(package) / "py.typed").is_file()
     for name in main.list_commands(None):
         assert "Usage:" in call("sitegist", name, "--help")

@@ -93,7 +93,7 @@ def anchors_of(path):
 
 @pytest.mark.parametrize("name", ["architecture.md", "contributing.md", "licences.md"])
 def test_a_page_names_real_modules(name):
-    paths = re.findall(r"`((?:crawler|extraction|sitegist|storage|tests)/[a-z_/.]*)`", page(name))
+    paths = re.findall(r"`((?:crawler|extraction|sitegist|storage|tests|userfiles)/[a-z_/.]*)`", page(name))
     assert paths
     assert [path for path in paths if not (ROOT / path).exists()] == []
 

@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 
 from crawler.lists import ListError, Selection
-from crawler.lists.entry import Row
+from crawler.lists.entry import ListRow
 
 CATEGORIES = "url,category\na.org,Top/Arts/Folk_Music\nb.org,Top/Arts_and_Crafts\nc.org,Top/Arts\nd.org,Top/Sports\n"
 
@@ -35,7 +35,7 @@ def test_a_sample_repeats_with_its_seed_and_keeps_the_lists_order(read):
 
 
 def test_every_row_has_the_same_chance():
-    rows = [Row(line, "a.org") for line in range(10)]
+    rows = [ListRow(line, "a.org") for line in range(10)]
     counts = Counter(row.line for seed in range(3000) for row in Selection(sample=3, seed=seed).apply(rows))
     assert all(800 < counts[line] < 1000 for line in range(10))
 

@@ -4,7 +4,7 @@ from extraction.pages.classify import classify_length, classify_narrative, class
 from extraction.pages.length import count_words
 from extraction.pages.page import Kind
 from extraction.pages.parse import parse_page
-from sitegist.documents.paragraphs import paragraphs
+from sitegist.documents.web_page import paragraphs
 from tests.pages.sample import ABOUT, WORK, kinds_of, site_page
 
 CONSENT = (

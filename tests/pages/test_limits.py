@@ -5,7 +5,7 @@ from extraction.pages.parse import parse_page
 from extraction.pages.reading.flow import MAX_PARAGRAPHS
 from extraction.pages.reading.links import MAX_LINKS
 from extraction.pages.reading.reader import MAX_DEPTH
-from sitegist.documents.paragraphs import paragraphs
+from sitegist.documents.web_page import paragraphs
 
 
 @pytest.mark.parametrize("tag", ["div", "span", "font", "blockquote"])

@@ -8,10 +8,10 @@ import pytest
 
 from extraction.methods import table
 from sitegist import Library, summarize
+from sitegist.atomic import atomic_write
 from sitegist.choices import METHODS
 from sitegist.cli import commands
 from sitegist.cli.main import NAMES
-from sitegist.drafts import draft_of
 from tests.queries.conftest import Sitegist, fill
 from tests.storage.sample import begin, listing
 
@@ -105,6 +105,6 @@ def test_an_export_to_the_file_of_standard_output_adds_to_it(store, db, tmp_path
 
 def test_a_file_that_cannot_be_written_is_named_rather_than_its_draft(tmp_path):
     path = tmp_path / "gone" / "out.csv"
-    with pytest.raises(FileNotFoundError) as raised, draft_of(path) as draft:
+    with pytest.raises(FileNotFoundError) as raised, atomic_write(path) as draft:
         draft.write_text("rows")
     assert raised.value.filename == str(path)

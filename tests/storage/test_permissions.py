@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from sitegist.drafts import draft_of
+from sitegist.atomic import atomic_write
 from storage.search import index
 from tests.storage.sample import crawl
 
@@ -88,7 +88,7 @@ def test_the_locks_of_a_private_database_are_private(sitegist, web):
 @pytest.mark.parametrize("mode", [0o600, 0o640, 0o444])
 def test_a_file_that_is_replaced_keeps_its_mode_and_its_draft_is_private(tmp_path, mode):
     (path := tmp_path / "index.html").touch(mode)
-    with draft_of(path) as draft:
+    with atomic_write(path) as draft:
         draft.write_text("new")
         assert mode_of(draft) == 0o600
     assert (path.read_text(), mode_of(path)) == ("new", mode)

@@ -13,7 +13,7 @@ from extraction.pages.parse import parse_page
 from extraction.site_text import SiteText
 from extraction.summary import GIST_INPUTS, gist_inputs
 from extraction.text.language import Language, load_language
-from sitegist.ranking.stored_pages import load_pages, stored_pages
+from sitegist.ranking.stored import load_pages, stored_pages
 from storage.records import Filter
 from storage.store import Store
 from training.paragraphs.corpus import WCXB, read_wcxb

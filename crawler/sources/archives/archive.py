@@ -7,14 +7,14 @@ from contextlib import nullcontext
 from pathlib import Path
 
 from crawler.addresses import AddressError, parse_seed
-from crawler.files import with_home
 from crawler.lists import BadLine, Entry, ListError, Selection
-from crawler.lists.entry import Row
+from crawler.lists.entry import ListRow
 from crawler.outcomes import NoPage, Outcome
 from crawler.sources.archives.index import Capture, Index
 from crawler.sources.archives.records import Damaged, Record, SharedMember, read_record
 from crawler.sources.archives.scan import scan
 from crawler.walk.urls import page_key, split_origin
+from userfiles import with_home
 
 
 class BadRecord(BadLine):
@@ -46,7 +46,7 @@ class Archive:
 
     def entries(self, selection: Selection) -> Iterator[Entry]:
         """A row for each site, as if a list named it."""
-        rows = (Row(file, self._address(host, url)) for host, url, file in self.index.hosts())
+        rows = (ListRow(file, self._address(host, url)) for host, url, file in self.index.hosts())
         row = None
         for row in selection.apply(rows):
             try:

@@ -4,7 +4,7 @@ import zlib
 from glob import glob
 from pathlib import Path
 
-from crawler.files import with_home
+from userfiles import with_home
 
 GZIP_MARK = b"\x1f\x8b\x08"
 WARC_MARK = b"WARC/"

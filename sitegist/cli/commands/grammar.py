@@ -8,8 +8,8 @@ from sitegist.cli.options import format_option
 from sitegist.cli.ranking_options import COUNT, form_option, language_option
 
 if TYPE_CHECKING:
-    from sitegist.documents.reading import Form
-    from sitegist.documents.rules import Symbols
+    from sitegist.documents.document import Form
+    from sitegist.documents.grammar import Symbols
 
 
 @click.command("grammar")
@@ -37,14 +37,14 @@ def grammar(
       echo abcbabcbabcabc | sitegist grammar - --symbols characters
     """
     from sitegist.cli.output.records import write_records
-    from sitegist.documents import rules
-    from sitegist.documents.ranking import chosen_text, page_of
-    from sitegist.documents.reading import read_documents
-    from sitegist.ranking.recipe import Recipe
+    from sitegist.documents.document import read_documents
+    from sitegist.documents.grammar import grammar as grammar_of
+    from sitegist.documents.keyphrases import chosen_text, page_of
+    from sitegist.ranking.config import RankingConfig
 
-    recipe = Recipe("sequitur")
-    pages = [page_of(document, recipe) for file in files for document in read_documents(file, form)]
-    found = rules.grammar("\n\n".join(text for page in pages for text in chosen_text(page, recipe)), symbols, language)
+    config = RankingConfig("sequitur")
+    pages = [page_of(document, config) for file in files for document in read_documents(file, form)]
+    found = grammar_of("\n\n".join(text for page in pages for text in chosen_text(page, config)), symbols, language)
     join = list if format in ("json", "jsonl") else " ".join
     records = (
         {

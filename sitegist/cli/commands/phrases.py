@@ -15,7 +15,7 @@ from sitegist.messages import say
 if TYPE_CHECKING:
     from extraction.pages.page import Page
     from extraction.results import Phrase
-    from sitegist.documents.reading import Document, Form
+    from sitegist.documents.document import Document, Form
 
 
 @click.command("phrases")
@@ -48,16 +48,17 @@ def phrases(
       sitegist phrases abstracts.jsonl --format jsonl
     """
     from extraction.text.language import LanguageError
-    from sitegist.documents.ranking import EVERY, page_of, rank_together
-    from sitegist.documents.reading import read_documents
-    from sitegist.files import STDIN, InputError
-    from sitegist.ranking.recipe import Recipe
+    from sitegist.documents.document import read_documents
+    from sitegist.documents.keyphrases import EVERY, page_of, rank_together
+    from sitegist.ranking.config import RankingConfig
+    from userfiles import STDIN
+    from userfiles.inputs import InputError
 
     if noun_phrases:
         given |= {"method": given["method"] or "sequitur", "start_rule": True}
     if noun_phrases or given["min_frequency"]:
         given["top"] = given["top"] or EVERY
-    recipe = Recipe.parse(**given)
+    config = RankingConfig.parse(**given)
     if not files and sys.stdin.isatty():
         raise click.UsageError("Name a FILE, or pipe text in.")
     say_warnings()
@@ -71,7 +72,7 @@ def phrases(
         for file in files or [STDIN]:
             for document in read_documents(file, form, on_error=fail):
                 try:
-                    yield document, page_of(document, recipe)
+                    yield document, page_of(document, config)
                 except InputError as error:
                     fail(error)
 
@@ -81,13 +82,13 @@ def phrases(
             first = group[0][0]
             origin = "the corpus" if corpus else first.origin
             try:
-                found = rank_together([page for _, page in group], recipe, language or first.language)
+                found = rank_together([page for _, page in group], config, language or first.language)
             except LanguageError as error:
                 fail(InputError(f"{origin}: {error}"))
                 continue
             outcomes[bool(found)] += 1
             if not found:
-                say(f"{origin}: {recipe.method} finds no phrase.")
+                say(f"{origin}: {config.method} finds no phrase.")
             yield "corpus" if corpus else first.id, found
 
     _write(ranked(), format, corpus)

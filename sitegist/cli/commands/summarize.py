@@ -33,26 +33,26 @@ def summarize(sites: tuple[str, ...], db: str, format: str, **given: Any) -> Non
     """
     from sitegist.cli.output import write_rows
     from sitegist.queries import Library
-    from sitegist.ranking.recipe import Recipe
+    from sitegist.ranking.config import RankingConfig
     from sitegist.ranking.stored import resummarize
     from storage.records import Filter, Row
 
     where = {name: given.pop(name) for name in Filter.__struct_fields__}
-    recipe = Recipe.parse(**given)
+    config = RankingConfig.parse(**given)
     outcomes = Counter[bool]()
 
     def counted(rows: Iterator[Row]) -> Iterator[Row]:
         for row in rows:
             outcomes[bool(row.phrases)] += 1
             if row.crawled_at and not row.phrases:
-                text = "narrative text; try --text all" if recipe.text == "narrative" else "text"
-                say(f"{row.url}: {recipe.method} finds no phrase in its {text}.")
+                text = "narrative text; try --text all" if config.text == "narrative" else "text"
+                say(f"{row.url}: {config.method} finds no phrase in its {text}.")
             yield row
 
     with Library(db) as library:
         rows = [library.site(name, list=where["list"]) for name in sites] or library.sites(**where)
         columns = library.store.overview.user_columns(Filter(**where)) if format == "csv" and not sites else None
-        write_rows(counted(resummarize(library.store, rows, recipe)), format, user_columns=columns)
+        write_rows(counted(resummarize(library.store, rows, config)), format, user_columns=columns)
     if not outcomes:
         say("No stored site fits.")
     click.get_current_context().exit(exit_status(outcomes[True], outcomes.total()))

@@ -34,7 +34,7 @@ def text(source: str, view: str, profile: "Profile | None", format: str, **fetch
       sitegist text example.org/about
       sitegist text saved.html --paragraphs --format csv
     """
-    from sitegist.documents.source import load_html
+    from sitegist.documents.web_page import load_html
 
     html, url = load_html(source, **fetching)
     if view == "markdown":
@@ -52,10 +52,10 @@ def text(source: str, view: str, profile: "Profile | None", format: str, **fetch
         lines = "\n\n".join(record["text"] for record in records).split("\n")
         click.echo("\n".join("\t".join(map(plain, line.split("\t"))) for line in lines))
     if not records:
-        from sitegist.files import label
+        from userfiles.inputs import file_label
 
         advice = {"narrative": "narrative text; try --main", "main": "main text; try --paragraphs"}
-        raise click.ClickException(plain(f"{label(source)}: the page has no {advice.get(view, 'text')}"))
+        raise click.ClickException(plain(f"{file_label(source)}: the page has no {advice.get(view, 'text')}"))
 
 
 def _paragraphs(html: str, url: str, view: str, profile: "Profile") -> list[dict[str, str]]:

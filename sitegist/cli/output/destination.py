@@ -10,7 +10,7 @@ from typing import TextIO
 import click
 
 from crawler.run.outputs import check_output
-from sitegist.drafts import draft_of
+from sitegist.atomic import atomic_write
 from storage import Store
 
 
@@ -30,7 +30,7 @@ def opened(path: Path | None, store: Store) -> Iterator[TextIO]:
     else:
         path = Path(os.path.realpath(path))  # `resolve` would raise for a loop of links
         _check_replaceable(path)
-        with draft_of(path) as draft, draft.open("w", encoding="utf-8") as out:
+        with atomic_write(path) as draft, draft.open("w", encoding="utf-8") as out:
             yield out
 
 

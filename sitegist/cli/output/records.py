@@ -11,7 +11,7 @@ from typing import Any, TextIO
 import msgspec
 
 from sitegist.cli.output.tables import write_table
-from storage.cells import as_cell, inert
+from userfiles.escaping import as_cell, escape_formula
 
 Record = Mapping[str, Any]
 
@@ -59,4 +59,4 @@ def _write_csv(columns: Sequence[str], rows: Iterable[list[str | float]], out: T
         out.reconfigure(newline="")  # the csv module ends its own lines
     if not out.isatty():
         out.write("\ufeff")  # without it, Excel does not read the file as UTF-8
-    csv.writer(out).writerows([inert(cell) for cell in row] for row in chain([columns], rows))
+    csv.writer(out).writerows([escape_formula(cell) for cell in row] for row in chain([columns], rows))

@@ -1,4 +1,4 @@
-"""Stored values as text that stays text, in a terminal or a spreadsheet."""
+"""Escaping untrusted text, so that it cannot control a terminal or run as a spreadsheet formula."""
 
 import re
 from datetime import datetime
@@ -12,11 +12,12 @@ _NUMBER = re.compile(r"-\d+(\.\d+)?")
 
 
 def plain(text: str) -> str:
-    """The text as one harmless line."""
+    """The text on one line, with spaces for control characters."""
     return _UNSAFE.sub(" ", text)
 
 
 def as_cell(value: Any) -> str | float:
+    """Any stored value as the text or number of one table cell."""
     if isinstance(value, datetime):
         return f"{value:%Y-%m-%d %H:%M:%S}"
     if isinstance(value, list | tuple):
@@ -26,7 +27,7 @@ def as_cell(value: Any) -> str | float:
     return value if isinstance(value, int | float) else str(value or "")
 
 
-def inert(cell: str | float) -> str | float:
+def escape_formula(cell: str | float) -> str | float:
     """An apostrophe in front keeps a spreadsheet from running text as a formula."""
     if not isinstance(cell, str):
         return cell

@@ -1,11 +1,13 @@
-"""Reading the files that users name, in the same way for site lists, documents, stop lists and rating sheets."""
+"""Reading the packed, text and CSV files that users give, and escaping text for the files that they get."""
 
 import os
 from collections.abc import Callable
 from pathlib import Path
 
-Line = tuple[int, str]  # with its number, from 1
-Complain = Callable[[int, str], None]  # takes a line number and what is wrong there
+STDIN = "-"  # as a file's name, stands for standard input
+
+Line = tuple[int, str]  # its number, from 1, and its text
+Warn = Callable[[int, str], None]  # takes a line number and what is wrong there
 
 
 class FileError(ValueError):

@@ -1,4 +1,4 @@
-"""A file's bytes, unpacked, in blocks of bounded size."""
+"""Reading a file in blocks, and unpacking gzip, bzip2, xz or zip on the way."""
 
 import bz2
 import gzip
@@ -11,13 +11,12 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import IO, Any, cast
 
-from crawler.files import FileError
+from userfiles import STDIN, FileError
 
-STDIN = Path("-")
 BLOCK_BYTES = 65_536
 MAX_EXPANSION = 200  # times its size on disk that a file may unpack to, once past FREE_EXPANSION bytes
 FREE_EXPANSION = 32_000_000
-ZIP_MARK = b"PK\x03\x04"
+ZIP_MAGIC = b"PK\x03\x04"
 
 _UNPACKERS: dict[bytes, Callable[[IO[bytes]], Any]] = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open, b"\xfd7zXZ": lzma.open}
 _DAMAGED = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
@@ -25,9 +24,10 @@ _OFFICE_PARTS = {"[Content_Types].xml", "content.xml"}  # of Microsoft's formats
 
 
 def read_blocks(path: Path) -> Iterator[bytes]:
-    """A file is known to be packed by its first bytes. A workbook, though a zip file, comes as it is."""
+    """The file's bytes, unpacked if they start as a packed file does. A workbook is not unzipped."""
+    is_stdin = str(path) == STDIN
     try:
-        with open(0, "rb", closefd=False) if path == STDIN else path.open("rb") as file, _unpacked(file) as content:
+        with open(0, "rb", closefd=False) if is_stdin else path.open("rb") as file, _unpacked(file) as content:
             size = os.fstat(file.fileno()).st_size if file.seekable() else 0
             total = 0
             while block := content.read(BLOCK_BYTES):
@@ -39,8 +39,8 @@ def read_blocks(path: Path) -> Iterator[bytes]:
         raise FileError(getattr(error, "strerror", None) or f"it is damaged or cut short ({error})") from error
 
 
-def joined(blocks: Iterable[bytes], most_bytes: int) -> bytes:
-    """For the formats that cannot be streamed."""
+def join_blocks(blocks: Iterable[bytes], most_bytes: int) -> bytes:
+    """All the bytes at once, for the formats that cannot be streamed."""
     whole = io.BytesIO()
     for block in blocks:
         whole.write(block)
@@ -51,10 +51,10 @@ def joined(blocks: Iterable[bytes], most_bytes: int) -> bytes:
 
 def _unpacked(file: io.BufferedReader) -> IO[bytes]:
     start = file.peek()
-    for mark, unpack in _UNPACKERS.items():
-        if start.startswith(mark):
+    for magic, unpack in _UNPACKERS.items():
+        if start.startswith(magic):
             return cast(IO[bytes], unpack(file))
-    return _unzipped(file) if start.startswith(ZIP_MARK) else file
+    return _unzipped(file) if start.startswith(ZIP_MAGIC) else file
 
 
 def _unzipped(file: IO[bytes]) -> IO[bytes]:

@@ -1,21 +1,21 @@
-"""Lines to cells, in such a way that one stray quote cannot swallow the rows after it."""
+"""Parsing CSV and TSV so that an unclosed quote spoils only its own row, and not the rows after it."""
 
 import csv
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 
-from crawler.files import Complain, Line
+from userfiles import Line, Warn
 
 DELIMITERS = ("\t", ",", ";", "|")
-MAX_ROW_LINES = 200  # that quoted cells may spread one row over
+MAX_ROW_LINES = 200  # the most lines that a row with quoted line breaks may span
 
-Record = tuple[int, list[str]]  # a row's cells, with the number of its first line
+Record = tuple[int, list[str]]  # the number of a row's first line, and its cells
 
 
-def records(
-    lines: Iterable[Line], delimiter: str, complain: Complain, is_skipped: Callable[[str], object] = str.isspace
+def read_records(
+    lines: Iterable[Line], delimiter: str, warn: Warn, is_skipped: Callable[[str], object] = str.isspace
 ) -> Iterator[Record]:
-    """The trimmed cells of each row that has any. `is_skipped` is asked of each line that would start a row."""
+    """The trimmed cells of each row that has any. A line that `is_skipped` starts no row."""
     source = iter(lines)
     ahead: deque[Line] = deque()
     while current := (ahead.popleft() if ahead else next(source, None)):
@@ -28,7 +28,7 @@ def records(
             cells = quoted
         else:
             if line.count('"') % 2:
-                complain(number, "a quote is never closed")
+                warn(number, "a quote is never closed")
                 line = line.replace('"', "")
             cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
         cells = [cell.strip() for cell in cells]

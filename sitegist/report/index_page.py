@@ -10,7 +10,7 @@ from sitegist.report.folder import SITES
 from sitegist.report.rendering import render
 from storage.records import OK, Row
 
-ROWS_AT_ONCE = 100  # more are in the page, hidden until asked for or matched
+ROWS_AT_ONCE = 100  # the other rows are in the page too, but hidden until the reader asks for them
 MAX_CATEGORY_CHOICES = 300
 MAX_CATEGORY_DEPTH = 20
 THEMES = 6  # phrases under a category's name
@@ -20,12 +20,13 @@ def page_names(rows: Iterable[Row]) -> dict[str, Row]:
     """A file name for each row's page: safe on any system, and the same in the next report."""
     named: dict[str, Row] = {}
     rows = list(rows)
-    # A list's name gains folders when a namesake is run. Its pages keep their names, unless both are in this report.
+    # A list's name gains folders when another list of the same file name is run. So that its pages keep their names,
+    # the folders count only if both lists are in this report.
     file_names = {name: name.rpartition("/")[2] for name in {row.list for row in rows}}
-    namesakes = Counter(file_names.values())
+    lists_named = Counter(file_names.values())
     seen = Counter[tuple[str, ...]]()
     for row in rows:
-        identity = row.list if namesakes[file_names[row.list]] > 1 else file_names[row.list], row.id, row.url
+        identity = row.list if lists_named[file_names[row.list]] > 1 else file_names[row.list], row.id, row.url
         seen[identity] += 1
         digest = hashlib.sha256(ascii((identity, seen[identity])).encode()).hexdigest()[:12]
         words = re.findall("[a-z0-9]+", row.id.lower().rpartition("://")[2])
@@ -33,7 +34,7 @@ def page_names(rows: Iterable[Row]) -> dict[str, Row]:
     return named
 
 
-def directory_page(rows: Mapping[str, Row]) -> str:
+def index_page(rows: Mapping[str, Row]) -> str:
     groups: dict[str, list[tuple[str, Row]]] = defaultdict(list)
     for name, row in rows.items():
         groups[row.category.strip("/")].append((name, row))
@@ -54,13 +55,13 @@ def directory_page(rows: Mapping[str, Row]) -> str:
 
 
 def _themes(rows: Iterable[Row]) -> list[str]:
-    """The top of a category's own summary, as far as several sites agree on it."""
+    """The best of the phrases that several sites of a category share."""
     summaries = {row.site: [item.phrase for item in row.phrases] for row in rows}
     return [common.phrase for common in common_phrases(summaries.values()) if common.sites > 1][:THEMES]
 
 
 def _category_choices(sizes: Mapping[str, int]) -> list[tuple[str, int]]:
-    """Categories and their parents, with all the rows below each, to the depth that still fits a menu."""
+    """Categories and their parents, each with its number of rows, down to the depth that still fits a menu."""
     levels: dict[int, Counter[str]] = defaultdict(Counter)
     for category, size in sizes.items():
         steps = category.split("/")

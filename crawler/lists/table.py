@@ -3,60 +3,68 @@
 import itertools
 from collections.abc import Iterator
 
-from crawler.files import Complain, FileError, Line
-from crawler.files.text import has_undecoded, within_limit
-from crawler.lists.cells import not_utf_8
-from crawler.lists.entry import Row
-from crawler.lists.formats.table.layout import Layout, NoAddresses, find_layout
-from crawler.lists.formats.table.lines import is_address, is_decoration, table_records
+from crawler.lists.cleaning import not_utf_8_message
+from crawler.lists.entry import ListRow
+from crawler.lists.table_layout import (
+    HEADER_WORDS,
+    NoAddressesError,
+    TableLayout,
+    find_layout,
+    is_address,
+    is_decoration,
+    table_records,
+)
+from userfiles import FileError, Line, Warn
+from userfiles.text import has_undecoded, skip_long_lines
 
-HEAD_LINES = 500  # the layout is judged from this much of the start
+HEAD_LINES = 500  # the layout is detected from this much of the start
 HEAD_CHARACTERS = 200_000
 
 
-def rows(lines: Iterator[Line], complain: Complain, unread: Complain) -> Iterator[Row]:
+def rows(lines: Iterator[Line], warn: Warn, warn_unread: Warn) -> Iterator[ListRow]:
     """A row for each record below the header."""
     if not (head := _head(lines)):
         return
     layout = find_layout(head)
     if name := next(filter(has_undecoded, layout.header), None):
-        complain(layout.header_line, not_utf_8(name, "the header"))
+        warn(layout.header_line, not_utf_8_message(name, "the header"))
     bad_quotes: dict[int, str] = {}
     for number, cells in table_records(itertools.chain(head, lines), layout.delimiter, bad_quotes.__setitem__):
         problem = bad_quotes.pop(number, "")
         if number < layout.header_line and any(map(is_address, cells)):
-            complain(number, f"skipped: it is above the header on line {layout.header_line}")
+            warn(number, f"skipped: it is above the header on line {layout.header_line}")
         if number <= layout.header_line or cells == layout.header:
             continue
         if layout.only_addresses:
-            yield from (Row(number, cell, problem=problem) for cell in cells if cell)
+            yield from (ListRow(number, cell, problem=problem) for cell in cells if cell)
             continue
         if _holds_rows(cells, layout):
-            unread(number, "a quoted cell holds what look like further rows; check for a stray quote")
+            warn_unread(number, "a quoted cell holds what look like further rows; check for a stray quote")
         row = _row(number, cells, layout)
         row.problem = problem or _wrong_width(cells, layout)
         yield row
 
 
-def workbook_rows(sheets: dict[str, list[Line]], complain: Complain, unread: Complain) -> Iterator[Row]:
+def workbook_rows(sheets: dict[str, list[Line]], warn: Warn, warn_unread: Warn) -> Iterator[ListRow]:
     """The rows of the one sheet that lists sites."""
     names = [name for name, lines in sheets.items() if _lists_sites(lines)]
     if not names:
         raise FileError("none of its sheets has a column of web addresses")
     if len(names) > 1:
         raise FileError(f"the sheets {names[0]!r} and {names[1]!r} both hold addresses; hide all but one of them")
-    return rows(within_limit(sheets[names[0]], unread), complain, unread)
+    return rows(skip_long_lines(sheets[names[0]], warn_unread), warn, warn_unread)
 
 
 def _lists_sites(sheet: list[Line]) -> bool:
     try:
-        find_layout(_head(within_limit(sheet, lambda *_: None)))
-    except NoAddresses:
+        find_layout(_head(skip_long_lines(sheet, lambda *_: None)))
+    except NoAddressesError:
         return False
     return True
 
 
 def _head(lines: Iterator[Line]) -> list[Line]:
+    """Take the first lines, from which the layout is detected."""
     head: list[Line] = []
     filled = size = 0
     for number, line in lines:
@@ -70,35 +78,36 @@ def _head(lines: Iterator[Line]) -> list[Line]:
     return head
 
 
-def _wrong_width(cells: list[str], layout: Layout) -> str:
-    if layout.header and any(cells[len(layout.header) :]):
+def _wrong_width(cells: list[str], layout: TableLayout) -> str:
+    """What is wrong with the number of cells in a row, or an empty string."""
+    if 0 < len(layout.header) < len(cells) and any(cells[len(layout.header) :]):
         return f"it has more cells than the header; a cell with {layout.delimiter!r} in it needs quotes"
     if layout.delimiter == " " and 1 < len(cells) < len(layout.header):
         return "it has fewer cells than the header, and spaces do not show which are empty"
     return ""
 
 
-def _holds_rows(cells: list[str], layout: Layout) -> bool:
-    """Two stray quotes make one cell of all the lines between them."""
+def _holds_rows(cells: list[str], layout: TableLayout) -> bool:
+    """Whether a cell seems to hold further rows, as when two stray quotes enclose the lines between them."""
     if "\n" not in (text := layout.delimiter.join(cells)) or len(cells) <= layout.address:
         return False
     inner = (line.split(layout.delimiter) for line in text.split("\n"))
     return sum(len(row) >= len(cells) and is_address(row[layout.address].strip()) for row in inner) > 1
 
 
-def _remark(cells: list[str], layout: Layout) -> str:
-    """The first cell of a line that stands outside the table, as a title or a total does. It is no id."""
-    if any(cells[layout.address : layout.address + 1]):
+def _title_or_total(cells: list[str], layout: TableLayout) -> str:
+    """The first cell of a title or a total, so that it is not taken for an id. Empty for a real row."""
+    if layout.address < len(cells) and cells[layout.address]:
         return ""
     first, *others = filter(None, cells)
     is_title = len(cells) == 1 or not (layout.header or others)
-    return first if is_title or first.casefold() == "total" else ""
+    return first if is_title or first.casefold() in HEADER_WORDS["total"] else ""
 
 
-def _row(number: int, cells: list[str], layout: Layout) -> Row:
-    if remark := _remark(cells, layout):
-        return Row(number, remark)
-    row = Row(number, "")
+def _row(number: int, cells: list[str], layout: TableLayout) -> ListRow:
+    if title := _title_or_total(cells, layout):
+        return ListRow(number, title)
+    row = ListRow(number, "")
     for at, (cell, heading) in enumerate(itertools.zip_longest(cells, layout.header, fillvalue="")):
         if at == layout.address:
             row.address = cell

@@ -7,24 +7,25 @@ from contextlib import closing
 from functools import lru_cache
 from pathlib import Path
 
-from crawler.files import FileError, Line
-from crawler.files.blocks import read_blocks
-from crawler.files.text import decode, read_lines
-from crawler.lists.entry import Row
+from crawler.lists.entry import ListRow
+from userfiles import FileError, Line
+from userfiles.text import decode, read_lines
+from userfiles.unpacking import read_blocks
 
-_LINES_JUDGED = 50
+_LINES_CHECKED = 50
 _SITE = re.compile(r"\w+://[^\t]+\t[^\t]*\t[^\t]*\t\d+\s*")
 _SITE_FILE = re.compile(r"(.*)-c\.tsv(\.\w+)?")
 
 
-def recognises(start: str, path: Path) -> bool:
-    lines = [line for line in start.split("\n")[:_LINES_JUDGED] if line.strip()]
+def is_dump(start: str, path: Path) -> bool:
+    """Whether a file that starts with this text is a Curlie file of sites."""
+    lines = [line for line in start.split("\n")[:_LINES_CHECKED] if line.strip()]
     sites = [bool(_SITE.fullmatch(line)) for line in lines]
     return bool(lines) and (sites[0] or bool(_SITE_FILE.fullmatch(path.name))) and sum(sites) > len(lines) / 2
 
 
-def rows(lines: Iterable[Line], path: Path) -> Iterator[Row]:
-    """A row for each site, with its category's path if the category file lies beside it."""
+def rows(lines: Iterable[Line], path: Path) -> Iterator[ListRow]:
+    """A row for each site, with its category's path if the category file is in the same folder."""
     # A database with no name lives in a temporary file, so a million categories take no memory.
     with closing(sqlite3.connect("", check_same_thread=False)) as index:
         index.execute("CREATE TABLE categories (id BLOB PRIMARY KEY, path BLOB) WITHOUT ROWID")
@@ -40,17 +41,17 @@ def rows(lines: Iterable[Line], path: Path) -> Iterator[Row]:
                 continue
             cells = [cell.strip() for cell in line.rstrip().split("\t")]
             if len(cells) != 4:
-                yield Row(
+                yield ListRow(
                     number, cells[0], problem=f"expected 4 cells and found {len(cells)}; only the address is taken"
                 )
                 continue
             address, title, description, category_id = cells
             columns = {"title": title, "description": description, "category_id": category_id}
-            yield Row(number, address, category=category(category_id), columns=columns)
+            yield ListRow(number, address, category=category(category_id), columns=columns)
 
 
 def category_file(sites: Path) -> Path | None:
-    """The file of categories that lies beside a file of sites."""
+    """The category file that belongs to a file of sites, if there is one."""
     if not (name := _SITE_FILE.fullmatch(sites.name)):
         return None
     candidates = (sites.with_name(f"{name[1]}-s.tsv{ending}") for ending in (name[2] or "", "", ".gz"))
@@ -70,5 +71,5 @@ def _categories(sites: Path) -> Iterator[tuple[bytes, bytes]]:
 
 
 def _as_bytes(cell: str) -> bytes:
-    """SQLite takes no text with undecoded bytes."""
+    """Cells are stored as bytes, because SQLite refuses text with undecoded bytes in it."""
     return cell.strip().encode(errors="surrogateescape")

@@ -8,26 +8,28 @@ import sys
 from collections.abc import Iterable
 from contextlib import suppress
 
-from crawler.files import FileError, Line
-from crawler.files.blocks import ZIP_MARK, joined
+from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
 from crawler.workers.process import Helper, HelperLost
+from userfiles import FileError, Line
+from userfiles.unpacking import ZIP_MAGIC, join_blocks
 
 MAX_BYTES = 100_000_000
 MAX_MEMORY = 2**31  # bytes; a million rows of five cells need under a third of it
 MAX_SECONDS = 120
 
-_XLS_MARK = b"\xd0\xcf\x11\xe0"
+_XLS_MAGIC = b"\xd0\xcf\x11\xe0"
 _LINE_END = re.compile(r"\r\n?|\n")
 
 
 def is_workbook(start: bytes) -> bool:
-    return start.startswith((ZIP_MARK, _XLS_MARK))
+    return start.startswith((ZIP_MAGIC, _XLS_MAGIC))
 
 
 def read_workbook(blocks: Iterable[bytes]) -> dict[str, list[Line]]:
     """The visible sheets, by name."""
-    data = joined(blocks, MAX_BYTES)
-    # calamine holds a sheet as a full grid, so one stray cell far out can make it abort its process.
+    data = join_blocks(blocks, MAX_BYTES)
+    # calamine holds a sheet as a full grid, so one stray cell in a distant row and column can crash it.
     helper = Helper()
     try:
         return helper.call(_sheets, data, seconds=MAX_SECONDS)
@@ -38,10 +40,8 @@ def read_workbook(blocks: Iterable[bytes]) -> dict[str, list[Line]]:
 
 
 def _sheets(data: bytes) -> dict[str, list[Line]]:
-    """Runs in the helper."""
-    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
-
-    _confine()
+    """Parse the workbook. This runs in a process of its own."""
+    _limit_process()
     sheets = {}
     try:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
@@ -54,7 +54,8 @@ def _sheets(data: bytes) -> dict[str, list[Line]]:
     return sheets
 
 
-def _confine() -> None:
+def _limit_process() -> None:
+    """Cap this process's memory, and silence its standard error."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())  # where a crash would print its trace
     if sys.platform != "win32":
         import resource
@@ -64,7 +65,7 @@ def _confine() -> None:
 
 
 def _lines(row: Iterable[object]) -> list[str]:
-    """One line, unless a cell has line breaks."""
+    """A row as TSV: one line, unless a cell has line breaks."""
     out = io.StringIO()
     csv.writer(out, dialect="excel-tab").writerow(map(_as_text, row))
     line = out.getvalue().removesuffix("\r\n").rstrip("\t")

@@ -1,16 +1,16 @@
 """DMOZ RDF dumps (`content.rdf.u8`).
 
-Each `ExternalPage` record is parsed alone. So a broken one costs only itself, memory stays flat, and no
-document type is ever in force to expand or fetch an entity.
+Each `ExternalPage` record is parsed on its own. So a broken record does not affect the others, memory stays flat, and
+the parser never sees a DTD that could make it expand or fetch an entity.
 """
 
 import re
 from collections.abc import Iterable, Iterator
 from xml.parsers import expat
 
-from crawler.files import Complain
-from crawler.files.text import MAX_LINE, has_undecoded, split
-from crawler.lists.entry import Row
+from crawler.lists.entry import ListRow
+from userfiles import Warn
+from userfiles.text import MAX_LINE, has_undecoded, split
 
 _START = "<ExternalPage"
 _END = re.compile(r"</ExternalPage\s*>")
@@ -23,12 +23,13 @@ _HIDE_BYTES = {0xDC00 + byte: 0x10FE00 + byte for byte in range(0x80, 0x100)}
 _RESTORE_BYTES = {hidden: byte for byte, hidden in _HIDE_BYTES.items()}
 
 
-def recognises(start: str) -> bool:
+def is_dump(start: str) -> bool:
+    """Whether markup that starts with this text is a DMOZ dump."""
     return bool(_ROOT.search(start))
 
 
-def rows(chunks: Iterable[str], complain: Complain) -> Iterator[Row]:
-    """A row for each record. The links under a `Topic` only repeat the records, and are passed over."""
+def rows(chunks: Iterable[str], warn: Warn) -> Iterator[ListRow]:
+    """A row for each record. The links under a `Topic` only repeat the records, and are skipped."""
     pieces = split(chunks, _START)
     line, piece = next(pieces)
     commented = _ends_in_comment(piece, False)
@@ -38,12 +39,12 @@ def rows(chunks: Iterable[str], complain: Complain) -> Iterator[Row]:
                 try:
                     yield _row(line, _START + piece[: end.end()])
                 except expat.ExpatError as error:
-                    complain(line + error.lineno - 1, f"record skipped: {expat.ErrorString(error.code)}")
+                    warn(line + error.lineno - 1, f"record skipped: {expat.ErrorString(error.code)}")
             else:
-                complain(line, f"record skipped: it does not end within {MAX_LINE:,} characters")
+                warn(line, f"record skipped: it does not end within {MAX_LINE:,} characters")
         commented = _ends_in_comment(piece, commented)
     if commented or not re.search(r"</(?:\w+:)?RDF", piece):
-        complain(line, "the dump is cut short after this record")
+        warn(line, "the dump is cut short after this record")
 
 
 def _ends_in_comment(text: str, began_in_one: bool) -> bool:
@@ -51,18 +52,18 @@ def _ends_in_comment(text: str, began_in_one: bool) -> bool:
     return began_in_one if opened == closed else opened > closed
 
 
-def _row(line: int, record: str) -> Row:
+def _row(line: int, record: str) -> ListRow:
     fields: dict[str, str] = {}
     text: list[str] = []
 
     def start(name: str, attributes: dict[str, str]) -> None:
         text.clear()
         if name == "ExternalPage":
-            fields.update((_plain(key), value) for key, value in attributes.items())
+            fields.update((_local_name(key), value) for key, value in attributes.items())
 
     def end(name: str) -> None:
         if value := " ".join("".join(text).split()):
-            fields[_plain(name)] = value
+            fields[_local_name(name)] = value
         text.clear()
 
     parser = expat.ParserCreate()
@@ -74,8 +75,8 @@ def _row(line: int, record: str) -> Row:
     parser.Parse(_CONTROL.sub(" ", record), True)
     if is_undecoded:
         fields = {name: value.translate(_RESTORE_BYTES) for name, value in fields.items()}
-    return Row(line, fields.pop("about", ""), category=fields.pop("topic", ""), columns=fields)
+    return ListRow(line, fields.pop("about", ""), category=fields.pop("topic", ""), columns=fields)
 
 
-def _plain(name: str) -> str:
+def _local_name(name: str) -> str:
     return name.rpartition(":")[2].lower()

@@ -12,7 +12,7 @@ from extraction.methods.grammar import infer_grammar
 from extraction.methods.sequitur import DELIMITER, symbols_of
 from extraction.text.corpus import Corpus
 from extraction.text.plain import split_paragraphs
-from sitegist.ranking.recipe import Recipe
+from sitegist.ranking.config import RankingConfig
 
 Symbols = Literal["nouns", "words", "characters"]
 DELIMITER_SIGN = "|"
@@ -35,10 +35,12 @@ def grammar(text: str | Iterable[str], symbols: Symbols = "nouns", language: str
     if symbols not in ("nouns", "words", "characters"):
         raise ValueError(f"symbols cannot be {symbols!r}; choose from nouns, words, characters")
     if isinstance(text, str) and symbols == "nouns":
-        corpus = Corpus.of([split_paragraphs(text)], Recipe().language(language or language_of_text(text) or "en"))
+        corpus = Corpus.of(
+            [split_paragraphs(text)], RankingConfig().language(language or language_of_text(text) or "en")
+        )
         numbers = symbols_of(corpus)
-        spelling = corpus.ids[firsts(numbers, len(corpus.vocabulary) + 1)[numbers]]
-        names = np.where(numbers == DELIMITER, DELIMITER_SIGN, np.array(corpus.vocabulary.words, object)[spelling])
+        word_ids = corpus.ids[firsts(numbers, len(corpus.vocabulary) + 1)[numbers]]
+        names = np.where(numbers == DELIMITER, DELIMITER_SIGN, np.array(corpus.vocabulary.words, object)[word_ids])
         return _rules(numbers, names.tolist())
     items = text.split() if isinstance(text, str) and symbols == "words" else list(text)
     numbering: dict[str, int] = {}
@@ -46,6 +48,7 @@ def grammar(text: str | Iterable[str], symbols: Symbols = "nouns", language: str
 
 
 def _rules(numbers: Ints, items: Sequence[str]) -> list[Rule]:
+    """Infer the grammar of the symbols `numbers`, and write each symbol as its text in `items`."""
     found = infer_grammar(numbers)
     used, starts = found.derivation
     first_starts = starts[firsts(used, len(found.sizes))]
@@ -54,7 +57,7 @@ def _rules(numbers: Ints, items: Sequence[str]) -> list[Rule]:
     return [
         Rule(
             name=names[-rule] if rule else "S",
-            symbols=[names[symbol] for symbol in found.body(rule)],
+            symbols=[names[symbol] for symbol in found.body(rule)],  # a negative symbol refers to that rule
             frequency=int(found.frequencies[rule]),
             expansion=list(items[first_starts[rule] : first_starts[rule] + found.lengths[rule]]),
         )

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from crawler.exits import WRONG_CALL
-from crawler.files import with_home
 from storage.lists.files import is_same_file
+from userfiles import with_home
 
 
 class OutputError(ValueError):
-    """To write the file would destroy an input."""
+    """Writing the file would destroy an input."""
 
     exit_status = WRONG_CALL
 

@@ -11,19 +11,21 @@ from extraction.pages.page import Kind, Page, Place
 from extraction.profiles import as_site, read_pages
 from extraction.results import Phrase
 from extraction.site_text import MOST_CHARACTERS
+from extraction.summary import rank_pages
 from extraction.text.corpus import Corpus
 from extraction.text.language import Language
 from extraction.text.plain import split_paragraphs
-from sitegist.documents.reading import Document
-from sitegist.files import InputError
-from sitegist.ranking.recipe import Recipe
+from sitegist.documents.document import Document
+from sitegist.ranking.config import RankingConfig
 from storage.records import GIST
+from userfiles.inputs import InputError
 
 TOP = 10
 EVERY = 10**9  # as `top`, lists every phrase
 _TITLE, _BODY = int(Place.HEADING | Place.TOP_HEADING | Place.MAIN), int(Place.MAIN)
-# The language is told from the first documents, their first paragraphs, and the first characters of those.
+# The language is detected from the first documents, their first paragraphs, and the first characters of those.
 _SAMPLE_PAGES, _SAMPLE_PARAGRAPHS, _SAMPLE_CHARACTERS = 5, 20, 400
+_HTML_URL = "file:///"  # the URL of each HTML document; one of plain text has none
 _METHODS = {GIST: gist.rank, **METHODS}
 
 
@@ -35,12 +37,12 @@ def keyphrases(
     `method` is gist (the default), tfidf, kea, cvalue, sequitur or frequency. The options are those of
     `sitegist phrases`, such as `stop_list=["figure"]` or `kea_model="mine.npz"`. A blank text has no phrases.
     """
-    recipe = Recipe.parse(method=method, top=top, **options)
+    config = RankingConfig.parse(method=method, top=top, **options)
     texts = list(text) if isinstance(text, Iterable) and not isinstance(text, str | bytes) else [text]
     if wrong := [item for item in texts if not isinstance(item, str)]:
         raise TypeError(f"keyphrases takes a str, or several, not {type(wrong[0]).__name__}")
     pages = [page for item in texts if (page := _text_page(None, item)).texts]
-    return rank_together(pages, recipe, language)
+    return rank_together(pages, config, language)
 
 
 def noun_phrases(text: str, *, language: str | None = None, **options: Any) -> list[Phrase]:
@@ -48,53 +50,48 @@ def noun_phrases(text: str, *, language: str | None = None, **options: Any) -> l
     return keyphrases(text, "sequitur", EVERY, language=language, start_rule=True, **options)
 
 
-def rank_document(document: Document, recipe: Recipe, language: str | None = None) -> list[Phrase]:
-    return rank_together([page_of(document, recipe)], recipe, language or document.language)
+def rank_document(document: Document, config: RankingConfig, language: str | None = None) -> list[Phrase]:
+    return rank_together([page_of(document, config)], config, language or document.language)
 
 
-def rank_together(pages: Sequence[Page], recipe: Recipe, language: str | None = None) -> list[Phrase]:
-    """Several documents are ranked as the pages of a site are, with the first as its home page."""
-    if len(pages) > 1 and recipe.method == GIST:
-        from extraction.summary import rank_pages
-
-        pages = recipe.without_stop_phrases(_as_site(pages, recipe))
+def rank_together(pages: Sequence[Page], config: RankingConfig, language: str | None = None) -> list[Phrase]:
+    """Rank documents as one corpus. The gist treats several as the pages of a site, the first as its home page."""
+    if len(pages) > 1 and config.method == GIST:
+        pages = config.without_stop_phrases(_as_site(pages, config))
         if sum(map(len, {text for page in pages[:-1] for text in page.texts})) > MOST_CHARACTERS:
             warnings.warn(
                 f"The gist reads only the documents in the first {MOST_CHARACTERS:,} characters.", stacklevel=3
             )
         return rank_pages(
-            pages, GIST, recipe.text, recipe.top or TOP, recipe.options, language_of(pages, recipe, language)
+            pages, GIST, config.text, config.top or TOP, config.options, language_of(pages, config, language)
         )
     if not pages:
         return []
-    return _METHODS[recipe.method](corpus_of(pages, recipe, language), recipe.options).top(recipe.top or TOP)
+    chosen = [chosen_text(page, config) for page in config.without_stop_phrases(_as_site(pages, config))]
+    corpus = Corpus.of(chosen, language_of(pages, config, language))
+    return _METHODS[config.method](corpus, config.options).top(config.top or TOP)
 
 
-def corpus_of(pages: Sequence[Page], recipe: Recipe, language: str | None = None) -> Corpus:
-    chosen = [chosen_text(page, recipe) for page in recipe.without_stop_phrases(_as_site(pages, recipe))]
-    return Corpus.of(chosen, language_of(pages, recipe, language))
-
-
-def language_of(pages: Sequence[Page], recipe: Recipe, given: str | None) -> Language:
+def language_of(pages: Sequence[Page], config: RankingConfig, given: str | None) -> Language:
     """The given language, else that of the first documents' text, else English."""
-    texts = (text for page in pages[:_SAMPLE_PAGES] for text in chosen_text(page, recipe)[:_SAMPLE_PARAGRAPHS])
+    texts = (text for page in pages[:_SAMPLE_PAGES] for text in chosen_text(page, config)[:_SAMPLE_PARAGRAPHS])
     sample = " ".join(text[:_SAMPLE_CHARACTERS] for text in texts)
-    return recipe.language(given or language_of_text(sample) or "en")
+    return config.language(given or language_of_text(sample) or "en")
 
 
-def chosen_text(page: Page, recipe: Recipe) -> list[str]:
-    """The gist reads a web page's whole main text, as does any method where the page has no narrative."""
-    if recipe.text == "all" or not page.url:
+def chosen_text(page: Page, config: RankingConfig) -> list[str]:
+    """The paragraphs to rank: a web page's narrative, or its main text for the gist or if it has no narrative."""
+    if config.text == "all" or not _is_html(page):
         return page.texts
-    if recipe.method != GIST and Kind.NARRATIVE in page.kinds:
+    if config.method != GIST and Kind.NARRATIVE in page.kinds:
         return [text for text, kind in zip(page.texts, page.kinds, strict=True) if kind is Kind.NARRATIVE]
     return [text for text, kind in zip(page.texts, page.kinds, strict=True) if kind is not Kind.BOILERPLATE]
 
 
-def page_of(document: Document, recipe: Recipe) -> Page:
-    """Only a page that was HTML has an address."""
+def page_of(document: Document, config: RankingConfig) -> Page:
+    """Parse a document into a `Page`, or raise `InputError` if it has no text."""
     if document.html:
-        (page,) = read_pages([(document.html, "file:///")], recipe.profile)
+        (page,) = read_pages([(document.html, _HTML_URL)], config.profile)
         if page.cut_short:
             warnings.warn(f"{document.origin}: it is too large or deeply nested, and was read in part", stacklevel=2)
     else:
@@ -116,5 +113,10 @@ def _text_page(title: str | None, text: str) -> Page:
     )
 
 
-def _as_site(pages: Sequence[Page], recipe: Recipe) -> Sequence[Page]:
-    return as_site(pages, recipe.profile) if len(pages) > 1 and all(page.url for page in pages) else pages
+def _is_html(page: Page) -> bool:
+    return bool(page.url)
+
+
+def _as_site(pages: Sequence[Page], config: RankingConfig) -> Sequence[Page]:
+    """Among several HTML documents, treat text that repeats as boilerplate."""
+    return as_site(pages, config.profile) if len(pages) > 1 and all(map(_is_html, pages)) else pages

@@ -1,27 +1,29 @@
-"""Bytes to text, and text to lines. No letter is dropped in silence."""
+"""Decoding bytes and splitting text into lines. Bytes that cannot be decoded are kept, so they can be reported."""
 
 import codecs
 import io
 import re
 from collections.abc import Iterable, Iterator
 
-from crawler.files import Complain, FileError, Line
+from w3lib.encoding import html_to_unicode
+
+from userfiles import FileError, Line, Warn
 
 MAX_LINE = 65_536  # characters; a longer line is reported and skipped
-MAX_SKIPPED = 256_000_000  # characters; a line that still has not ended ends the file
+MAX_SKIPPED = 256_000_000  # characters; a file with a longer line is refused
 SAVE_AS_UTF_8 = "save the file as UTF-8 (in a spreadsheet, CSV UTF-8)"
 NOT_UTF_8 = f"the text is not UTF-8; {SAVE_AS_UTF_8}"
 
 _OPEN_META = b"<meta"
 _UNDECODED = re.compile("[\udc80-\udcff]")
-_TAR_MARK, _TAR_MARK_AT = "ustar", 257
+_TAR_MAGIC, _TAR_MAGIC_OFFSET = "ustar", 257
 _STRAY_NULS = 8  # a few, or one in a thousand bytes, do not make a file binary
 
 
 def decode(blocks: Iterable[bytes]) -> Iterator[str]:
-    """UTF-8, or UTF-16 with its byte-order mark, with `\\n` for every kind of line end.
+    """Decode UTF-8, or UTF-16 with its byte-order mark. Every kind of line end becomes `\\n`.
 
-    Other bytes come as lone surrogates, so that a reader can name their line: see `has_undecoded`.
+    Invalid bytes become lone surrogates, so that a reader can name their line: see `has_undecoded`.
     """
     blocks = iter(blocks)
     start = next(blocks, b"")
@@ -36,14 +38,12 @@ def decode(blocks: Iterable[bytes]) -> Iterator[str]:
 
 
 def decode_html(data: bytes) -> str:
-    """As a browser reads a page that comes with no HTTP header."""
-    return decode_answer(data, "")[1]
+    """Decode a page that has no HTTP headers, as a browser would."""
+    return decode_response(data, "")[1]
 
 
-def decode_answer(data: bytes, content_type: str, url: str | None = None) -> tuple[str, str]:
+def decode_response(data: bytes, content_type: str, url: str | None = None) -> tuple[str, str]:
     """The encoding and the text of a page, as a browser reads it."""
-    from w3lib.encoding import html_to_unicode
-
     if data[-len(_OPEN_META) :].lower() == _OPEN_META:  # w3lib 2.6 panics on a page that is cut off just there
         data += b">"
     return html_to_unicode(content_type, data, url=url)
@@ -54,24 +54,25 @@ def has_undecoded(text: str) -> bool:
 
 
 def with_bytes_shown(text: str) -> str:
-    """Each byte that was not decoded as an escape, such as `caf\\xe9`."""
+    """The text with an escape for each undecoded byte, such as `caf\\xe9`."""
     return text.encode(errors="surrogateescape").decode(errors="backslashreplace")
 
 
-def read_lines(chunks: Iterable[str], complain: Complain) -> Iterator[Line]:
-    return within_limit(split(chunks, "\n"), complain)
+def read_lines(chunks: Iterable[str], warn: Warn) -> Iterator[Line]:
+    return skip_long_lines(split(chunks, "\n"), warn)
 
 
-def within_limit(lines: Iterable[Line], complain: Complain) -> Iterator[Line]:
+def skip_long_lines(lines: Iterable[Line], warn: Warn) -> Iterator[Line]:
+    """Skip and report the lines that are too long."""
     for number, line in lines:
         if len(line) > MAX_LINE:
-            complain(number, f"it is longer than {MAX_LINE:,} characters, and is not read")
+            warn(number, f"it is longer than {MAX_LINE:,} characters, and is not read")
         else:
-            yield number, line.lstrip("\ufeff")  # files that were joined keep their marks
+            yield number, line.lstrip("\ufeff")  # concatenated files have a byte-order mark each
 
 
 def split(chunks: Iterable[str], separator: str) -> Iterator[Line]:
-    """Like `str.split`, with the line that each piece starts on. A piece far past `MAX_LINE` loses its middle."""
+    """Like `str.split`, with each piece's first line number. To bound memory, a very long piece loses its middle."""
     line, pending, skipped, skipped_lines = 1, "", 0, 0
     for chunk in chunks:
         *pieces, pending = (pending + chunk).split(separator)
@@ -90,7 +91,7 @@ def split(chunks: Iterable[str], separator: str) -> Iterator[Line]:
 
 def _unless_binary(start: str) -> str:
     nuls = start.count("\0")
-    if nuls and start.startswith(_TAR_MARK, _TAR_MARK_AT):
+    if nuls and start.startswith(_TAR_MAGIC, _TAR_MAGIC_OFFSET):
         raise FileError("it is a tar archive; unpack it and name the files in it")
     if nuls > len(start) / 4 and "\0\0\0\0" not in start:
         raise FileError("it is UTF-32, or UTF-16 without a byte-order mark; save it as UTF-8")
