@@ -87,8 +87,8 @@ def gold_sources(gold: GoldSource | Iterable[GoldSource]) -> list[GoldSource]:
 
 def gold_documents(gold: GoldSource | Iterable[GoldSource]) -> list[Document]:
     """Documents that all have gold phrases. A text or HTML file has its phrases in a .key file of the same name."""
-    sources = gold_sources(gold)
-    documents = [document for number, source in enumerate(sources, 1) for document in _read_gold(source, number)]
+    sources = enumerate(gold_sources(gold), 1)
+    documents = [document for number, source in sources for document in _read_gold(source, number)]
     if not documents:
         raise InputError("there are no gold documents")
     for document in documents:

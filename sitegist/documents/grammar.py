@@ -35,9 +35,8 @@ def grammar(text: str | Iterable[str], symbols: Symbols = "nouns", language: str
     if symbols not in ("nouns", "words", "characters"):
         raise ValueError(f"symbols cannot be {symbols!r}; choose from nouns, words, characters")
     if isinstance(text, str) and symbols == "nouns":
-        corpus = Corpus.of(
-            [split_paragraphs(text)], RankingConfig().language(language or language_of_text(text) or "en")
-        )
+        code = language or language_of_text(text) or "en"
+        corpus = Corpus.of([split_paragraphs(text)], RankingConfig().language(code))
         numbers = symbols_of(corpus)
         word_ids = corpus.ids[firsts(numbers, len(corpus.vocabulary) + 1)[numbers]]
         names = np.where(numbers == DELIMITER, DELIMITER_SIGN, np.array(corpus.vocabulary.words, object)[word_ids])

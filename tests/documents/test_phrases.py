@@ -6,7 +6,6 @@ import pytest
 
 import sitegist
 from extraction.text.plain import split_paragraphs
-from sitegist import files
 from sitegist.documents.document import form_of
 from tests.documents.samples import PAGE, PROSE, write, write_lines
 
@@ -115,7 +114,7 @@ def test_what_is_not_text_is_named(empty_cell):
 
 
 def test_a_file_past_the_limit_is_refused(cli, monkeypatch):
-    monkeypatch.setattr(files, "LARGEST_FILE", 1_000_000)
+    monkeypatch.setattr("userfiles.inputs.LARGEST_FILE", 1_000_000)
     assert "over 1 MB" in cli("phrases", write("big.txt.gz", gzip.compress(b"a " * 600_000)), status=1).stderr
 
 
