@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+import msgspec
+
 from crawler.addresses import Seed
 
 
@@ -9,8 +11,7 @@ class ListError(ValueError):
     """A list that cannot be read at all, or a selection that makes no sense."""
 
 
-@dataclass(frozen=True, slots=True)
-class Entry:
+class Entry(msgspec.Struct, frozen=True):  # many times faster to create than a frozen dataclass
     """One row of a list, with its address parsed. It has either a `seed` to crawl or a `problem`."""
 
     list_name: str
@@ -19,7 +20,7 @@ class Entry:
     seed: Seed | None
     problem: str = ""
     category: str = ""
-    columns: dict[str, str] = field(default_factory=dict)  # the user's other columns, in their order
+    columns: dict[str, str] = msgspec.field(default_factory=dict)  # the user's other columns, in their order
     line: int = 0
     is_damaged: bool = False  # part of the line could not be read
 

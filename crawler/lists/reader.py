@@ -102,8 +102,10 @@ def _cleaned(rows: Iterable[ListRow], warn: Warn, warn_unread: Warn) -> Iterator
                 else:
                     warn(row.line, f"skipped: {error}" if row.address else "skipped: it has no address")
                 continue
-        for problem in filter(None, (row.problem, bad_bytes)):
-            warn(row.line, problem)
+        if row.problem:
+            warn(row.line, row.problem)
+        if bad_bytes:
+            warn(row.line, bad_bytes)
         yield row
 
 
