@@ -6,7 +6,7 @@ from typing import Any
 
 from scrapy.exporters import CsvItemExporter, XmlItemExporter
 
-from storage.cells import as_cell, inert
+from userfiles.escaping import as_cell, escape_formula
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _NOT_IN_A_NAME = re.compile(r"[^A-Za-z0-9_.\-À-ÖØ-öø-ıα-ωΑ-ΡΣ-Ωа-яА-Яぁ-んァ-ヶ一-龥]|^(?=[\d.-]|$)")
@@ -18,7 +18,7 @@ class SpreadsheetExporter(CsvItemExporter):
             self.stream.write("\ufeff")  # without it, Excel does not read the file as UTF-8
 
     def serialize_field(self, field: object, name: str, value: Any) -> str | float:
-        return inert(as_cell([item["phrase"] for item in value] if name == "phrases" else value))
+        return escape_formula(as_cell([item["phrase"] for item in value] if name == "phrases" else value))
 
 
 class WellFormedXmlExporter(XmlItemExporter):

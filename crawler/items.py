@@ -10,7 +10,7 @@ from scrapy import Field, Item
 
 from crawler.analysis.packing import decode_page, encode_page, mark_edited, pack_page, unpack_page
 from crawler.outcomes import Outcome
-from extraction.pages.page import Kind, Page
+from extraction.pages.page import Page, ParagraphKind
 from storage.records import Fetch
 
 
@@ -38,7 +38,7 @@ class PendingPage:
     def store(self) -> asyncio.Future[None]:
         if self.unclassified:  # the narrative pipeline is switched off
             page, self.unclassified, self.is_edited = self.read(), None, True
-            page.kinds, page.layout = page.kinds or [Kind.CONTENT] * len(page.texts), None
+            page.kinds, page.layout = page.kinds or [ParagraphKind.CONTENT] * len(page.texts), None
             self.write(page)
         if self.is_edited and self.fetch.analysis:
             self.fetch.analysis = mark_edited(self.fetch.analysis)
@@ -104,7 +104,10 @@ class PageItem(Item):
             if page.layout and len(paragraphs) != len(page.texts):
                 raise ValueError("only a pipeline numbered from 21 to 29 may add or remove paragraphs")
             places = dict(zip(page.texts, page.places, strict=True))
-            page.texts, page.kinds = [each["text"] for each in paragraphs], [Kind(each["kind"]) for each in paragraphs]
+            page.texts, page.kinds = (
+                [each["text"] for each in paragraphs],
+                [ParagraphKind(each["kind"]) for each in paragraphs],
+            )
             if len(page.places) != len(page.texts):
                 page.places = [places.get(text, 0) for text in page.texts]
         elif title == page.title:
@@ -115,5 +118,5 @@ class PageItem(Item):
 
 
 def _paragraphs(page: Page) -> list[dict[str, str]]:
-    kinds = chain(page.kinds, repeat(Kind.CONTENT))
+    kinds = chain(page.kinds, repeat(ParagraphKind.CONTENT))
     return [{"text": text, "kind": kind.value} for text, kind in zip(page.texts, kinds, strict=False)]

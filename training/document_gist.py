@@ -23,7 +23,7 @@ from extraction.pages.parse import parse_page
 from extraction.text.clean import split_paragraphs
 from extraction.text.corpus import Corpus
 from extraction.text.language import load_language
-from sitegist.documents.reading import Document, read_documents
+from sitegist.documents.document import Document, read_documents
 from training.networks import Estimator, fit_mlp
 from training.paragraphs.corpus import read_site
 

@@ -29,7 +29,7 @@ class Command(crawl.Command):
             super().process_options(args, opts)
             return
         from crawler.configuration import add_project_settings
-        from crawler.files.outputs import OutputError
+        from crawler.overwriting import OutputError
         from crawler.run.job import Job
 
         add_project_settings(self.settings)  # for its FEEDS, which -o adds to

@@ -7,9 +7,9 @@ import msgspec
 from scrapy.crawler import AsyncCrawlerProcess
 
 from crawler.addresses import Seed
-from crawler.files.outputs import OutputError
 from crawler.options import OptionError, Options
 from crawler.outcomes import Outcome
+from crawler.overwriting import OutputError
 from crawler.run import store_calls
 from crawler.run.job import CrawlsSites, Helpers, Job
 from crawler.run.targets import Targets

@@ -6,8 +6,7 @@ import pytest
 
 import sitegist
 from extraction.text.clean import split_paragraphs
-from sitegist import files
-from sitegist.documents.reading import form_of
+from sitegist.documents.document import form_of
 from tests.documents.samples import PAGE, PROSE, write, write_lines
 
 
@@ -115,7 +114,7 @@ def test_what_is_not_text_is_named(empty_cell):
 
 
 def test_a_file_past_the_limit_is_refused(cli, monkeypatch):
-    monkeypatch.setattr(files, "LARGEST_FILE", 1_000_000)
+    monkeypatch.setattr("userfiles.inputs.LARGEST_FILE", 1_000_000)
     assert "over 1 MB" in cli("phrases", write("big.txt.gz", gzip.compress(b"a " * 600_000)), status=1).stderr
 
 
@@ -150,7 +149,7 @@ def test_the_papers_profile_stems_as_porter_did():
 
 
 def test_a_cap_on_the_corpus_is_stated(cli, monkeypatch):
-    monkeypatch.setattr("sitegist.documents.ranking.MAX_CHARACTERS", 100)
+    monkeypatch.setattr("sitegist.documents.keyphrases.MAX_CHARACTERS", 100)
     result = cli("phrases", write("a.txt", PROSE), write("b.txt", "It has an oak frame."), "--corpus")
     assert result.stderr == "The gist reads only the documents in the first 100 characters.\n"
 

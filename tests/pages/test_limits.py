@@ -4,7 +4,7 @@ from extraction.pages.classify import classify_pages
 from extraction.pages.links import MAX_LINKS
 from extraction.pages.paragraphs import MAX_PARAGRAPHS
 from extraction.pages.parse import MAX_DEPTH, parse_page
-from sitegist.documents.paragraphs import paragraphs
+from sitegist.documents.web_page import paragraphs
 
 
 @pytest.mark.parametrize("tag", ["div", "span", "font", "blockquote"])

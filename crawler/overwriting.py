@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from crawler.files import with_home
 from crawler.outcomes import WRONG_CALL
 from storage.lists.files import is_same_file
+from userfiles import with_home
 
 
 class OutputError(ValueError):
-    """To write the file would destroy an input."""
+    """Writing the file would destroy an input."""
 
     exit_status = WRONG_CALL
 
