@@ -91,11 +91,12 @@ def _error_pages(pages: dict[str, Page], missing: Page | None) -> set[str]:
 def _outcomes(route: Route, by_url: dict[str, Fetch], used: dict[str, Page], error_pages: set[str]) -> dict[str, str]:
     """New outcomes for the pages that were not used. One that failed keeps the outcome that says why."""
     outcomes: dict[str, str] = {url: Outcome.UNUSED for url in by_url if url not in used}
-    outcomes |= route.others | dict.fromkeys(error_pages, Outcome.SOFT_404)
+    dropped = {url: Outcome.DROPPED for url, fetch in by_url.items() if fetch.outcome == Outcome.DROPPED}
+    outcomes |= dropped | route.others | dict.fromkeys(error_pages, Outcome.SOFT_404)
     return {
         url: outcomes[url]
         for url, fetch in by_url.items()
-        if url in outcomes and (fetch.outcome == Outcome.OK or outcomes[url] == Outcome.PROBE)
+        if url in outcomes and (fetch.outcome == Outcome.OK or outcomes[url] in (Outcome.PROBE, Outcome.DROPPED))
     }
 
 

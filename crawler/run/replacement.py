@@ -164,12 +164,13 @@ class _Comparison:
         return +causes
 
     def _expected(self, stored: StoredCrawl, coverage: Coverage, options: Options) -> Texts:
-        """The stored pages, home page first, less those that the new crawl's own options left out."""
+        """The stored pages, home page first, less those that the user's options or components left out."""
         home, *others = stored.pages
         pages = {page_key(page.url): page for page in others}
         if coverage.scope != stored.coverage.scope:  # another language has another home page
             home = pages.pop(page_key(self._route.home), home)
         is_other_scope = coverage.scope != stored.coverage.scope or _is_shallower(coverage, stored.coverage)
+        is_other_scope |= Outcome.DROPPED in self._route.others.values()  # a page that is not fetched hides its links
         is_stopped_as_asked = coverage.stopped_by in ("max_time", "max_requests") and _asks_for_less(stored, coverage)
         # Without these options the crawl would have come to such pages, unless a check has shown otherwise.
         are_untried_spared = is_stopped_as_asked or (
@@ -179,6 +180,7 @@ class _Comparison:
             key: page.texts
             for key, page in pages.items()
             if passes_patterns(page.url, key, options)
+            and self._outcomes.get(key) is not Outcome.DROPPED
             and (options.max_depth is None or page.depth <= options.max_depth)
             and (key in self._new or key in self._outcomes or not are_untried_spared)
         }

@@ -17,7 +17,7 @@ from crawler.walk.entrance import Entrance, enter
 from crawler.walk.frontier import Candidate, Frontier
 from crawler.walk.links import FIRST, link_to
 from crawler.walk.route import Route
-from crawler.walk.scope import Scope
+from crawler.walk.scope import Scope, passes_patterns
 from crawler.walk.urls import host_of, page_key, split_origin
 from crawler.walk.visit import PageRequest, Source, Visit
 from storage.records import FAILURES
@@ -172,25 +172,35 @@ class _Walk:
             self._route.probe = url
 
     async def _recheck(self, known: Sequence[str]) -> None:
-        """If half of the site is missing, ask for a few old addresses: are they gone, refused, or all one text?"""
-        route = self._route
-        is_one_page = len(route.pages) == len(known) == 1  # it has no other address to ask for but a made-up one
-        is_halved = 2 * len(route.pages) <= min(len(known), self._options.max_pages)
-        if not (is_halved or is_one_page) or self._options.max_depth == 0:
-            return
-        asked = set(map(page_key, [*route.pages, *route.others])) | self._kept_keys
-        home, origin = self._entrance.home, split_origin(self._entrance.home.url)[0]
-        known = [self._folder_url + PROBE_PAGE] if is_one_page else known
-        missing = sorted(url for url in known if page_key(url) not in asked and self._may_follow(url))
-        for url in missing[:: len(missing) // RECHECKED_PAGES + 1]:
+        """Ask for a few old addresses, to learn whether they are gone, refused, or all show one text."""
+        route, home = self._route, self._entrance.home
+        for url in self._to_recheck(known):
             if host_of(url) == host_of(home.url):  # the site may have changed its scheme or its `www`
-                url = origin + split_origin(url)[1]
+                url = split_origin(home.url)[0] + split_origin(url)[1]
             visit = await self._source.visit(PageRequest(url, self._may_follow, is_probe=True))
             outcome = Outcome.REDIRECT if visit.refresh else visit.outcome
             if outcome is Outcome.OK and visit.fingerprint == home.fingerprint:
                 outcome = Outcome.DUPLICATE
             self._note_exit(url, visit)
             route.others[url], route.rechecked[url] = Outcome.PROBE, outcome
+
+    def _to_recheck(self, known: Sequence[str]) -> list[str]:
+        """Some unvisited old addresses if half of the site is missing, or a made-up one if only one page is due."""
+        route, options = self._route, self._options
+        if not known or 2 * len(route.pages) > max(2, min(len(known), options.max_pages)):
+            return []
+        # If the home page now leads to another site, all the old addresses lie outside the scope.
+        allowed = {
+            key: url
+            for url in known
+            if passes_patterns(url, key := page_key(url), options) and (route.moved or self._entrance.scope.holds(key))
+        }
+        is_home_alone = allowed.keys() <= {self._start.key, *self._kept_keys} or len(known) == 1
+        if len(route.pages) == 1 and (is_home_alone or options.max_pages == 1 or options.max_depth == 0):
+            return [self._folder_url + PROBE_PAGE]
+        asked = set(map(page_key, [*route.pages, *route.others])) | self._kept_keys
+        missing = sorted(url for key, url in allowed.items() if key not in asked and options.max_depth != 0)
+        return missing[:: len(missing) // RECHECKED_PAGES + 1]
 
     def _budget_spent(self) -> tuple[str, str]:
         """The option whose budget is spent, if any, and the reason in words."""

@@ -96,7 +96,7 @@ class Notifying:
 class KeepingHome:
     def process_item(self, item):
         if not item["url"].endswith("/"):
-            raise DropItem
+            raise DropItem("not the home page")
         return item
 
 

@@ -126,6 +126,7 @@ NEVER = {
     ),
     "password page": ({"/robots.txt": text(""), "/luk": page(SHOP_CLOSED), "*": redirect("/luk")}, "soft_404"),
     "unlinked and refused": (ONE_PAGE | {"/robots.txt": text(""), "*": answer(status=403)}, "blocked"),
+    "notice on another host": ({}, "soft_404"),  # its routes need a second server
     "all to one log-in": (behind_home(redirect("http://elsewhere.test/in?next=1")), "soft_404"),
 }
 LATER = {
@@ -182,6 +183,8 @@ def crawls(request, tmp_path_factory):
         good = run()
         for name, routes in cases.items():
             servers[name].routes = routes
+        notice = web.site({"*": page(BACK_SOON)})
+        servers["notice on another host"].routes = {"/robots.txt": text(""), "*": redirect(notice.url)}
         servers["blocked halfway"].routes = after(SIZE // 2, answer(status=403))
         servers["dies"].routes = after(5, None)
         servers["another remnant"].routes = site(9)
@@ -239,6 +242,20 @@ def test_the_rule_holds_for_a_site_of_a_few_pages(crawls, name):
 def test_accept_changes_stores_what_is_left(crawls):
     for name in ("403", "unlinked and refused"):
         assert (crawls.accepted.rows[name].status, crawls.accepted.rows[name].pages) == ("ok", 1)
+
+
+@pytest.mark.parametrize("options", [("--max-pages", "1"), ("--max-depth", "0"), ("--include", "^/nowhere")])
+def test_a_crawl_of_the_home_page_alone_tells_a_notice_from_a_new_text(web, tmp_path, options):
+    servers = {"notice": web.site(site()), "rewritten": web.site(site())}
+    sites = write_list(tmp_path, {name: server.url for name, server in servers.items()})
+    with closing(Sitegist(tmp_path, str(tmp_path / "sites.db"))) as sitegist:
+        sitegist.run("run", sites, *QUICK)
+        servers["notice"].routes = {"*": page(f"{BACK_SOON}</p><p>{SHOP_CLOSED}")}
+        servers["rewritten"].routes = site(edition="new")
+        before = len(servers["notice"].requests)
+        rows = map(json.loads, sitegist.run("run", sites, *QUICK, "--format", "jsonl", *options).out.splitlines())
+    assert [(row["status"], row["pages"]) for row in rows] == [("soft_404", SIZE), ("ok", 1)]
+    assert not {request.path for request in servers["notice"].requests[before:]} & set(paths())
 
 
 def test_a_kept_summary_counts_as_a_failure(crawls):

@@ -111,7 +111,7 @@ def test_a_spider_middleware_and_the_stats(web, tmp_path, crawl):
     crawl("Filter the spider's output, and read the stats", server.url)
     assert outcome_of_vacancies(tmp_path) == [("dropped", "a spider middleware dropped it")]
     log = (tmp_path / "crawl.log").read_text("utf-8")
-    for stat in ("'vacancies/skipped': 1,", f"'downloader/request_count': {len(server.requests)},", "'sites/ok': 1,"):
+    for stat in ("'vacancies/skipped': 1", f"'downloader/request_count': {len(server.requests)},", "'sites/ok': 1,"):
         assert stat in log
     assert "item_dropped_count" not in log
 
