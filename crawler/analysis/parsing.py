@@ -1,4 +1,4 @@
-"""From the bytes of an answer to a parsed page, and to what the walk needs to know of it."""
+"""From the bytes of a response to a parsed page, and to what the walk needs to know of it."""
 
 import hashlib
 

@@ -5,7 +5,7 @@ Each imports what it needs when called, so that the crawl's own process can name
 
 from crawler.analysis.download import Download, ParsedPage
 from crawler.analysis.packing import decode_page, encode_page, pack_page
-from crawler.walk.route import Route
+from crawler.walk.result import WalkResult
 from storage.records import OK, Ending, Fetch
 
 # Loaded by a worker as it starts, while the crawl's own process is still loading Scrapy.
@@ -44,7 +44,7 @@ def class_narrative(pages: list[bytes]) -> list[bytes]:
     return [pack_page(page) for page in classify_narrative([decode_page(page) for page in pages])]
 
 
-def summarize_site(route: Route, fetches: list[Fetch], language: str) -> Ending:
+def summarize_site(walk: WalkResult, fetches: list[Fetch], language: str) -> Ending:
     from crawler.analysis.post_crawl import conclude
 
-    return conclude(route, fetches, language)
+    return conclude(walk, fetches, language)

@@ -12,7 +12,7 @@ from itertools import chain, islice
 
 from crawler.options import Options
 from crawler.outcomes import TRANSIENT, Outcome
-from crawler.walk.route import Route
+from crawler.walk.result import WalkResult
 from crawler.walk.scope import passes_patterns
 from crawler.walk.urls import page_key
 from storage.packing import MARKS, unpack_paragraphs
@@ -71,15 +71,15 @@ def is_narrower(stored: StoredCrawl, ending: Ending) -> bool:
 
 
 def failure(
-    stored: StoredCrawl, ending: Ending, route: Route, rechecked: Texts, options: Options, now: datetime
+    stored: StoredCrawl, ending: Ending, walk: WalkResult, rechecked: Texts, options: Options, now: datetime
 ) -> Ending | None:
     """The failure that takes the place of a good ending, or None if that ending may replace the stored summary.
 
-    `rechecked` has the paragraphs now found at the addresses of `route.rechecked`.
+    `rechecked` has the paragraphs now found at the addresses of `walk.rechecked`.
     """
     if options.accept_changes:
         return None
-    comparison = _Comparison(stored, ending, route, rechecked, options)
+    comparison = _Comparison(stored, ending, walk, rechecked, options)
     known, readable = comparison.known, comparison.readable
     if not comparison.is_remnant and (2 * readable > known or comparison.is_rebuilt):
         return None
@@ -90,8 +90,8 @@ def failure(
         lost = f"most of the {known} pages that it had" if known > 1 else "the page that it had"
         reason = f"{_CAUSES[cause]} {lost}; --accept-changes stores what is left"
         return Ending(cause, reason)
-    if route.outcome is not Outcome.OK:
-        return Ending(route.outcome, route.reason)
+    if walk.outcome is not Outcome.OK:
+        return Ending(walk.outcome, walk.reason)
     if comparison.has_notice_at_home:
         return Ending(Outcome.SOFT_404, "its home page now shows a notice, and most of its other pages are gone")
     if not comparison.is_remnant and 2 * readable == known:
@@ -110,15 +110,17 @@ def failure(
 class _Comparison:
     """A new crawl beside the stored pages that it was expected to find."""
 
-    def __init__(self, stored: StoredCrawl, ending: Ending, route: Route, rechecked: Texts, options: Options) -> None:
-        self._route = route
+    def __init__(
+        self, stored: StoredCrawl, ending: Ending, walk: WalkResult, rechecked: Texts, options: Options
+    ) -> None:
+        self._walk = walk
         self._new: Texts = {page_key(url): texts for url, texts in unpack_paragraphs(ending.paragraphs)}
-        self._outcomes = _outcomes(route, ending)
-        self._rechecked = {page_key(url): _as_cause(outcome) for url, outcome in route.rechecked.items()}
+        self._outcomes = _outcomes(walk, ending)
+        self._rechecked = {page_key(url): _as_cause(outcome) for url, outcome in walk.rechecked.items()}
         self._old = self._expected(stored, ending.coverage, options)
 
-        leading_to = Counter(route.exits.values())
-        to_one_page = [page_key(url) for url, target in route.exits.items() if leading_to[target] > 1]
+        leading_to = Counter(walk.redirected_out.values())
+        to_one_page = [page_key(url) for url, target in walk.redirected_out.items() if leading_to[target] > 1]
         for key in [*self._with_one_text(rechecked), *self._with_other_text(rechecked), *to_one_page]:
             (self._rechecked if key in self._rechecked else self._outcomes)[key] = Outcome.SOFT_404
         self._read = [key for key in self._new if key not in self._outcomes]
@@ -129,7 +131,7 @@ class _Comparison:
         self._is_catch_all = self.known == 1 and may_be_notice and Outcome.SOFT_404 in self._rechecked.values()
         self.is_remnant = self._is_remnant()
         # Old addresses that lead to the home page are usual in a rebuilt site, and so are duplicates.
-        not_home = (page_key(url) for url, outcome in route.rechecked.items() if outcome is not Outcome.DUPLICATE)
+        not_home = (page_key(url) for url, outcome in walk.rechecked.items() if outcome is not Outcome.DUPLICATE)
         trouble = _REFUSALS | (_CAUSES.keys() & map(self._rechecked.__getitem__, not_home))
         self._is_mostly_trouble = sum(outcome in trouble for outcome in self._outcomes.values()) >= self.readable
 
@@ -137,11 +139,11 @@ class _Comparison:
     def is_rebuilt(self) -> bool:
         """Whether the site has moved its pages to new addresses, and let the crawl read them."""
         at_new_addresses = sum(key not in self._old for key in self._read[1:])
-        return 2 * at_new_addresses > self.readable and not (self._is_mostly_trouble or self._route.cut_off)
+        return 2 * at_new_addresses > self.readable and not (self._is_mostly_trouble or self._walk.cut_off)
 
     @property
     def has_notice_at_home(self) -> bool:
-        return page_key(self._route.home) not in self._new
+        return page_key(self._walk.home) not in self._new
 
     def unreadable(self) -> Counter[Outcome]:
         """How many of the stored pages are still there but cannot be read, by cause."""
@@ -152,8 +154,8 @@ class _Comparison:
             if outcome in _CAUSES and (key in self._old or outcome in _REFUSALS or is_in_doubt)
         )
         untried = sum(key not in self._new and key not in self._outcomes for key in islice(self._old, 1, None))
-        if self._route.cut_off:
-            causes[self._route.cut_off] += untried
+        if self._walk.cut_off:
+            causes[self._walk.cut_off] += untried
         else:
             for outcome in filter(_CAUSES.__contains__, self._rechecked.values()):
                 # A site that was only pruned may answer its old addresses as it likes, if its links work.
@@ -168,13 +170,13 @@ class _Comparison:
         home, *others = stored.pages
         pages = {page_key(page.url): page for page in others}
         if coverage.scope != stored.coverage.scope:  # another language has another home page
-            home = pages.pop(page_key(self._route.home), home)
+            home = pages.pop(page_key(self._walk.home), home)
         is_other_scope = coverage.scope != stored.coverage.scope or _is_shallower(coverage, stored.coverage)
-        is_other_scope |= Outcome.DROPPED in self._route.others.values()  # a page that is not fetched hides its links
+        is_other_scope |= Outcome.DROPPED in self._walk.others.values()  # a page that is not fetched hides its links
         is_stopped_as_asked = coverage.stopped_by in ("max_time", "max_requests") and _asks_for_less(stored, coverage)
         # Without these options the crawl would have come to such pages, unless a check has shown otherwise.
         are_untried_spared = is_stopped_as_asked or (
-            is_other_scope and not self._route.cut_off and not set(self._rechecked.values()) & _CAUSES.keys()
+            is_other_scope and not self._walk.cut_off and not set(self._rechecked.values()) & _CAUSES.keys()
         )
         return {page_key(home.url): home.texts} | {
             key: page.texts
@@ -242,11 +244,11 @@ def _is_shallower(coverage: Coverage, before: Coverage) -> bool:
     return coverage.max_depth is not None and (before.max_depth is None or coverage.max_depth < before.max_depth)
 
 
-def _outcomes(route: Route, ending: Ending) -> dict[str, Outcome]:
+def _outcomes(walk: WalkResult, ending: Ending) -> dict[str, Outcome]:
     """Why each address that the crawl asked for gave no page, by page key."""
     used = {page_key(url) for url, _ in ending.paragraphs.pages}
-    outcomes = route.others | {url: Outcome(outcome) for url, outcome in ending.outcomes.items()}
-    outcomes |= {url: Outcome.ERROR for url in route.pages[1:] if outcomes.get(url, Outcome.UNUSED) is Outcome.UNUSED}
+    outcomes = walk.others | {url: Outcome(outcome) for url, outcome in ending.outcomes.items()}
+    outcomes |= {url: Outcome.ERROR for url in walk.pages[1:] if outcomes.get(url, Outcome.UNUSED) is Outcome.UNUSED}
     return {
         key: _as_cause(outcome)
         for url, outcome in outcomes.items()

@@ -21,7 +21,7 @@ from crawler.sources.parser import PageParser
 from crawler.sources.rendering.renderer import Renderer
 from crawler.sources.rendering.source import RenderingSource
 from crawler.sources.web import StoredPages, WebSource
-from crawler.walk.route import Route
+from crawler.walk.result import WalkResult
 from crawler.walk.site import walk_site
 from crawler.workers.pool import analysis_failure
 from storage.records import FAILURES, GIST, Ending, WaitingSite
@@ -63,9 +63,9 @@ class SiteCrawler:
         on_host = self._on_host.setdefault(site.host, asyncio.Semaphore(job.options.per_host + 1))
         async with on_host, self._open_sites:
             with job.workers.summaries.walking():
-                route = await self._walk(site)
-            ending = replace(await self._summarize(site, route), archived_at=route.archived_at)
-            stored = await job.call(store_calls.finish_site, site.site, ending, route, job.options)
+                walk = await self._walk(site)
+            ending = replace(await self._summarize(site, walk), archived_at=walk.archived_at)
+            stored = await job.call(store_calls.finish_site, site.site, ending, walk, job.options)
         job.count(site, stored)
         for row in stored.rows:
             self._output.put_nowait(row.as_item())
@@ -75,7 +75,7 @@ class SiteCrawler:
         elif not stored.is_older:
             logger.info("%s: %s", site.url, "; ".join(item.phrase for item in ending.lists[GIST]))
 
-    async def _walk(self, site: WaitingSite) -> Route:
+    async def _walk(self, site: WaitingSite) -> WalkResult:
         job, archive = self._job, self._job.targets.archive
         seed = job.targets.seed_of(site)
         session = SiteSession(self._spider.crawler, job.options, self._backlog, seed, job.targets.permits_of(site))
@@ -89,15 +89,15 @@ class SiteCrawler:
         else:
             (source, known), archived_at = await self._web_source(context), None
         try:
-            route = await walk_site(seed.attempts, source, job.options, session.deadline, known)
+            walk = await walk_site(seed.attempts, source, job.options, session.deadline, known)
         except Exception as error:
             logger.debug("The crawl of %s failed", seed.address, exc_info=True)
-            route = Route(Outcome.ERROR, analysis_failure(error).reason)
+            walk = WalkResult(Outcome.ERROR, analysis_failure(error).reason)
         finally:
             session.close()
             context.outbox.close()
         await source.all_stored()
-        return replace(route, notes=route.notes + source.final_notes(), archived_at=archived_at)
+        return replace(walk, notes=walk.notes + source.final_notes(), archived_at=archived_at)
 
     async def _web_source(self, context: SiteContext) -> tuple[WebSource, list[str]]:
         """The source, and the addresses of the pages behind the site's stored summary."""
@@ -108,11 +108,11 @@ class SiteCrawler:
         context.outbox.site.deadline = asyncio.timeout(job.options.time_budget)
         return source, [fetch.url for fetch in last_good if fetch.outcome == Outcome.OK]
 
-    async def _summarize(self, site: WaitingSite, route: Route) -> Ending:
-        if not route.pages and route.outcome is not Outcome.NEEDS_SCRIPTS:
-            return Ending(route.outcome, route.reason, outcomes=route.others)
+    async def _summarize(self, site: WaitingSite, walk: WalkResult) -> Ending:
+        if not walk.pages and walk.outcome is not Outcome.NEEDS_SCRIPTS:
+            return Ending(walk.outcome, walk.reason, outcomes=walk.others)
         fetches, options = await self._job.call(store_calls.saved_fetches, site.site), self._job.options
-        for part in _smaller_and_smaller(route):
+        for part in _attempts(walk):
             try:
                 ending = await self._job.workers.run_later(
                     len(part.pages), steps.summarize_site, part, fetches, options.language, seconds=SUMMARY_SECONDS
@@ -121,15 +121,15 @@ class SiteCrawler:
             except Exception as error:
                 logger.debug("The summary of %s failed", site.url, exc_info=True)
                 reason = analysis_failure(error).reason
-        return Ending(Outcome.ERROR, reason, route.home_url, outcomes=route.others)
+        return Ending(Outcome.ERROR, reason, walk.home_url, outcomes=walk.others)
 
 
-def _smaller_and_smaller(route: Route) -> Iterator[Route]:
-    """The routes to summarise until one works, since a page or the site's sheer size may be what breaks the job."""
-    yield route
-    yield route  # its worker may have been killed from outside
-    count = len(route.pages)
+def _attempts(walk: WalkResult) -> Iterator[WalkResult]:
+    """Ever fewer pages to try in turn, since one page or the site's size may be what breaks the summary."""
+    yield walk
+    yield walk  # its worker may have been killed from outside
+    count = len(walk.pages)
     while count > 1:
         count = max(1, count // 4)
-        stop = f"the analysis of all {len(route.pages)} pages failed, so only the first {count} were used"
-        yield replace(route, pages=route.pages[:count], stop=stop, stopped_by=FAILURES)
+        stop = f"the analysis of all {len(walk.pages)} pages failed, so only the first {count} were used"
+        yield replace(walk, pages=walk.pages[:count], stop=stop, stopped_by=FAILURES)

@@ -14,7 +14,7 @@ from crawler.analysis.packing import unpack_page
 from crawler.options import Options
 from crawler.outcomes import Outcome
 from crawler.run import replacement
-from crawler.walk.route import Route
+from crawler.walk.result import WalkResult
 from crawler.walk.urls import page_key
 from storage.packing import MARKS
 from storage.records import OK, Coverage, Ending, Fetch, Progress, Row, StoredCrawl, WaitingSite
@@ -76,13 +76,13 @@ class StoredSite(NamedTuple):
     is_narrower: bool  # whether a larger crawl has given way to it, as its options asked
 
 
-def finish_site(db: str, run: int, site: int, ending: Ending, route: Route, options: Options) -> StoredSite:
+def finish_site(db: str, run: int, site: int, ending: Ending, walk: WalkResult, options: Options) -> StoredSite:
     """Store the ending, or the failure that it amounts to beside the site's stored crawl."""
     crawls, is_narrower = _store(db).crawls, False
     rechecked = {
         page_key(fetch.url): [MARKS["content"] + text for text in unpack_page(fetch.analysis).texts]
-        for fetch in (crawls.so_far(run, site) if route.rechecked else ())
-        if fetch.analysis and route.rechecked.get(fetch.url) is Outcome.OK
+        for fetch in (crawls.so_far(run, site) if walk.rechecked else ())
+        if fetch.analysis and walk.rechecked.get(fetch.url) is Outcome.OK
     }
 
     def review(stored: StoredCrawl) -> Ending | None:
@@ -91,7 +91,7 @@ def finish_site(db: str, run: int, site: int, ending: Ending, route: Route, opti
             return None
         if ending.status != OK or not stored.pages:
             return ending
-        if failure := replacement.failure(stored, ending, route, rechecked, options, datetime.now(UTC)):
+        if failure := replacement.failure(stored, ending, walk, rechecked, options, datetime.now(UTC)):
             return failure
         if is_narrower := replacement.is_narrower(stored, ending):
             note = f"Its options ask for less than the last crawl's, whose {len(stored.pages):,} pages it replaces."

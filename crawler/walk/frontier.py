@@ -76,10 +76,10 @@ class Frontier:
             self._heap.sort()
             self._forget(self._heap[self._capacity :])
 
-    def take(self, most: int, *, last_too: bool = True) -> list[Candidate]:
-        """Remove and return the best candidates. Without `last_too`, those that come last are left waiting."""
+    def take(self, most: int, *, with_low_priority: bool = True) -> list[Candidate]:
+        """Remove and return the best candidates. Legal pages and the like wait, unless `with_low_priority` is set."""
         taken: list[Candidate] = []
-        while len(taken) < most and self._settle() and (last_too or self._heap[0][0] < COMES_LAST):
+        while len(taken) < most and self._settle() and (with_low_priority or self._heap[0][0] < COMES_LAST):
             candidate = heapq.heappop(self._heap)[-1]
             self.close(candidate.key)
             self._taken_from.update(self._sections(candidate.key))
@@ -97,7 +97,7 @@ class Frontier:
         return self._settle()
 
     def _settle(self) -> bool:
-        """Bring the best candidate, if any, to the top. Ranks rise as sections fill, so they are checked here."""
+        """Bring the best candidate to the top of the heap. A link's cost rises as its section is visited, so recompute it."""
         while self._heap:
             rank, order, cost, candidate = self._heap[0]
             if self._costs.get(candidate.key) != cost:

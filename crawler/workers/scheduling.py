@@ -1,7 +1,7 @@
 """When a site's summary gets a worker.
 
-Walks wait for their pages to be read, while nothing waits for a summary. So summaries fill the time that the workers
-have to spare. The longest walk then ends sooner, and leaves the other cores work to do while its site is summarised.
+A walk cannot go on until its pages are parsed, whereas nothing waits for a summary. So parsing has priority, and
+summaries run when a worker is free.
 """
 
 import asyncio

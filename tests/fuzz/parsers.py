@@ -49,13 +49,12 @@ def sheet(file):
 
 
 def page(file):
-    from crawler.analysis.reading import read
-
     from crawler.analysis.download import Download
+    from crawler.analysis.parsing import parse
     from storage.records import Fetch
 
     fetch = Fetch("http://a.example/", "ok", location="http://a.example/")
-    read(Download(fetch, "text/html", file.read_bytes(), is_home=True))
+    parse(Download(fetch, "text/html", file.read_bytes(), is_home=True))
 
 
 def paragraphs(file):
@@ -82,8 +81,8 @@ def stop_list(file):
 
 def warc(file):
     from crawler.outcomes import FetchError
-    from crawler.sources.archives.answers import body_of
     from crawler.sources.archives.archive import Archive
+    from crawler.sources.archives.responses import body_of
 
     archive = Archive([file], ignore)
     list(archive.entries(Selection()))

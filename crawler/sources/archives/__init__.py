@@ -1,1 +1,1 @@
-"""Sites from WARC files. `files` is light; the rest is imported only by a run that names an archive."""
+"""Sites from WARC files. All but `files` is imported only by a run that names an archive."""

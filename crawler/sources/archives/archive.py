@@ -18,7 +18,7 @@ from userfiles import with_home
 
 
 class BadRecord(BadLine):
-    """Its `line` is an offset."""
+    """A record that cannot be used. Its `line` is its offset in bytes."""
 
     def __str__(self) -> str:
         return f"{self.list_name}, byte {self.line:,}: {self.reason}"
@@ -42,7 +42,7 @@ class Archive:
             self._add_file(number)
         for number, offset, count in self.index.finish():
             problem = f"pages that only refer to an earlier capture, which none of these files holds: {count:,}"
-            on_bad_record(BadRecord(self._name(number), max(offset, 0), problem))
+            on_bad_record(BadRecord(self._names[number], max(offset, 0), problem))
 
     def entries(self, selection: Selection) -> Iterator[Entry]:
         """A row for each site, as if a list named it."""
@@ -52,20 +52,20 @@ class Archive:
             try:
                 seed = parse_seed(row.address)
             except AddressError as error:
-                yield Entry(self._name(row.line), error.address, error.address, None, error.reason)
+                yield Entry(self._names[row.line], error.address, error.address, None, error.reason)
             else:
                 self.index.add_site(seed.key)
-                yield Entry(self._name(row.line), row.address, row.address, seed)
+                yield Entry(self._names[row.line], row.address, row.address, seed)
         if row is None:
             raise ListError(f"{', '.join(self._names[:3])}: no web page was found")
 
     def record(self, capture: Capture) -> Record:
         """Raises `FetchError` if the file is no longer what it was."""
         try:
-            with nullcontext(self._spool) if capture.file < 0 else self._paths[capture.file].open("rb") as file:
+            with nullcontext(self._spool) if capture.is_unpacked else self._paths[capture.file].open("rb") as file:
                 return read_record(file, capture.offset)
         except (OSError, Damaged, SharedMember):
-            raise FetchError(Outcome.ERROR, f"{self._name(capture.file)} changed while it was read") from None
+            raise FetchError(Outcome.ERROR, f"{self._names[capture.file]} changed while it was read") from None
 
     def _add_file(self, number: int) -> None:
         name = self._names[number]
@@ -77,13 +77,9 @@ class Archive:
         try:
             with self._paths[number].open("rb") as file:
                 for holder, offset, record in scan(file, self._spool, complain):
-                    self.index.add(record, number if holder is file else ~number, offset)
+                    self.index.add(record, number, offset, is_unpacked=holder is not file)
         except OSError as error:
             raise ListError(f"{name}: {error.strerror}") from None
-
-    def _name(self, file: int) -> str:
-        """A negative number stands for what was unpacked of a file."""
-        return self._names[max(file, ~file)]
 
     def _address(self, host: str, url: str) -> str:
         """A site is its host, unless all that was captured is one folder, with its index page."""

@@ -26,7 +26,7 @@ logging.getLogger("warcio").addHandler(logging.NullHandler())  # it would print 
 
 
 class Damaged(Exception):
-    """The message completes "the record ..."."""
+    """A record cannot be read. The message continues a sentence that begins with "the record"."""
 
 
 class SharedMember(Exception):
@@ -67,7 +67,7 @@ class Member(io.RawIOBase):
 
 
 class _CappedLines:
-    """A stream whose lines, which only headers are read by, may not add up to more than the limit."""
+    """Limits the size of headers: they are read by `readline`, whose lines may not add up to more than the limit."""
 
     def __init__(self, stream: IO[bytes]) -> None:
         self.read, self._stream, self._left = stream.read, stream, 2 * MAX_HEADER_BYTES  # WARC's and HTTP's

@@ -7,9 +7,9 @@ from crawler.analysis.download import Download, ParsedPage
 from crawler.fetching.failures import status_failure
 from crawler.limits import MAX_REDIRECTS
 from crawler.outcomes import FetchError, Outcome
-from crawler.sources.archives.answers import body_of, content_type_of, status_of
 from crawler.sources.archives.archive import Archive
-from crawler.sources.archives.index import Capture, Kind
+from crawler.sources.archives.index import Capture, CaptureKind
+from crawler.sources.archives.responses import body_of, content_type_of, status_of
 from crawler.sources.base import PageSource, SiteContext
 from crawler.walk.links import Link, link_to
 from crawler.walk.scope import check_redirect
@@ -95,9 +95,9 @@ class ArchiveSource(PageSource):
         hops: list[str] = []
         while True:
             capture = self._index.find(url)
-            if capture is None or capture.kind == Kind.REVISIT:
+            if capture is None or capture.kind == CaptureKind.REVISIT:
                 raise FetchError(Outcome.NOT_FOUND, f"the archive does not hold {url}")
-            if capture.kind != Kind.REDIRECT:
+            if capture.kind != CaptureKind.REDIRECT:
                 return capture
             hops.append(url)
             check_redirect(url := capture.target, hops, may_follow, MAX_REDIRECTS)

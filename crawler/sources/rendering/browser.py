@@ -37,7 +37,7 @@ class BrowserLost(FetchError):
 
 
 class Browser(ScrapyPlaywrightDownloadHandler):
-    """Not one of Scrapy's registered handlers, which would load it for every crawl and let it do its own fetching."""
+    """It is not registered in DOWNLOAD_HANDLERS: every crawl would load it, and it would do its own fetching."""
 
     def __init__(self, crawler: Crawler, options: Options) -> None:
         # The handler starts at the signal of the engine, which has long passed. So it gets signals of its own.
@@ -45,6 +45,7 @@ class Browser(ScrapyPlaywrightDownloadHandler):
         self._signals = crawler.signals = SignalManager(crawler)
         super().__init__(crawler)
         self.config.startup_context_kwargs = {"idle": {}}  # which makes it start Chromium at once
+        self.config.max_pages_per_context = 1  # its default is CONCURRENT_REQUESTS, where 0 means no limit
         self._files = ExitStack()
         self.config.launch_options = {
             "executable_path": self._files.enter_context(without_root(find_browser())),

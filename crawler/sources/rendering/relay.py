@@ -16,7 +16,7 @@ AT_A_TIME = 6  # as in a browser; it also bounds what is under way when a page p
 
 _ALLOW_ORIGIN = "Access-Control-Allow-Origin"
 _NOBODY = "https://nobody.invalid"
-# The crawl speaks for itself in these, whatever a script sets.
+# Headers that a script may not set.
 _OWN_HEADERS = re.compile(
     r"user-agent|host|cookie|accept-(?:encoding|language)|content-length|connection|transfer-encoding|range|upgrade.*"
     r"|(?:sec|proxy|if)-.*|:.*"
@@ -53,7 +53,7 @@ class ScriptCache:
 
 
 class Relay:
-    """The network of one page."""
+    """Answers the requests of one page in the browser."""
 
     def __init__(self, site: int, session: SiteSession, cache: ScriptCache, page: Download) -> None:
         self._site, self._session, self._cache = site, session, cache

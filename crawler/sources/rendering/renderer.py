@@ -42,7 +42,7 @@ class Renderer:
             self._tabs.release()
 
     async def _take_tab(self, on_held_up: Callable[[float], None]) -> None:
-        """The wait is told as it goes, since it could outlast the site's time."""
+        """Wait for a free tab, and report the time spent twice a second, so that the site's deadline is put off."""
         taking = asyncio.create_task(self._tabs.acquire())
         try:
             while not taking.done():

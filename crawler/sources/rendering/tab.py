@@ -44,7 +44,7 @@ class Tab:
         page.on("popup", _close)
 
     async def read(self, page: Page) -> None:
-        """Wait until the page is complete, and take its snapshot. It never returns: its caller would take another."""
+        """Take a snapshot of the complete page. This never returns, or scrapy-playwright would take another."""
         await self._add_view(page)
         # Views behind `#/` links have no address that a server knows, so they count as parts of this page.
         seen = {"#/", "#!/", f"#{page.url.partition('#')[2]}"}

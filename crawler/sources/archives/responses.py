@@ -1,4 +1,4 @@
-"""The HTTP answer that a record holds."""
+"""The HTTP response that a record holds."""
 
 import io
 import re

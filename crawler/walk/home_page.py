@@ -1,4 +1,4 @@
-"""From a seed to the site's real home page."""
+"""Finding a site's real home page from the address that the user gave."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -16,7 +16,7 @@ from crawler.walk.visit import PageRequest, Source, Visit
 
 MAX_DOORWAYS = 5
 
-# Another scheme or host name may do better after these. Any other answer is the site's own word.
+# Another scheme or host name may do better after these. Any other answer is final.
 _POOR_ANSWERS = (
     Outcome.PARKED,
     Outcome.HTTP_ERROR,
@@ -27,15 +27,15 @@ _POOR_ANSWERS = (
 _WORTH_ANOTHER_TRY = (*_POOR_ANSWERS, Outcome.TLS_ERROR, Outcome.TIMEOUT, Outcome.UNREACHABLE)
 
 
-class Entrance(NamedTuple):
+class HomePage(NamedTuple):
     url: str  # as requested
-    home: Visit
+    visit: Visit
     scope: Scope
-    doorways: dict[str, Visit]  # the pages passed on the way, by requested address
+    doorways: dict[str, Visit]  # the refresh and language pages passed on the way, by requested address
     notes: list[str]
 
 
-async def enter(attempts: Sequence[str], source: Source, options: Options) -> Entrance:
+async def find_home_page(attempts: Sequence[str], source: Source, options: Options) -> HomePage:
     """Try a seed's addresses in turn, then pass through refreshes and choices of language."""
     failures: dict[str, Visit] = {}
     url, home = await _first_answer(attempts, source, failures)
@@ -53,7 +53,7 @@ async def enter(attempts: Sequence[str], source: Source, options: Options) -> En
         url, home, scope = onward, behind, scope.after_move(behind.url)
     if home.refresh:
         home = Visit(home.url, Outcome.REDIRECT_LOOP, "its pages refresh to one another for ever")
-    return Entrance(url, home, scope, doorways, _fallback_notes(home, failures))
+    return HomePage(url, home, scope, doorways, _fallback_notes(home, failures))
 
 
 def _fallback_notes(home: Visit, failures: dict[str, Visit]) -> list[str]:
@@ -68,7 +68,7 @@ def _onward(home: Visit, language: str) -> str:
     translation = home.editions.get(language, "")
     if home.refresh or not translation:
         return home.refresh or home.choice
-    # The declared language is often wrong, so the address has the last word.
+    # The declared language is often wrong, so the address decides.
     is_there = page_key(translation) == page_key(home.url) or (
         language_of_edition(edition(*split_key(page_key(home.url)))) == language
     )
