@@ -97,7 +97,7 @@ class Frontier:
         return self._settle()
 
     def _settle(self) -> bool:
-        """Bring the best candidate to the top of the heap. A link's cost rises as its section is visited, so recompute it."""
+        """Bring the best candidate to the top. Its rank is recomputed, as ranks rise when their section is visited."""
         while self._heap:
             rank, order, cost, candidate = self._heap[0]
             if self._costs.get(candidate.key) != cost:

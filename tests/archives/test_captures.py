@@ -24,6 +24,7 @@ LATER_RECORDS = {
     "not-modified": {"block": answer(status=304), "kind": "revisit"},
     "truncated": {"block": page("march"), "WARC_Truncated": "length"},
     "short": {"block": HALF},
+    "future": {"block": page("march"), "date": "2199-01-01"},
 }
 SPELLINGS = {
     "lower": lambda block: sha1(block).lower(),
@@ -40,7 +41,7 @@ def finished(tmp_path_factory):
     for name, later in LATER_RECORDS.items():
         url = f"http://{name}.test/"
         records += [record(url, JANUARY, date="2025-01-01"), record(url, FEBRUARY, date="2025-02-01")]
-        records.append(record(url, date="2025-03-01", **later))
+        records.append(record(url, **{"date": "2025-03-01"} | later))
     for name, spell in SPELLINGS.items():
         records.append(record(f"http://{name}.test/", FEBRUARY, WARC_Block_Digest=spell(answer(FEBRUARY))))
     records.append(record("http://only-cut.test/", FEBRUARY, WARC_Truncated="time"))
