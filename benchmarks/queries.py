@@ -17,8 +17,9 @@ from unittest.mock import patch
 
 from benchmarks.measuring import measure
 from benchmarks.reproduce.tables import print_table
+from extraction.results import Phrase, Summary
 from storage.packing import digest, pack_body, pack_paragraphs
-from storage.records import OK, Ending, Fetch, Listing, Phrase
+from storage.records import OK, CrawlResult, Fetch, Listing
 from storage.search import index
 from storage.store import Store
 from training.serving import SITEGIST
@@ -59,7 +60,11 @@ def fill(store: Store, sites: int, prose: Prose) -> None:
             paragraphs = pack_paragraphs((url, texts, ["narrative"] * PARAGRAPHS) for url, texts in pages.items())
             store.crawls.save(run, [(site.site, fetches)])
             store.crawls.finish(
-                run, site.site, Ending(OK, language="en", lists=dict.fromkeys(METHODS, phrases), paragraphs=paragraphs)
+                run,
+                site.site,
+                CrawlResult(
+                    OK, summary=Summary(language="en", lists=dict.fromkeys(METHODS, phrases)), paragraphs=paragraphs
+                ),
             )
         store.runs.finish(run)
 
@@ -133,7 +138,9 @@ def _store_again(source: Store, path: Path) -> tuple[float, int, int]:
                     fetch.digest, fetch.html = digest(body), pack_body(body)
             for first in range(0, len(fetches), 50):
                 target.crawls.save(run, [(new.site, fetches[first : first + 50])])
-            target.crawls.finish(run, new.site, Ending(OK, lists=lists, paragraphs=pack_paragraphs(texts)))
+            target.crawls.finish(
+                run, new.site, CrawlResult(OK, summary=Summary(lists=lists), paragraphs=pack_paragraphs(texts))
+            )
             seconds += time.process_time() - start
             pages, html = pages + len(texts), html + sum(len(body) for body in bodies if body)
     return seconds, pages, html

@@ -13,10 +13,11 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
+from extraction.results import Evidence, Phrase, Summary
 from sitegist.report import write_report
 from storage import Store
 from storage.packing import pack_paragraphs
-from storage.records import OK, Ending, Evidence, Listing, Phrase
+from storage.records import OK, CrawlResult, Listing
 
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 TYPE_AND_LAY_OUT = """text => {
@@ -45,14 +46,13 @@ def fill(store: Store, count: int) -> None:
         gist = [Phrase(" ".join(chance.sample(trade, 2)), 1 / rank, 3, why) for rank in range(1, 26)]
         plain = [Phrase(item.phrase, item.score, 3) for item in gist]
         kinds = ["narrative"] * 5 + ["boilerplate"] * 20
-        ending = Ending(
+        lists = {"gist": gist, "tfidf": plain, "kea": plain, "cvalue": plain}
+        result = CrawlResult(
             OK,
-            language="en",
-            lists={"gist": gist, "tfidf": plain, "kea": plain, "cvalue": plain},
-            sentences=prose[:3],
+            summary=Summary(language="en", lists=lists, sentences=prose[:3]),
             paragraphs=pack_paragraphs((url, prose + trade[:20], kinds) for url in urls),
         )
-        store.crawls.finish(run, waiting.site, ending)
+        store.crawls.finish(run, waiting.site, result)
 
 
 def browse(index: Path) -> tuple[float, float]:

@@ -1,4 +1,4 @@
-"""What the phrase methods and the post-crawl job return."""
+"""What the phrase methods and the post-crawl job return. `storage` imports this, so it must not import NumPy."""
 
 from dataclasses import dataclass, field
 
@@ -8,12 +8,12 @@ from msgspec import Struct
 class Evidence(Struct, frozen=True):
     """Why a phrase is in a summary."""
 
-    page_urls: tuple[str, ...]
-    sentence: str
-    ranks: dict[str, int]  # by method; a method that does not list the phrase is left out
+    page_urls: tuple[str, ...] = ()
+    sentence: str = ""
+    ranks: dict[str, int] = {}  # by method; a method that does not list the phrase is left out
 
 
-@dataclass(frozen=True)  # users get these, and pandas makes columns of a dataclass
+@dataclass(slots=True)  # users get these, and pandas makes columns of a dataclass
 class Phrase:
     phrase: str
     score: float
@@ -21,8 +21,21 @@ class Phrase:
     evidence: Evidence | None = field(default=None, repr=False)
 
 
-class Summary(Struct, frozen=True):
-    language: str
-    lists: dict[str, list[Phrase]]  # by method
-    sentences: list[str]
-    notes: list[str]  # such as that there was little prose, or that input was capped
+@dataclass(kw_only=True)
+class SiteFields:
+    """The fields that pass from a `Summary` to the site's rows. Each has the column of its name in the `sites` table.
+
+    A field that is added here becomes a JSON key, a Python attribute, and the column `site_NAME` of CSV and of the
+    `site_summaries` view. Its default stands for an unknown value. docs/contributing.md has the steps.
+    """
+
+    sentences: list[str] = field(default_factory=list)
+
+
+@dataclass(kw_only=True)
+class Summary(SiteFields):
+    """All that is computed from a site's pages. A field that is added here is stored, but is not part of a row."""
+
+    language: str = ""
+    lists: dict[str, list[Phrase]] = field(default_factory=dict)  # by method, from narrative text
+    notes: list[str] = field(default_factory=list)  # such as that there was little prose, or that input was capped

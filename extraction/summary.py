@@ -26,7 +26,7 @@ def summarize_pages(pages: Sequence[Page], language: str = "") -> Summary:
     top_keys, lists = _top_keys_and_lists(site)
     phrases, sentences = site_gist(site, top_keys, SUMMARY_SIZE)
     notes = _notes(site, len(pages) - len(kept)) if phrases else []
-    return Summary(code, {"gist": phrases} | lists, sentences, notes)
+    return Summary(language=code, lists={"gist": phrases} | lists, sentences=sentences, notes=notes)
 
 
 def rank_pages(

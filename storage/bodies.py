@@ -12,11 +12,11 @@ from sqlalchemy import Connection, bindparam, delete, select
 from storage.database import Database
 from storage.packing import compress, decompress
 from storage.schema.tables import bodies, fetches, templates
-from storage.schema.types import Serial
+from storage.schema.types import BigId
 
 TEMPLATE_BYTES = 256 << 10
 
-_SITE = bindparam("site", type_=Serial)
+_SITE = bindparam("site", type_=BigId)
 _TEMPLATES = select(templates.c.site_id, templates.c.html).where(templates.c.site_id.in_(bindparam("sites")))
 _ADD_TEMPLATES = templates.insert()
 _BODY = select(bodies.c.html).where(bodies.c.site_id == _SITE, bodies.c.digest == bindparam("digest"))

@@ -1,4 +1,4 @@
-"""A site's crawl: its fetches as they come, and its ending."""
+"""A site's crawl: its fetches as they come, and its result."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -18,20 +18,21 @@ from storage.records import (
     UNDATED,
     WAITING,
     Coverage,
-    Ending,
+    CrawlResult,
     Fetch,
     Shrinkage,
     StoredCrawl,
     StoredPage,
+    summary_columns,
 )
 from storage.schema.tables import crawls, fetches, page_texts, sites
-from storage.schema.types import Serial, now, text_digest
+from storage.schema.types import BigId, now, text_digest
 from storage.search import index as search_index
 
 ABANDONED_AFTER = timedelta(days=1)  # till then, a site's pages are kept for a run that has left it unfinished
 
 # Built once: building a statement costs more than running it.
-_SITE, _RUN = bindparam("site", type_=Serial), bindparam("run", type_=Serial)
+_SITE, _RUN = bindparam("site", type_=BigId), bindparam("run", type_=BigId)
 _FIELDS = [fetches.c[name] for name in Fetch.__struct_fields__ if name != "html"]
 _FETCHES = select(*_FIELDS).where(fetches.c.site_id == _SITE)
 _OF_RUN = _FETCHES.where(fetches.c.run_id == _RUN)
@@ -118,20 +119,24 @@ class Crawls:
             return next(bodies.read(connection, site, [digest]))
 
     def finish(
-        self, run: int, site: int, ending: Ending, review: Callable[[StoredCrawl], Ending | None] | None = None
-    ) -> Ending | None:
+        self,
+        run: int,
+        site: int,
+        result: CrawlResult,
+        review: Callable[[StoredCrawl], CrawlResult | None] | None = None,
+    ) -> CrawlResult | None:
         """End the site's crawl in one transaction. A failure leaves the last good summary and its pages.
 
-        If the site has a summary, `review` gives the ending to store in place of `ending`, or None to leave the site
-        as it is. The result is the ending that was stored.
+        If the site has a summary, `review` gives the result to store in place of `result`, or None to leave the site
+        as it is. The result is the result that was stored.
         """
         this, moment = {"site": site, "run": run}, now()
         with self._database.write() as connection:
             before = connection.execute(_SITE_STATE, this).first()
             if before is None:  # removed while it was being crawled
-                return ending
+                return result
             has_summary = before.crawled_at is not None
-            final = review(_stored_crawl(connection, site, before)) if review and has_summary else ending
+            final = review(_stored_crawl(connection, site, before)) if review and has_summary else result
             if final:
                 self._store(connection, run, site, final, has_summary)
             status = final.status if final else before.status
@@ -140,24 +145,25 @@ class Crawls:
             bodies.drop_unused(connection, site)
             return final
 
-    def _store(self, connection: Connection, run: int, site: int, ending: Ending, has_summary: bool) -> None:
+    def _store(self, connection: Connection, run: int, site: int, result: CrawlResult, has_summary: bool) -> None:
         moment = now()
-        state: dict[str, Any] = {"status": ending.status, "reason": ending.reason, "checked_at": moment}
-        if ending.shrinkage:
-            state |= {"shrunk_at": ending.shrinkage.since, "shrunk_words": ending.shrinkage.words}
-        if ending.status == OK or not has_summary:
+        state: dict[str, Any] = {"status": result.status, "reason": result.reason, "checked_at": moment}
+        if result.shrinkage:
+            state |= {"shrunk_at": result.shrinkage.since, "shrunk_words": result.shrinkage.words}
+        if result.status == OK or not has_summary:
             if has_summary:
                 search_index.remove(connection, site)
-            state |= self._replace_content(connection, run, site, ending)
-        if ending.status == OK:
-            gist, coverage = ending.lists.get(GIST, ()), ending.coverage.as_json()
-            captured_at = ending.archived_at or moment
+            state |= self._replace_content(connection, run, site, result)
+        if result.status == OK:
+            gist, coverage = result.summary.lists.get(GIST, ()), result.coverage.as_json()
+            captured_at = result.archived_at or moment
             crawled_at = moment if captured_at == UNDATED else captured_at
             state |= {"crawled_at": crawled_at, "captured_at": captured_at, "shrunk_at": None}
             state |= {"summary": phrase_lists.as_text(gist), "coverage": coverage}
-            phrase_lists.replace_all(connection, site, {(m, NARRATIVE): found for m, found in ending.lists.items()})
+            lists = {(method, NARRATIVE): ranked for method, ranked in result.summary.lists.items()}
+            phrase_lists.replace_all(connection, site, lists)
             phrase_lists.remember(self._database, connection, site, run, crawled_at, coverage, gist)
-            search_index.add(connection, site, state["summary"], unpack_paragraphs(ending.paragraphs))
+            search_index.add(connection, site, state["summary"], unpack_paragraphs(result.paragraphs))
         connection.execute(_UPDATE_SITE, {"site": site} | state)
 
     def _touch(self, connection: Connection, run: int, site_ids: list[int]) -> set[int]:
@@ -169,18 +175,17 @@ class Crawls:
             connection.execute(_SHOW_FIRST_CRAWLS, {"run": run, "sites": first})
         return {site.id for site in found}
 
-    def _replace_content(self, connection: Connection, run: int, site: int, ending: Ending) -> dict[str, Any]:
+    def _replace_content(self, connection: Connection, run: int, site: int, result: CrawlResult) -> dict[str, Any]:
         """Store the paragraphs and last outcomes, and return the site's columns that go with them."""
-        paragraphs.replace(connection, site, ending.paragraphs)
-        if outcomes := [{"page": text_digest(url), "outcome": outcome} for url, outcome in ending.outcomes.items()]:
+        paragraphs.replace(connection, site, result.paragraphs)
+        if outcomes := [{"page": text_digest(url), "outcome": outcome} for url, outcome in result.outcomes.items()]:
             connection.execute(_UPDATE_FETCH, [outcome | {"site": site, "run": run} for outcome in outcomes])
         return {
             "run_id": run,
-            "pages": len(ending.paragraphs.pages),
-            "language": ending.language,
-            "final_url": ending.final_url,
-            "notes": ending.notes,
-            "sentences": ending.sentences,
+            "pages": len(result.paragraphs.pages),
+            "final_url": result.final_url,
+            "notes": result.notes,
+            **summary_columns(result.summary),
         }
 
     def _fetches(self, query: Select[*tuple[Any, ...]], **values: int) -> list[Fetch]:

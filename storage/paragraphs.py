@@ -8,10 +8,10 @@ from sqlalchemy import Connection, bindparam, delete, select
 from storage.packing import PageTexts, decompress, marked_texts
 from storage.records import Paragraphs
 from storage.schema.tables import page_texts, repeated_texts
-from storage.schema.types import Serial
+from storage.schema.types import BigId
 
 _PAGES_AT_A_TIME = 500
-_SITE = bindparam("site", type_=Serial)
+_SITE = bindparam("site", type_=BigId)
 _DELETES = [delete(table).where(table.c.site_id == _SITE) for table in (page_texts, repeated_texts)]
 _INSERT_PAGES, _INSERT_REPEATED = page_texts.insert(), repeated_texts.insert()
 _PAGES = (

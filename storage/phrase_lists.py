@@ -6,20 +6,20 @@ from datetime import datetime
 import msgspec
 from sqlalchemy import Connection, bindparam, delete
 
+from extraction.results import Phrase
 from storage.database import Database
 from storage.packing import compress
-from storage.records import RankedPhrase
 from storage.schema.tables import evidence, history, phrases
 
 SEPARATOR = "; "
 
-Lists = Mapping[tuple[str, str], Sequence[RankedPhrase]]  # by method and text
+Lists = Mapping[tuple[str, str], Sequence[Phrase]]  # by method and text
 
 _DELETES = [delete(table).where(table.c.site_id == bindparam("site")) for table in (phrases, evidence)]
 _INSERT_PHRASES, _INSERT_EVIDENCE = phrases.insert(), evidence.insert()
 
 
-def as_text(ranked: Sequence[RankedPhrase]) -> str:
+def as_text(ranked: Sequence[Phrase]) -> str:
     return SEPARATOR.join(item.phrase for item in ranked)
 
 
@@ -30,7 +30,7 @@ def replace_all(connection: Connection, site: int, lists: Lists) -> None:
     _insert(connection, site, lists)
 
 
-def replace_one(connection: Connection, site: int, method: str, text: str, ranked: Sequence[RankedPhrase]) -> None:
+def replace_one(connection: Connection, site: int, method: str, text: str, ranked: Sequence[Phrase]) -> None:
     for table in (phrases, evidence):
         connection.execute(delete(table).filter_by(site_id=site, method=method, text=text))
     _insert(connection, site, {(method, text): ranked})
@@ -43,7 +43,7 @@ def remember(
     run: int,
     crawled_at: datetime,
     coverage: str,
-    gist: Sequence[RankedPhrase],
+    gist: Sequence[Phrase],
 ) -> None:
     row = {"site_id": site, "run_id": run, "crawled_at": crawled_at, "phrases": [item.phrase for item in gist]}
     connection.execute(database.upsert(history, replace=True), row | {"coverage": coverage})

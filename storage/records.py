@@ -3,9 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from datetime import UTC, datetime
-from typing import Any, Protocol
+from typing import Any
 
+import msgspec
 from msgspec import Struct, json, to_builtins
+
+from extraction.results import Phrase, SiteFields, Summary
 
 OK = "ok"
 WAITING = "waiting"
@@ -16,6 +19,8 @@ GIST = "gist"
 NARRATIVE = "narrative"
 FAILURES = "failures"  # what stopped a crawl that ended at no budget, and yet before its last page
 UNDATED = datetime(1970, 1, 1, tzinfo=UTC)  # the time of an archive that gives none
+
+SITE_FIELDS = tuple(each.name for each in fields(SiteFields))
 
 
 class Run(Struct, frozen=True):
@@ -77,34 +82,6 @@ class Fetch(Struct):
     html: bytes | None = None  # from `pack_body`; may be left out if the site already has this digest
 
 
-class Evidence(Struct, frozen=True):
-    page_urls: tuple[str, ...] = ()
-    sentence: str = ""
-    ranks: dict[str, int] = {}
-
-
-class RankedPhrase(Protocol):
-    """A phrase to store. Its evidence is None, or a record with the fields of `Evidence`."""
-
-    @property
-    def phrase(self) -> str: ...
-    @property
-    def score(self) -> float: ...
-    @property
-    def pages(self) -> int: ...
-    @property
-    def evidence(self) -> Any: ...
-
-
-# What the Python API hands out is a dataclass, of which pandas makes columns.
-@dataclass(slots=True)
-class Phrase:
-    phrase: str
-    score: float
-    pages: int
-    evidence: Evidence | None = field(default=None, repr=False)
-
-
 class Paragraphs(Struct, frozen=True):
     """A site's paragraphs, as `storage.packing.pack_paragraphs` makes them."""
 
@@ -163,16 +140,21 @@ class StoredCrawl(Struct, frozen=True):
     shrinkage: Shrinkage | None
 
 
-class Ending(Struct, frozen=True):
+def summary_columns(summary: Summary) -> dict[str, Any]:
+    """The values that a summary sets in the `sites` table. Its lists have their own tables; its notes, the crawl's."""
+    values = {name: value for name, value in vars(summary).items() if name not in ("lists", "notes")}
+    columns: dict[str, Any] = to_builtins(values, builtin_types=[bytes, datetime])
+    return columns
+
+
+class CrawlResult(Struct, frozen=True):
     """How a site's crawl ended. Unless `status` is `OK`, an earlier summary stays."""
 
     status: str
     reason: str = ""
     final_url: str = ""
-    language: str = ""
-    notes: Sequence[str] = ()
-    lists: Mapping[str, Sequence[RankedPhrase]] = {}  # by method, from narrative text
-    sentences: Sequence[str] = ()
+    summary: Summary = msgspec.field(default_factory=Summary)
+    notes: Sequence[str] = ()  # on the crawl and on its summary
     paragraphs: Paragraphs = Paragraphs()
     outcomes: Mapping[str, str] = {}  # by address, where the last word differs from the stored fetch
     coverage: Coverage = Coverage()
@@ -189,26 +171,31 @@ class Filter(Struct, frozen=True):
     status: str = ""
 
 
-@dataclass(slots=True)
-class Row:
-    """A list's row with what is known of its site."""
+@dataclass(kw_only=True)
+class _LeadingFields:
+    """A dataclass lists the fields of its last base first, so these lead a `Row` in JSON and in pandas."""
 
     id: str
     url: str
     status: str
-    reason: str
-    language: str
-    pages: int
-    phrases: list[Phrase]
-    sentences: list[str]
-    notes: list[str]
-    final_url: str
-    crawled_at: datetime | None  # of the summary
-    checked_at: datetime | None  # of the status
-    category: str
-    columns: dict[str, str]
-    site: int | None
-    list: str
+    reason: str = ""
+    language: str = ""
+    pages: int = 0
+    phrases: list[Phrase] = field(default_factory=list)
+
+
+@dataclass(kw_only=True)
+class Row(SiteFields, _LeadingFields):
+    """A list's row with what is known of its site."""
+
+    notes: list[str] = field(default_factory=list)
+    final_url: str = ""
+    crawled_at: datetime | None = None  # of the summary
+    checked_at: datetime | None = None  # of the status
+    category: str = ""
+    columns: dict[str, str] = field(default_factory=dict)
+    site: int | None = None
+    list: str = ""
 
     @property
     def state(self) -> str:
@@ -225,4 +212,4 @@ class Row:
         """The row as it is written in JSON; `msgspec.to_builtins` makes plain data of it."""
         values = {each.name: getattr(self, each.name) for each in fields(self) if each.name != "site"}
         phrases = [{"phrase": item.phrase, "score": item.score, "pages": item.pages} for item in self.phrases]
-        return values | {"phrases": phrases}
+        return values | {"phrases": phrases} | {name: to_builtins(values[name]) for name in SITE_FIELDS}

@@ -5,15 +5,17 @@ from collections.abc import Collection, Iterator
 from itertools import product
 from typing import Any
 
+import msgspec
 from sqlalchemy import ColumnElement, Connection, Select, case, delete, func, or_, select
 
+from extraction.results import Phrase, SiteFields
 from storage.categories import category_key
 from storage.database import Database
 from storage.errors import UnknownSiteError
 from storage.lists.lookup import CHOICES_SHOWN, Lists
-from storage.records import BAD_ADDRESS, GIST, NARRATIVE, UNLISTED, WAITING, Filter, Phrase, Row
+from storage.records import BAD_ADDRESS, GIST, NARRATIVE, SITE_FIELDS, UNLISTED, WAITING, Filter, Row
 from storage.schema.tables import CURRENT, crawls, entries, lists, phrases, sites
-from storage.schema.types import Words, storable, text_digest
+from storage.schema.types import SafeText, storable, text_digest
 
 BATCH = 500
 _LONGEST_HINTED = 200
@@ -97,12 +99,8 @@ class Rows:
             for batch in result.partitions(BATCH):
                 ranked = _phrases(connection, {row.site for row in batch if row.crawled_at}, method, text)
                 for row in batch:
-                    sequences: dict[str, Any] = {
-                        "phrases": ranked[row.site],
-                        "sentences": row.sentences or [],
-                        "notes": row.notes or [],
-                    }
-                    yield Row(**(row._asdict() | sequences))
+                    values = {name: value for name, value in row._asdict().items() if value is not None}
+                    yield Row(**values | vars(msgspec.convert(values, SiteFields)), phrases=ranked[row.site])
 
 
 def conditions(database: Database, where: Filter) -> list[ColumnElement[bool]]:
@@ -111,7 +109,7 @@ def conditions(database: Database, where: Filter) -> list[ColumnElement[bool]]:
     if where.list:
         found.append(Lists(database).rows_of(where.list))
     if category := category_key(where.category):
-        found.append(func.substr(entries.c.category_key, 1, len(category), type_=Words) == category)
+        found.append(func.substr(entries.c.category_key, 1, len(category), type_=SafeText) == category)
     if where.language:
         found.append(sites.c.language == where.language.lower())
     if where.status:
@@ -127,10 +125,7 @@ def _rows(status: ColumnElement[Any] = STATUS, reason: ColumnElement[Any] = REAS
         entries.c.site_id.label("site"),
         status.label("status"),
         reason.label("reason"),
-        func.coalesce(sites.c.language, "").label("language"),
-        func.coalesce(sites.c.pages, 0).label("pages"),
-        func.coalesce(sites.c.final_url, "").label("final_url"),
-        *sites.c["sentences", "notes", "crawled_at", "checked_at"],
+        *sites.c["language", "pages", "notes", "final_url", "crawled_at", "checked_at", *SITE_FIELDS],
     ).select_from(LISTED_SITES)
 
 

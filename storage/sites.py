@@ -6,12 +6,13 @@ from collections.abc import Sequence
 import msgspec
 from sqlalchemy import delete, select, tuple_, update
 
+from extraction.results import Evidence, Phrase, Summary
 from storage import paragraphs, phrase_lists
 from storage.database import Database
 from storage.history import NEWEST_FIRST, Summaries, comparable
 from storage.packing import KINDS, decompress
 from storage.queue import delete_waiting_job
-from storage.records import GIST, NARRATIVE, Evidence, Phrase, RankedPhrase
+from storage.records import GIST, NARRATIVE, summary_columns
 from storage.schema.tables import REPLACED, entries, evidence, history, metadata, phrases, sites
 from storage.search import index as search_index
 
@@ -45,18 +46,22 @@ class Sites:
         with self._database.read() as connection:
             return comparable(connection.execute(select(history).filter_by(site_id=site).order_by(*NEWEST_FIRST)).all())
 
-    def save_list(self, site: int, method: str, text: str, ranked: Sequence[RankedPhrase]) -> None:
-        """Replace one list. The gist of narrative text is the site's summary."""
+    def save_list(
+        self, site: int, method: str, text: str, ranked: Sequence[Phrase], summary: Summary | None = None
+    ) -> None:
+        """Replace one list and, if the `summary` that it belongs to is given, that summary's other fields."""
         with self._database.write() as connection:
             state = connection.execute(select(sites).filter_by(id=site).with_for_update()).first()
             if state is None:
                 return
             phrase_lists.replace_one(connection, site, method, text, ranked)
-            summary = phrase_lists.as_text(ranked)
-            if (method, text) == (GIST, NARRATIVE) and state.crawled_at and summary != state.summary:
+            if summary:
+                connection.execute(update(sites).filter_by(id=site).values(summary_columns(summary)))
+            joined = phrase_lists.as_text(ranked)
+            if (method, text) == (GIST, NARRATIVE) and state.crawled_at and joined != state.summary:
                 search_index.remove(connection, site)
-                connection.execute(update(sites).filter_by(id=site).values(summary=summary))
-                search_index.add(connection, site, summary, paragraphs.read(connection, site))
+                connection.execute(update(sites).filter_by(id=site).values(summary=joined))
+                search_index.add(connection, site, joined, paragraphs.read(connection, site))
                 phrase_lists.remember(
                     self._database, connection, site, state.run_id, state.crawled_at, state.coverage, ranked
                 )

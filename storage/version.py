@@ -9,8 +9,8 @@ from storage.errors import StoreError
 from storage.schema.tables import create_tables, metadata
 from storage.schema.views import define_views, detach_views
 
-REVISION = "0003"  # of the newest migration
 MIGRATIONS = Path(__file__).with_name("migrations")
+REVISION = max(path.name[:4] for path in MIGRATIONS.glob("versions/[0-9]*.py"))  # that of the newest migration
 
 version = Table("sitegist_version", MetaData(), Column("version_num", String(32), primary_key=True))
 

@@ -14,16 +14,17 @@ from crawler.walk.urls import host_of
 from extraction.pages.notices import echoes
 from extraction.pages.page import Page
 from extraction.pages.repetition import demote_repeated
+from extraction.results import Summary
 from extraction.summary import summarize_pages
 from extraction.text.language import LanguageError
 from storage.packing import pack_paragraphs
-from storage.records import GIST, Ending, Fetch
+from storage.records import GIST, CrawlResult, Fetch
 
 FEWEST_DOCUMENTS = 3
 _DOCUMENT = re.compile(r"\.(?:pdf|docx?|xlsx?|pptx?|od[tsp]|rtf|epub)(?:$|[?&])", re.IGNORECASE)
 
 
-def conclude(route: Route, fetches: list[Fetch], language: str) -> Ending:
+def conclude(route: Route, fetches: list[Fetch], language: str) -> CrawlResult:
     by_url = {fetch.url: fetch for fetch in fetches}
     description = _description_of_shell(route, by_url)
     route, walked = _walked_pages(route, by_url)
@@ -34,28 +35,28 @@ def conclude(route: Route, fetches: list[Fetch], language: str) -> Ending:
 
     without_phrases: Outcome = Outcome.EMPTY if route.outcome is Outcome.OK else route.outcome
     if not pages and (dropped := next((each for each in fetches if each.outcome == Outcome.DROPPED), None)):
-        return Ending(Outcome.DROPPED, f"no page is left, as {dropped.reason}", route.home_url, outcomes=outcomes)
+        return CrawlResult(Outcome.DROPPED, f"no page is left, as {dropped.reason}", route.home_url, outcomes=outcomes)
     if not description and not any(page.texts for page in pages.values()):
-        return Ending(without_phrases, route.reason or "its pages hold no text", route.home_url, outcomes=outcomes)
+        return CrawlResult(without_phrases, route.reason or "its pages hold no text", route.home_url, outcomes=outcomes)
     demoted = demote_repeated(list(pages.values()))
     try:
         summary = summarize_pages(demoted, language)
     except LanguageError as error:
-        return Ending(Outcome.LANGUAGE, str(error), route.home_url, language=error.code, outcomes=outcomes)
+        return CrawlResult(
+            Outcome.LANGUAGE, str(error), route.home_url, Summary(language=error.code), outcomes=outcomes
+        )
 
     status, reason = Outcome.OK, route.stop
     if not summary.lists[GIST]:
         status, reason = without_phrases, route.reason or "its pages hold too little text for any phrase"
     elif description and not reason:
         reason = f"of its home page, only the title and description were read: {route.reason}"
-    return Ending(
+    return CrawlResult(
         status=status,
         reason=reason,
         final_url=route.home_url,
-        language=summary.language,
+        summary=summary,
         notes=[*_notes(route, demoted), *summary.notes],
-        lists=summary.lists,
-        sentences=summary.sentences,
         paragraphs=pack_paragraphs((url, page.texts, page.kinds) for url, page in zip(pages, demoted, strict=True)),
         outcomes=outcomes,
     )

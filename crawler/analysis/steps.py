@@ -6,7 +6,7 @@ Each imports what it needs when called, so that the crawl's own process can name
 from crawler.analysis.download import Download, ParsedPage
 from crawler.analysis.packing import decode_page, encode_page, pack_page
 from crawler.walk.route import Route
-from storage.records import OK, Ending, Fetch
+from storage.records import OK, CrawlResult, Fetch
 
 # Loaded by a worker as it starts, while the crawl's own process is still loading Scrapy.
 PRELOADED = ("crawler.analysis.parsing", "extraction.pages.classify", "crawler.analysis.post_crawl")
@@ -44,7 +44,7 @@ def class_narrative(pages: list[bytes]) -> list[bytes]:
     return [pack_page(page) for page in classify_narrative([decode_page(page) for page in pages])]
 
 
-def summarize_site(route: Route, fetches: list[Fetch], language: str) -> Ending:
+def summarize_site(route: Route, fetches: list[Fetch], language: str) -> CrawlResult:
     from crawler.analysis.post_crawl import conclude
 
     return conclude(route, fetches, language)

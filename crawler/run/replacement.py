@@ -16,7 +16,7 @@ from crawler.walk.route import Route
 from crawler.walk.scope import passes_patterns
 from crawler.walk.urls import page_key
 from storage.packing import MARKS, unpack_paragraphs
-from storage.records import Coverage, Ending, Shrinkage, StoredCrawl
+from storage.records import Coverage, CrawlResult, Shrinkage, StoredCrawl
 
 REMNANT_SHARE = 0.2  # of the stored crawl's pages, or of its different words
 REMNANT_PAGES = 10  # more pages than this are a site, however large it was
@@ -58,21 +58,21 @@ _BOILERPLATE = MARKS["boilerplate"]
 Texts = Mapping[str, Sequence[str]]  # the marked paragraphs of pages, by page key
 
 
-def is_older(stored: StoredCrawl, ending: Ending) -> bool:
+def is_older(stored: StoredCrawl, ending: CrawlResult) -> bool:
     """Whether the crawl read an archive that is older than the stored pages. WARC dates have whole seconds."""
     if ending.archived_at is None or stored.captured_at is None:
         return False
     return ending.archived_at < stored.captured_at.replace(microsecond=0)
 
 
-def is_narrower(stored: StoredCrawl, ending: Ending) -> bool:
+def is_narrower(stored: StoredCrawl, ending: CrawlResult) -> bool:
     """Whether the crawl has fewer pages because its options asked for fewer."""
     return len(ending.paragraphs.pages) < len(stored.pages) and _asks_for_less(stored, ending.coverage)
 
 
 def failure(
-    stored: StoredCrawl, ending: Ending, route: Route, rechecked: Texts, options: Options, now: datetime
-) -> Ending | None:
+    stored: StoredCrawl, ending: CrawlResult, route: Route, rechecked: Texts, options: Options, now: datetime
+) -> CrawlResult | None:
     """The failure that takes the place of a good ending, or None if that ending may replace the stored summary.
 
     `rechecked` has the paragraphs now found at the addresses of `route.rechecked`.
@@ -89,11 +89,11 @@ def failure(
         cause = unreadable.most_common(1)[0][0]
         lost = f"most of the {known} pages that it had" if known > 1 else "the page that it had"
         reason = f"{_CAUSES[cause]} {lost}; --accept-changes stores what is left"
-        return Ending(cause, reason)
+        return CrawlResult(cause, reason)
     if route.outcome is not Outcome.OK:
-        return Ending(route.outcome, route.reason)
+        return CrawlResult(route.outcome, route.reason)
     if comparison.has_notice_at_home:
-        return Ending(Outcome.SOFT_404, "its home page now shows a notice, and most of its other pages are gone")
+        return CrawlResult(Outcome.SOFT_404, "its home page now shows a notice, and most of its other pages are gone")
     if not comparison.is_remnant and 2 * readable == known:
         return None
 
@@ -104,13 +104,15 @@ def failure(
         seen = first
     what = f"from {known} pages to {readable}" if 2 * readable <= known else "to a small part of its text"
     reason = f"it has shrunk {what}; a crawl on a later day will store that if it stays so, or use --accept-changes"
-    return Ending(Outcome.SHRUNK, reason, shrinkage=seen)
+    return CrawlResult(Outcome.SHRUNK, reason, shrinkage=seen)
 
 
 class _Comparison:
     """A new crawl beside the stored pages that it was expected to find."""
 
-    def __init__(self, stored: StoredCrawl, ending: Ending, route: Route, rechecked: Texts, options: Options) -> None:
+    def __init__(
+        self, stored: StoredCrawl, ending: CrawlResult, route: Route, rechecked: Texts, options: Options
+    ) -> None:
         self._route = route
         self._new: Texts = {page_key(url): texts for url, texts in unpack_paragraphs(ending.paragraphs)}
         self._outcomes = _outcomes(route, ending)
@@ -240,7 +242,7 @@ def _is_shallower(coverage: Coverage, before: Coverage) -> bool:
     return coverage.max_depth is not None and (before.max_depth is None or coverage.max_depth < before.max_depth)
 
 
-def _outcomes(route: Route, ending: Ending) -> dict[str, Outcome]:
+def _outcomes(route: Route, ending: CrawlResult) -> dict[str, Outcome]:
     """Why each address that the crawl asked for gave no page, by page key."""
     used = {page_key(url) for url, _ in ending.paragraphs.pages}
     outcomes = route.others | {url: Outcome(outcome) for url, outcome in ending.outcomes.items()}

@@ -24,7 +24,7 @@ from crawler.sources.web import StoredPages, WebSource
 from crawler.walk.route import Route
 from crawler.walk.site import walk_site
 from crawler.workers.pool import analysis_failure
-from storage.records import FAILURES, GIST, Ending, WaitingSite
+from storage.records import FAILURES, GIST, CrawlResult, WaitingSite
 
 logger = logging.getLogger(__name__)
 
@@ -73,7 +73,7 @@ class SiteCrawler:
         if stored.status != Outcome.OK:
             logger.warning("%s failed (%s): %s", site.url, stored.status, stored.reason)
         elif not stored.is_older:
-            logger.info("%s: %s", site.url, "; ".join(item.phrase for item in ending.lists[GIST]))
+            logger.info("%s: %s", site.url, "; ".join(item.phrase for item in ending.summary.lists[GIST]))
 
     async def _walk(self, site: WaitingSite) -> Route:
         job, archive = self._job, self._job.targets.archive
@@ -108,9 +108,9 @@ class SiteCrawler:
         context.outbox.site.deadline = asyncio.timeout(job.options.time_budget)
         return source, [fetch.url for fetch in last_good if fetch.outcome == Outcome.OK]
 
-    async def _summarize(self, site: WaitingSite, route: Route) -> Ending:
+    async def _summarize(self, site: WaitingSite, route: Route) -> CrawlResult:
         if not route.pages and route.outcome is not Outcome.NEEDS_SCRIPTS:
-            return Ending(route.outcome, route.reason, outcomes=route.others)
+            return CrawlResult(route.outcome, route.reason, outcomes=route.others)
         fetches, options = await self._job.call(store_calls.saved_fetches, site.site), self._job.options
         for part in _smaller_and_smaller(route):
             try:
@@ -121,7 +121,7 @@ class SiteCrawler:
             except Exception as error:
                 logger.debug("The summary of %s failed", site.url, exc_info=True)
                 reason = analysis_failure(error).reason
-        return Ending(Outcome.ERROR, reason, route.home_url, outcomes=route.others)
+        return CrawlResult(Outcome.ERROR, reason, route.home_url, outcomes=route.others)
 
 
 def _smaller_and_smaller(route: Route) -> Iterator[Route]:

@@ -17,7 +17,7 @@ from crawler.run import replacement
 from crawler.walk.route import Route
 from crawler.walk.urls import page_key
 from storage.packing import MARKS
-from storage.records import OK, Coverage, Ending, Fetch, Progress, Row, StoredCrawl, WaitingSite
+from storage.records import OK, Coverage, CrawlResult, Fetch, Progress, Row, StoredCrawl, WaitingSite
 
 PRELOADED = ("storage.store", __name__)
 ROWS_AT_A_TIME = 200
@@ -62,7 +62,7 @@ def stored_body(db: str, run: int, site: int, digest: str) -> bytes | None:
     return _store(db).crawls.body(site, digest)
 
 
-def fail_site(db: str, run: int, site: int, ending: Ending) -> None:
+def fail_site(db: str, run: int, site: int, ending: CrawlResult) -> None:
     _store(db).crawls.finish(run, site, ending)
 
 
@@ -76,7 +76,7 @@ class StoredSite(NamedTuple):
     is_narrower: bool  # whether a larger crawl has given way to it, as its options asked
 
 
-def finish_site(db: str, run: int, site: int, ending: Ending, route: Route, options: Options) -> StoredSite:
+def finish_site(db: str, run: int, site: int, ending: CrawlResult, route: Route, options: Options) -> StoredSite:
     """Store the ending, or the failure that it amounts to beside the site's stored crawl."""
     crawls, is_narrower = _store(db).crawls, False
     rechecked = {
@@ -85,7 +85,7 @@ def finish_site(db: str, run: int, site: int, ending: Ending, route: Route, opti
         if fetch.analysis and route.rechecked.get(fetch.url) is Outcome.OK
     }
 
-    def review(stored: StoredCrawl) -> Ending | None:
+    def review(stored: StoredCrawl) -> CrawlResult | None:
         nonlocal is_narrower
         if replacement.is_older(stored, ending):
             return None

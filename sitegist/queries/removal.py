@@ -59,10 +59,7 @@ def _find(database: Database, name: str, find: Callable[[str], Row]) -> Row:
         if not (key := _key_of(str(name))) or (site := mentions.site_with_key(database, key)) is None:
             raise
     url = without_password(name)
-    return Row(
-        id=url, url=url, status=UNLISTED, reason="", language="", pages=0, phrases=[], sentences=[], notes=[],
-        final_url="", crawled_at=None, checked_at=None, category="", columns={}, site=site, list="",
-    )  # fmt: skip
+    return Row(id=url, url=url, status=UNLISTED, site=site)
 
 
 class _Addresses:

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from extraction.results import Evidence, Phrase
 from sitegist.queries.wording import stems
-from storage.records import GIST, NARRATIVE, Evidence, Phrase
+from storage.records import GIST, NARRATIVE
 
 Lists = Mapping[tuple[str, str], Sequence[Phrase]]  # by method and text
 Paragraphs = Mapping[str, Sequence[tuple[str, str]]]  # the kind and text of each, by page

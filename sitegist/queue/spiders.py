@@ -16,7 +16,7 @@ from crawler.run.targets import Targets
 from crawler.spider import SiteSpider
 from sitegist.logins import LoginsMissingError
 from sitegist.queue.ticket import Ticket
-from storage.records import Ending, WaitingSite
+from storage.records import CrawlResult, WaitingSite
 
 logger = logging.getLogger(__name__)
 
@@ -111,7 +111,7 @@ class Spiders:
         await job.crawl(ticket, seed)
 
     async def give_up(self, ticket: Ticket, reason: str) -> None:
-        ending = Ending(Outcome.ERROR, reason)
+        ending = CrawlResult(Outcome.ERROR, reason)
         await self._helpers.database.run(store_calls.fail_site, self._db, ticket.run, ticket.site, ending)
         logger.warning("%s has no summary (%s): %s", ticket.url, ending.status, reason)
 

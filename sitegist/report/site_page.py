@@ -5,11 +5,12 @@ from itertools import groupby, zip_longest
 from operator import itemgetter
 from typing import NamedTuple
 
+from extraction.results import Evidence, Phrase
 from sitegist.choices import METHODS
 from sitegist.queries.changes import changes_in
 from sitegist.report.rendering import render
 from storage import Store
-from storage.records import GIST, NARRATIVE, Evidence, Phrase, Row
+from storage.records import GIST, NARRATIVE, Row
 
 MAX_PARAGRAPHS = 200  # of the marked page
 MAX_CHARACTERS = 20_000

@@ -18,7 +18,7 @@ from sqlalchemy import (
 )
 
 from storage.records import WAITING
-from storage.schema.types import Moment, Number, Serial, Words
+from storage.schema.types import BigId, SafeInteger, SafeText, UtcDateTime
 
 # With `UNLISTED`, the states of a list's row. A replaced one is kept only while its own run may need it.
 CURRENT, REPLACED = "current", "replaced"
@@ -31,32 +31,32 @@ _UNFINISHED = text("finished_at IS NULL")
 
 
 def _words(*names: str) -> list[Column[Any]]:
-    return [Column(name, Words, nullable=False, server_default="") for name in names]
+    return [Column(name, SafeText, nullable=False, server_default="") for name in names]
 
 
 def _site() -> Column[Any]:
-    return Column("site_id", Serial, primary_key=True, autoincrement=False)
+    return Column("site_id", BigId, primary_key=True, autoincrement=False)
 
 
 sites = Table(
     "sites",
     metadata,
-    Column("id", Serial, primary_key=True),
-    Column("key", Words, nullable=False),
+    Column("id", BigId, primary_key=True),
+    Column("key", SafeText, nullable=False),
     Column("key_digest", LargeBinary, nullable=False),
     # The latest attempt.
     Column("status", Text, nullable=False, server_default=WAITING),
     *_words("reason"),
-    Column("checked_at", Moment),
+    Column("checked_at", UtcDateTime),
     # The latest good crawl or, while there is none, the latest attempt.
     Column("run_id", Integer),
-    Column("crawled_at", Moment),
+    Column("crawled_at", UtcDateTime),
     Column("pages", Integer, nullable=False, server_default=text("0")),
     *_words("language", "final_url", "summary"),
     Column("notes", JSON, nullable=False, server_default="[]"),
     Column("sentences", JSON, nullable=False, server_default="[]"),
-    Column("captured_at", Moment),  # when its pages were fetched; null for an archive that gives no date
-    Column("shrunk_at", Moment),  # when a later crawl first found the site small, for another day's to confirm
+    Column("captured_at", UtcDateTime),  # when its pages were fetched; null for an archive that gives no date
+    Column("shrunk_at", UtcDateTime),  # when a later crawl first found the site small, for another day's to confirm
     Column("shrunk_words", Integer),  # how many different words it found then
     *_words("coverage"),  # as JSON; empty if it was not recorded
     Index("sites_by_key", "key_digest", unique=True),
@@ -67,10 +67,10 @@ runs = Table(
     "runs",
     metadata,
     Column("id", Integer, primary_key=True),
-    Column("key", Words, nullable=False),
+    Column("key", SafeText, nullable=False),
     *_words("label"),
-    Column("started_at", Moment, nullable=False),
-    Column("finished_at", Moment),
+    Column("started_at", UtcDateTime, nullable=False),
+    Column("finished_at", UtcDateTime),
     Index("runs_unfinished", "key", unique=True, sqlite_where=_UNFINISHED, postgresql_where=_UNFINISHED),
 )
 
@@ -82,7 +82,7 @@ lists = Table(
     Column("file", LargeBinary, nullable=False),  # the digest of its resolved path
     Column("path", LargeBinary),  # as the file system spells it; null if it was last run by 0.1.0
     *_words("name"),  # of the file, or of the link by which it was given
-    Column("label", Words),  # the name that users see, which no other list has; if null, that of its rows
+    Column("label", SafeText),  # the name that users see, which no other list has; if null, that of its rows
     Column("fingerprint", JSON, nullable=False, server_default="[]"),
     Column("is_new", Boolean, nullable=False),  # whether it may yet prove to be another list that was moved
     Index("lists_by_file", "file", unique=True),
@@ -93,10 +93,10 @@ entries = Table(
     "entries",
     metadata,
     Column("run_id", Integer, primary_key=True, autoincrement=False),
-    Column("position", Serial, primary_key=True, autoincrement=False),
-    Column("site_id", Serial),  # null if the address is unusable
+    Column("position", BigId, primary_key=True, autoincrement=False),
+    Column("site_id", BigId),  # null if the address is unusable
     Column("state", Text, nullable=False),  # current, replaced or unlisted
-    Column("id", Words, nullable=False),
+    Column("id", SafeText, nullable=False),
     Column("file", LargeBinary),  # as in `lists`; null for a pipe or a typed address
     *_words("list", "url", "category", "category_key", "problem"),
     Column("other_columns", JSON, nullable=False),
@@ -110,9 +110,9 @@ crawls = Table(
     metadata,
     _site(),
     Column("run_id", Integer, primary_key=True, autoincrement=False),
-    Column("position", Serial, nullable=False),
+    Column("position", BigId, nullable=False),
     Column("status", Text, nullable=False, server_default=WAITING),
-    Column("touched_at", Moment),
+    Column("touched_at", UtcDateTime),
     Index("crawls_in_order", "run_id", "status", "position"),
     sqlite_with_rowid=False,
 )
@@ -124,7 +124,7 @@ fetches = Table(
     Column("run_id", Integer, primary_key=True, autoincrement=False),
     Column("url_digest", LargeBinary, primary_key=True),
     *_words("url", "outcome", "reason", "location", "title", "etag", "last_modified", "encoding", "digest"),
-    Column("http_status", Number, nullable=False),
+    Column("http_status", SafeInteger, nullable=False),
     Column("depth", Integer, nullable=False),
     Column("analysis", LargeBinary),
     *_words("refresh"),
@@ -187,7 +187,7 @@ history = Table(
     metadata,
     _site(),
     Column("run_id", Integer, primary_key=True, autoincrement=False),
-    Column("crawled_at", Moment, nullable=False),
+    Column("crawled_at", UtcDateTime, nullable=False),
     Column("phrases", JSON, nullable=False),
     *_words("coverage"),
 )
@@ -195,20 +195,20 @@ history = Table(
 schedules = Table(
     "schedules",
     metadata,
-    Column("name", Words, primary_key=True),
+    Column("name", SafeText, primary_key=True),
     *_words("cron", "timezone", "command"),
     Column("crawl", JSON, nullable=False),  # the targets and options, without passwords
-    Column("next_at", Moment, nullable=False),
+    Column("next_at", UtcDateTime, nullable=False),
 )
 
 schedule_runs = Table(
     "schedule_runs",
     metadata,
     Column("id", Integer, primary_key=True),
-    Column("name", Words, nullable=False),
-    Column("due_at", Moment, nullable=False),
-    Column("started_at", Moment, nullable=False),
-    Column("finished_at", Moment),
+    Column("name", SafeText, nullable=False),
+    Column("due_at", UtcDateTime, nullable=False),
+    Column("started_at", UtcDateTime, nullable=False),
+    Column("finished_at", UtcDateTime),
     *_words("outcome", "message"),
     Index("schedule_runs_by_name", "name"),
     sqlite_autoincrement=True,

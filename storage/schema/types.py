@@ -10,7 +10,7 @@ from sqlalchemy import BigInteger, DateTime, Dialect, Integer, Text, TypeDecorat
 from storage.text import storable as storable
 
 
-class Moment(TypeDecorator[datetime]):
+class UtcDateTime(TypeDecorator[datetime]):
     """A time in UTC. SQLite keeps no zone, so it is put back on reading."""
 
     impl = DateTime(timezone=True)
@@ -23,7 +23,7 @@ class Moment(TypeDecorator[datetime]):
         return value and (value.astimezone(UTC) if value.tzinfo else value.replace(tzinfo=UTC))
 
 
-class Words(TypeDecorator[str]):
+class SafeText(TypeDecorator[str]):
     """Text from outside, less what a database refuses."""
 
     impl = Text
@@ -33,7 +33,7 @@ class Words(TypeDecorator[str]):
         return value and storable(value)
 
 
-class Number(TypeDecorator[int]):
+class SafeInteger(TypeDecorator[int]):
     """A whole number from outside. One that does not fit PostgreSQL's 32 bits is stored as 0."""
 
     impl = Integer
@@ -44,7 +44,7 @@ class Number(TypeDecorator[int]):
 
 
 # SQLite numbers rows by itself only in a column called INTEGER, which has 64 bits there.
-Serial = BigInteger().with_variant(Integer, "sqlite")
+BigId = BigInteger().with_variant(Integer, "sqlite")
 
 
 def as_json(value: Any) -> str:

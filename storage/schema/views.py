@@ -2,6 +2,7 @@
 
 from sqlalchemy import Connection, inspect
 
+from storage.layout import SITE_COLUMNS
 from storage.packing import MARKS
 from storage.records import BAD_ADDRESS
 from storage.schema.tables import CURRENT
@@ -11,7 +12,7 @@ SELECT e.id, coalesce(l.label, e.list) AS list, e.url, e.category,
        coalesce(s.status, '{BAD_ADDRESS}') AS status, coalesce(s.reason, e.problem) AS reason,
        coalesce(s.language, '') AS language, coalesce(s.pages, 0) AS pages, s.crawled_at,
        coalesce(s.summary, '') AS summary,
-       s.sentences, s.notes, s.final_url, s.checked_at, e.other_columns, e.site_id
+       s.sentences, s.notes, s.final_url, s.checked_at, e.other_columns, e.site_id{{site_columns}}
 FROM entries e LEFT JOIN sites s ON s.id = e.site_id LEFT JOIN lists l ON l.file = e.file
 WHERE e.state = '{CURRENT}'"""
 
@@ -56,11 +57,16 @@ _JSON_ARRAY = {
         "number": "CASE jsonb_typeof(item.value) WHEN 'number' THEN item.value::integer END",
     },
 }
+_KEY_OF_FIRST_RECORD = {"sqlite": "json_extract(s.{}, '$[0].{}')", "postgresql": "s.{} -> 0 ->> '{}'"}
 
 
 def views(dialect: str) -> dict[str, str]:
+    site_columns = ""
+    for column in SITE_COLUMNS:
+        value = _KEY_OF_FIRST_RECORD[dialect].format(column.field, column.key) if column.key else f"s.{column.field}"
+        site_columns += f", {value} AS {column.name}"
     return {
-        "site_summaries": _SITE_SUMMARIES,
+        "site_summaries": _SITE_SUMMARIES.format(site_columns=site_columns),
         "site_phrases": _SITE_PHRASES,
         "site_pages": _SITE_PAGES,
         "page_paragraphs": _PAGE_PARAGRAPHS.format(**_JSON_ARRAY[dialect]),

@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from sitegist.cli.main import main
-from storage.records import Ending, Listing
+from storage.records import CrawlResult, Listing
 from tests.storage.databases import db, postgres_db, postgres_server, sqlite_db, store  # noqa: F401
 from tests.storage.sample import begin, crawl, ending
 
@@ -57,7 +57,7 @@ def fill(opened, database):
     crawl(
         opened,
         "gone.example",
-        Ending("unreachable", "it refuses connections"),
+        CrawlResult("unreachable", "it refuses connections"),
         id="gone",
         list="more.csv",
         columns={"status": "lead"},

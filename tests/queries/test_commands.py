@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from storage.records import Ending, Filter
+from storage.records import CrawlResult, Filter
 from tests.queries.conftest import SITES, Sitegist
 from tests.storage.sample import begin, crawl, ending, listing
 
@@ -74,7 +74,7 @@ def test_an_export_file_has_the_format_of_its_name_and_never_replaces_a_database
 
 def test_status_counts_outcomes_and_follows_a_crawl(sitegist, store):
     run, sites = begin(store, listing(0, "yard.example", "yard", list="town.csv"), listing(1, "new.example"))
-    store.crawls.finish(run, sites[0], Ending("timeout", "no answer"))
+    store.crawls.finish(run, sites[0], CrawlResult("timeout", "no answer"))
     status = sitegist.json("status")
     assert status["statuses"] == {"ok": 3, "timeout": 1, "waiting": 1, "unreachable": 1, "bad_address": 1}
     assert {"status": "timeout", "reason": "no answer", "sites": 1, "example": "yard"} in status["reasons"]

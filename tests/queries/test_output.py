@@ -9,11 +9,11 @@ import click
 import pytest
 from rich.cells import cell_len
 
+from extraction.results import Phrase
 from sitegist.cli.main import main
 from sitegist.cli.output import write_records
 from sitegist.cli.output.site import write_phrases
 from storage import Store
-from storage.records import Phrase
 from tests.queries.conftest import Sitegist, fill
 from tests.storage.sample import begin, crawl, ending, listing
 

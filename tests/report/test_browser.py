@@ -1,9 +1,10 @@
 import pytest
 
+from extraction.results import Evidence, Phrase
 from sitegist.report import write_report
 from storage import Store
 from storage.packing import pack_paragraphs
-from storage.records import Ending, Evidence, Phrase
+from storage.records import CrawlResult
 from tests.storage.sample import begin, crawl, ending, listing
 
 FILLER = 150
@@ -14,7 +15,7 @@ def index(tmp_path_factory):
     folder = tmp_path_factory.mktemp("report")
     with Store.open(folder / "sites.db") as store:
         crawl(store, "rope.example.org", category="Boats/Rigging", columns={"town": "Tarnmouth"})
-        crawl(store, "dead.example.org", Ending("unreachable", "connection refused"), category="Boats")
+        crawl(store, "dead.example.org", CrawlResult("unreachable", "connection refused"), category="Boats")
         crawl(store, "shed.example.org", ending("shed.example.org", ["sheds" * 40]), category="Boatsheds")
         run, sites = begin(store, *(listing(n, f"farm{n}.example.org", category="Farms") for n in range(FILLER)))
         for site in sites:
@@ -127,7 +128,11 @@ def test_crawled_text_stays_text_even_without_the_content_security_policy(visit,
             paragraphs=pack_paragraphs([(link, [attack] * 2, ["narrative", "boilerplate"])]),
         )
         listed = {"id": attack, "list": attack, "category": attack, "columns": {attack: attack}}
-        for host, outcome in [("a.example.org", result), ("b.example.org", result), ("c.org", Ending(attack, attack))]:
+        for host, outcome in [
+            ("a.example.org", result),
+            ("b.example.org", result),
+            ("c.org", CrawlResult(attack, attack)),
+        ]:
             crawl(store, host, outcome, **listed)
     write_report(store, tmp_path / "out", columns=[attack])
     for path in (tmp_path / "out").rglob("*.html"):

@@ -8,7 +8,7 @@ from lxml import html
 from sitegist.report import write_report
 from sitegist.report.rendering import marked, web_link
 from storage.packing import pack_paragraphs
-from storage.records import Ending, Listing
+from storage.records import CrawlResult, Listing
 from tests.storage.sample import begin, crawl, ending
 
 
@@ -74,7 +74,7 @@ def test_similar_sites_are_linked_with_what_they_share(store, page_of, tmp_path)
 
 def test_a_failed_recrawl_shows_the_failure_and_the_last_good_summary(store, page_of):
     crawl(store, "a.example.org")
-    crawl(store, "a.example.org", Ending("timeout", "no answer in 20 s"))
+    crawl(store, "a.example.org", CrawlResult("timeout", "no answer in 20 s"))
     page = page_of("a")
     assert texts(page, ".trouble")[0].startswith("Timeout no answer in 20 s")
     assert len(texts(page, "#phrases li")) == 2

@@ -2,8 +2,9 @@
 
 from uuid import uuid4
 
+from extraction.results import Evidence, Phrase, Summary
 from storage.packing import digest, pack_body, pack_paragraphs
-from storage.records import OK, Ending, Evidence, Fetch, Listing, Phrase
+from storage.records import OK, CrawlResult, Fetch, Listing
 
 
 def listing(position, host, id=None, **more):
@@ -25,7 +26,9 @@ def ending(host, phrases=("rope ladders", "sail repair"), prose=("We splice rope
     ]
     paragraphs = pack_paragraphs([(url, ["Menu", *prose], ["boilerplate"] + ["narrative"] * len(prose))])
     lists = {"gist": gist, "kea": [Phrase(item.phrase, item.score, 1) for item in reversed(gist)]}
-    return Ending(OK, **{"language": "en", "lists": lists, "sentences": prose[:1], "paragraphs": paragraphs, **more})
+    fields = {"language": "en", "lists": lists, "sentences": list(prose[:1])}
+    summary = Summary(**{name: more.pop(name, default) for name, default in fields.items()})
+    return CrawlResult(OK, **{"summary": summary, "paragraphs": paragraphs, **more})
 
 
 def begin(store, *listings, key=None, whole=()):

@@ -2,7 +2,7 @@ import pytest
 
 from storage import Store, StoreError
 from storage.copying import copy_database
-from storage.records import Ending
+from storage.records import CrawlResult
 from storage.search.query import search
 from tests.storage.sample import begin, crawl, listing, sql
 
@@ -19,7 +19,7 @@ def contents(store, site):
 def test_a_copy_holds_the_same_and_can_be_crawled_into(store, tmp_path):
     with Store.open(tmp_path / "source.db") as source:
         site = crawl(source, "a.example", columns={"owner": "Ås"})
-        crawl(source, "b.example", Ending("timeout", "no answer"))
+        crawl(source, "b.example", CrawlResult("timeout", "no answer"))
         unfinished = begin(source, listing(0, "c.example"), key="key")
         assert copy_database(source.database, store.database) == 3
         assert contents(store, site) == contents(source, site)

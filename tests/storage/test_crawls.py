@@ -4,9 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from extraction.results import Phrase
 from storage import Store
 from storage.packing import KINDS, decompress, pack_paragraphs, unpack_paragraphs
-from storage.records import Ending, Fetch, Phrase
+from storage.records import CrawlResult, Fetch
 from storage.schema.tables import metadata
 from storage.search.query import search
 from tests.storage.sample import begin, crawl, ending, listing, page, sql
@@ -62,7 +63,7 @@ def test_the_views_show_a_finished_site(store):
 
 
 def test_a_failed_site_is_retried_and_a_fresh_crawl_leaves_no_doubled_rows(store):
-    crawl(store, HOST, Ending("http_error", "HTTP 503"))
+    crawl(store, HOST, CrawlResult("http_error", "HTTP 503"))
     crawl(store, HOST, body="old")
     site = crawl(store, HOST, ending(HOST, ["oars"]), body="new")
     counts = [
@@ -76,7 +77,7 @@ def test_a_failed_site_is_retried_and_a_fresh_crawl_leaves_no_doubled_rows(store
 def test_a_failed_recrawl_keeps_the_last_good_summary_and_its_pages(store):
     site = crawl(store, HOST, body="good")
     before = store.rows.find(HOST)
-    crawl(store, HOST, Ending("parked", "for sale"), body="for sale")
+    crawl(store, HOST, CrawlResult("parked", "for sale"), body="for sale")
     after = store.rows.find(HOST)
     assert (after.status, after.reason) == ("parked", "for sale")
     assert (after.phrases, after.crawled_at, after.pages) == (before.phrases, before.crawled_at, 1)

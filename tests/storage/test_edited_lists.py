@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from storage import Store
-from storage.records import Ending, Filter, Listing, Progress
+from storage.records import CrawlResult, Filter, Listing, Progress
 from storage.search.query import search
 from tests.crawl import running
 from tests.storage.sample import begin, ending, sql
@@ -101,7 +101,7 @@ def test_a_row_deleted_before_a_run_is_resumed_is_unlisted(store):
 
 def test_a_failed_row_deleted_before_a_run_is_resumed_no_longer_counts_against_it(store):
     run, (ash, elm) = begin(store, *numbered([row("ash"), row("elm")]), key="the command", whole=[FILE])
-    store.crawls.finish(run, ash, Ending("unreachable"))
+    store.crawls.finish(run, ash, CrawlResult("unreachable"))
     store.crawls.finish(run, elm, ending("elm"))
     crawl_list(store, row("elm"))
     assert store.runs.progress(run) == Progress(sites=1, done=1, ok=1, unusable=0)

@@ -4,7 +4,7 @@ from secrets import token_hex
 import pytest
 
 from storage.errors import UnknownSiteError
-from storage.records import Coverage, Ending, Fetch, Filter, Listing, Progress
+from storage.records import Coverage, CrawlResult, Fetch, Filter, Listing, Progress
 from tests.storage.sample import begin, crawl, ending, listing, sql
 
 
@@ -68,7 +68,7 @@ def test_an_unusable_address_has_a_row_and_no_crawl(store):
 
 def test_max_age_leaves_failures_and_old_summaries_waiting(store):
     crawl(store, "good.example")
-    crawl(store, "bad.example", Ending("unreachable"))
+    crawl(store, "bad.example", CrawlResult("unreachable"))
     run, _ = begin(store, listing(0, "good.example"), listing(1, "bad.example"))
     assert store.runs.skip_recent(run, timedelta(0), Coverage()) == 0
     assert store.runs.skip_recent(run, timedelta(days=7), Coverage()) == 1

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from storage.records import Ending, Filter
+from storage.records import CrawlResult, Filter
 from storage.search import index
 from storage.search.query import search
 from tests.storage.sample import crawl, ending
@@ -61,7 +61,7 @@ def test_filters_apply(found):
 
 def test_the_index_follows_recrawls(store, found):
     crawl(store, "yard", ending("yard", ["steel hulls"], ["We weld."]))
-    crawl(store, "yard", Ending("unreachable"))
+    crawl(store, "yard", CrawlResult("unreachable"))
     assert (ids(found("boats")), ids(found("weld hull"))) == (["school"], ["yard"])
 
 

@@ -25,10 +25,10 @@ def category(path: str | None, top: int, db: str, format: str) -> None:
     """
     from msgspec import to_builtins
 
+    from extraction.results import Phrase
     from sitegist.cli.output import write_records
     from sitegist.cli.output.site import write_phrases
     from sitegist.queries import Library
-    from storage.records import Phrase
 
     with Library(db) as library:
         if path is None:

@@ -8,10 +8,9 @@ from typing import Any, TextIO
 from sitegist.cli.output.records import write_records
 from sitegist.cli.output.site import identity, write_brief, write_site
 from sitegist.messages import count, say
+from storage.layout import CSV_COLUMNS, flatten, user_headers, with_user_columns
 from storage.records import Row
 
-_SITE_COLUMNS = ["id", "url", "list", "category", "status", "reason", "language", "pages", "crawled_at"]
-_SUMMARY_COLUMNS = [*_SITE_COLUMNS, "summary", "sentences", "notes", "final_url"]
 _PHRASE_COLUMNS = ["id", "url", "list", "category", "status", "rank", "phrase", "score", "pages"]
 _SAMPLE = 1000
 
@@ -33,12 +32,10 @@ def write_rows(
         if user_columns is None:
             sample = list(islice(rows, _SAMPLE))
             user_columns, rows = list({name: None for row in sample for name in row.columns}), chain(sample, rows)
-        ours = _PHRASE_COLUMNS if by_phrase else _SUMMARY_COLUMNS
-        headers = _headers(user_columns, ours)
-        records = (
-            record | {headers[name]: value for name, value in record["columns"].items() if name in headers}
-            for record in (_by_phrase(rows) if by_phrase else map(_flat, rows))
-        )
+        ours = _PHRASE_COLUMNS if by_phrase else CSV_COLUMNS
+        headers = user_headers(user_columns, ours)
+        flat = _by_phrase(rows) if by_phrase else (flatten(row.as_dict()) for row in rows)
+        records = (with_user_columns(record, headers) for record in flat)
         write_records(records, format, [*ours, *headers.values()], out)
     else:
         columns = ["id", "rank", "phrase", "score", "pages"]
@@ -69,11 +66,6 @@ def _write_for_people(rows: Iterator[Row], out: TextIO) -> None:
             write_brief(row, out)
 
 
-def _flat(row: Row) -> dict[str, Any]:
-    texts = {"sentences": " ".join(row.sentences), "notes": " ".join(row.notes)}
-    return row.as_dict() | texts | {"summary": [item.phrase for item in row.phrases]}
-
-
 def _by_phrase(rows: Iterable[Row]) -> Iterator[dict[str, Any]]:
     """A site with no phrases still has one record, so that none goes missing."""
     for row in rows:
@@ -82,14 +74,3 @@ def _by_phrase(rows: Iterable[Row]) -> Iterator[dict[str, Any]]:
             yield {**site, "rank": rank, "phrase": item.phrase, "score": item.score, "pages": item.pages}
         if not row.phrases:
             yield {**site, **dict.fromkeys(["rank", "phrase", "score", "pages"])}
-
-
-def _headers(user_columns: Sequence[str], ours: Sequence[str]) -> dict[str, str]:
-    """A user's column keeps its name, unless that is taken: `status` becomes `list_status`."""
-    headers: dict[str, str] = {}
-    for name in user_columns:
-        header = name
-        while header in ours or header in headers.values() or (header != name and header in user_columns):
-            header = f"list_{header}"
-        headers[name] = header
-    return headers

@@ -7,9 +7,10 @@ from typing import Any, TextIO
 import click
 from rich.cells import cell_len, set_cell_size
 
+from extraction.results import Phrase
 from sitegist.cli.output.tables import screen_width, wrap
 from sitegist.messages import count, plain
-from storage.records import OK, Phrase, Row
+from storage.records import OK, Row
 
 WIDEST = 100  # columns of a paragraph
 BAR, SHORTEST_BAR = 20, 3
