@@ -38,7 +38,7 @@ CSV_COLUMNS = [
 
 def flatten(row: Mapping[str, Any]) -> dict[str, Any]:
     """The result of `Row.as_dict` or `Row.as_item`, with a value for each of the `CSV_COLUMNS`."""
-    flat = {"summary": [item["phrase"] for item in row["phrases"]]}
+    flat = {"summary": phrase_texts(row["phrases"])}
     flat |= {column.name: column.value(row) for column in SITE_COLUMNS}
     record: dict[str, Any] = {**flat, **row}
     for name in ("sentences", "notes"):
@@ -48,6 +48,11 @@ def flatten(row: Mapping[str, Any]) -> dict[str, Any]:
         with suppress(ValueError):  # a pipeline may have written it in another way
             record["crawled_at"] = datetime.fromisoformat(row["crawled_at"])
     return record
+
+
+def phrase_texts(phrases: Iterable[Any]) -> list[Any]:
+    """A Scrapy pipeline may already have reduced each phrase to its text."""
+    return [item.get("phrase") if isinstance(item, dict) else item for item in phrases]
 
 
 def user_headers(user_columns: Iterable[str], taken: Sequence[str]) -> dict[str, str]:

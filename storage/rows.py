@@ -99,8 +99,9 @@ class Rows:
             for batch in result.partitions(BATCH):
                 ranked = _phrases(connection, {row.site for row in batch if row.crawled_at}, method, text)
                 for row in batch:
-                    values = {name: value for name, value in row._asdict().items() if value is not None}
-                    yield Row(**values | vars(msgspec.convert(values, SiteFields)), phrases=ranked[row.site])
+                    values = {str(name): value for name, value in row._asdict().items() if value is not None}
+                    values |= vars(msgspec.convert(values, SiteFields))  # records in JSON become their own types
+                    yield Row(**values, phrases=ranked[row.site])
 
 
 def conditions(database: Database, where: Filter) -> list[ColumnElement[bool]]:

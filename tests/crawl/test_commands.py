@@ -8,7 +8,9 @@ import subprocess
 import sys
 
 import pytest
+from click.testing import CliRunner
 
+from sitegist.cli.main import main
 from sitegist.sites import SiteError, summarize
 from tests.crawl.running import QUICK, query, run, scrapy_crawl, write_list
 from tests.crawl.web import linked_pages, page
@@ -35,7 +37,19 @@ def test_a_csv_feed_is_fit_for_a_spreadsheet(web, tmp_path):
     scrapy_crawl(tmp_path, "-O", feed, list=sites, allow_private=True, delay=0)
     (row,) = csv.DictReader(feed.read_text("utf-8").splitlines())
     assert row["\ufeffid"] == "'=1+1"
-    assert [(row["phrases"],)] == query(tmp_path, "SELECT summary FROM site_summaries")
+    assert [(row["summary"],)] == query(tmp_path, "SELECT summary FROM site_summaries")
+
+
+def test_a_csv_feed_has_the_layout_of_run_and_export(web, tmp_path):
+    sites, feed = tmp_path / "sites.csv", tmp_path / "out.csv"
+    url = web.site(linked_pages(2)).url
+    sites.write_text(f"url,status,phrases\n{url},client,\nhttp://[oops,,mine\n")
+    printed = run(tmp_path, sites, *QUICK, "--format", "csv").out
+    scrapy_crawl(tmp_path, "-O", feed, list=sites, allow_private=True, max_age="1d")
+    exported = CliRunner().invoke(main, ["export", "--db", str(tmp_path / "sitegist.db")]).stdout
+    assert feed.read_text("utf-8").splitlines() == printed.splitlines() == exported.splitlines()
+    good, bad = csv.DictReader(printed.splitlines())
+    assert (good["status"], good["list_status"], bad["phrases"]) == ("ok", "client", "mine")
 
 
 def test_pages_are_stored_with_their_depth(web, tmp_path):

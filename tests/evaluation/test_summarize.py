@@ -1,7 +1,9 @@
 import pytest
+from sqlalchemy import update
 
 import sitegist
 from sitegist.ranking import stored as stored_ranking
+from storage.schema.tables import sites
 from tests.documents.samples import write
 
 
@@ -42,6 +44,20 @@ def test_an_experiment_overwrites_nothing(stored, option):
     before = stored_lists()
     assert listed(stored, "bells", "--method", "cvalue", "--text", "all", *option)[0] == "church bells"
     assert stored_lists() == before
+
+
+def test_only_the_default_list_renews_the_fields_of_a_summary_and_the_notes_of_the_crawl_stay(stored):
+    with sitegist.Library() as library:
+        sentences = library.site("baskets").sentences
+        with library.store.database.write() as connection:
+            connection.execute(update(sites).values(sentences=[], notes=["The site has moved."]))
+        for options in (["--method", "kea"], ["--top", 3], ["--text", "all"]):
+            stored("summarize", "baskets", *options)
+        assert library.site("baskets").sentences == []
+        [printed] = stored.json("summarize", "baskets")
+        row = library.site("baskets")
+    assert printed["sentences"] == row.sentences == sentences != []
+    assert row.notes == ["The site has moved."]
 
 
 def test_python_gives_the_same_list(stored):

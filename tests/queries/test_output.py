@@ -114,6 +114,15 @@ def test_a_closed_pipe_ends_the_command_quietly(sqlite_db):
     assert process.returncode == 141
 
 
+def test_a_query_does_not_import_numpy(tmp_path):
+    with Store.open(db := tmp_path / "one.db") as store:
+        crawl(store, "a.example")
+    script = "import sys, sitegist.cli.main as cli; cli.main(standalone_mode=False); print('numpy' in sys.modules)"
+    for command in (["show", "a.example"], ["export"]):
+        printed = subprocess.run([sys.executable, "-c", script, *command, "--db", db], capture_output=True, check=True)
+        assert printed.stdout.endswith(b"False\n")
+
+
 def test_help_imports_nothing_heavy():
     script = (
         "import sys; from sitegist.cli.main import main; main(['--help'], standalone_mode=False);"
