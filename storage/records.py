@@ -97,6 +97,7 @@ class Coverage(Struct, frozen=True, omit_defaults=True):
     max_depth: int | None = None
     budgets: dict[str, float] = {}  # by option
     stopped_by: str = ""  # one of the budgets, or `FAILURES`
+    has_unknown_scope: bool = False  # 0.1.0 recorded neither the scope nor the depth
 
     def covers(self, request: "Coverage") -> bool:
         """Whether this crawl has read all that the other asks for."""
@@ -115,7 +116,7 @@ class Coverage(Struct, frozen=True, omit_defaults=True):
 
     @classmethod
     def from_json(cls, text: str) -> "Coverage":
-        return json.decode(text or "{}", type=cls)
+        return json.decode(text, type=cls) if text else cls(has_unknown_scope=True)
 
 
 class StoredPage(Struct, frozen=True):

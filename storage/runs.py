@@ -66,7 +66,8 @@ class Runs:
         recent = sites.c.id == crawls.c.site_id, sites.c.status == OK, sites.c.captured_at >= since
         with self._database.write() as connection:
             stored = connection.scalars(select(sites.c.coverage).where(*waiting, *recent).distinct())
-            covering = [text for text in stored if Coverage.from_json(text).covers(request)]
+            coverages = {text: Coverage.from_json(text) for text in stored}
+            covering = [text for text, each in coverages.items() if each.covers(request) and not each.has_unknown_scope]
             skipped = 0
             for start in range(0, len(covering), BATCH):
                 is_covered = exists().where(*recent, sites.c.coverage.in_(covering[start : start + BATCH]))

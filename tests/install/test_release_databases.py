@@ -18,7 +18,7 @@ from crawler.options import Options
 from sitegist.cli.main import main
 from storage import Store, paragraphs, version
 from storage.database import Database
-from storage.records import Listing
+from storage.records import Coverage, Listing
 from storage.schema.tables import metadata, sites
 from storage.schema.types import now
 from storage.schema.views import views
@@ -27,7 +27,7 @@ from tests.crawl.running import QUICK
 from tests.crawl.web import Web, answer
 from tests.queue.commands import Sitegist
 from tests.storage.databases import postgres_db, postgres_server  # noqa: F401
-from tests.storage.sample import begin
+from tests.storage.sample import begin, ending
 
 DATABASES = Path(__file__).with_name("databases")
 RELEASES = ["0.1.0"]
@@ -118,20 +118,32 @@ def test_schedules_are_read(db):
     assert "0 3 * * 1" in CliRunner().invoke(main, ["schedule", "list", "--db", db]).stdout
 
 
+@pytest.mark.parametrize("reason", ["", "stopped at the budget of 100 pages (--max-pages)"])
+def test_a_crawl_whose_options_were_not_recorded_is_never_fresh_but_the_next_one_is(db, reason):
+    with as_it_is(db) as connection:
+        connection.execute(update(sites).values(crawled_at=now(), reason=reason))
+        key = connection.scalar(select(sites.c.key))
+    listing, week, coverage = Listing(0, "again", f"http://{key}/", key), timedelta(days=7), Options().coverage()
+    with Store.open(db) as store:
+        run, [site] = begin(store, listing)
+        assert store.runs.skip_recent(run, week, coverage) == 0
+        store.crawls.finish(run, site, ending(key, coverage=coverage))
+        assert store.sites.history(site)[1:]  # `changes` still compares the two
+        assert store.runs.skip_recent(begin(store, listing)[0], week, coverage) == 1
+
+
 @pytest.mark.parametrize(
-    ("stored", "is_reused"),
+    ("reason", "stopped_by", "max_pages"),
     [
-        ({}, True),
-        ({"reason": "stopped at the budget of 100 pages (--max-pages)"}, True),
-        ({"reason": "stopped at the budget of 10 pages (--max-pages)"}, False),
-        ({"reason": "stopped after 12 failures in a row: the connection was refused"}, False),
-        ({"notes": ["Read from an archive of 2015-06-01."]}, False),
+        ("stopped at the budget of 7 pages (--max-pages)", "max_pages", 7),
+        ("stopped after 12 failures in a row: the connection was refused", "failures", None),
     ],
 )
-def test_a_recent_crawl_is_reused_unless_it_was_small_or_from_an_old_archive(db, stored, is_reused):
+def test_the_upgrade_recovers_what_stopped_a_crawl_and_the_day_of_its_archive(db, reason, stopped_by, max_pages):
     with as_it_is(db) as connection:
-        connection.execute(update(sites).values(crawled_at=now(), **stored))
-        key = connection.scalar(select(sites.c.key))
-    with Store.open(db) as store:
-        run, _ = begin(store, Listing(0, "again", f"http://{key}/", key))
-        assert store.runs.skip_recent(run, timedelta(days=7), Options().coverage()) == is_reused
+        connection.execute(update(sites).values(reason=reason, notes=["Read from an archive of 2015-06-01."]))
+    with Store.open(db) as store, store.database.read() as connection:
+        text, captured_at = connection.execute(select(sites.c.coverage, sites.c.captured_at)).one()
+    coverage = Coverage.from_json(text)
+    assert (coverage.stopped_by, coverage.budgets.get("max_pages")) == (stopped_by, max_pages)
+    assert f"{captured_at:%Y-%m-%d}" == "2015-06-01"

@@ -55,18 +55,22 @@ def _read_budgets() -> None:
     summarised = _sites.c.crawled_at.is_not(None)
     # A crawl that nothing stopped was asked for at least the pages that it has.
     for pages in connection.scalars(sa.select(_sites.c.pages).where(_sites.c.pages > 0).distinct()).all():
-        coverage = json.dumps({"budgets": _budgets(pages)})
+        coverage = _coverage(budgets=_budgets(pages))
         connection.execute(_sites.update().where(_sites.c.pages == pages).values(coverage=coverage))
     reasons = sa.select(_sites.c.reason).where(summarised, _sites.c.reason.like("stopped at %")).distinct()
     for reason in connection.scalars(reasons).all():
         if budget := _BUDGET.match(reason):
             option, size = _OPTIONS[budget[2]], float(budget[1])
             budgets = _budgets(size) if option == "max_pages" else {option: size}
-            coverage = json.dumps({"budgets": budgets, "stopped_by": option})
+            coverage = _coverage(budgets=budgets, stopped_by=option)
             connection.execute(_sites.update().where(summarised, _sites.c.reason == reason).values(coverage=coverage))
     is_cut_off = _sites.c.reason.like("stopped early%") | _sites.c.reason.like("stopped after %")
-    connection.execute(_sites.update().where(summarised, is_cut_off).values(coverage='{"stopped_by": "failures"}'))
+    connection.execute(_sites.update().where(summarised, is_cut_off).values(coverage=_coverage(stopped_by="failures")))
     op.execute("UPDATE history SET coverage = coalesce((SELECT coverage FROM sites WHERE id = history.site_id), '')")
+
+
+def _coverage(**known: object) -> str:
+    return json.dumps(known | {"has_unknown_scope": True})
 
 
 def _budgets(pages: float) -> dict[str, float]:
