@@ -1,4 +1,4 @@
-"""The lists of phrases that a site can have stored. This imports nothing, so that `--help` can use it."""
+"""The choices of `--method` and `--text`. This imports nothing, so that `--help` can use it."""
 
 # Each method, with its label in the report.
 METHODS = {

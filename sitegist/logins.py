@@ -20,7 +20,7 @@ def path_of(name: str) -> Path:
     return Path(folder, f"{name}.json")
 
 
-def keep(name: str, secrets: Mapping[str, str]) -> None:
+def save(name: str, secrets: Mapping[str, str]) -> None:
     """Save texts that hold passwords, under keys of the caller's choice."""
     path = path_of(name)
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -29,7 +29,7 @@ def keep(name: str, secrets: Mapping[str, str]) -> None:
     Path(file.name).replace(path)
 
 
-def recall(name: str, key: str) -> str:
+def load(name: str, key: str) -> str:
     try:
         return str(json.loads(path_of(name).read_bytes())[key])
     except (OSError, ValueError, KeyError):
@@ -38,5 +38,5 @@ def recall(name: str, key: str) -> str:
         ) from None
 
 
-def forget(name: str) -> None:
+def delete(name: str) -> None:
     path_of(name).unlink(missing_ok=True)

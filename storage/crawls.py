@@ -1,4 +1,4 @@
-"""A site's crawl: its fetches as they come, and its result."""
+"""Storing a site's crawl: its fetches as they arrive, and then its result."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -29,7 +29,7 @@ from storage.schema.tables import crawls, fetches, page_texts, sites
 from storage.schema.types import BigId, now, text_digest
 from storage.search import index as search_index
 
-ABANDONED_AFTER = timedelta(days=1)  # till then, a site's pages are kept for a run that has left it unfinished
+ABANDONED_AFTER = timedelta(days=1)  # how long an unfinished crawl's pages are kept for it to resume
 
 # Built once: building a statement costs more than running it.
 _SITE, _RUN = bindparam("site", type_=BigId), bindparam("run", type_=BigId)
@@ -54,7 +54,7 @@ _LOCK_BATCH = (
     .with_for_update(of=sites)
 )
 _TOUCH_BATCH = update(crawls).where(_OF_BATCH)
-_SHOW_FIRST_CRAWLS = update(sites).where(sites.c.id.in_(bindparam("sites"))).values(run_id=_RUN)
+_SET_RUN_OF_NEW_SITES = update(sites).where(sites.c.id.in_(bindparam("sites"))).values(run_id=_RUN)
 _UPDATE_CRAWL = update(crawls).where(crawls.c.site_id == _SITE, crawls.c.run_id == _RUN)
 _UPDATE_FETCH = update(fetches).where(
     fetches.c.site_id == _SITE, fetches.c.run_id == _RUN, fetches.c.url_digest == bindparam("page")
@@ -162,7 +162,7 @@ class Crawls:
             state |= {"summary": phrase_lists.as_text(gist), "coverage": coverage}
             lists = {(method, NARRATIVE): ranked for method, ranked in result.summary.lists.items()}
             phrase_lists.replace_all(connection, site, lists)
-            phrase_lists.remember(self._database, connection, site, run, crawled_at, coverage, gist)
+            phrase_lists.add_to_history(self._database, connection, site, run, crawled_at, coverage, gist)
             search_index.add(connection, site, state["summary"], unpack_paragraphs(result.paragraphs))
         connection.execute(_UPDATE_SITE, {"site": site} | state)
 
@@ -172,7 +172,7 @@ class Crawls:
         found = connection.execute(_LOCK_BATCH, these).all()
         connection.execute(_TOUCH_BATCH, these | {"touched_at": now()})
         if first := [site.id for site in found if site.crawled_at is None and site.run_id != run]:
-            connection.execute(_SHOW_FIRST_CRAWLS, {"run": run, "sites": first})
+            connection.execute(_SET_RUN_OF_NEW_SITES, {"run": run, "sites": first})
         return {site.id for site in found}
 
     def _replace_content(self, connection: Connection, run: int, site: int, result: CrawlResult) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""Transactions, with the drivers' errors turned into plain lines."""
+"""Transactions on SQLite and PostgreSQL. The drivers' errors become a one-line `StoreError`."""
 
 import sqlite3
 import threading
@@ -16,7 +16,7 @@ from storage import engines
 from storage.engines import display_name, make_engine
 from storage.errors import OutageError, StoreError
 
-_LOCK_WAIT_SECONDS_A_GB = 60  # more for a large file, which `remove` takes a while to rewrite
+_LOCK_WAIT_SECONDS_PER_GB = 60  # more for a large file, which `remove` takes a while to rewrite
 _SQLITE_CAUSES = {
     sqlite3.SQLITE_BUSY: f"another program has kept it locked for {engines.LOCK_WAIT_SECONDS} seconds or more",
     sqlite3.SQLITE_CANTOPEN: "the file cannot be opened",
@@ -44,7 +44,7 @@ class Database:
 
     @contextmanager
     def read(self) -> Iterator[Connection]:
-        """One unchanging view of the database. It blocks no writer."""
+        """A read transaction on one snapshot of the database. It blocks no writer."""
         with self._counted_as_read(), self.connect() as connection:
             if self.is_sqlite:
                 connection.exec_driver_sql("BEGIN")
@@ -54,7 +54,7 @@ class Database:
 
     @contextmanager
     def write(self, lock: str = "") -> Iterator[Connection]:
-        """All or nothing. On SQLite all writers take turns; on PostgreSQL, those that name the same lock."""
+        """A write transaction. On SQLite it excludes all other writers; on PostgreSQL, those with the same `lock`."""
         with self.connect() as connection:
             if self.is_sqlite:
                 self.execute_when_free(connection, "BEGIN IMMEDIATE")
@@ -63,7 +63,7 @@ class Database:
             yield connection
             connection.commit()
 
-    def let_readers_in(self) -> None:
+    def enable_wal(self) -> None:
         """Put a SQLite file in WAL mode. A new file is not, and nor is a backup made by VACUUM INTO or from a dump."""
         if self.is_sqlite:
             with self.connect() as connection:
@@ -80,12 +80,12 @@ class Database:
                 if _sqlite_code(error) != sqlite3.SQLITE_BUSY:
                     raise
                 gigabytes = self.path.stat().st_size / 1e9 if self.path else 0
-                if time.monotonic() - began > engines.LOCK_WAIT_SECONDS + gigabytes * _LOCK_WAIT_SECONDS_A_GB:
+                if time.monotonic() - began > engines.LOCK_WAIT_SECONDS + gigabytes * _LOCK_WAIT_SECONDS_PER_GB:
                     raise
                 time.sleep(0.01)
 
     def after_reads(self, action: Callable[[], None]) -> None:
-        """Call `action` now or, if this object has streams of rows open, when they end. It replaces one that waits."""
+        """Call `action` as soon as no read transaction is open. Only the latest pending action is kept."""
         with self._reads_lock:
             if self._reads:
                 self._after_reads = action

@@ -1,4 +1,4 @@
-"""From what the user gave as `--db` to a configured engine."""
+"""Making a SQLAlchemy engine from the value of `--db`."""
 
 import logging
 import os
@@ -22,7 +22,7 @@ NEEDS_THE_EXTRA = 'PostgreSQL needs an extra. In the folder of sitegist, run: pi
 _PAGE_BYTES = 2048  # most rows are a few kilobytes, and fill larger pages badly
 _IDLE_LOG_BYTES = 16 << 20
 
-# Either end notices within a minute that the other's machine has died. By default its locks would stay for two hours.
+# With these, a dead peer is noticed within a minute. By default, a dead client's locks would stay for two hours.
 _KEEPALIVES = {"keepalives_idle": "30", "keepalives_interval": "10", "keepalives_count": "3"}
 _POSTGRES_DEFAULTS = {"connect_timeout": "10", "client_encoding": "utf8", **_KEEPALIVES}
 
@@ -84,9 +84,9 @@ def _postgres_engine(url: URL) -> Engine:
 
 
 def adapt_to_pooler(connection: Any, server_pid: int) -> bool:
-    """Whether a pooler stands between, as PgBouncer shows by announcing a process number that is not the server's.
+    """Return whether the connection goes through a pooler such as PgBouncer, and if so stop preparing statements.
 
-    Each transaction may then get another session, so the driver must not prepare statements.
+    A pooler announces a process id that is not the server's, and may give each transaction another session.
     """
     if connection.info.backend_pid == server_pid:
         return False

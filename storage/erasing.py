@@ -1,13 +1,15 @@
-"""Erasing what deleted rows leave behind in a database's files."""
+"""Erasing what a removed site leaves behind: its address in labels and messages, and its bytes in the files."""
 
 import time
+from collections.abc import Callable
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, select, update
 
 from storage.database import Database
 from storage.engines import LOCK_WAIT_SECONDS
 from storage.queue import JOBS, has_queue
-from storage.schema.tables import metadata
+from storage.schema.tables import metadata, runs, schedule_runs, sites
+from storage.schema.types import text_digest
 from storage.search import index
 
 READER_WAIT_SECONDS = 10
@@ -45,3 +47,21 @@ def _empty_log(connection: Connection, seconds: float) -> bool:
         return True
     finally:
         connection.exec_driver_sql(f"PRAGMA busy_timeout = {int(1000 * LOCK_WAIT_SECONDS)}")
+
+
+def site_with_key(database: Database, key: str) -> int | None:
+    with database.read() as connection:
+        return connection.execute(select(sites.c.id).filter_by(key_digest=text_digest(key))).scalar()
+
+
+def rewrite_mentions(database: Database, label: Callable[[str], str], message: Callable[[str], str]) -> None:
+    """Pass every run's label and every message of a schedule's history through these functions."""
+    changes = []
+    with database.read() as connection:
+        for column, edit in ((runs.c.label, label), (schedule_runs.c.message, message)):
+            for number, old in connection.execute(select(column.table.c.id, column)).all():
+                if (new := edit(old)) != old:
+                    changes.append(update(column.table).filter_by(id=number).values({column: new}))
+    with database.write() as connection:
+        for change in changes:
+            connection.execute(change)

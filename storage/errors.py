@@ -6,7 +6,7 @@ class StoreError(Exception):
 
 
 class OutageError(StoreError):
-    """The server is out of reach or out of room. What was asked of it is not to blame, and may work later."""
+    """The server is unreachable or out of resources, so the same request may work later."""
 
 
 class UnknownSiteError(StoreError, LookupError):

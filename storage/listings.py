@@ -1,18 +1,16 @@
-"""The rows of a run's lists, and what they do to the rows of earlier runs; inside the caller's transaction.
+"""Storing the rows of a run's lists in place of those of earlier runs, inside the caller's transaction.
 
-In the SQL, `+ 0` keeps a planner from reading a whole run where a site's few rows will do.
+In the SQL, `+ 0` keeps the query planner from using the index by run, where that by site is far more selective.
 """
 
 from collections.abc import Collection, Sequence
 
 from sqlalchemy import Connection, bindparam, delete, select, text
 
-from storage.categories import category_key
 from storage.database import Database
-from storage.lists import moves, names, repair
-from storage.lists.known import path_digest
-from storage.records import UNLISTED, Listing
-from storage.schema.tables import CURRENT, REPLACED, entries, sites
+from storage.lists import moves, registry, repair
+from storage.records import UNLISTED, Listing, category_key
+from storage.schema.tables import CURRENT, REPLACED, backup_run_id, entries, sites
 from storage.schema.types import text_digest
 
 _KNOWN_SITES = select(sites.c.key_digest, sites.c.id).where(sites.c.key_digest.in_(bindparam("digests")))
@@ -29,39 +27,39 @@ _REPLACE_EARLIER = text(f"""
           AND NOT (new.file IS NOT NULL AND new.id = new.url AND old.category_key <> new.category_key)
     )""")
 
-# The earlier rows of a file that this run has read whole. Not so those of another run that is reading it right now.
-_LEFT_OVER = f"""file = :file AND run_id <> :run AND state <> '{REPLACED}' AND NOT EXISTS (
+# The earlier rows of a file that this run has read whole, except those of a run that is reading it at the same time.
+_EARLIER_ROWS = f"""file = :file AND run_id <> :run AND state <> '{REPLACED}' AND NOT EXISTS (
     SELECT 1 FROM entries own
     WHERE own.id = entries.id AND own.run_id + 0 = :run AND own.file = :file AND own.state = '{REPLACED}')"""
 _REPLACE_CHANGED = text(f"""
-    UPDATE entries SET state = '{REPLACED}' WHERE {_LEFT_OVER} AND (site_id IS NULL OR EXISTS (
+    UPDATE entries SET state = '{REPLACED}' WHERE {_EARLIER_ROWS} AND (site_id IS NULL OR EXISTS (
         SELECT 1 FROM entries own WHERE own.site_id = entries.site_id AND own.run_id + 0 = :run AND own.file = :file
     ))""")
-_UNLIST = text(f"UPDATE entries SET state = '{UNLISTED}' WHERE {_LEFT_OVER} AND state = '{CURRENT}'")
+_UNLIST = text(f"UPDATE entries SET state = '{UNLISTED}' WHERE {_EARLIER_ROWS} AND state = '{CURRENT}'")
 
 _COLUMNS = ", ".join(column.name for column in entries.c if not column.primary_key)
 _HAS_A_RESULT = f"""run_id = :run AND state <> '{REPLACED}'
     AND (SELECT checked_at FROM sites WHERE sites.id = site_id) IS NOT NULL"""
-_COPY_ASIDE = text(f"""
+_COPY_TO_BACKUP = text(f"""
     INSERT INTO entries (run_id, position, {_COLUMNS})
-    SELECT :aside, position + (SELECT coalesce(max(position), -1) + 1 FROM entries WHERE run_id = :aside), {_COLUMNS}
+    SELECT :backup, position + (SELECT coalesce(max(position), -1) + 1 FROM entries WHERE run_id = :backup), {_COLUMNS}
     FROM entries WHERE {_HAS_A_RESULT}""")
 _REPLACE_COPIED = text(f"UPDATE entries SET state = '{REPLACED}' WHERE {_HAS_A_RESULT}")
 
 
-def set_aside(connection: Connection, run: int) -> None:
-    """A run may be resumed with other rows in its list, which will overwrite those that it has.
+def back_up(connection: Connection, run: int) -> None:
+    """Before a run resumes, copy its rows that have a result, since its list may have changed and will overwrite them.
 
-    So the rows with a result move to the negative of the run's number, where they are like those of an earlier run.
+    The copies then count as rows of an earlier run.
     """
-    connection.execute(_COPY_ASIDE, {"run": run, "aside": -run})
+    connection.execute(_COPY_TO_BACKUP, {"run": run, "backup": backup_run_id(run)})
     connection.execute(_REPLACE_COPIED, {"run": run})
 
 
 def add(database: Database, connection: Connection, run: int, listings: Sequence[Listing]) -> None:
     """Store consecutive rows, each in place of any earlier run's version of it."""
     site_ids = _site_ids(connection, [listing.key for listing in listings if listing.key is not None])
-    files = names.register(connection, {listing.file: listing.list for listing in listings if listing.file})
+    files = registry.register(connection, {listing.file: listing.list for listing in listings if listing.file})
     rows = [
         {
             "run_id": run,
@@ -84,9 +82,9 @@ def add(database: Database, connection: Connection, run: int, listings: Sequence
 
 
 def close(connection: Connection, run: int, rows: int, whole_files: Collection[str]) -> int:
-    """After the run's last row. Returns how many rows have gone from the files that it read whole."""
+    """Finish a run's lists, after their last row. Returns how many rows have gone from the files that it read whole."""
     connection.execute(delete(entries).where(entries.c.run_id == run, entries.c.position >= rows))
-    whole = set(map(path_digest, whole_files))
+    whole = set(map(registry.path_digest, whole_files))
     if moves.follow_moves(connection, run, whole):
         connection.execute(_REPLACE_EARLIER, {"run": run, "first": 0, "last": rows})
     for first, last in repair.restore_cells(connection, run):
@@ -95,13 +93,13 @@ def close(connection: Connection, run: int, rows: int, whole_files: Collection[s
         connection.execute(_REPLACE_CHANGED, {"run": run, "file": file})
     readable = whole - repair.keep_stored_rows(connection, run)
     unlisted = sum(connection.execute(_UNLIST, {"run": run, "file": file}).rowcount for file in readable)
-    connection.execute(delete(entries).where(entries.c.run_id == -run, entries.c.state == REPLACED))
-    names.label_all(connection)
+    connection.execute(delete(entries).where(entries.c.run_id == backup_run_id(run), entries.c.state == REPLACED))
+    registry.label_all(connection)
     return unlisted
 
 
 def _site_ids(connection: Connection, keys: list[str]) -> dict[str, int]:
-    """The numbers of the sites with these keys, adding those that are new."""
+    """The ids of the sites with these keys, adding those that are new."""
     digests = {key: text_digest(key) for key in keys}
 
     def numbers() -> dict[bytes, int]:

@@ -17,7 +17,7 @@ _NO_TIME_LIMIT = "SELECT set_config(name, '0', true) FROM pg_settings WHERE name
 
 
 def try_lock(database: Database, name: str, on_lost: Callable[[], None] = lambda: None) -> AbstractContextManager[bool]:
-    """Gives whether the lock was free and is now held. `on_lost` is called from a thread if the server drops it."""
+    """Yield whether the lock was free and is now held. `on_lost` is called from a thread if the server drops it."""
     return _file_lock(database.path, name) if database.path else _advisory_lock(database, name, on_lost)
 
 
@@ -41,7 +41,7 @@ def _file_lock(database: Path, name: str) -> Iterator[bool]:
 
 @contextmanager
 def _advisory_lock(database: Database, name: str, on_lost: Callable[[], None]) -> Iterator[bool]:
-    """An open transaction holds it. A session could not, as a pooler may share one session among its clients.
+    """Hold a PostgreSQL advisory lock in an open transaction, since a pooler may share a session among clients.
 
     The transaction writes nothing and keeps no snapshot, so it does not hold up VACUUM.
     """

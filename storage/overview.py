@@ -1,4 +1,4 @@
-"""Questions about the database as a whole."""
+"""Queries about the database as a whole: counts, categories and runs."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -10,15 +10,14 @@ from msgspec import Struct
 from sqlalchemy import ColumnElement, Text, cast, exists, func, select
 
 from storage.database import Database
-from storage.history import NEWEST_FIRST, Summaries, comparable
 from storage.lists.lookup import Lists
-from storage.phrase_lists import SEPARATOR
+from storage.phrase_lists import NEWEST_FIRST, SEPARATOR, Summaries
 from storage.records import OK, WAITING, Filter
 from storage.rows import EVERYTHING, LIST_ORDER, LISTED_SITES, REASON, STATUS, conditions
 from storage.runs import progress_of
 from storage.schema.tables import crawls, entries, fetches, history, runs, sites
 
-REASONS_A_STATUS = 5
+REASONS_PER_STATUS = 5
 RUNS_SHOWN = 5
 
 
@@ -62,7 +61,7 @@ class Overview:
         with self._database.read() as connection:
             for state, cause, number, example in connection.execute(query.order_by(count.desc(), reason)):
                 statuses[state] += number
-                if cause and shown[state] < REASONS_A_STATUS:
+                if cause and shown[state] < REASONS_PER_STATUS:
                     shown[state] += 1
                     reasons.append(Reason(state, cause, number, example))
         return Status(statuses.total(), self._pages(where), dict(statuses.most_common()), reasons, self._runs(where))
@@ -84,7 +83,7 @@ class Overview:
             return list({name: None for columns in found for name in columns})
 
     def summaries(self, where: Filter = EVERYTHING) -> Iterator[tuple[int, list[str]]]:
-        """The number and phrases of each site that has a summary; much quicker than whole rows."""
+        """The id and phrases of each site that has a summary; much quicker than whole rows."""
         query = (
             select(sites.c.id, sites.c.summary)
             .where(sites.c.summary != "", self._is_listed(where))
@@ -101,11 +100,11 @@ class Overview:
         with self._database.read() as connection:
             rows = connection.execute(query, execution_options={"yield_per": 1000})
             for site, group in groupby(rows, lambda row: row.site_id):
-                if len(both := comparable(group)) == 2:
+                if len(both := comparable_summaries(group)) == 2:
                     yield site, both
 
     def _pages(self, where: Filter) -> int:
-        """Those behind the summaries, and those stored so far of the sites that are on their first crawl."""
+        """Count the pages of the summaries, and those stored so far for sites that are on their first crawl."""
         summarised = select(func.coalesce(func.sum(sites.c.pages), 0)).where(sites.c.pages > 0, self._is_listed(where))
         so_far = select(func.count()).where(
             fetches.c.site_id == sites.c.id, fetches.c.run_id == sites.c.run_id, fetches.c.outcome == OK
@@ -117,7 +116,7 @@ class Overview:
             return sum(int(connection.execute(query).scalar_one()) for query in (summarised, begun))
 
     def _runs(self, where: Filter) -> list[RunState]:
-        """With a list given, only the runs that read it."""
+        """The latest run and the unfinished ones. If the filter names a list, only runs that read it."""
         chosen, latest = select(runs), select(func.max(crawls.c.run_id))
         if where.list:
             of_list = Lists(self._database).rows_of(where.list)

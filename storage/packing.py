@@ -1,4 +1,4 @@
-"""Shrinking what is stored. These functions are pure, so that worker processes can share the work."""
+"""Compressing and cleaning what is stored. It needs no database, so worker processes can share the work."""
 
 import hashlib
 import threading
@@ -11,9 +11,8 @@ import zstandard
 from xxhash import xxh3_64_intdigest
 
 from storage.records import NARRATIVE, Paragraphs
-from storage.text import storable
 
-# A stored paragraph is its text behind one letter for its kind.
+# A stored paragraph is one letter for its kind, followed by its text.
 MARKS = {"narrative": "n", "content": "c", "boilerplate": "b"}
 KINDS = {mark: kind for kind, mark in MARKS.items()}
 _ROW_BYTES = 32  # about what it costs to store a paragraph by itself
@@ -38,7 +37,7 @@ def compress(content: bytes) -> bytes:
 
 
 def pack_body(body: bytes) -> bytes:
-    """For `Fetch.html`. Only lightly compressed, for the journey: the store does better against the site's template."""
+    """Compress a body lightly, for `Fetch.html`. The store compresses it again, against the site's template."""
     return _codecs.quick_compressor.compress(body)
 
 
@@ -69,7 +68,7 @@ def unpack_paragraphs(paragraphs: Paragraphs) -> Iterator[PageTexts]:
 
 
 def marked_texts(array: bytes | str, repeated: Sequence[str]) -> list[str]:
-    """From a page's JSON array, in which a number stands for a repeated text."""
+    """Decode a page's JSON array of paragraphs, in which a number is an index into `repeated`."""
     return [repeated[item] if isinstance(item, int) else item for item in msgspec.json.decode(array)]
 
 
@@ -81,3 +80,8 @@ def narrative_texts(pages: Iterable[PageTexts]) -> Iterator[str]:
             if item[0] == mark and (fingerprint := xxh3_64_intdigest(item.encode())) not in seen:
                 seen.add(fingerprint)
                 yield item[1:]
+
+
+def storable(text: str) -> str:
+    """The text without what a database refuses: NUL, and the lone surrogates of undecodable input."""
+    return (text if text.isascii() else text.encode(errors="replace").decode()).replace("\0", "")

@@ -10,7 +10,7 @@ PRIVATE = 0o600
 
 
 def create_private(path: Path) -> None:
-    """Make an empty file that only its owner can open. To narrow it later would not shut out whoever had it open."""
+    """Make an empty file that only its owner can open. A later `chmod` would not affect those who had opened it."""
     path.touch(PRIVATE, exist_ok=False)
 
 
@@ -39,7 +39,7 @@ def _mode_like(original: Path, path: Path) -> int:
 
 
 def _has_access_list(path: Path) -> bool:
-    """With one, the group's part of a mode is the most that any listed account may do."""
+    """Whether the file has a POSIX ACL. If so, its mode's group bits are the ACL's mask."""
     with suppress(OSError):
         return hasattr(os, "listxattr") and "system.posix_acl_access" in os.listxattr(path)
     return False

@@ -1,7 +1,8 @@
-"""Writing a site's ranked phrases, inside the caller's transaction."""
+"""A site's ranked phrases, and the history of its summaries. Each function works in the caller's transaction."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
+from typing import Any
 
 import msgspec
 from sqlalchemy import Connection, bindparam, delete
@@ -9,11 +10,14 @@ from sqlalchemy import Connection, bindparam, delete
 from extraction.results import Phrase
 from storage.database import Database
 from storage.packing import compress
+from storage.records import Coverage
 from storage.schema.tables import evidence, history, phrases
 
 SEPARATOR = "; "
+NEWEST_FIRST = history.c.crawled_at.desc(), history.c.run_id.desc()
 
-Lists = Mapping[tuple[str, str], Sequence[Phrase]]  # by method and text
+PhraseLists = Mapping[tuple[str, str], Sequence[Phrase]]  # by method and text
+Summaries = list[tuple[datetime, list[str]]]  # the time and phrases of crawls, newest first
 
 _DELETES = [delete(table).where(table.c.site_id == bindparam("site")) for table in (phrases, evidence)]
 _INSERT_PHRASES, _INSERT_EVIDENCE = phrases.insert(), evidence.insert()
@@ -23,8 +27,8 @@ def as_text(ranked: Sequence[Phrase]) -> str:
     return SEPARATOR.join(item.phrase for item in ranked)
 
 
-def replace_all(connection: Connection, site: int, lists: Lists) -> None:
-    """After a crawl, when any other list would speak of pages that are gone."""
+def replace_all(connection: Connection, site: int, lists: PhraseLists) -> None:
+    """Replace all of a site's lists. After a crawl, those of other methods would be out of date."""
     for statement in _DELETES:
         connection.execute(statement, {"site": site})
     _insert(connection, site, lists)
@@ -36,7 +40,7 @@ def replace_one(connection: Connection, site: int, method: str, text: str, ranke
     _insert(connection, site, {(method, text): ranked})
 
 
-def remember(
+def add_to_history(
     database: Database,
     connection: Connection,
     site: int,
@@ -49,7 +53,7 @@ def remember(
     connection.execute(database.upsert(history, replace=True), row | {"coverage": coverage})
 
 
-def _insert(connection: Connection, site: int, lists: Lists) -> None:
+def _insert(connection: Connection, site: int, lists: PhraseLists) -> None:
     phrase_rows, evidence_rows = [], []
     for (method, text), ranked in lists.items():
         key = {"site_id": site, "method": method, "text": text}
@@ -63,3 +67,13 @@ def _insert(connection: Connection, site: int, lists: Lists) -> None:
         connection.execute(_INSERT_PHRASES, phrase_rows)
     if evidence_rows:
         connection.execute(_INSERT_EVIDENCE, evidence_rows)
+
+
+def comparable_summaries(rows: Iterable[Any]) -> Summaries:
+    """From a site's history, the newest summary and the latest earlier one whose crawl had equivalent options."""
+    rows = iter(rows)
+    if (newest := next(rows, None)) is None:
+        return []
+    coverage = Coverage.from_json(newest.coverage)
+    earlier = next((row for row in rows if coverage.is_like(Coverage.from_json(row.coverage))), None)
+    return [(row.crawled_at, row.phrases) for row in (newest, earlier) if row]

@@ -1,4 +1,4 @@
-"""What is asked of procrastinate's tables, which hold the queue of sites beside the results in PostgreSQL."""
+"""Queries on procrastinate's tables, which hold the queue of sites in the same PostgreSQL database as the results."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -15,9 +15,10 @@ from storage.records import WAITING, WaitingSite
 JOBS = "procrastinate_jobs"
 TASK = "sitegist.crawl"
 RUN_KEY_PREFIX = "queue:"
-# A job moves one queue on each time that it is lost with a worker. In the `ALONE` ones, a worker takes one at a time.
-TRIES = ("sitegist-first", "sitegist-second", "sitegist-third", "sitegist-fourth")
-TOGETHER, ALONE, GIVEN_UP = TRIES[:2], TRIES[2:], "sitegist-given-up"
+# After each failed attempt, a job moves to the next queue. A worker takes only one job at a time from the isolated
+# queues, so that a site which crashes it takes no other with it.
+ATTEMPT_QUEUES = ("sitegist-first", "sitegist-second", "sitegist-third", "sitegist-fourth")
+SHARED_QUEUES, ISOLATED_QUEUES, GIVEN_UP_QUEUE = ATTEMPT_QUEUES[:2], ATTEMPT_QUEUES[2:], "sitegist-given-up"
 
 RATE_WINDOW = timedelta(minutes=5)
 SILENT_AFTER = timedelta(seconds=30)
@@ -44,17 +45,17 @@ _WITHOUT_A_JOB = f"""
 _DONE_RUNS = f"""
     SELECT id FROM runs r WHERE {_OPEN_RUN} AND (
         SELECT min(position) FROM crawls c WHERE c.run_id = r.id AND c.status = '{WAITING}') IS NULL"""
-_OUTLIVED_SERVER = """
+_STARTED_BEFORE_SERVER = """
     SELECT job_id FROM procrastinate_events WHERE job_id = ANY(:jobs) AND type = 'started'
     GROUP BY job_id HAVING max(at) < pg_postmaster_start_time()"""
 _COUNTS = f"""
     SELECT count(*) FILTER (WHERE status = 'todo'), count(*) FILTER (WHERE status = 'doing'),
-           count(*) FILTER (WHERE queue_name <> '{TRIES[0]}') FROM {_OPEN_JOB}"""
-# A worker registers a second time while it tries sites alone.
+           count(*) FILTER (WHERE queue_name <> '{ATTEMPT_QUEUES[0]}') FROM {_OPEN_JOB}"""
+# A worker registers a second time while it works on the isolated queues.
 _WORKERS = f"""
     SELECT w.id, count(j.id), w.last_heartbeat, w.last_heartbeat > now() - :silence
     FROM procrastinate_workers w LEFT JOIN procrastinate_jobs j ON j.worker_id = w.id AND j.status = 'doing'
-    GROUP BY w.id HAVING bool_or(j.queue_name IN {ALONE}) IS NOT TRUE ORDER BY w.id"""
+    GROUP BY w.id HAVING bool_or(j.queue_name IN {ISOLATED_QUEUES}) IS NOT TRUE ORDER BY w.id"""
 _RATE = f"""
     SELECT 60 * count(*) / greatest(1, extract(epoch FROM now() - min(c.touched_at)))
     FROM runs r JOIN crawls c ON c.run_id = r.id
@@ -92,7 +93,7 @@ class Queue:
         with self._database.write(lock="schema") as connection:
             if not _exists(connection, JOBS):
                 connection.exec_driver_sql(schema.replace("%", "%%"))
-            # It records no version, but numbers each function anew when it changes.
+            # Procrastinate records no version, but renames each SQL function that it changes.
             functions = re.findall(r"CREATE FUNCTION (\w+)", schema)
             if connection.execute(text(_MISSING_FUNCTION), {"names": functions}).first():
                 raise self._database.error("its queue was made by another version of procrastinate")
@@ -100,12 +101,12 @@ class Queue:
                 connection.exec_driver_sql(_LOCK_INDEX)
 
     def analyze(self) -> None:
-        """Tell the planner how far the tables have grown."""
+        """Update the query planner's statistics."""
         with self._database.write() as connection:
             connection.exec_driver_sql("ANALYZE (SKIP_LOCKED) sites, entries, crawls, procrastinate_jobs")
 
     def leave_to_other_runs(self, run: int) -> int:
-        """Take from this run the sites that another has in the queue, and count them."""
+        """Drop from this run the sites that another run has queued, and return how many."""
         with self._database.write() as connection:
             return connection.execute(text(_LEAVE_TO_OTHER_RUNS), {"run": run}).rowcount
 
@@ -117,7 +118,7 @@ class Queue:
                 yield [(WaitingSite(*row[:4]), row.earlier) for row in part]
 
     def is_waiting(self, run: int, site: int) -> bool:
-        """Not if the site has been removed, or if it ended just before its worker was lost."""
+        """False if the site has been removed, or if its result was stored just before its worker died."""
         query = "SELECT status FROM crawls WHERE site_id = :site AND run_id = :run"
         return self._column(query, run=run, site=site) == [WAITING]
 
@@ -129,9 +130,9 @@ class Queue:
         """The queued runs that are still open, though none of their sites waits."""
         return self._column(_DONE_RUNS)
 
-    def cut_by_restart(self, jobs: Sequence[int]) -> list[int]:
+    def interrupted_by_restart(self, jobs: Sequence[int]) -> list[int]:
         """Those of the jobs that began before the server last started."""
-        return self._column(_OUTLIVED_SERVER, jobs=list(jobs))
+        return self._column(_STARTED_BEFORE_SERVER, jobs=list(jobs))
 
     def state(self) -> QueueState | None:
         """None if this database has never had a queue."""

@@ -85,7 +85,7 @@ class _CheckedConnection(sqlite3.Connection):
 
 
 class _CheckedCursor(sqlite3.Cursor):
-    """Lets out no row and no error that may have come from a file that was changing."""
+    """Raises an error after any read during which the file changed, since the result may be corrupt."""
 
     connection: _CheckedConnection
 

@@ -1,8 +1,11 @@
-"""What goes into the store and comes out of it."""
+"""The records that go into the store and come out of it. Importing them does not load SQLAlchemy."""
 
+import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Any
 
 import msgspec
@@ -17,7 +20,7 @@ UNLISTED = "unlisted"  # the status of a row that has gone from its list
 
 GIST = "gist"
 NARRATIVE = "narrative"
-FAILURES = "failures"  # what stopped a crawl that ended at no budget, and yet before its last page
+FAILURES = "failures"  # the `Coverage.stopped_by` of a crawl that too many failed requests ended
 UNDATED = datetime(1970, 1, 1, tzinfo=UTC)  # the time of an archive that gives none
 
 SITE_FIELDS = tuple(each.name for each in fields(SiteFields))
@@ -64,7 +67,7 @@ class Progress(Struct, frozen=True):
 
 
 class Fetch(Struct):
-    """What became of one requested address."""
+    """The outcome of requesting one address."""
 
     url: str
     outcome: str
@@ -76,9 +79,9 @@ class Fetch(Struct):
     etag: str = ""
     last_modified: str = ""
     encoding: str = ""
-    digest: str = ""  # names the body
-    analysis: bytes | None = None  # the crawler's own, kept as given
-    refresh: str = ""  # the header of that name
+    digest: str = ""  # of the body
+    analysis: bytes | None = None  # the parsed page, as the crawler packed it
+    refresh: str = ""  # the `Refresh` header
     html: bytes | None = None  # from `pack_body`; may be left out if the site already has this digest
 
 
@@ -122,18 +125,18 @@ class Coverage(Struct, frozen=True, omit_defaults=True):
 class StoredPage(Struct, frozen=True):
     url: str
     depth: int
-    texts: list[str]  # each behind the letter of its kind
+    texts: list[str]  # each starts with the letter of its kind; see `storage.packing.MARKS`
 
 
 class Shrinkage(Struct, frozen=True):
-    """A crawl that found a stored site small, and that a later one may confirm."""
+    """A crawl found that a stored site had shrunk. The summary is replaced only if a later crawl confirms that."""
 
     since: datetime
-    words: int  # different ones
+    words: int  # how many distinct words it found
 
 
 class StoredCrawl(Struct, frozen=True):
-    """The crawl behind a site's summary."""
+    """The crawl that a site's stored summary was made from."""
 
     pages: list[StoredPage]  # the home page first
     coverage: Coverage
@@ -142,7 +145,7 @@ class StoredCrawl(Struct, frozen=True):
 
 
 def summary_columns(summary: Summary) -> dict[str, Any]:
-    """The values that a summary sets in the `sites` table. Its lists have their own tables; its notes, the crawl's."""
+    """The values that a summary sets in `sites`. Lists have their own tables, and notes come from `CrawlResult`."""
     values = {name: value for name, value in vars(summary).items() if name not in ("lists", "notes")}
     columns: dict[str, Any] = to_builtins(values, builtin_types=[bytes, datetime])
     return columns
@@ -157,14 +160,14 @@ class CrawlResult(Struct, frozen=True):
     summary: Summary = msgspec.field(default_factory=Summary)
     notes: Sequence[str] = ()  # on the crawl and on its summary
     paragraphs: Paragraphs = Paragraphs()
-    outcomes: Mapping[str, str] = {}  # by address, where the last word differs from the stored fetch
+    outcomes: Mapping[str, str] = {}  # by address, for the fetches whose stored outcome must change
     coverage: Coverage = Coverage()
     archived_at: datetime | None = None  # when the pages were captured, if they come from an archive
-    shrinkage: Shrinkage | None = None  # if that is the failure
+    shrinkage: Shrinkage | None = None  # if the crawl failed because the site had shrunk
 
 
 class Filter(Struct, frozen=True):
-    """Which rows to read; an empty field lets all through."""
+    """Which rows to read. An empty field matches every row."""
 
     list: str = ""
     category: str = ""  # with the categories below it
@@ -214,3 +217,13 @@ class Row(SiteFields, _LeadingFields):
         values = {each.name: getattr(self, each.name) for each in fields(self) if each.name != "site"}
         phrases = [{"phrase": item.phrase, "score": item.score, "pages": item.pages} for item in self.phrases]
         return values | {"phrases": phrases} | {name: to_builtins(values[name]) for name in SITE_FIELDS}
+
+
+@lru_cache(maxsize=1024)  # a list's rows come in runs of one category
+def category_key(category: str) -> str:
+    """Normalise a category: `Top/Arts/Visual_Arts` is `arts/visual arts/`, a prefix of its subcategories' keys."""
+    folded = unicodedata.normalize("NFC", category.casefold()).replace("_", " ")
+    steps = [step.strip() for step in re.split("[/>]", folded) if step.strip()]
+    if steps[:1] == ["top"]:
+        del steps[0]
+    return "".join(f"{step}/" for step in steps)

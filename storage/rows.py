@@ -9,11 +9,10 @@ import msgspec
 from sqlalchemy import ColumnElement, Connection, Select, case, delete, func, or_, select
 
 from extraction.results import Phrase, SiteFields
-from storage.categories import category_key
 from storage.database import Database
 from storage.errors import UnknownSiteError
 from storage.lists.lookup import CHOICES_SHOWN, Lists
-from storage.records import BAD_ADDRESS, GIST, NARRATIVE, SITE_FIELDS, UNLISTED, WAITING, Filter, Row
+from storage.records import BAD_ADDRESS, GIST, NARRATIVE, SITE_FIELDS, UNLISTED, WAITING, Filter, Row, category_key
 from storage.schema.tables import CURRENT, crawls, entries, lists, phrases, sites
 from storage.schema.types import SafeText, storable, text_digest
 
@@ -86,7 +85,7 @@ class Rows:
             connection.execute(unusable.where(_LIST_NAME.in_([row.list])))
 
     def _hint(self, name: str) -> str:
-        """Names some ids that `name` is a part of, or whose address it is a part of."""
+        """A "Did you mean" with some rows whose id or address contains `name`."""
         is_like = or_(*(column.icontains(name, autoescape=True) for column in entries.c["id", "url"]))
         query = select(entries.c.id).where(entries.c.state == CURRENT, is_like).limit(CHOICES_SHOWN)
         with self._database.read() as connection:

@@ -8,15 +8,15 @@ from sqlalchemy import Connection, delete, exists, func, select, text, update
 from storage import listings
 from storage.database import Database
 from storage.records import OK, WAITING, Coverage, Listing, Progress, Run, WaitingSite
-from storage.schema.tables import REPLACED, crawls, entries, fetches, runs, sites
+from storage.schema.tables import ORIGINAL_RUN_ID, REPLACED, crawls, entries, fetches, runs, sites
 from storage.schema.types import now
 
 KEPT_FOR = timedelta(minutes=10)  # a run that has only just finished may still be printing its rows
 BATCH = 500  # values bound in one statement: an older SQLite takes 999
-_AGES = timedelta(days=365_000)  # a date cannot go back much further
+_LONGEST_AGE = timedelta(days=365_000)  # a date cannot go back much further
 
-# Here and below, `+ 0` keeps a planner from reading a whole run where a site's few rows will do.
-_QUEUE = text("""
+# Here and below, `+ 0` keeps the query planner from using the index by run, where that by site is more selective.
+_ADD_CRAWLS = text("""
     INSERT INTO crawls (site_id, run_id, position)
     SELECT site_id, run_id, min(position) FROM entries
     WHERE run_id = :run AND position BETWEEN :first AND :last AND site_id + 0 IS NOT NULL GROUP BY run_id, site_id
@@ -35,7 +35,7 @@ class Runs:
         open_run = select(runs.c.id).where(runs.c.key == key, runs.c.finished_at.is_(None))
         with self._database.write(lock="entries") as connection:
             if (unfinished := connection.scalar(open_run)) is not None:
-                listings.set_aside(connection, unfinished)
+                listings.back_up(connection, unfinished)
                 return Run(unfinished, resumed=True)
             connection.execute(runs.insert().values(key=key, label=label, started_at=now()))
             return Run(connection.execute(open_run).scalar_one(), resumed=False)
@@ -46,12 +46,12 @@ class Runs:
             for start in range(0, len(rows), BATCH):
                 batch = rows[start : start + BATCH]
                 listings.add(self._database, connection, run, batch)
-                connection.execute(_QUEUE, {"run": run, "first": batch[0].position, "last": batch[-1].position})
+                connection.execute(_ADD_CRAWLS, {"run": run, "first": batch[0].position, "last": batch[-1].position})
 
     def trim(self, run: int, rows: int, whole_files: Collection[str] = ()) -> int:
-        """Say that the run has this many rows, among them all those of these files. A list may have been edited.
+        """Call this after the last `add`, with the number of rows, to drop those that an edited list no longer has.
 
-        Returns how many rows have gone from those files, and are now unlisted.
+        `whole_files` are the lists that were read to their end. Returns how many rows have gone from them.
         """
         listed = exists().where(entries.c.site_id == crawls.c.site_id, entries.c.run_id + 0 == run)
         with self._database.write(lock="entries") as connection:
@@ -61,7 +61,7 @@ class Runs:
 
     def skip_recent(self, run: int, max_age: timedelta, request: Coverage) -> int:
         """Count as done the sites whose last crawl was good, is that recent and covers the request; return how many."""
-        since = now() - min(max_age, _AGES)
+        since = now() - min(max_age, _LONGEST_AGE)
         waiting = crawls.c.run_id == run, crawls.c.status == WAITING
         recent = sites.c.id == crawls.c.site_id, sites.c.status == OK, sites.c.captured_at >= since
         with self._database.write() as connection:
@@ -97,7 +97,7 @@ class Runs:
         listed = exists().where(entries.c.site_id == crawls.c.site_id, entries.c.run_id + 0 == crawls.c.run_id)
         fetched = exists().where(fetches.c.site_id == crawls.c.site_id, fetches.c.run_id == crawls.c.run_id)
         again = select(crawls.c.site_id).where(crawls.c.run_id == run).correlate(None)
-        replaced = delete(entries).where(entries.c.state == REPLACED, func.abs(entries.c.run_id).in_(earlier))
+        replaced = delete(entries).where(entries.c.state == REPLACED, ORIGINAL_RUN_ID.in_(earlier))
         needless = delete(crawls).where((crawls.c.run_id + 0).in_(earlier), ~listed, ~fetched)
         with self._database.write(lock="entries") as connection:
             # Joined by OR, these two would have PostgreSQL read all the run's sites for each row.

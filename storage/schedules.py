@@ -14,7 +14,7 @@ from storage.errors import StoreError
 from storage.schema.tables import schedule_runs, schedules
 
 RUNS_KEPT = 1000  # of each schedule
-MOST_KILLS_IN_A_ROW = 3  # after these, a schedule waits for its next time
+MAX_KILLS_IN_A_ROW = 3  # after these, a schedule waits for its next time
 
 
 class RunOutcome(StrEnum):
@@ -46,7 +46,7 @@ class ScheduleRun(Struct, frozen=True):
 
 
 class Schedules:
-    """`begin` and `note_kill` are for the holder of the schedule's lock, who alone knows that it is not running."""
+    """Call `begin` and `record_if_killed` only with the schedule's lock held, which proves that it is not running."""
 
     def __init__(self, database: Database) -> None:
         self.database = database
@@ -101,18 +101,18 @@ class Schedules:
             return schedule, _runs(connection, own, limit=1)[0]
 
     def finish(self, run: ScheduleRun, outcome: RunOutcome, message: str, now: datetime) -> None:
-        """A run that was stopped is due again."""
+        """Record the end of a run. One that was stopped by a signal becomes due again."""
         with self.database.write(lock="schedules") as connection:
             if _end(connection, run, outcome, message, now) and outcome is RunOutcome.STOPPED:
                 _move(connection, run.name, run.due_at)
 
-    def note_kill(self, name: str, now: datetime) -> ScheduleRun | None:
+    def record_if_killed(self, name: str, now: datetime) -> ScheduleRun | None:
         """End and return the run that is still marked as running, if any. It is due again, unless it keeps dying."""
         with self.database.write(lock="schedules") as connection:
-            latest = _runs(connection, schedule_runs.c.name == name, limit=MOST_KILLS_IN_A_ROW)
+            latest = _runs(connection, schedule_runs.c.name == name, limit=MAX_KILLS_IN_A_ROW)
             if not latest or (run := latest[0]).outcome != RunOutcome.RUNNING:
                 return None
-            if sum(each.outcome == RunOutcome.KILLED for each in latest) + 1 < MOST_KILLS_IN_A_ROW:
+            if sum(each.outcome == RunOutcome.KILLED for each in latest) + 1 < MAX_KILLS_IN_A_ROW:
                 _end(connection, run, RunOutcome.KILLED, "its process vanished; the next run carries on", now)
                 _move(connection, name, run.due_at)
             else:
@@ -141,5 +141,5 @@ def _move(connection: Connection, name: str, next_at: datetime) -> None:
 
 
 def _end(connection: Connection, run: ScheduleRun, outcome: RunOutcome, message: str, now: datetime) -> bool:
-    ending = {"outcome": outcome, "message": message, "finished_at": now}
-    return bool(connection.execute(update(schedule_runs).where(schedule_runs.c.id == run.id).values(ending)).rowcount)
+    values = {"outcome": outcome, "message": message, "finished_at": now}
+    return bool(connection.execute(update(schedule_runs).where(schedule_runs.c.id == run.id).values(values)).rowcount)

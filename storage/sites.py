@@ -9,8 +9,8 @@ from sqlalchemy import delete, select, tuple_, update
 from extraction.results import Evidence, Phrase, Summary
 from storage import paragraphs, phrase_lists
 from storage.database import Database
-from storage.history import NEWEST_FIRST, Summaries, comparable
 from storage.packing import KINDS, decompress
+from storage.phrase_lists import NEWEST_FIRST, Summaries
 from storage.queue import delete_waiting_job
 from storage.records import GIST, NARRATIVE, summary_columns
 from storage.schema.tables import REPLACED, entries, evidence, history, metadata, phrases, sites
@@ -44,7 +44,9 @@ class Sites:
     def history(self, site: int) -> Summaries:
         """The latest summary, and the one before it that can be compared with it."""
         with self._database.read() as connection:
-            return comparable(connection.execute(select(history).filter_by(site_id=site).order_by(*NEWEST_FIRST)).all())
+            return comparable_summaries(
+                connection.execute(select(history).filter_by(site_id=site).order_by(*NEWEST_FIRST)).all()
+            )
 
     def save_list(
         self, site: int, method: str, text: str, ranked: Sequence[Phrase], summary: Summary | None = None
@@ -62,13 +64,13 @@ class Sites:
                 search_index.remove(connection, site)
                 connection.execute(update(sites).filter_by(id=site).values(summary=joined))
                 search_index.add(connection, site, joined, paragraphs.read(connection, site))
-                phrase_lists.remember(
+                phrase_lists.add_to_history(
                     self._database, connection, site, state.run_id, state.crawled_at, state.coverage, ranked
                 )
 
     def remove(self, site: int) -> None:
         """Delete all of a site, with every list's rows for it."""
-        with self._database.write(lock="entries") as connection:  # or a run could list it as it goes
+        with self._database.write(lock="entries") as connection:  # keeps a run from listing the site meanwhile
             if connection.scalar(select(sites.c.crawled_at).filter_by(id=site).with_for_update()):
                 search_index.remove(connection, site)
             delete_waiting_job(connection, site)

@@ -1,4 +1,4 @@
-"""The one way into a database."""
+"""`Store`: an open database, with an attribute for each group of queries."""
 
 import os
 from typing import Self

@@ -26,7 +26,7 @@ def prepare(database: Database) -> None:
     with database.read() as connection:
         revision = _revision(connection, database)
     if database.may_create:
-        database.let_readers_in()
+        database.enable_wal()
     elif revision is None:
         raise StoreError(f"The database {database.name} holds no crawls yet. `sitegist run` fills it.")
     if revision != REVISION:
@@ -65,7 +65,7 @@ def _bring_up_to_date(database: Database) -> None:
 
 
 def _create(connection: Connection, database: Database) -> None:
-    """What the migrations would build, without the wait for Alembic's import. A test keeps the two alike."""
+    """Build the schema directly, as Alembic is slow to import. A test checks that the migrations give the same."""
     if not database.is_sqlite and (encoding := connection.exec_driver_sql("SHOW server_encoding").scalar()) != "UTF8":
         raise StoreError(
             f"The database {database.name} is in {encoding}, which does not suit the text of all sites. "

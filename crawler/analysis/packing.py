@@ -1,4 +1,4 @@
-"""A parsed page as bytes, as it travels between processes and rests in the database."""
+"""A parsed page as bytes, for sending between processes and for storing."""
 
 from collections.abc import Iterable
 
@@ -32,7 +32,7 @@ def unpack_page(analysis: bytes) -> Page:
 
 
 def unpack_site(analyses: Iterable[bytes]) -> list[Page]:
-    """A site's pages, which share one copy of each text and link."""
+    """Unpack a site's pages. To save memory, equal texts and links share one string."""
     pages, copies = list[Page](), dict[str, str]()
     for page in map(unpack_page, analyses):
         for column in (page.texts, page.link_targets, page.link_texts):
@@ -47,7 +47,7 @@ def is_current(analysis: bytes) -> bool:
 
 
 def is_reusable(analysis: bytes | None) -> bool:
-    """Whether a later crawl may take this for the unchanged page. The user's pipelines must not edit it twice."""
+    """Whether a later crawl may reuse this for an unchanged page. Not if a pipeline would then edit it twice."""
     return bool(analysis and analysis.startswith(_STAMP))
 
 

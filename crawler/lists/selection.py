@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import msgspec
 
 from crawler.lists.entry import ListError, ListRow
-from storage.categories import category_key
+from storage.records import category_key
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,15 +1,19 @@
-"""The `sitegist` command. A subcommand is imported only when it is needed."""
+"""The `sitegist` command. It imports a subcommand only when that is needed, and reports a failure in one line."""
 
+import errno
 import io
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from typing import Any
 
 import click
 from click.exceptions import NoSuchCommand
 
-from sitegist.cli.failures import failures_in_one_line
+from crawler.outcomes import CLOSED_PIPE, FAILURE, INTERRUPTED, user_error_status
+from sitegist.messages import plain
 
 # Each command has the module of its name in `sitegist.cli.commands`.
 SECTIONS = {
@@ -19,6 +23,7 @@ SECTIONS = {
     "Documents and research": ["phrases", "text", "grammar", "train", "evaluate"],
 }
 NAMES = [name for names in SECTIONS.values() for name in names]
+_CLOSED_PIPE_ERRORS = {errno.EPIPE, errno.EINVAL} if sys.platform == "win32" else {errno.EPIPE}
 
 
 class Commands(click.Group):
@@ -85,3 +90,37 @@ def main() -> None:
       sitegist run sites.csv --format csv > summaries.csv
       sitegist search "heat pumps"
     """
+
+
+@contextmanager
+def failures_in_one_line() -> Iterator[None]:
+    try:
+        try:
+            yield
+        finally:
+            sys.stdout.flush()
+    except KeyboardInterrupt:
+        raise click.exceptions.Exit(INTERRUPTED) from None
+    except OSError as error:
+        if error.filename:
+            raise _one_line(f"{error.filename}: {error.strerror}") from error
+        _discard_output()
+        if error.errno in _CLOSED_PIPE_ERRORS:
+            raise click.exceptions.Exit(CLOSED_PIPE) from None
+        raise _one_line(error.strerror or str(error)) from error
+    except Exception as error:
+        if (status := user_error_status(error)) is None:  # a bug keeps its traceback
+            raise
+        raise _one_line(str(error), status) from error
+
+
+def _one_line(message: str, exit_status: int = FAILURE) -> click.ClickException:
+    error = click.ClickException(plain(message))
+    error.exit_code = exit_status  # type: ignore[misc]
+    return error
+
+
+def _discard_output() -> None:
+    """Python flushes standard output once more as it exits, which would fail again."""
+    if sys.__stdout__ and sys.stdout is sys.__stdout__:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

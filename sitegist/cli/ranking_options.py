@@ -15,7 +15,7 @@ METHOD = click.Choice(METHODS, case_sensitive=False)
 
 
 def _flag(*names: str, value: bool = True, help: str) -> Callable[[Command], Command]:
-    """None unless given, like every other option here."""
+    """A flag whose value is None unless it is given, like every other option here."""
 
     def convert(_context: click.Context, _parameter: click.Parameter, given: bool) -> bool | None:
         return value if given else None
@@ -60,7 +60,7 @@ method_options = _together(
     click.option("--min-frequency", type=COUNT, metavar="N", help="sequitur, frequency: fewest occurrences."),
     _flag("--start-rule", help="sequitur: also phrases that are not repeated."),
 )
-recipe_options = _together(
+ranking_options = _together(
     click.option("--method", type=METHOD, help="How to rank.  [default: gist; cvalue with --profile paper]"),
     text_option,
     method_options,

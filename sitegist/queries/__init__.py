@@ -1,5 +1,5 @@
 """Questions about crawled sites, for the command line, the report and Python."""
 
-from sitegist.queries.library import Library
+from sitegist.queries.library import Library, unmet_filter
 
-__all__ = ["Library"]
+__all__ = ["Library", "unmet_filter"]

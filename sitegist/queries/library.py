@@ -1,8 +1,8 @@
-"""The crawled sites of one database, as Python sees them."""
+"""`Library`: the Python interface to the crawled sites of one database."""
 
 import logging
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from heapq import nlargest
@@ -12,15 +12,21 @@ from crawler.addresses import AddressError, parse_seed, without_password
 from sitegist.choices import METHODS, TEXTS
 from sitegist.queries.category import CommonPhrase, common_phrases
 from sitegist.queries.changes import Changes, changes_in
-from sitegist.queries.compare import Comparison, compare
 from sitegist.queries.removal import delete_sites, erase
 from sitegist.queries.why import Explanation, explain
+from sitegist.queries.wording import stems
 from storage.overview import Status
 from storage.records import GIST, NARRATIVE, Filter, Row
 from storage.search.query import Match, search
 from storage.store import Store
 
 logger = logging.getLogger(__name__)
+_FILTER_HINTS = {
+    "list": "Give the path or the name of a file that has been run, such as sites.csv.",
+    "category": "`sitegist category` lists the categories.",
+    "language": "A language is a code, such as en.",
+    "status": "`sitegist status` lists those that occur.",
+}
 
 
 class NoSummaryError(LookupError):
@@ -28,10 +34,19 @@ class NoSummaryError(LookupError):
 
 
 @dataclass(frozen=True)
-class SimilarSite:
+class SimilarRow:
     row: Row
     score: float  # from 0 to 1
     shared: list[str]
+
+
+@dataclass(frozen=True)
+class Comparison:
+    a: Row
+    b: Row
+    shared: list[str]
+    only_a: list[str]
+    only_b: list[str]
 
 
 class Library:
@@ -44,14 +59,14 @@ class Library:
         self.store = Store.open(db, create=False)
 
     def site(self, name: str | int, method: str = GIST, text: str = NARRATIVE, *, list: str = "") -> Row:
-        _check_list(method, text)
+        _check_method_and_text(method, text)
         name, key = str(name), None
         with suppress(AddressError):
             key = parse_seed(name).key
         return self.store.rows.find(without_password(name), key, method, text, list)
 
     def sites(self, method: str = GIST, text: str = NARRATIVE, **where: str) -> Iterator[Row]:
-        _check_list(method, text)
+        _check_method_and_text(method, text)
         return self.store.rows.all(Filter(**where), method, text)
 
     def status(self, **where: str) -> Status:
@@ -60,17 +75,24 @@ class Library:
     def search(self, query: str, limit: int = 20, **where: str) -> list[Match]:
         return search(self.store.database, query, Filter(**where), limit)
 
-    def similar(self, name: str, limit: int = 10, **where: str) -> list[SimilarSite]:
+    def similar(self, name: str, limit: int = 10, **where: str) -> list[SimilarRow]:
         from sitegist.queries.similar import Neighbours  # SciPy is slow to import
 
         site, row = self._summarised(name)
         summaries = dict(self.store.overview.summaries(Filter(**where)))
         nearest = Neighbours((summaries | {site: [item.phrase for item in row.phrases]}).items()).of(site, limit)
         rows = self.store.rows.of_sites([near.site for near in nearest], Filter(**where))
-        return [SimilarSite(rows[near.site], near.score, near.shared) for near in nearest if near.site in rows]
+        return [SimilarRow(rows[near.site], near.score, near.shared) for near in nearest if near.site in rows]
 
     def compare(self, a: str, b: str) -> Comparison:
-        return compare(self._summarised(a)[1], self._summarised(b)[1])
+        rows = self._summarised(a)[1], self._summarised(b)[1]
+        ours, theirs = ({stems(item.phrase): item.phrase for item in row.phrases} for row in rows)
+        return Comparison(
+            *rows,
+            shared=[phrase for key, phrase in ours.items() if key in theirs],
+            only_a=[phrase for key, phrase in ours.items() if key not in theirs],
+            only_b=[phrase for key, phrase in theirs.items() if key not in ours],
+        )
 
     def why(self, name: str, phrase: str, *, list: str = "") -> Explanation:
         site, _ = self._summarised(name, list)
@@ -121,7 +143,15 @@ class Library:
         return row.site, row
 
 
-def _check_list(method: str, text: str) -> None:
+def _check_method_and_text(method: str, text: str) -> None:
     for name, value, choices in (("method", method, METHODS), ("text", text, TEXTS)):
         if value not in choices:
             raise ValueError(f"{name} cannot be {value!r}: choose from {', '.join(choices)}")
+
+
+def unmet_filter(store: Store, where: Mapping[str, str]) -> str | None:
+    """A message about the first filter that matches no site by itself, and so is probably mistyped."""
+    for name, value in where.items():
+        if value and not store.overview.status(Filter(**{name: value})).sites:
+            return f"No site has the {name} {value!r}. {_FILTER_HINTS[name]}"
+    return None

@@ -5,9 +5,8 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from crawler.addresses import AddressError, parse_seed, without_password
-from storage import mentions
 from storage.database import Database
-from storage.erasing import erase_deleted
+from storage.erasing import erase_deleted, rewrite_mentions, site_with_key
 from storage.errors import StoreError, UnknownSiteError
 from storage.records import UNLISTED, Row
 from storage.schedules import Schedules
@@ -15,16 +14,16 @@ from storage.store import Store
 
 REMOVED = "(removed)"
 _WORD = re.compile(r"\S+")
-_FINISH = "`sitegist remove --leftovers`"
+_LEFTOVERS_COMMAND = "`sitegist remove --leftovers`"
 
 
 def delete_sites(
     store: Store, names: Sequence[str], find: Callable[[str], Row], on_left: Callable[[str], None]
 ) -> list[Row]:
     rows = [_find(store.database, name, find) for name in dict.fromkeys(names)]
-    addresses = _Addresses(store.database, rows)
+    addresses = _AddressRedactor(store.database, rows)
     # First, so that a removal which is interrupted can be repeated.
-    mentions.rewrite(store.database, addresses.replace_each, addresses.cut_at_first)
+    rewrite_mentions(store.database, addresses.replace_each, addresses.cut_at_first)
     for row in rows:
         if row.site is None:
             store.rows.remove_unusable(row)
@@ -34,36 +33,36 @@ def delete_sites(
         if addresses.occur_in(" ".join([schedule.name, *schedule.crawl["targets"]])):
             on_left(
                 f"The schedule {schedule.name} still holds the address, and may crawl it again. "
-                f"Remove or replace that schedule, and then run {_FINISH}."
+                f"Remove or replace that schedule, and then run {_LEFTOVERS_COMMAND}."
             )
     return rows
 
 
 def erase(database: Database, on_left: Callable[[str], None]) -> None:
-    """Erase the bytes of all that has been deleted. An open stream of rows needs them, so this waits for its end."""
+    """Erase the bytes of deleted rows, as soon as no stream of rows is open."""
 
     def erase_now() -> None:
         try:
             erase_deleted(database)
         except StoreError as error:
-            on_left(f"What was removed may still be in the database's files. {error} Run {_FINISH} later.")
+            on_left(f"What was removed may still be in the database's files. {error} Run {_LEFTOVERS_COMMAND} later.")
 
     database.after_reads(erase_now)
 
 
 def _find(database: Database, name: str, find: Callable[[str], Row]) -> Row:
-    """A site may have pages and no row, if it left its list while the run was stopped."""
+    """Find a site's row, or make one: a site that left its list during a stopped run has pages but no row."""
     try:
         return find(name)
     except UnknownSiteError:
-        if not (key := _key_of(str(name))) or (site := mentions.site_with_key(database, key)) is None:
+        if not (key := _key_of(str(name))) or (site := site_with_key(database, key)) is None:
             raise
     url = without_password(name)
     return Row(id=url, url=url, status=UNLISTED, site=site)
 
 
-class _Addresses:
-    """Finds these rows' hosts in a text, in any spelling, except within the address of a site that stays."""
+class _AddressRedactor:
+    """Finds the removed rows' hosts in a text, in any spelling, but not within the address of another stored site."""
 
     def __init__(self, database: Database, rows: Sequence[Row]) -> None:
         self._database = database
@@ -78,7 +77,7 @@ class _Addresses:
         return _WORD.sub(lambda word: REMOVED if self._is_in(word[0]) else word[0], text)
 
     def cut_at_first(self, text: str) -> str:
-        """What follows an address in a message is about that site."""
+        """Cut a message at the first address, as the rest of it is about that site."""
         first = next((word for word in _WORD.finditer(text) if self._is_in(word[0])), None)
         return text[: first.start()] + REMOVED if first else text
 
@@ -86,7 +85,7 @@ class _Addresses:
         key = _key_of(word.rstrip(":;,."))
         if not self._host.search(f"{word.lower()} {key}"):
             return False
-        site = mentions.site_with_key(self._database, key)
+        site = site_with_key(self._database, key)
         return site is None or site in self._sites
 
 

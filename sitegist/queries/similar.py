@@ -18,11 +18,11 @@ _CELLS = 4_000_000  # similarities held at a time
 class Neighbour(Struct, frozen=True):
     site: int
     score: float
-    shared: list[str]  # whole phrases first, then the telling words of other phrases
+    shared: list[str]  # whole phrases first, then the rarest words of other phrases
 
 
 def tfidf(counts: csr_array) -> tuple[csr_array, NDArray[np.float64]]:
-    """Unit vectors and each term's rarity, as scikit-learn has them; importing that takes longer than the query."""
+    """TF-IDF unit vectors and each term's IDF, as in scikit-learn, whose import takes longer than the query."""
     rarity = np.log((1 + counts.shape[0]) / (1 + np.bincount(counts.indices, minlength=counts.shape[1]))) + 1
     vectors = csr_array(
         ((1 + np.log(counts.data)) * rarity[counts.indices], counts.indices, counts.indptr), counts.shape

@@ -9,8 +9,8 @@ from extraction.results import Evidence, Phrase
 from sitegist.queries.wording import stems
 from storage.records import GIST, NARRATIVE
 
-Lists = Mapping[tuple[str, str], Sequence[Phrase]]  # by method and text
-Paragraphs = Mapping[str, Sequence[tuple[str, str]]]  # the kind and text of each, by page
+PhraseLists = Mapping[tuple[str, str], Sequence[Phrase]]  # by method and text
+PageParagraphs = Mapping[str, Sequence[tuple[str, str]]]  # the kind and text of each, by page
 
 MAX_SENTENCES = 5
 _FIRST_KANA = "\u3040"
@@ -37,8 +37,8 @@ class _Occurrence(NamedTuple):
     sentence: str
 
 
-def explain(phrase: str, lists: Lists, paragraphs: Paragraphs) -> Explanation:
-    """Works for any phrase, in the summary or not."""
+def explain(phrase: str, lists: PhraseLists, paragraphs: PageParagraphs) -> Explanation:
+    """Find where a phrase occurs and how it ranks. It need not be in the summary."""
     phrase, ranks, evidence = _as_listed(phrase, lists)
     found = list(_occurrences(phrase, paragraphs)) if stems(phrase) else []
     first_page = {place.sentence: place.page_url for place in reversed(found)}
@@ -51,7 +51,7 @@ def explain(phrase: str, lists: Lists, paragraphs: Paragraphs) -> Explanation:
     return Explanation(phrase, ranks, list(pages), mentions)
 
 
-def _as_listed(phrase: str, lists: Lists) -> tuple[str, dict[str, int], Evidence]:
+def _as_listed(phrase: str, lists: PhraseLists) -> tuple[str, dict[str, int], Evidence]:
     """The phrase's spelling, ranks and evidence in the stored lists."""
     key, ranks, evidence = stems(phrase), dict[str, int](), Evidence()
     # The summary's list comes last, so that its spelling and evidence count.
@@ -67,7 +67,7 @@ def _as_listed(phrase: str, lists: Lists) -> tuple[str, dict[str, int], Evidence
     return phrase, dict(sorted(ranks.items(), key=lambda pair: (pair[0] != GIST, pair[0]))), evidence
 
 
-def _occurrences(phrase: str, paragraphs: Paragraphs) -> Iterator[_Occurrence]:
+def _occurrences(phrase: str, paragraphs: PageParagraphs) -> Iterator[_Occurrence]:
     """Each sentence that has the phrase, outside boilerplate."""
     key = stems(phrase)
     wanted, clue = f" {' '.join(key)} ", max(key, key=len)[:-2]  # a stem's last letters may not be the word's

@@ -1,11 +1,13 @@
-"""Telling when two summaries say the same thing in slightly different words."""
+"""Stems and rank weights, for comparing the phrases of summaries."""
 
 import re
 from functools import lru_cache
 
 import Stemmer
 
-_JOINTS = frozenset({"and", "for", "the", "with", "und", "für", "der", "des", "les", "del", "van", "voor", "para"})
+_FUNCTION_WORDS = frozenset(
+    {"and", "for", "the", "with", "und", "für", "der", "des", "les", "del", "van", "voor", "para"}
+)
 _stemmer = Stemmer.Stemmer("english", maxCacheSize=0)  # `stem` has the cache
 
 words = re.compile(r"\w[\w+#&]*").findall
@@ -18,8 +20,8 @@ def stem(word: str) -> str:
 
 @lru_cache(maxsize=1 << 17)
 def topic(word: str) -> str:
-    """The stem, or nothing for a number or for a joint of a phrase, such as "for" and "de"."""
-    return "" if word.isdigit() or word in _JOINTS or (word.islower() and len(word) < 3) else stem(word)
+    """The stem of a content word. Empty for a number or a function word, such as "for" and "de"."""
+    return "" if word.isdigit() or word in _FUNCTION_WORDS or (word.islower() and len(word) < 3) else stem(word)
 
 
 def topics(text: str) -> list[str]:
@@ -32,5 +34,5 @@ def stems(phrase: str) -> tuple[str, ...]:
 
 
 def weight(rank: int) -> float:
-    """How much a phrase at this rank, from 1, says of its site: 1 for the first, and half for the eleventh."""
+    """The weight of a phrase at this rank: 1 for the first, and a half for the eleventh."""
     return 10 / (9 + rank)

@@ -18,18 +18,19 @@ from crawler.run.job import start_run
 from crawler.run.targets import Target, Targets
 from sitegist import logins
 from sitegist.messages import count
-from sitegist.queue.opening import database_error, filling, open_queue
-from sitegist.queue.ticket import Ticket
+from sitegist.queue.database import database_error, enqueue_lock, open_queue
+from sitegist.queue.records import SiteTask
 from storage import Store
-from storage.queue import RUN_KEY_PREFIX, TASK, TRIES, Queue
+from storage.queue import ATTEMPT_QUEUES, RUN_KEY_PREFIX, TASK, Queue
 from storage.records import Listing, WaitingSite
 from userfiles import with_home
 
 BATCH = 5000
-# Taking a job means passing over all those ahead of it that wait for a busy host. So a host's later sites go behind.
+# To take a job, a worker scans all those ahead of it that wait for a busy host. So a host's later sites get lower
+# priority, in groups of this size.
 SITES_OF_A_HOST_IN_ORDER = 100
-OF_A_WORKER = ("open_sites", "workers")
-_OF_THE_LIST = ("category", "limit", "sample", "seed", "max_age")
+WORKER_OPTIONS = ("open_sites", "workers")
+_LIST_OPTIONS = ("category", "limit", "sample", "seed", "max_age")
 
 
 class Enqueued(Struct, frozen=True):
@@ -51,13 +52,17 @@ class Enqueued(Struct, frozen=True):
 def enqueue(
     given: Sequence[Target], options: Options, db: str, on_bad_line: Callable[[BadLine | str], None]
 ) -> Enqueued:
-    """If this is interrupted, the same call queues the rest."""
-    targets, name = Targets(given, options), _name(given, options)
+    """Queue the targets' sites. If this is interrupted, the same call queues the rest."""
+    targets, name = Targets(given, options), _run_name(given, options)
     refuse_archives(targets)
     listings = targets.listings(on_bad_line)
     first = list(islice(listings, 1))  # a list that cannot be read fails here, before the database is touched
-    with open_queue(db) as (store, queue), filling(store, queue):
-        key, label, rows = RUN_KEY_PREFIX + name, f"{targets.label} (queued)", _analysing(chain(first, listings), queue)
+    with open_queue(db) as (store, queue), enqueue_lock(store, queue):
+        key, label, rows = (
+            RUN_KEY_PREFIX + name,
+            f"{targets.label} (queued)",
+            _with_periodic_analyze(chain(first, listings), queue),
+        )
         run = start_run(store.runs, key, label, targets, rows, on_bad_line).id
         if options.max_age is not None:
             store.runs.skip_recent(run, timedelta(seconds=options.max_age), options.coverage())
@@ -68,16 +73,16 @@ def enqueue(
         if options.proxy != without_password(options.proxy):
             secrets[logins.PROXY] = options.proxy
         if secrets:
-            logins.keep(name, secrets)
-        choices = _choices(options)
+            logins.save(name, secrets)
+        choices = _task_options(options)
 
-        def ticket(site: WaitingSite) -> Ticket:
+        def task(site: WaitingSite) -> SiteTask:
             site_login = name if site.key in secrets else ""
             proxy_login = name if logins.PROXY in secrets else ""
             permits = targets.permits_of(site)
-            return Ticket(run, site.site, site.key, site.url, choices, permits, site_login, proxy_login)
+            return SiteTask(run, site.site, site.key, site.url, choices, permits, site_login, proxy_login)
 
-        queued = _defer(store, queue, run, ticket)
+        queued = _defer(store, queue, run, task)
     waiting = elsewhere + progress.sites - progress.done - queued
     return Enqueued(queued, waiting, progress.done, progress.unusable, str(logins.path_of(name)) if secrets else "")
 
@@ -87,15 +92,15 @@ def refuse_archives(targets: Targets) -> None:
         raise OptionError(f"{targets.archive_paths[0].name} is an archive, which workers cannot read; use sitegist run")
 
 
-def _name(targets: Sequence[Target], options: Options) -> str:
-    """Equal for the same command on unchanged files. Any other makes a new run, and leaves the earlier one whole."""
+def _run_name(targets: Sequence[Target], options: Options) -> str:
+    """The same for the same command on unchanged files, which therefore resumes its run."""
     lists = [with_home(target) for target in targets if isinstance(target, Path)]
     states = [(path.stat().st_size, path.stat().st_mtime_ns) if path.is_file() else token_hex() for path in lists]
     return hashlib.sha256(repr((Targets(targets, options).run_key(options), states)).encode()).hexdigest()[:32]
 
 
-def _analysing(listings: Iterator[Listing], queue: Queue) -> Iterator[Listing]:
-    """Tell the planner as the tables grow, or later batches would keep the plans made for empty ones."""
+def _with_periodic_analyze(listings: Iterator[Listing], queue: Queue) -> Iterator[Listing]:
+    """Run ANALYZE as the tables grow, or PostgreSQL would keep the query plans that it made for empty ones."""
     rows = 0
     for rows, listing in enumerate(listings):
         if rows in (BATCH, 10 * BATCH):
@@ -105,13 +110,13 @@ def _analysing(listings: Iterator[Listing], queue: Queue) -> Iterator[Listing]:
         queue.analyze()
 
 
-def _choices(options: Options) -> dict[str, Any]:
-    """The options that a ticket carries."""
+def _task_options(options: Options) -> dict[str, Any]:
+    """The options that a task carries."""
     chosen = replace(options, proxy=without_password(options.proxy)).chosen()
-    return {name: value for name, value in chosen.items() if name not in (*OF_A_WORKER, *_OF_THE_LIST)}
+    return {name: value for name, value in chosen.items() if name not in (*WORKER_OPTIONS, *_LIST_OPTIONS)}
 
 
-def _defer(store: Store, queue: Queue, run: int, ticket: Callable[[WaitingSite], Ticket]) -> int:
+def _defer(store: Store, queue: Queue, run: int, task: Callable[[WaitingSite], SiteTask]) -> int:
     from procrastinate import SyncPsycopgConnector
     from procrastinate.exceptions import ProcrastinateException
     from procrastinate.jobs import Job
@@ -121,9 +126,9 @@ def _defer(store: Store, queue: Queue, run: int, ticket: Callable[[WaitingSite],
     for batch in queue.without_a_job(run, BATCH):
         jobs = [
             Job(
-                queue=TRIES[0],
+                queue=ATTEMPT_QUEUES[0],
                 task_name=TASK,
-                task_kwargs=to_builtins(ticket(site)),
+                task_kwargs=to_builtins(task(site)),
                 lock=f"host {site.host}",
                 queueing_lock=f"site {site.site}",
                 priority=-(earlier_on_host // SITES_OF_A_HOST_IN_ORDER),

@@ -1,4 +1,4 @@
-"""A worker's process: shift after shift, through any outage of the database, until it is stopped."""
+"""A worker's process: it consumes the queue until it is stopped, and reconnects after an outage."""
 
 import asyncio
 import logging
@@ -8,19 +8,19 @@ from typing import TYPE_CHECKING, Any, cast
 
 from crawler.launch import new_process
 from crawler.run.job import Helpers
-from sitegist.queue.opening import database_error, open_queue
-from sitegist.queue.settings import Settings
+from sitegist.queue.database import database_error, open_queue
+from sitegist.queue.records import WorkerSettings
 from storage import Store, StoreError
 from storage.queue import Queue
 
 if TYPE_CHECKING:
-    from sitegist.queue.spiders import Spiders
+    from sitegist.queue.spiders import SpiderPool
 
 logger = logging.getLogger(__name__)
 
 
-def work(db: str, settings: Settings) -> None:
-    """Works once in a process, as Twisted's reactor does."""
+def work(db: str, settings: WorkerSettings) -> None:
+    """Run a worker. This can be called only once in a process, as Twisted's reactor cannot restart."""
     helpers = Helpers.start(settings.workers)
     try:
         helpers.workers.grow()
@@ -31,16 +31,16 @@ def work(db: str, settings: Settings) -> None:
             pool.close()
 
 
-def _run_reactor(store: Store, queue: Queue, db: str, helpers: Helpers, settings: Settings) -> None:
+def _run_reactor(store: Store, queue: Queue, db: str, helpers: Helpers, settings: WorkerSettings) -> None:
     process = new_process()
     from twisted.internet import reactor
 
-    from sitegist.queue.spiders import Spiders
+    from sitegist.queue.spiders import SpiderPool
 
     for name in ("procrastinate", "psycopg", "asyncio"):  # an outage is reported once, by us
         logging.getLogger(name).setLevel(logging.CRITICAL)
     loop = asyncio.get_event_loop()
-    working = loop.create_task(_shifts(store, queue, Spiders(process, db, helpers, settings.open_sites), settings))
+    working = loop.create_task(_consume(store, queue, SpiderPool(process, db, helpers, settings.open_sites), settings))
     working.add_done_callback(lambda _: cast(Any, reactor).stop())
 
     def stop() -> None:
@@ -58,17 +58,17 @@ def _run_reactor(store: Store, queue: Queue, db: str, helpers: Helpers, settings
         logger.info("The queue is empty.")
 
 
-async def _shifts(store: Store, queue: Queue, spiders: "Spiders", settings: Settings) -> None:
+async def _consume(store: Store, queue: Queue, spiders: "SpiderPool", settings: WorkerSettings) -> None:
     import psycopg
     from procrastinate.exceptions import ProcrastinateException
 
-    from sitegist.queue.shift import Shift
+    from sitegist.queue.consumer import QueueConsumer
 
     reported, task = "", cast(asyncio.Task[None], asyncio.current_task())
     while True:
         began = time.monotonic()
         try:
-            await Shift(store, queue, spiders, settings).run()
+            await QueueConsumer(store, queue, spiders, settings).run()
             return
         except (StoreError, ProcrastinateException, psycopg.Error) as error:
             if task.cancelling():

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from msgspec.structs import asdict
 
-from sitegist.queries.filters import unmet_filter
+from sitegist.queries.library import unmet_filter
 from sitegist.report.folder import ReportError, ReportFolder
 from sitegist.report.index_page import index_page, page_names
 from sitegist.report.site_page import SimilarSite, site_page

@@ -17,8 +17,8 @@ from crawler.outcomes import SUCCESS
 from crawler.run.job import Job
 from sitegist.messages import count, log_to_stderr
 from sitegist.queue.enqueue import enqueue
-from sitegist.schedules.plan import Plan
-from sitegist.schedules.scheduler import EXIT_STATUSES, lock_name, note_kill
+from sitegist.schedules.plan import CrawlPlan
+from sitegist.schedules.scheduler import EXIT_STATUSES, lock_name, record_if_killed
 from sitegist.schedules.timetable import Timetable
 from storage import Store, StoreError
 from storage.locks import try_lock
@@ -32,10 +32,10 @@ _STOPPED = RunOutcome.STOPPED, "the next run carries on"
 
 
 def run_if_due(name: str, db: str) -> RunOutcome | None:
-    with Store.open(db) as store, _turn(schedules := Schedules(store.database), name) as is_ours:
+    with Store.open(db) as store, _schedule_lock(schedules := Schedules(store.database), name) as is_ours:
         if not is_ours:
             return None
-        note_kill(schedules, name)
+        record_if_killed(schedules, name)
         started = now()
         begun = schedules.begin(name, started, lambda due: Timetable(due.cron, due.timezone).after(started))
         if begun is None:
@@ -55,15 +55,15 @@ def run_if_due(name: str, db: str) -> RunOutcome | None:
 
 
 def _perform(schedule: Schedule, db: str) -> tuple[RunOutcome, str]:
-    targets, options = Plan.of(schedule).restore()
+    targets, options = CrawlPlan.of(schedule).restore()
 
-    def complain(bad_line: object) -> None:
+    def warn(bad_line: object) -> None:
         logger.warning("%s: %s", schedule.name, bad_line)
 
     if schedule.command == "enqueue":
-        return RunOutcome.OK, enqueue(targets, options, db, complain).describe()
+        return RunOutcome.OK, enqueue(targets, options, db, warn).describe()
     with Job(targets, options, db) as job:
-        crawl(job, complain)
+        crawl(job, warn)
         counts = job.counts
         if not counts.finished:
             return _STOPPED
@@ -78,7 +78,7 @@ def _perform(schedule: Schedule, db: str) -> tuple[RunOutcome, str]:
 
 
 @contextmanager
-def _turn(schedules: Schedules, name: str) -> Iterator[bool]:
+def _schedule_lock(schedules: Schedules, name: str) -> Iterator[bool]:
     """Schedulers hold the lock for an instant to see whether it is free, so it is tried a few times."""
     for _ in range(LOCK_TRIES):
         with try_lock(schedules.database, lock_name(name), _stop) as is_ours:

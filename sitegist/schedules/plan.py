@@ -20,14 +20,14 @@ from storage.schedules import Schedule
 from storage.schema.types import storable
 
 
-class Plan(Struct, frozen=True):
+class CrawlPlan(Struct, frozen=True):
     targets: list[str]  # addresses and absolute paths
     options: dict[str, Any]  # as typed
     logins: str = ""  # names the file of passwords, if there are any
 
     @classmethod
     def check(cls, typed: Sequence[str], given: Mapping[str, Any], *, for_queue: bool) -> Self:
-        """Refuse now what would fail at every run, and put any passwords away."""
+        """Make a plan, refusing what would fail at every run. Any passwords go to a file of their own."""
         options = {name: value for name, value in given.items() if value}
         parsed = [parse_target(os.path.expanduser(text)) for text in typed]  # noqa: PTH111 (Path would alter a URL)
         if for_queue:
@@ -47,7 +47,7 @@ class Plan(Struct, frozen=True):
             secrets[logins.PROXY], options["proxy"] = proxy, without_password(proxy)
         if not secrets:
             return cls(shown, options)
-        logins.keep(name := token_hex(8), {text: text for text in shown} | {logins.PROXY: proxy} | secrets)
+        logins.save(name := token_hex(8), {text: text for text in shown} | {logins.PROXY: proxy} | secrets)
         return cls(shown, options, name)
 
     @classmethod
@@ -57,14 +57,14 @@ class Plan(Struct, frozen=True):
     def restore(self) -> tuple[list[Target], Options]:
         texts, options = self.targets, self.options
         if self.logins:
-            texts = [logins.recall(self.logins, text) for text in texts]
-            options = options | {"proxy": logins.recall(self.logins, logins.PROXY)}
+            texts = [logins.load(self.logins, text) for text in texts]
+            options = options | {"proxy": logins.load(self.logins, logins.PROXY)}
         targets = [Path(text) if Path(text).is_absolute() else parse_target(text) for text in texts]
         return targets, Options.parse(options)
 
     def discard(self) -> None:
         if self.logins:
-            logins.forget(self.logins)
+            logins.delete(self.logins)
 
     def as_typed(self) -> str:
         words = list(self.targets)

@@ -17,10 +17,10 @@ from storage.schema.types import now
 
 logger = logging.getLogger("sitegist.schedules")
 
-LOOK_SECONDS = 2  # between looks at the schedules
-TICK_SECONDS = 0.05  # between looks for a signal
-CLOCK_MISTAKE = timedelta(days=7)  # a clock that goes back by more than this was wrong, and is now believed
-# Of a job's process. `None` is for one that found its run already taken.
+POLL_SECONDS = 2
+SIGNAL_POLL_SECONDS = 0.05
+MAX_CLOCK_SETBACK = timedelta(days=7)  # if the clock goes back further, the next times are computed again
+# The exit statuses of a job's process. `None` means that another process had already started the run.
 EXIT_STATUSES = {
     RunOutcome.OK: SUCCESS,
     RunOutcome.FAILED: FAILURE,
@@ -34,22 +34,22 @@ def lock_name(schedule: str) -> str:
     return f"schedule {schedule}"
 
 
-def note_kill(schedules: Schedules, name: str) -> None:
-    if schedules.note_kill(name, now()):
+def record_if_killed(schedules: Schedules, name: str) -> None:
+    if schedules.record_if_killed(name, now()):
         logger.warning("%s: its last run was killed", name)
 
 
-def note_kills(schedules: Schedules) -> None:
+def record_killed_runs(schedules: Schedules) -> None:
     """Correct the history of runs whose processes have vanished."""
     for schedule, last in schedules.all():
         if last and last.outcome == RunOutcome.RUNNING:
             with try_lock(schedules.database, lock_name(schedule.name)) as is_free:
                 if is_free:
-                    note_kill(schedules, schedule.name)
+                    record_if_killed(schedules, schedule.name)
 
 
 class Scheduler:
-    """Any number may run on one database."""
+    """Starts the schedules that are due. Any number of schedulers may run on one database."""
 
     def __init__(self, schedules: Schedules, db: str, most_jobs: int) -> None:
         self._schedules, self._db, self._most_jobs = schedules, db, most_jobs
@@ -57,7 +57,7 @@ class Scheduler:
         self._stopping = False
 
     def run_forever(self) -> None:
-        """Until a signal. An outage of the database is waited out."""
+        """Run until a signal arrives, through any outage of the database."""
         self._catch_signals()
         trouble = ""
         while not self._stopping:
@@ -68,7 +68,7 @@ class Scheduler:
                 if str(error) != trouble:
                     logger.error("%s", error)
                 trouble = str(error)
-            self._wait(LOOK_SECONDS)
+            self._wait(POLL_SECONDS)
         self._stop_jobs()
 
     def run_once(self) -> int:
@@ -77,7 +77,7 @@ class Scheduler:
         waiting, statuses = self.due(), set[int]()
         while (waiting or self._jobs) and not self._stopping:
             waiting = self._start(waiting)
-            statuses |= self._wait(TICK_SECONDS)
+            statuses |= self._wait(SIGNAL_POLL_SECONDS)
         self._stop_jobs()
         statuses.discard(EXIT_STATUSES[None])
         if self._stopping:
@@ -88,16 +88,16 @@ class Scheduler:
 
     def due(self) -> list[str]:
         """The schedules that should start now."""
-        note_kills(self._schedules)
+        record_killed_runs(self._schedules)
         due, moment = [], now()
         for schedule, last in self._schedules.all():
             if schedule.name in self._jobs or (last and last.outcome == RunOutcome.RUNNING):
                 continue
             if schedule.next_at <= moment:
                 due.append(schedule.name)
-            elif schedule.next_at > moment + CLOCK_MISTAKE:
+            elif schedule.next_at > moment + MAX_CLOCK_SETBACK:
                 timetable = Timetable(schedule.cron, schedule.timezone)
-                if schedule.next_at > timetable.after(moment + CLOCK_MISTAKE):
+                if schedule.next_at > timetable.after(moment + MAX_CLOCK_SETBACK):
                     self._schedules.move(schedule.name, timetable.after(moment))
         return due
 
@@ -117,7 +117,7 @@ class Scheduler:
         """Return the exit statuses of the jobs that have ended."""
         deadline = time.monotonic() + seconds
         while time.monotonic() < deadline and not self._stopping:
-            time.sleep(TICK_SECONDS)
+            time.sleep(SIGNAL_POLL_SECONDS)
         ended = [name for name, job in self._jobs.items() if job.poll() is not None]
         return {self._jobs.pop(name).returncode for name in ended}
 

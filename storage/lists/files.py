@@ -14,7 +14,7 @@ def printable(path: str) -> str:
 
 
 def is_same_file(one: str | Path, other: str | Path) -> bool:
-    """By any spelling or link. The file need not exist."""
+    """Whether two paths lead to one file, by any spelling or link. The file need not exist."""
     return file_identity(one) == file_identity(other)
 
 
@@ -27,7 +27,7 @@ def file_identity(path: str | Path) -> tuple[int, int] | str:
 
 
 def is_gone(path: str) -> bool:
-    """A file in a folder that we may not enter is not gone."""
+    """Whether the file is known not to exist. In a folder that we may not enter, it may still be there."""
     try:
         Path(path).stat()
     except OSError as error:

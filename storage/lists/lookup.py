@@ -1,4 +1,4 @@
-"""From a name or path that a user gives to the list that it means."""
+"""Finding the list that a user means by a name or path."""
 
 import os
 from pathlib import PurePath
@@ -8,8 +8,7 @@ from sqlalchemy import ColumnElement, Connection, select
 from storage.database import Database
 from storage.errors import StoreError
 from storage.lists.files import fingerprint, is_gone, is_same_file, printable
-from storage.lists.known import KnownList, files_with_rows, known_lists, path_digest, scheduled_paths
-from storage.lists.names import suffixes
+from storage.lists.registry import KnownList, files_with_rows, known_lists, path_digest, scheduled_paths, suffixes
 from storage.records import Listing
 from storage.schema.tables import entries
 from storage.schema.types import storable
@@ -33,7 +32,7 @@ class Lists:
         return entries.c.file == found.file if found else entries.c.file.is_(None) & (entries.c.list == given)
 
     def paths(self) -> list[str]:
-        """Those of the lists and archives that have been run, and those that schedules name."""
+        """The paths of the lists and archives that have been run, or that schedules name."""
         with self._database.read() as connection:
             return [each.path for each in known_lists(connection) if each.path] + scheduled_paths(connection)
 

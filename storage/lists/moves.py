@@ -13,8 +13,7 @@ from typing import Any
 from sqlalchemy import Connection, Row, Select, delete, func, select, update
 
 from storage.lists.files import are_alike, file_identity, fingerprint, is_gone
-from storage.lists.known import KnownList, known_lists, path_digest, scheduled_paths
-from storage.lists.names import suffixes
+from storage.lists.registry import KnownList, known_lists, path_digest, scheduled_paths, suffixes
 from storage.lists.unreadable import could_be, stored_cell
 from storage.schema.tables import CURRENT, entries, lists
 
@@ -90,7 +89,7 @@ def _likely_moves(
             if not is_unchanged and shared[new.file, old.file] > half:
                 agreeing = min(fewer, _count_agreeing(connection, run, new, old))
             if is_unchanged or agreeing > half:
-                scores.append(((is_unchanged, agreeing, _common_ending(new, old)), new, old))
+                scores.append(((is_unchanged, agreeing, _shared_path_parts(new, old)), new, old))
     return [(new, old) for _, new, old in sorted(scores, key=lambda score: score[0], reverse=True)]
 
 
@@ -122,6 +121,6 @@ def _agree(pair: Row[*tuple[Any, ...]]) -> bool:
     return all(could_be(text, old) or could_be(old, text) for text, old in common)
 
 
-def _common_ending(new: KnownList, old: KnownList) -> int:
-    """Tells apart lists with the same rows, whose common folder was renamed."""
+def _shared_path_parts(new: KnownList, old: KnownList) -> int:
+    """How many last parts two paths share. It breaks ties among equal lists whose common folder was renamed."""
     return len(set(suffixes(new)) & set(suffixes(old)))

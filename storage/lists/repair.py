@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, FromClause, Row, bindparam, exists, false, func, select, update
+from sqlalchemy import ColumnElement, Connection, FromClause, Row, bindparam, exists, false, select, update
 
-from storage.categories import category_key
 from storage.lists.unreadable import UNREADABLE, could_be, has_escapes, stored_cell
-from storage.schema.tables import CURRENT, REPLACED, entries
+from storage.records import category_key
+from storage.schema.tables import CURRENT, ORIGINAL_RUN_ID, REPLACED, entries
 
 BATCH = 500
 
@@ -66,16 +66,16 @@ def _in_list(table: FromClause, file: bytes | None, name: str) -> ColumnElement[
 
 
 def _earlier_rows(connection: Connection, run: int, batch: Sequence[Entry]) -> dict[tuple[int, object], list[Entry]]:
-    """By site and list; those of the latest run first."""
+    """The rows that other runs have for the batch's sites, by site and list, the latest run first."""
     query = select(entries).where(entries.c.site_id.in_({row.site_id for row in batch}), entries.c.run_id != run)
     found = defaultdict(list)
-    for row in connection.execute(query.order_by(func.abs(entries.c.run_id).desc(), entries.c.position)):
+    for row in connection.execute(query.order_by(ORIGINAL_RUN_ID.desc(), entries.c.position)):
         found[row.site_id, row.file or row.list].append(row)
     return found
 
 
 def _take_earlier_version(row: Entry, earlier: list[Entry]) -> Entry | None:
-    """Remove from the earlier rows of its site the one that this row renews."""
+    """Find the earlier version of this row among those of its site, and remove it from `earlier`."""
     choices = [each for each in earlier if each.id == row.id]
     if not choices and has_escapes(row.id):
         unmatched = [each for each in earlier if each.state != REPLACED and not each.id.isascii()]

@@ -14,6 +14,7 @@ from sqlalchemy import (
     MetaData,
     Table,
     Text,
+    func,
     text,
 )
 
@@ -30,11 +31,11 @@ metadata = MetaData()
 _UNFINISHED = text("finished_at IS NULL")
 
 
-def _words(*names: str) -> list[Column[Any]]:
+def _text_columns(*names: str) -> list[Column[Any]]:
     return [Column(name, SafeText, nullable=False, server_default="") for name in names]
 
 
-def _site() -> Column[Any]:
+def _site_id() -> Column[Any]:
     return Column("site_id", BigId, primary_key=True, autoincrement=False)
 
 
@@ -46,19 +47,19 @@ sites = Table(
     Column("key_digest", LargeBinary, nullable=False),
     # The latest attempt.
     Column("status", Text, nullable=False, server_default=WAITING),
-    *_words("reason"),
+    *_text_columns("reason"),
     Column("checked_at", UtcDateTime),
     # The latest good crawl or, while there is none, the latest attempt.
     Column("run_id", Integer),
     Column("crawled_at", UtcDateTime),
     Column("pages", Integer, nullable=False, server_default=text("0")),
-    *_words("language", "final_url", "summary"),
+    *_text_columns("language", "final_url", "summary"),
     Column("notes", JSON, nullable=False, server_default="[]"),
     Column("sentences", JSON, nullable=False, server_default="[]"),
     Column("captured_at", UtcDateTime),  # when its pages were fetched; null for an archive that gives no date
-    Column("shrunk_at", UtcDateTime),  # when a later crawl first found the site small, for another day's to confirm
+    Column("shrunk_at", UtcDateTime),  # when a crawl first found that the site had shrunk; see `Shrinkage`
     Column("shrunk_words", Integer),  # how many different words it found then
-    *_words("coverage"),  # as JSON; empty if it was not recorded
+    *_text_columns("coverage"),  # as JSON; empty if it was not recorded
     Index("sites_by_key", "key_digest", unique=True),
     sqlite_autoincrement=True,  # the number of a removed site is never used again
 )
@@ -68,7 +69,7 @@ runs = Table(
     metadata,
     Column("id", Integer, primary_key=True),
     Column("key", SafeText, nullable=False),
-    *_words("label"),
+    *_text_columns("label"),
     Column("started_at", UtcDateTime, nullable=False),
     Column("finished_at", UtcDateTime),
     Index("runs_unfinished", "key", unique=True, sqlite_where=_UNFINISHED, postgresql_where=_UNFINISHED),
@@ -81,14 +82,14 @@ lists = Table(
     Column("id", Integer, primary_key=True),
     Column("file", LargeBinary, nullable=False),  # the digest of its resolved path
     Column("path", LargeBinary),  # as the file system spells it; null if it was last run by 0.1.0
-    *_words("name"),  # of the file, or of the link by which it was given
+    *_text_columns("name"),  # of the file, or of the link by which it was given
     Column("label", SafeText),  # the name that users see, which no other list has; if null, that of its rows
     Column("fingerprint", JSON, nullable=False, server_default="[]"),
-    Column("is_new", Boolean, nullable=False),  # whether it may yet prove to be another list that was moved
+    Column("is_new", Boolean, nullable=False),  # true until we know that it is not a known list that was moved
     Index("lists_by_file", "file", unique=True),
 )
 
-# The rows of the lists, as each run read them.
+# The rows of the lists, as each run read them. See also `backup_run_id`.
 entries = Table(
     "entries",
     metadata,
@@ -98,17 +99,25 @@ entries = Table(
     Column("state", Text, nullable=False),  # current, replaced or unlisted
     Column("id", SafeText, nullable=False),
     Column("file", LargeBinary),  # as in `lists`; null for a pipe or a typed address
-    *_words("list", "url", "category", "category_key", "problem"),
+    *_text_columns("list", "url", "category", "category_key", "problem"),
     Column("other_columns", JSON, nullable=False),
     Index("entries_by_site", "site_id"),
     Index("entries_by_id", "id", postgresql_using="hash"),  # a B-tree there refuses long values
 )
 
-# A run's work, a row for each distinct site.
+
+def backup_run_id(run: int) -> int:
+    """The `entries.run_id` of the rows that a run had before it was resumed. It is negative, so that no run has it."""
+    return -run
+
+
+ORIGINAL_RUN_ID = func.abs(entries.c.run_id)  # the run that read a row, whether or not the row is a backup
+
+# The sites that each run has to crawl, and how far it is.
 crawls = Table(
     "crawls",
     metadata,
-    _site(),
+    _site_id(),
     Column("run_id", Integer, primary_key=True, autoincrement=False),
     Column("position", BigId, nullable=False),
     Column("status", Text, nullable=False, server_default=WAITING),
@@ -120,22 +129,22 @@ crawls = Table(
 fetches = Table(
     "fetches",
     metadata,
-    _site(),
+    _site_id(),
     Column("run_id", Integer, primary_key=True, autoincrement=False),
     Column("url_digest", LargeBinary, primary_key=True),
-    *_words("url", "outcome", "reason", "location", "title", "etag", "last_modified", "encoding", "digest"),
+    *_text_columns("url", "outcome", "reason", "location", "title", "etag", "last_modified", "encoding", "digest"),
     Column("http_status", SafeInteger, nullable=False),
     Column("depth", Integer, nullable=False),
     Column("analysis", LargeBinary),
-    *_words("refresh"),
+    *_text_columns("refresh"),
 )
 
-templates = Table("templates", metadata, _site(), Column("html", LargeBinary, nullable=False))
+templates = Table("templates", metadata, _site_id(), Column("html", LargeBinary, nullable=False))
 
 bodies = Table(
     "bodies",
     metadata,
-    _site(),
+    _site_id(),
     Column("digest", Text, primary_key=True),
     Column("html", LargeBinary, nullable=False),
 )
@@ -144,29 +153,29 @@ bodies = Table(
 page_texts = Table(
     "page_texts",
     metadata,
-    _site(),
+    _site_id(),
     Column("position", Integer, primary_key=True, autoincrement=False),
-    *_words("url"),
+    *_text_columns("url"),
     Column("paragraphs", Text, nullable=False),
 )
 
 repeated_texts = Table(
     "repeated_texts",
     metadata,
-    _site(),
+    _site_id(),
     Column("number", Integer, primary_key=True, autoincrement=False),
-    *_words("paragraph"),
+    *_text_columns("paragraph"),
     sqlite_with_rowid=False,
 )
 
 phrases = Table(
     "phrases",
     metadata,
-    _site(),
+    _site_id(),
     Column("method", Text, primary_key=True),
     Column("text", Text, primary_key=True),
     Column("rank", Integer, primary_key=True, autoincrement=False),
-    *_words("phrase"),
+    *_text_columns("phrase"),
     Column("score", Double, nullable=False),
     Column("pages", Integer, nullable=False),
     sqlite_with_rowid=False,
@@ -175,7 +184,7 @@ phrases = Table(
 evidence = Table(
     "evidence",
     metadata,
-    _site(),
+    _site_id(),
     Column("method", Text, primary_key=True),
     Column("text", Text, primary_key=True),
     Column("packed", LargeBinary, nullable=False),  # a compressed JSON array, in the order of the ranks
@@ -185,18 +194,18 @@ evidence = Table(
 history = Table(
     "history",
     metadata,
-    _site(),
+    _site_id(),
     Column("run_id", Integer, primary_key=True, autoincrement=False),
     Column("crawled_at", UtcDateTime, nullable=False),
     Column("phrases", JSON, nullable=False),
-    *_words("coverage"),
+    *_text_columns("coverage"),
 )
 
 schedules = Table(
     "schedules",
     metadata,
     Column("name", SafeText, primary_key=True),
-    *_words("cron", "timezone", "command"),
+    *_text_columns("cron", "timezone", "command"),
     Column("crawl", JSON, nullable=False),  # the targets and options, without passwords
     Column("next_at", UtcDateTime, nullable=False),
 )
@@ -209,7 +218,7 @@ schedule_runs = Table(
     Column("due_at", UtcDateTime, nullable=False),
     Column("started_at", UtcDateTime, nullable=False),
     Column("finished_at", UtcDateTime),
-    *_words("outcome", "message"),
+    *_text_columns("outcome", "message"),
     Index("schedule_runs_by_name", "name"),
     sqlite_autoincrement=True,
 )

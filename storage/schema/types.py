@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 from sqlalchemy import BigInteger, DateTime, Dialect, Integer, Text, TypeDecorator
 
-from storage.text import storable as storable
+from storage.packing import storable as storable
 
 
 class UtcDateTime(TypeDecorator[datetime]):
@@ -24,7 +24,7 @@ class UtcDateTime(TypeDecorator[datetime]):
 
 
 class SafeText(TypeDecorator[str]):
-    """Text from outside, less what a database refuses."""
+    """Untrusted text. Characters that a database refuses are removed."""
 
     impl = Text
     cache_ok = True
@@ -34,7 +34,7 @@ class SafeText(TypeDecorator[str]):
 
 
 class SafeInteger(TypeDecorator[int]):
-    """A whole number from outside. One that does not fit PostgreSQL's 32 bits is stored as 0."""
+    """An untrusted integer. One that does not fit PostgreSQL's 32 bits is stored as 0."""
 
     impl = Integer
     cache_ok = True
@@ -48,7 +48,7 @@ BigId = BigInteger().with_variant(Integer, "sqlite")
 
 
 def as_json(value: Any) -> str:
-    """The text of a JSON column. PostgreSQL would take a NUL in one, and then refuse every query that looks inside."""
+    """Encode a JSON column's value without NUL, which PostgreSQL would store and then fail on in queries."""
     return msgspec.json.encode(_storable_within(value)).decode()
 
 
@@ -61,7 +61,7 @@ def _storable_within(value: Any) -> Any:
 
 
 def text_digest(text: str) -> bytes:
-    """Stands in for an address or a path in an index, where PostgreSQL refuses anything above 2.7 kB."""
+    """A short digest by which to index an address or a path, as PostgreSQL cannot index values above 2.7 kB."""
     return hashlib.blake2b(text.encode(errors="replace"), digest_size=12).digest()
 
 

@@ -44,7 +44,7 @@ def add(connection: Connection, site: int, summary: str, pages: Iterable[PageTex
 
 
 def remove(connection: Connection, site: int) -> None:
-    """Call this for a site that has a summary, before that or its paragraphs change."""
+    """Remove a summarised site from the index. Call this before its summary or paragraphs change."""
     if connection.dialect.name != "sqlite":
         connection.execute(_REMOVE_TSVECTOR, {"site": site})
         return
@@ -71,7 +71,7 @@ def rebuild_fts5(connection: Connection) -> None:
 
 
 def fts5_rows(site: int, summary: str, pages: Iterable[PageTexts]) -> Iterator[dict[str, object]]:
-    """A release that changes these needs a migration that builds the index again."""
+    """A site's rows in SQLite's index. A release that changes them needs a migration that rebuilds the index."""
     for part, prose in enumerate(_joined(map(searchable, narrative_texts(pages)), _FTS5_PART)):
         phrases = searchable(storable(summary)) if part == 0 else ""
         yield {"rowid": site * MOST_PARTS + part, "phrases": phrases, "prose": prose}

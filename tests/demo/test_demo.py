@@ -10,7 +10,7 @@ from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
-from sitegist.demo.server import serve_site, site_files
+from sitegist.demo import serve_site, site_files
 from storage import Store
 from tests.storage.sample import crawl, sql
 

@@ -6,7 +6,7 @@ from extraction.pages.classify import classify_pages
 from extraction.pages.parse import parse_page
 from extraction.pages.repetition import demote_repeated
 from extraction.summary import summarize_pages
-from sitegist.demo.server import site_files
+from sitegist.demo import site_files
 
 
 def pages_of(html_by_path):

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import sitegist
 from sitegist.cli.main import main
-from sitegist.demo.server import serve_site
+from sitegist.demo import serve_site
 
 CHECKOUT = Path(__file__).parents[2]
 PROSE = "The foundry casts church bells for village towers. It hangs the church bells in an oak frame."

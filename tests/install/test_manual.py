@@ -13,7 +13,7 @@ from crawler.options import described_options
 from crawler.outcomes import Outcome
 from extraction.models import MODELS
 from sitegist.cli.main import main
-from sitegist.demo.server import serve_site
+from sitegist.demo import serve_site
 from tests.queries.test_docs import blocks
 
 ROOT = Path(__file__).parents[2]

@@ -27,7 +27,7 @@ from tests.crawl.running import QUICK
 from tests.crawl.web import Web, answer
 from tests.queue.commands import Sitegist
 from tests.storage.databases import postgres_db, postgres_server  # noqa: F401
-from tests.storage.sample import begin, ending
+from tests.storage.sample import begin, good_result
 
 DATABASES = Path(__file__).with_name("databases")
 RELEASES = ["0.1.0"]
@@ -127,7 +127,7 @@ def test_a_crawl_whose_options_were_not_recorded_is_never_fresh_but_the_next_one
     with Store.open(db) as store:
         run, [site] = begin(store, listing)
         assert store.runs.skip_recent(run, week, coverage) == 0
-        store.crawls.finish(run, site, ending(key, coverage=coverage))
+        store.crawls.finish(run, site, good_result(key, coverage=coverage))
         assert store.sites.history(site)[1:]  # `changes` still compares the two
         assert store.runs.skip_recent(begin(store, listing)[0], week, coverage) == 1
 

@@ -8,7 +8,7 @@ from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from sitegist.demo.server import serve_site
+from sitegist.demo import serve_site
 
 if __name__ == "__main__":
     target = Path(__file__).with_name("databases") / f"{version('sitegist')}.db"

@@ -8,7 +8,7 @@ from click.testing import CliRunner
 from sitegist.cli.main import main
 from storage.records import CrawlResult, Listing
 from tests.storage.databases import db, postgres_db, postgres_server, sqlite_db, store  # noqa: F401
-from tests.storage.sample import begin, crawl, ending
+from tests.storage.sample import begin, crawl, good_result
 
 SITES = {
     "yard": ("Trade/Boats", ["wooden boats", "sail repair", "rope ladders", "Łódź depot", "2×4 timber"]),
@@ -48,7 +48,7 @@ def fill(opened, database):
         crawl(
             opened,
             host,
-            ending(host, phrases, prose),
+            good_result(host, phrases, prose),
             id=id,
             list="town.csv",
             category=category,

@@ -4,7 +4,7 @@ import pytest
 
 from storage.records import CrawlResult, Filter
 from tests.queries.conftest import SITES, Sitegist
-from tests.storage.sample import begin, crawl, ending, listing
+from tests.storage.sample import begin, crawl, good_result, listing
 
 
 def test_a_site_is_shown_by_its_id_or_any_form_of_its_address(sitegist):
@@ -132,7 +132,7 @@ def test_changes_tell_what_came_went_and_moved(sitegist, store):
         "choir": ["brass band"],
     }
     for id, phrases in again.items():
-        crawl(store, f"{id}.example", ending(f"{id}.example", phrases), id=id, list="town.csv")
+        crawl(store, f"{id}.example", good_result(f"{id}.example", phrases), id=id, list="town.csv")
     assert [tuple(row.values())[1:] for row in sitegist.csv("changes", "yard")] == [
         ("came", "oars", "", "3"),
         ("went", "Łódź depot", "4", ""),

@@ -15,7 +15,7 @@ from sitegist.cli.output import write_records
 from sitegist.cli.output.site import write_phrases
 from storage import Store
 from tests.queries.conftest import Sitegist, fill
-from tests.storage.sample import begin, crawl, ending, listing
+from tests.storage.sample import begin, crawl, good_result, listing
 
 COMMAND = [sys.executable, "-m", "sitegist"]
 NASTY = "oars \x1b]0;title\x07 \x9b2J \u202egnp [bold]x[/bold]"
@@ -47,7 +47,7 @@ def test_crawled_text_cannot_steer_a_terminal(sqlite_db, format):
     with Store.open(sqlite_db) as store:
         for phrases in (["oars"], [NASTY]):
             for id in "ab":
-                result = ending(id, phrases, [NASTY], notes=[NASTY], reason=NASTY, final_url=NASTY)
+                result = good_result(id, phrases, [NASTY], notes=[NASTY], reason=NASTY, final_url=NASTY)
                 crawl(store, id, result, category=NASTY, columns={NASTY: NASTY})
     commands = [
         "show a",

@@ -5,7 +5,7 @@ from sitegist.report import write_report
 from storage import Store
 from storage.packing import pack_paragraphs
 from storage.records import CrawlResult
-from tests.storage.sample import begin, crawl, ending, listing
+from tests.storage.sample import begin, crawl, good_result, listing
 
 FILLER = 150
 
@@ -16,11 +16,11 @@ def index(tmp_path_factory):
     with Store.open(folder / "sites.db") as store:
         crawl(store, "rope.example.org", category="Boats/Rigging", columns={"town": "Tarnmouth"})
         crawl(store, "dead.example.org", CrawlResult("unreachable", "connection refused"), category="Boats")
-        crawl(store, "shed.example.org", ending("shed.example.org", ["sheds" * 40]), category="Boatsheds")
+        crawl(store, "shed.example.org", good_result("shed.example.org", ["sheds" * 40]), category="Boatsheds")
         run, sites = begin(store, *(listing(n, f"farm{n}.example.org", category="Farms") for n in range(FILLER)))
         for site in sites:
-            store.crawls.finish(run, site, ending("farm.example.org", ["goat cheese"]))
-        crawl(store, "zinc.example.org", ending("zinc.example.org", ["café tables"], language="fr"))
+            store.crawls.finish(run, site, good_result("farm.example.org", ["goat cheese"]))
+        crawl(store, "zinc.example.org", good_result("zinc.example.org", ["café tables"], language="fr"))
         write_report(store, folder / "out", columns=["town"])
     return folder / "out" / "index.html"
 
@@ -118,7 +118,7 @@ def test_crawled_text_stays_text_even_without_the_content_security_policy(visit,
         phrases = [
             Phrase(text, 1, 1, Evidence((link, attack), attack, {attack: 1})) for text in (attack, earlier + attack)
         ]
-        result = ending(
+        result = good_result(
             "a.example.org",
             lists={"gist": phrases, "kea": phrases},
             sentences=[attack],

@@ -9,7 +9,7 @@ from sitegist.report import write_report
 from sitegist.report.rendering import marked, web_link
 from storage.packing import pack_paragraphs
 from storage.records import CrawlResult, Listing
-from tests.storage.sample import begin, crawl, ending
+from tests.storage.sample import begin, crawl, good_result
 
 
 @pytest.fixture
@@ -57,15 +57,15 @@ def test_changes_since_the_last_crawl(store, page_of):
     assert "first summary" in texts(page_of("a"), "#changes")[0]
     crawl(store, "a.example.org")
     assert "None since" in texts(page_of("a"), "#changes")[0]
-    crawl(store, "a.example.org", ending("a.example.org", ["rope ladders", "mast steps"]))
+    crawl(store, "a.example.org", good_result("a.example.org", ["rope ladders", "mast steps"]))
     page = page_of("a")
     assert (texts(page, "ins"), texts(page, "del")) == (["mast steps"], ["sail repair"])
 
 
 def test_similar_sites_are_linked_with_what_they_share(store, page_of, tmp_path):
     crawl(store, "a.example.org")
-    crawl(store, "b.example.org", ending("b.example.org", ["sail repair", "mast steps"]))
-    crawl(store, "c.example.org", ending("c.example.org", ["goat cheese"]))
+    crawl(store, "b.example.org", good_result("b.example.org", ["sail repair", "mast steps"]))
+    crawl(store, "c.example.org", good_result("c.example.org", ["goat cheese"]))
     page = page_of("a")
     (similar,) = texts(page, "#similar p")
     assert re.fullmatch(r"b\.example\.org \d\d% alike ?sail repair", similar)
@@ -90,7 +90,7 @@ def test_an_unusable_address_has_a_page_with_its_reason_and_no_link(store, page_
 def test_the_marked_page_is_the_first_with_narrative_and_is_cut_to_size(store, page_of):
     home = ("https://a.example.org/", ["Enter"], ["content"])
     story = ("https://a.example.org/story", ["Long tale. " * 9000] * 3, ["narrative"] * 3)
-    crawl(store, "a.example.org", ending("a.example.org", paragraphs=pack_paragraphs([home, story])))
+    crawl(store, "a.example.org", good_result("a.example.org", paragraphs=pack_paragraphs([home, story])))
     (shown,) = texts(page_of("a"), "#page")
     assert "a.example.org/story" in shown and "Only the start" in shown
     assert len(shown) < 21_000

@@ -18,7 +18,7 @@ def page(url, text="A page."):
     )
 
 
-def ending(host, phrases=("rope ladders", "sail repair"), prose=("We splice rope for old boats.",), **more):
+def good_result(host, phrases=("rope ladders", "sail repair"), prose=("We splice rope for old boats.",), **more):
     url = f"https://{host}/"
     gist = [
         Phrase(phrase, 1 / rank, 1, Evidence((url,), f"About {phrase}.", {"gist": rank, "kea": rank + 1}))
@@ -43,7 +43,7 @@ def crawl(store, host, result=None, body="A page.", **listed):
     """One whole run of one site; returns the site's number."""
     run, [site] = begin(store, listing(0, host, **listed))
     store.crawls.save(run, [(site, [page(f"https://{host}/", body)])])
-    store.crawls.finish(run, site, result or ending(host))
+    store.crawls.finish(run, site, result or good_result(host))
     store.runs.finish(run)
     return site
 

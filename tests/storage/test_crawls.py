@@ -10,7 +10,7 @@ from storage.packing import KINDS, decompress, pack_paragraphs, unpack_paragraph
 from storage.records import CrawlResult, Fetch
 from storage.schema.tables import metadata
 from storage.search.query import search
-from tests.storage.sample import begin, crawl, ending, listing, page, sql
+from tests.storage.sample import begin, crawl, good_result, listing, page, sql
 
 HOST, HOME = "boats.example", "https://boats.example/"
 
@@ -34,7 +34,7 @@ def test_the_views_show_a_finished_site(store):
     kinds = {HOME: ["boilerplate", "content", "narrative"], HOME + "b": ["content", "boilerplate"]}
     store.crawls.save(run, [(site, [page(HOME), page(HOME + "b"), page(HOME + "c")])])
     paragraphs = pack_paragraphs((url, texts[url], kinds[url]) for url in texts)
-    store.crawls.finish(run, site, ending(HOST, paragraphs=paragraphs, outcomes={HOME + "c": "duplicate"}))
+    store.crawls.finish(run, site, good_result(HOST, paragraphs=paragraphs, outcomes={HOME + "c": "duplicate"}))
 
     assert sql(
         store, "SELECT id, list, url, category, status, reason, language, pages, summary FROM site_summaries"
@@ -65,7 +65,7 @@ def test_the_views_show_a_finished_site(store):
 def test_a_failed_site_is_retried_and_a_fresh_crawl_leaves_no_doubled_rows(store):
     crawl(store, HOST, CrawlResult("http_error", "HTTP 503"))
     crawl(store, HOST, body="old")
-    site = crawl(store, HOST, ending(HOST, ["oars"]), body="new")
+    site = crawl(store, HOST, good_result(HOST, ["oars"]), body="new")
     counts = [
         sql(store, f"SELECT count(*) FROM {name}")[0][0]
         for name in ("site_summaries", "site_pages", "fetches", "bodies", "site_phrases", "page_paragraphs")
@@ -91,7 +91,7 @@ def test_an_unchanged_page_keeps_its_body_without_sending_it_again(store):
     site = crawl(store, HOST, body="same")
     run, _ = begin(store, listing(0, HOST))
     store.crawls.save(run, [(site, store.crawls.last_good(site))])
-    store.crawls.finish(run, site, ending(HOST))
+    store.crawls.finish(run, site, good_result(HOST))
     assert [decompress(found.html) for found in store.crawls.pages(site, html=True)] == [b"<p>same</p>"]
 
 
@@ -99,7 +99,7 @@ def test_finishing_a_site_spares_another_runs_crawl_of_it(store):
     slow, [site] = begin(store, listing(0, HOST))
     store.crawls.save(slow, [(site, [page(HOME, "slow")])])
     crawl(store, HOST, body="quick")
-    store.crawls.finish(slow, site, ending(HOST))
+    store.crawls.finish(slow, site, good_result(HOST))
     assert [decompress(found.html) for found in store.crawls.pages(site, html=True)] == [b"<p>slow</p>"]
     assert [row.status for row in store.rows.of_run(slow)] == ["ok"]
 
@@ -109,7 +109,7 @@ def test_an_ending_that_fails_halfway_changes_nothing(store):
     before = sql(store, "SELECT * FROM page_paragraphs"), store.rows.find(HOST)
     run, [site] = begin(store, listing(0, HOST))
     with pytest.raises(TypeError):
-        store.crawls.finish(run, site, ending(HOST, prose=["New."], lists={"gist": [Phrase("oars", None, 1)]}))
+        store.crawls.finish(run, site, good_result(HOST, prose=["New."], lists={"gist": [Phrase("oars", None, 1)]}))
     assert (sql(store, "SELECT * FROM page_paragraphs"), store.rows.find(HOST)) == before
     assert len(search(store.database, "splice")) == 1
 
@@ -128,7 +128,7 @@ def test_a_site_of_40_000_paragraphs_is_stored_and_removed(store):
     other = crawl(store, "other.example")
     before = {name: sql(store, f"SELECT count(*) FROM {name}") for name in metadata.tables if name != "runs"}
     site = crawl(
-        store, HOST, ending(HOST, prose=[f"This is plank number {n % 35_000} of the hull." for n in range(40_000)])
+        store, HOST, good_result(HOST, prose=[f"This is plank number {n % 35_000} of the hull." for n in range(40_000)])
     )
     assert sql(store, f"SELECT count(*) FROM page_paragraphs WHERE id = '{HOST}' AND kind = 'narrative'") == [(40_000,)]
     store.sites.remove(site)
@@ -139,7 +139,7 @@ def test_a_site_of_40_000_paragraphs_is_stored_and_removed(store):
 
 def test_the_paragraphs_of_many_pages_come_back_in_order(store):
     urls = [f"/{n}" for n in range(1000)]
-    site = crawl(store, HOST, ending(HOST, paragraphs=pack_paragraphs((url, [url], ["content"]) for url in urls)))
+    site = crawl(store, HOST, good_result(HOST, paragraphs=pack_paragraphs((url, [url], ["content"]) for url in urls)))
     assert list(store.sites.paragraphs(site).items()) == [(url, [("content", url)]) for url in urls]
 
 
@@ -147,7 +147,7 @@ def test_a_site_removed_during_its_crawl_leaves_nothing(store):
     run, [site] = begin(store, listing(0, HOST))
     store.sites.remove(site)
     store.crawls.save(run, [(site, [page(HOME)])])
-    store.crawls.finish(run, site, ending(HOST))
+    store.crawls.finish(run, site, good_result(HOST))
     assert [sql(store, f"SELECT * FROM {name}") for name in ("fetches", "bodies", "templates", "phrases")] == [[]] * 4
 
 
@@ -197,7 +197,7 @@ def test_packed_paragraphs_unpack_to_the_same(pages):
 
 
 def test_values_that_no_column_could_hold_do_not_fail_a_write(store):
-    site = crawl(store, HOST, ending(HOST))
+    site = crawl(store, HOST, good_result(HOST))
     odd = Fetch("http://odd.test/", "http_error", http_status=10**20, title="a\0\ud800")
     store.crawls.save(1, [(site, [odd])])
     assert Fetch(odd.url, odd.outcome, title="a?") in store.crawls.so_far(1, site)

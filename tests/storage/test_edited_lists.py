@@ -6,7 +6,7 @@ from storage import Store
 from storage.records import CrawlResult, Filter, Listing, Progress
 from storage.search.query import search
 from tests.crawl import running
-from tests.storage.sample import begin, ending, sql
+from tests.storage.sample import begin, good_result, sql
 
 FILE = "/lists/sites.csv"
 
@@ -26,7 +26,7 @@ def crawl_list(store, *rows, whole=True):
     store.runs.add(run, numbered(rows))
     gone = store.runs.trim(run, len(rows), [rows[0].file] if whole else [])
     for waiting in store.runs.waiting(run):
-        store.crawls.finish(run, waiting.site, ending(waiting.key))
+        store.crawls.finish(run, waiting.site, good_result(waiting.key))
     store.runs.finish(run)
     return gone
 
@@ -94,7 +94,7 @@ def test_a_row_that_is_renumbered_moved_or_corrected_is_there_once(store):
 
 def test_a_row_deleted_before_a_run_is_resumed_is_unlisted(store):
     run, (ash, _) = begin(store, *numbered([row("ash"), row("elm")]), key="the command", whole=[FILE])
-    store.crawls.finish(run, ash, ending("ash"))
+    store.crawls.finish(run, ash, good_result("ash"))
     assert crawl_list(store, row("elm")) == 1
     assert (ids(store), ids(store, status="unlisted")) == (["elm"], ["ash"])
 
@@ -102,7 +102,7 @@ def test_a_row_deleted_before_a_run_is_resumed_is_unlisted(store):
 def test_a_failed_row_deleted_before_a_run_is_resumed_no_longer_counts_against_it(store):
     run, (ash, elm) = begin(store, *numbered([row("ash"), row("elm")]), key="the command", whole=[FILE])
     store.crawls.finish(run, ash, CrawlResult("unreachable"))
-    store.crawls.finish(run, elm, ending("elm"))
+    store.crawls.finish(run, elm, good_result("elm"))
     crawl_list(store, row("elm"))
     assert store.runs.progress(run) == Progress(sites=1, done=1, ok=1, unusable=0)
 

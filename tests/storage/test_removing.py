@@ -13,7 +13,7 @@ from storage.records import Listing
 from tests.crawl.running import QUICK
 from tests.crawl.web import linked_pages, page
 from tests.queue.commands import Gate, eventually
-from tests.storage.sample import begin, crawl, ending, listing
+from tests.storage.sample import begin, crawl, good_result, listing
 from tests.storage.sample import page as fetched
 
 on_sqlite = pytest.mark.parametrize("db", ["sqlite"], indirect=True)
@@ -34,7 +34,7 @@ def filled(sitegist):
         event.listen(store.database.engine, "checkout", lambda driver, *_: driver.execute("PRAGMA secure_delete = 0"))
         store.runs.finish(begin(store, Listing(0, "q", "http://[", None, "a.csv", columns={"owner": "Jorvik"}))[0])
         for word, times in (("xylograph", 3000), ("zugzwang", 1)):
-            result = ending(HOST, [f"kvetch {word}"], [f"A {word} is for sale. " * times])
+            result = good_result(HOST, [f"kvetch {word}"], [f"A {word} is for sale. " * times])
             crawl(store, HOST, result, id="q", list="a.csv", columns={"owner": "Jorvik"})
             crawl(store, "stays.example")
     assert traces(sitegist.db) == TRACES

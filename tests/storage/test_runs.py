@@ -5,7 +5,7 @@ import pytest
 
 from storage.errors import UnknownSiteError
 from storage.records import Coverage, CrawlResult, Fetch, Filter, Listing, Progress
-from tests.storage.sample import begin, crawl, ending, listing, sql
+from tests.storage.sample import begin, crawl, good_result, listing, sql
 
 
 def test_the_same_key_resumes_until_the_run_has_finished(store):
@@ -20,7 +20,7 @@ def test_the_same_key_resumes_until_the_run_has_finished(store):
 def test_a_resumed_run_has_each_row_once_and_only_unfinished_sites_wait(store):
     rows = [listing(n, f"s{n}.example") for n in range(3)]
     run, sites = begin(store, *rows, key="key")
-    store.crawls.finish(run, sites[1], ending("s1.example"))
+    store.crawls.finish(run, sites[1], good_result("s1.example"))
     assert begin(store, *rows, key="key") == (run, [sites[0], sites[2]])
     assert [row.status for row in store.rows.of_run(run)] == ["waiting", "ok", "waiting"]
 
@@ -37,7 +37,7 @@ def test_a_list_edited_before_resuming_is_taken_as_it_is_now(store):
 
 def test_rows_for_one_site_share_a_crawl_and_all_get_its_result(store):
     run, [site] = begin(store, listing(0, "a.example", "1"), listing(1, "a.example", "2"), listing(2, "a.example", "2"))
-    store.crawls.finish(run, site, ending("a.example"))
+    store.crawls.finish(run, site, good_result("a.example"))
     assert [(row.id, len(row.phrases)) for row in store.rows.of_run(run, site)] == [("1", 2), ("2", 2), ("2", 2)]
     assert sql(store, "SELECT count(*) FROM site_phrases WHERE id = '2' AND method = 'gist'") == [(2,)]
 
@@ -110,7 +110,7 @@ def test_an_unknown_name_is_answered_with_those_like_it(store):
 def test_status_counts_each_page_once_as_it_comes_and_an_unusable_row_as_failed(store):
     rows = listing(0, "a.example", "1"), listing(1, "a.example", "2"), listing(2, "b.example")
     run, (first, second) = begin(store, *rows, Listing(3, "7", "http://[", None))
-    store.crawls.finish(run, first, ending("a.example"))
+    store.crawls.finish(run, first, good_result("a.example"))
     store.crawls.save(run, [(second, [Fetch("/", "ok"), Fetch("/more", "ok"), Fetch("/gone", "not_found")])])
     status = store.overview.status()
     assert status.pages == 3
@@ -142,7 +142,7 @@ def test_repeated_runs_do_not_pile_up_rows(store, monkeypatch):
     monkeypatch.setattr("storage.runs.KEPT_FOR", timedelta(0))
     for _ in range(4):
         run, [site] = begin(store, listing(0, "a.example"), Listing(1, "x", "http://[", None))
-        store.crawls.finish(run, site, ending("a.example"))
+        store.crawls.finish(run, site, good_result("a.example"))
         store.runs.finish(run)
     assert sql(store, "SELECT (SELECT count(*) FROM entries), (SELECT count(*) FROM crawls)") == [(2, 1)]
 
@@ -150,7 +150,7 @@ def test_repeated_runs_do_not_pile_up_rows(store, monkeypatch):
 def test_resuming_with_another_list_loses_no_result_and_doubles_none(store):
     run, sites = begin(store, *(listing(n, host) for n, host in enumerate("abc")), key="standard input")
     for site in sites[:2]:
-        store.crawls.finish(run, site, ending("host"))
+        store.crawls.finish(run, site, good_result("host"))
     for _ in range(2):
         begin(store, listing(0, "b"), listing(1, "d"), key="standard input")
         assert [(row.id, row.status) for row in store.rows.all()] == [("a", "ok"), ("b", "ok"), ("d", "waiting")]

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from storage.records import CrawlResult, Filter
 from storage.search import index
 from storage.search.query import search
-from tests.storage.sample import crawl, ending
+from tests.storage.sample import crawl, good_result
 
 SITES = {
     "yard": (["wooden boats", "sail repair"], ["We repair wooden boats.", "Our café serves crêpes."]),
@@ -18,7 +18,7 @@ SITES = {
 @pytest.fixture
 def found(store):
     for id, (phrases, prose) in SITES.items():
-        crawl(store, id, ending(id, phrases, prose), category=f"Top/{id}")
+        crawl(store, id, good_result(id, phrases, prose), category=f"Top/{id}")
     return lambda query, **where: search(store.database, query, Filter(**where))
 
 
@@ -60,7 +60,7 @@ def test_filters_apply(found):
 
 
 def test_the_index_follows_recrawls(store, found):
-    crawl(store, "yard", ending("yard", ["steel hulls"], ["We weld."]))
+    crawl(store, "yard", good_result("yard", ["steel hulls"], ["We weld."]))
     crawl(store, "yard", CrawlResult("unreachable"))
     assert (ids(found("boats")), ids(found("weld hull"))) == (["school"], ["yard"])
 
@@ -68,10 +68,12 @@ def test_the_index_follows_recrawls(store, found):
 def test_all_of_a_large_site_is_found_as_one_and_removed(store, monkeypatch):
     monkeypatch.setattr(index, "_FTS5_PART", 100_000)
     planks = [f"Plank number {n} of the hull is oak." for n in range(14_000)]
-    crawl(store, "yard", ending("yard", prose=["We caulk.", *planks, " ".join([*planks[:3000], "A copper rivet."])]))
+    crawl(
+        store, "yard", good_result("yard", prose=["We caulk.", *planks, " ".join([*planks[:3000], "A copper rivet."])])
+    )
     for query in ('"copper rivet"', "caulk rivet ladders", '"13999 of the hull"'):
         assert ids(search(store.database, query)) == ["yard"]
-    crawl(store, "yard", ending("yard"))
+    crawl(store, "yard", good_result("yard"))
     assert search(store.database, "rivet") == search(store.database, "plank") == []
 
 

@@ -1,1 +1,4 @@
-"""A module for each subcommand, under its name."""
+"""A module for each subcommand, under its name.
+
+`sitegist --help` imports them all, so each imports SQLAlchemy, Scrapy, NumPy and Rich only inside its function.
+"""

@@ -3,7 +3,9 @@
 import sys
 
 import click
+from msgspec import to_builtins
 
+from extraction.results import Phrase
 from sitegist.cli.options import db_option, format_option
 from sitegist.messages import say
 
@@ -23,9 +25,6 @@ def category(path: str | None, top: int, db: str, format: str) -> None:
       sitegist category
       sitegist category Top/Health
     """
-    from msgspec import to_builtins
-
-    from extraction.results import Phrase
     from sitegist.cli.output import write_records
     from sitegist.cli.output.site import write_phrases
     from sitegist.queries import Library

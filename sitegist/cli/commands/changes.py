@@ -23,8 +23,7 @@ def changes(site: str | None, limit: int, db: str, format: str, **where: str) ->
       sitegist changes --category Top/News --format csv
     """
     from sitegist.cli.output.changes import write_changes, write_most_changed
-    from sitegist.queries import Library
-    from sitegist.queries.filters import unmet_filter
+    from sitegist.queries import Library, unmet_filter
 
     with Library(db) as library:
         if site is not None:

@@ -30,7 +30,7 @@ def demo(db: str | None, format: str) -> None:
       sitegist demo --db demo.db --format json
     """
     from sitegist.cli.output import write_rows
-    from sitegist.demo.visit import crawl_demo
+    from sitegist.demo import crawl_demo
 
     say("Crawling Tollowmere Nursery, an invented business whose site is served from this computer.")
     say("")
@@ -63,5 +63,5 @@ def _db_option(db: str) -> str:
 
 
 def _quoted(word: str) -> str:
-    """As this system's shell reads it."""
+    """Quote a word for this system's shell."""
     return subprocess.list2cmdline([word]) if os.name == "nt" else shlex.quote(word)

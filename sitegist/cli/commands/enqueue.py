@@ -2,6 +2,7 @@
 
 import click
 
+from crawler.options import Options
 from sitegist.cli.commands.run import crawl_options
 from sitegist.cli.options import db_option
 from sitegist.messages import say
@@ -20,14 +21,13 @@ def enqueue(targets: tuple[str, ...], db: str, **given: object) -> None:
     Example:
       sitegist enqueue sites.csv --max-pages 30 --db postgresql://localhost/sitegist
     """
-    from crawler.options import Options
     from crawler.run.targets import parse_target
     from sitegist.queue import enqueue as queue
 
     parsed = [parse_target(target) for target in targets]
     result = queue.enqueue(parsed, Options.parse(given), db, lambda bad_line: say(str(bad_line)))
     say(f"{result.describe()}.")
-    for name in queue.OF_A_WORKER:
+    for name in queue.WORKER_OPTIONS:
         if given[name]:
             say(f"--{name.replace('_', '-')} has no effect here: give it to `sitegist worker`.")
     if result.logins_file:

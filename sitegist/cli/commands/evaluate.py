@@ -1,8 +1,10 @@
 """`sitegist evaluate`: measure phrases against gold ones, or by a study with raters."""
 
+from dataclasses import asdict
 from typing import Any
 
 import click
+from msgspec import to_builtins
 
 from sitegist.cli.options import db_option, format_option
 from sitegist.cli.ranking_options import COUNT, METHOD, language_option, method_options, say_warnings
@@ -50,8 +52,6 @@ def gold(
       sitegist evaluate gold labelled.jsonl --method sequitur --multiword
       sitegist evaluate gold labelled.jsonl --predictions other-tool.jsonl --at 10
     """
-    from dataclasses import asdict
-
     from sitegist.cli.output.records import write_records
     from sitegist.evaluation import matching
 
@@ -113,8 +113,6 @@ def ratings(folder: str, sheets: tuple[str, ...], part: str | None, format: str)
       sitegist evaluate ratings study
       sitegist evaluate ratings study returned/*.csv --part anova --format csv
     """
-    from msgspec import to_builtins
-
     from sitegist.cli.output.records import write_object, write_records
     from sitegist.evaluation.ratings import read_study
 

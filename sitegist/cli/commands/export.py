@@ -7,6 +7,7 @@ import click
 
 from sitegist.cli.options import FORMATS, db_option, filter_options, format_option_with, method_option, text_option
 from sitegist.messages import say
+from storage.records import Filter
 
 _FORMAT_BY_SUFFIX = {f".{name}": name for name in FORMATS} | {".ndjson": "jsonl", ".txt": "table"}
 
@@ -32,22 +33,20 @@ def export(by: str, output: Path | None, method: str, text: str, db: str, format
       sitegist export --status ok --format jsonl
     """
     from sitegist.cli.output import write_rows
-    from sitegist.cli.output.destination import opened
-    from sitegist.cli.output.rows import noting_missing_lists
-    from sitegist.queries import Library
-    from sitegist.queries.filters import unmet_filter
-    from storage.records import Filter
+    from sitegist.cli.output.destination import open_output
+    from sitegist.cli.output.rows import warn_of_missing_lists
+    from sitegist.queries import Library, unmet_filter
 
     if output == Path("-"):
         output = None
     format = format or _format_of(output)
     with Library(db) as library:
         columns = library.store.overview.user_columns(Filter(**where)) if format == "csv" else None
-        rows = noting_missing_lists(library.sites(method, text, **where), method, text)
+        rows = warn_of_missing_lists(library.sites(method, text, **where), method, text)
         first = list(islice(rows, 1))
         if not first:
             say(unmet_filter(library.store, where) or "No stored site fits.")
-        with opened(output, library.store) as out:
+        with open_output(output, library.store) as out:
             write_rows(chain(first, rows), format, by_phrase=by == "phrase", user_columns=columns, out=out)
 
 

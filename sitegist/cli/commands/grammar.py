@@ -6,6 +6,7 @@ import click
 
 from sitegist.cli.options import format_option
 from sitegist.cli.ranking_options import COUNT, form_option, language_option
+from sitegist.messages import plain
 
 if TYPE_CHECKING:
     from sitegist.documents.document import Form
@@ -58,8 +59,6 @@ def grammar(
     if format != "table":
         write_records(records, format)
         return
-    from sitegist.messages import plain
-
     for record in records:  # the start rule is too long for a column
         about = "" if record["rule"] == "S" else f"   ({record['frequency']} times: {record['expansion']})"
         click.echo(plain(f"{record['rule']} -> {record['symbols']}{about}"))

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from crawler.outcomes import exit_status
+from extraction.results import Phrase
 from sitegist.cli.options import format_option
-from sitegist.cli.ranking_options import COUNT, form_option, language_option, recipe_options, say_warnings
+from sitegist.cli.ranking_options import COUNT, form_option, language_option, ranking_options, say_warnings
 from sitegist.messages import say
 
 if TYPE_CHECKING:
     from extraction.pages.page import Page
-    from extraction.results import Phrase
     from sitegist.documents.document import Document, Form
 
 
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 @click.option("--noun-phrases", is_flag=True, help="List every noun phrase, by Sequitur with its start rule.")
 @form_option
 @language_option
-@recipe_options
+@ranking_options
 @format_option
 def phrases(
     files: tuple[str, ...],
@@ -76,7 +76,7 @@ def phrases(
                 except InputError as error:
                     fail(error)
 
-    def ranked() -> Iterator[tuple[str | int, list["Phrase"]]]:
+    def ranked() -> Iterator[tuple[str | int, list[Phrase]]]:
         groups = [list(readable())] if corpus else ([pair] for pair in readable())
         for group in filter(None, groups):
             first = group[0][0]
@@ -95,7 +95,7 @@ def phrases(
     click.get_current_context().exit(exit_status(outcomes[True], outcomes.total()))
 
 
-def _write(results: Iterable[tuple[str | int, list["Phrase"]]], format: str, with_pages: bool) -> None:
+def _write(results: Iterable[tuple[str | int, list[Phrase]]], format: str, with_pages: bool) -> None:
     from sitegist.cli.output.records import write_records
 
     keys = ["phrase", "score", "pages"] if with_pages else ["phrase", "score"]

@@ -6,6 +6,7 @@ import click
 
 from sitegist.cli.options import db_option, filter_options
 from sitegist.messages import count, say
+from storage.records import Filter
 
 
 @click.command()
@@ -29,7 +30,6 @@ def report(folder: Path, columns: tuple[str, ...], db: str, **filters: str) -> N
 
     from sitegist.report import write_report
     from storage import Store
-    from storage.records import Filter
 
     console = Console(stderr=True)
     progress = Progress(console=console, transient=True, disable=not console.is_terminal)

@@ -36,8 +36,7 @@ def search(query: tuple[str, ...], limit: int, db: str, format: str, **where: st
     """
     from sitegist.cli.output import write_records
     from sitegist.cli.output.site import identity, write_text, write_title
-    from sitegist.queries import Library
-    from sitegist.queries.filters import unmet_filter
+    from sitegist.queries import Library, unmet_filter
 
     with Library(db) as library:
         matches = library.search(" ".join(query), limit, **where)

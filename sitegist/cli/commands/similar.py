@@ -22,8 +22,7 @@ def similar(site: str, limit: int, db: str, format: str, **where: str) -> None:
     """
     from sitegist.cli.output import write_records
     from sitegist.cli.output.site import identity
-    from sitegist.queries import Library
-    from sitegist.queries.filters import unmet_filter
+    from sitegist.queries import Library, unmet_filter
 
     with Library(db) as library:
         found = library.similar(site, limit, **where)

@@ -4,6 +4,7 @@ import click
 
 from sitegist.cli.options import db_option, filter_options, format_option
 from sitegist.messages import say
+from storage.records import Filter
 
 
 @click.command("status")
@@ -21,9 +22,8 @@ def status(db: str, format: str, **where: str) -> None:
       sitegist status --list sites.csv --format json
     """
     from sitegist.cli.output.status import write_status
-    from sitegist.queries.filters import unmet_filter
+    from sitegist.queries import unmet_filter
     from storage.queue import Queue
-    from storage.records import Filter
     from storage.store import Store
 
     with Store.open(db, create=False) as store:

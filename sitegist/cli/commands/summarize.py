@@ -8,14 +8,15 @@ import click
 
 from crawler.outcomes import exit_status
 from sitegist.cli.options import db_option, filter_options, format_option
-from sitegist.cli.ranking_options import COUNT, recipe_options
+from sitegist.cli.ranking_options import COUNT, ranking_options
 from sitegist.messages import say
+from storage.records import Filter, Row
 
 
 @click.command("summarize")
 @click.argument("sites", metavar="[SITE]...", nargs=-1)
 @click.option("--top", type=COUNT, metavar="N", help="How many phrases.  [default: 25]")
-@recipe_options
+@ranking_options
 @filter_options
 @db_option
 @format_option
@@ -35,7 +36,6 @@ def summarize(sites: tuple[str, ...], db: str, format: str, **given: Any) -> Non
     from sitegist.queries import Library
     from sitegist.ranking.config import RankingConfig
     from sitegist.ranking.stored import resummarize
-    from storage.records import Filter, Row
 
     where = {name: given.pop(name) for name in Filter.__struct_fields__}
     config = RankingConfig.parse(**given)

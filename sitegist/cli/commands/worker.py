@@ -5,6 +5,7 @@ from functools import partial
 
 import click
 
+from crawler.options import Options
 from sitegist.cli.commands.run import crawl_options
 from sitegist.cli.options import db_option
 from sitegist.messages import log_to_stderr
@@ -31,10 +32,9 @@ def worker(until_empty: bool, lost_after: int, db: str, **given: object) -> None
     Example:
       sitegist worker --db postgresql://localhost/sitegist
     """
-    from crawler.options import Options
-    from sitegist.queue.settings import Settings
+    from sitegist.queue.records import WorkerSettings
     from sitegist.queue.worker import work
 
     options = Options.parse(given)
     log_to_stderr(logging.getLogger("sitegist.queue"), logging.getLogger("crawler.run.sites"))
-    work(db, Settings(options.open_sites, options.workers, lost_after, until_empty))
+    work(db, WorkerSettings(options.open_sites, options.workers, lost_after, until_empty))

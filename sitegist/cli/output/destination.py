@@ -15,11 +15,8 @@ from storage import Store
 
 
 @contextmanager
-def opened(path: Path | None, store: Store) -> Iterator[TextIO]:
-    """Standard output, or a file that takes the place of an earlier one only once it is whole.
-
-    The file cannot be one of the store's inputs.
-    """
+def open_output(path: Path | None, store: Store) -> Iterator[TextIO]:
+    """Open standard output, or a file that is replaced atomically. A list or database is refused."""
     if path is not None:
         check_output(path, store)
     if path is None or _is_standard_output(path):
@@ -35,7 +32,7 @@ def opened(path: Path | None, store: Store) -> Iterator[TextIO]:
 
 
 def _is_standard_output(path: Path) -> bool:
-    """As /dev/stdout is. To replace the file behind it would lose what `>>` means to keep."""
+    """Whether the path is standard output, as /dev/stdout is. Replacing that file would defeat `>>`."""
     try:
         return os.path.samestat(path.stat(), os.fstat(sys.stdout.fileno()))
     except OSError:

@@ -1,4 +1,4 @@
-"""Any stream of records in any format."""
+"""Writing a stream of records as a table, JSON, JSON Lines or CSV."""
 
 import csv
 import io
@@ -38,7 +38,7 @@ def write_records(
 
 
 def write_object(record: Record, out: TextIO | None = None) -> None:
-    """An answer that is one thing, not a list, as JSON."""
+    """Write a single JSON object."""
     write_records([record], "jsonl", out=out)
 
 

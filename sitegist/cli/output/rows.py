@@ -27,7 +27,7 @@ def write_rows(
     out = out or sys.stdout
     rows = iter(rows)
     if format == "table" and not by_phrase:
-        _write_for_people(rows, out)
+        _write_readable(rows, out)
     elif format == "csv":
         if user_columns is None:
             sample = list(islice(rows, _SAMPLE))
@@ -42,7 +42,7 @@ def write_rows(
         write_records(_by_phrase(rows) if by_phrase else (row.as_dict() for row in rows), format, columns, out)
 
 
-def noting_missing_lists(rows: Iterable[Row], method: str, text: str) -> Iterator[Row]:
+def warn_of_missing_lists(rows: Iterable[Row], method: str, text: str) -> Iterator[Row]:
     """Pass the rows on, then say how many crawled sites have no list by this method."""
     missing = 0
     for row in rows:
@@ -57,7 +57,7 @@ def say_list_is_missing(sites: int, method: str, text: str) -> None:
     say(f"That list is not stored for {count(sites, 'site')}. `{command}` makes it.")
 
 
-def _write_for_people(rows: Iterator[Row], out: TextIO) -> None:
+def _write_readable(rows: Iterator[Row], out: TextIO) -> None:
     first = list(islice(rows, 2))
     if len(first) == 1:
         write_site(first[0], out)

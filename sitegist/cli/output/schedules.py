@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 from sitegist.cli.output.records import write_records
 from sitegist.messages import say
-from sitegist.schedules.plan import Plan
+from sitegist.schedules.plan import CrawlPlan
 from storage.schedules import Schedule, ScheduleRun
 
 _SCHEDULE_COLUMNS = ("name", "cron", "timezone", "next_at", "last_started_at", "last_outcome", "command")
@@ -18,7 +18,7 @@ def write_schedules(schedules: Sequence[tuple[Schedule, ScheduleRun | None]], fo
         say("There are no schedules. `sitegist schedule add` makes one.")
     records = []
     for schedule, last in schedules:
-        plan = Plan.of(schedule)
+        plan = CrawlPlan.of(schedule)
         record = {
             "name": schedule.name,
             "cron": schedule.cron,

@@ -39,7 +39,7 @@ def write_site(row: Row, out: TextIO) -> None:
 
 
 def write_brief(row: Row, out: TextIO) -> None:
-    """One site among many."""
+    """The short form of a summary, for a list of many sites."""
     _write_heading(row, out)
     if row.phrases:
         write_text("; ".join(item.phrase for item in row.phrases), out, lead="  ")
@@ -65,7 +65,7 @@ def write_phrases(phrases: Sequence[Phrase], out: TextIO, counted: str = "page")
 def write_text(
     text: str, out: TextIO, lead: str = "", *, dim: bool = False, colour: str | None = None, marked: Sequence[str] = ()
 ) -> None:
-    """A paragraph, hanging from `lead`. It is wrapped on a screen and stays one line in a pipe."""
+    """Write a paragraph, indented after `lead`. It is wrapped on a screen and stays one line in a pipe."""
     lines = wrap(plain(text), min(screen_width(), WIDEST) - len(lead)) if out.isatty() else [plain(text)]
     text = ("\n" + " " * len(lead)).join(lines)
     if marked:

@@ -1,4 +1,4 @@
-"""Opening the database that holds the queue."""
+"""Opening the database that holds the queue, and closing the runs whose sites are all done."""
 
 import time
 from collections.abc import Iterator
@@ -9,8 +9,8 @@ from storage.engines import NEEDS_THE_EXTRA
 from storage.locks import try_lock
 from storage.queue import Queue, require_postgres
 
-_FILLING = "enqueue"
-_LOOK_SECONDS = 0.2
+_ENQUEUE_LOCK = "enqueue"
+_POLL_SECONDS = 0.2
 
 
 @contextmanager
@@ -27,26 +27,26 @@ def open_queue(db: str) -> Iterator[tuple[Store, Queue]]:
 
 
 def database_error(store: Store, error: BaseException) -> StoreError:
-    """An error of procrastinate or its driver, in the store's words."""
+    """Turn an error of procrastinate or its driver into a one-line `StoreError`."""
     return store.database.error(str(error.__cause__ or error))
 
 
 @contextmanager
-def filling(store: Store, queue: Queue) -> Iterator[None]:
-    """Wait for the turn to add jobs. A run that is being filled may have no site waiting, and yet not be done."""
+def enqueue_lock(store: Store, queue: Queue) -> Iterator[None]:
+    """Wait for the lock to add jobs. It also keeps workers from closing a run whose sites are still being added."""
     while True:
-        with try_lock(store.database, _FILLING) as is_ours:
+        with try_lock(store.database, _ENQUEUE_LOCK) as is_ours:
             if is_ours:
                 _finish_runs(store, queue)
                 yield
                 _finish_runs(store, queue)
                 return
-        time.sleep(_LOOK_SECONDS)
+        time.sleep(_POLL_SECONDS)
 
 
 def finish_runs(store: Store, queue: Queue) -> bool:
-    """Close the runs whose sites have all ended. False if that must wait, as the queue is being filled."""
-    with try_lock(store.database, _FILLING) as is_ours:
+    """Close the runs whose sites have all ended. Returns False, having done nothing, while jobs are being added."""
+    with try_lock(store.database, _ENQUEUE_LOCK) as is_ours:
         if is_ours:
             _finish_runs(store, queue)
         return is_ours

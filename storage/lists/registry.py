@@ -1,15 +1,48 @@
-"""Recording each list's path, and giving each list a name that no other has; inside the caller's transaction."""
+"""The table `lists`: each list's path, and a label that no other list has. It works in the caller's transaction."""
 
 import os
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from pathlib import PurePath
+from pathlib import Path, PurePath
 
-from sqlalchemy import Connection, update
+from msgspec import Struct
+from sqlalchemy import ColumnElement, Connection, select, update
 
 from storage.lists.files import fingerprint, printable
-from storage.lists.known import KnownList, files_with_rows, known_lists, path_digest
-from storage.schema.tables import lists
+from storage.schema.tables import REPLACED, entries, lists, schedules
+from storage.schema.types import text_digest
+
+
+class KnownList(Struct, frozen=True):
+    """A row of the table `lists`."""
+
+    id: int
+    file: bytes
+    path: str  # empty if it was not recorded
+    name: str
+    label: str | None
+    fingerprint: list[int]
+    is_new: bool
+
+
+def path_digest(resolved_path: str) -> bytes:
+    """The value of `entries.file` and `lists.file` for a path."""
+    return text_digest(printable(resolved_path))
+
+
+def known_lists(connection: Connection, *which: ColumnElement[bool]) -> list[KnownList]:
+    rows = connection.execute(select(lists).where(*which).order_by(lists.c.id))
+    return [KnownList(number, file, os.fsdecode(path or b""), *rest) for number, file, path, *rest in rows]
+
+
+def files_with_rows(connection: Connection) -> set[bytes]:
+    """The digests of the lists that have rows. A list has none once all its sites have been removed."""
+    return set(connection.scalars(select(entries.c.file).where(entries.c.state != REPLACED).distinct()))
+
+
+def scheduled_paths(connection: Connection) -> list[str]:
+    plans = connection.scalars(select(schedules.c.crawl))
+    return [target for plan in plans for target in plan["targets"] if Path(target).is_absolute()]
 
 
 def register(connection: Connection, names: Mapping[str, str]) -> dict[str, bytes]:
@@ -47,7 +80,7 @@ def suffixes(known: KnownList) -> list[str]:
 
 
 def _label(connection: Connection, namesakes: Sequence[KnownList], with_rows: Collection[bytes] | None = None) -> None:
-    """Each gets its shortest suffix that no other has or, if there is none, a number."""
+    """Label lists of the same name, each with the shortest unique suffix of its path or else with a number."""
     choices = {each.id: suffixes(each) for each in namesakes if with_rows is None or each.file in with_rows}
     uses = Counter(suffix for own in choices.values() for suffix in own)
     for number, each in enumerate(namesakes, 1):
