@@ -11,7 +11,7 @@ from sqlalchemy import ColumnElement, Text, cast, exists, func, select
 
 from storage.database import Database
 from storage.lists.lookup import Lists
-from storage.phrase_lists import NEWEST_FIRST, SEPARATOR, Summaries
+from storage.phrase_lists import NEWEST_FIRST, SEPARATOR, Summaries, comparable_summaries
 from storage.records import OK, WAITING, Filter
 from storage.rows import EVERYTHING, LIST_ORDER, LISTED_SITES, REASON, STATUS, conditions
 from storage.runs import progress_of

@@ -10,7 +10,7 @@ from extraction.results import Evidence, Phrase, Summary
 from storage import paragraphs, phrase_lists
 from storage.database import Database
 from storage.packing import KINDS, decompress
-from storage.phrase_lists import NEWEST_FIRST, Summaries
+from storage.phrase_lists import NEWEST_FIRST, Summaries, comparable_summaries
 from storage.queue import delete_waiting_job
 from storage.records import GIST, NARRATIVE, summary_columns
 from storage.schema.tables import REPLACED, entries, evidence, history, metadata, phrases, sites

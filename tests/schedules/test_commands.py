@@ -86,7 +86,7 @@ def test_a_job_that_keeps_being_killed_waits_for_its_next_time(schedules):
     now, tries = datetime.now(UTC), 0
     while schedules.begin("job", now, lambda _: now + timedelta(days=1)):
         tries += 1
-        assert schedules.note_kill("job", now) and tries <= 3
+        assert schedules.record_if_killed("job", now) and tries <= 3
     assert [run.outcome for run in schedules.history("job", 9)] == [RunOutcome.KILLED] * 3
 
 
