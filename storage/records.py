@@ -1,11 +1,17 @@
-"""What goes into the store and comes out of it."""
+"""The records that go into the store and come out of it. Importing them does not load SQLAlchemy."""
 
+import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from datetime import UTC, datetime
-from typing import Any, Protocol
+from functools import lru_cache
+from typing import Any
 
+import msgspec
 from msgspec import Struct, json, to_builtins
+
+from extraction.results import Phrase, SiteFields, Summary
 
 OK = "ok"
 WAITING = "waiting"
@@ -14,8 +20,10 @@ UNLISTED = "unlisted"  # the status of a row that has gone from its list
 
 GIST = "gist"
 NARRATIVE = "narrative"
-FAILURES = "failures"  # what stopped a crawl that ended at no budget, and yet before its last page
+FAILURES = "failures"  # the `Coverage.stopped_by` of a crawl that too many failed requests ended
 UNDATED = datetime(1970, 1, 1, tzinfo=UTC)  # the time of an archive that gives none
+
+SITE_FIELDS = tuple(each.name for each in fields(SiteFields))
 
 
 class Run(Struct, frozen=True):
@@ -59,7 +67,7 @@ class Progress(Struct, frozen=True):
 
 
 class Fetch(Struct):
-    """What became of one requested address."""
+    """The outcome of requesting one address."""
 
     url: str
     outcome: str
@@ -71,38 +79,10 @@ class Fetch(Struct):
     etag: str = ""
     last_modified: str = ""
     encoding: str = ""
-    digest: str = ""  # names the body
-    analysis: bytes | None = None  # the crawler's own, kept as given
-    refresh: str = ""  # the header of that name
+    digest: str = ""  # of the body
+    analysis: bytes | None = None  # the parsed page, as the crawler packed it
+    refresh: str = ""  # the `Refresh` header
     html: bytes | None = None  # from `pack_body`; may be left out if the site already has this digest
-
-
-class Evidence(Struct, frozen=True):
-    page_urls: tuple[str, ...] = ()
-    sentence: str = ""
-    ranks: dict[str, int] = {}
-
-
-class RankedPhrase(Protocol):
-    """A phrase to store. Its evidence is None, or a record with the fields of `Evidence`."""
-
-    @property
-    def phrase(self) -> str: ...
-    @property
-    def score(self) -> float: ...
-    @property
-    def pages(self) -> int: ...
-    @property
-    def evidence(self) -> Any: ...
-
-
-# What the Python API hands out is a dataclass, of which pandas makes columns.
-@dataclass(slots=True)
-class Phrase:
-    phrase: str
-    score: float
-    pages: int
-    evidence: Evidence | None = field(default=None, repr=False)
 
 
 class Paragraphs(Struct, frozen=True):
@@ -120,6 +100,7 @@ class Coverage(Struct, frozen=True, omit_defaults=True):
     max_depth: int | None = None
     budgets: dict[str, float] = {}  # by option
     stopped_by: str = ""  # one of the budgets, or `FAILURES`
+    has_unknown_scope: bool = False  # 0.1.0 recorded neither the scope nor the depth
 
     def covers(self, request: "Coverage") -> bool:
         """Whether this crawl has read all that the other asks for."""
@@ -138,24 +119,24 @@ class Coverage(Struct, frozen=True, omit_defaults=True):
 
     @classmethod
     def from_json(cls, text: str) -> "Coverage":
-        return json.decode(text or "{}", type=cls)
+        return json.decode(text, type=cls) if text else cls(has_unknown_scope=True)
 
 
 class StoredPage(Struct, frozen=True):
     url: str
     depth: int
-    texts: list[str]  # each behind the letter of its kind
+    texts: list[str]  # each starts with the letter of its kind; see `storage.packing.MARKS`
 
 
 class Shrinkage(Struct, frozen=True):
-    """A crawl that found a stored site small, and that a later one may confirm."""
+    """A crawl found that a stored site had shrunk. The summary is replaced only if a later crawl confirms that."""
 
     since: datetime
-    words: int  # different ones
+    words: int  # how many distinct words it found
 
 
 class StoredCrawl(Struct, frozen=True):
-    """The crawl behind a site's summary."""
+    """The crawl that a site's stored summary was made from."""
 
     pages: list[StoredPage]  # the home page first
     coverage: Coverage
@@ -163,25 +144,30 @@ class StoredCrawl(Struct, frozen=True):
     shrinkage: Shrinkage | None
 
 
-class Ending(Struct, frozen=True):
+def summary_columns(summary: Summary) -> dict[str, Any]:
+    """The values that a summary sets in `sites`. Lists have their own tables, and notes come from `CrawlResult`."""
+    values = {name: value for name, value in vars(summary).items() if name not in ("lists", "notes")}
+    columns: dict[str, Any] = to_builtins(values, builtin_types=[bytes, datetime])
+    return columns
+
+
+class CrawlResult(Struct, frozen=True):
     """How a site's crawl ended. Unless `status` is `OK`, an earlier summary stays."""
 
     status: str
     reason: str = ""
     final_url: str = ""
-    language: str = ""
-    notes: Sequence[str] = ()
-    lists: Mapping[str, Sequence[RankedPhrase]] = {}  # by method, from narrative text
-    sentences: Sequence[str] = ()
+    summary: Summary = msgspec.field(default_factory=Summary)
+    notes: Sequence[str] = ()  # on the crawl and on its summary
     paragraphs: Paragraphs = Paragraphs()
-    outcomes: Mapping[str, str] = {}  # by address, where the last word differs from the stored fetch
+    outcomes: Mapping[str, str] = {}  # by address, for the fetches whose stored outcome must change
     coverage: Coverage = Coverage()
     archived_at: datetime | None = None  # when the pages were captured, if they come from an archive
-    shrinkage: Shrinkage | None = None  # if that is the failure
+    shrinkage: Shrinkage | None = None  # if the crawl failed because the site had shrunk
 
 
 class Filter(Struct, frozen=True):
-    """Which rows to read; an empty field lets all through."""
+    """Which rows to read. An empty field matches every row."""
 
     list: str = ""
     category: str = ""  # with the categories below it
@@ -189,26 +175,31 @@ class Filter(Struct, frozen=True):
     status: str = ""
 
 
-@dataclass(slots=True)
-class Row:
-    """A list's row with what is known of its site."""
+@dataclass(kw_only=True)
+class _LeadingFields:
+    """A dataclass lists the fields of its last base first, so these lead a `Row` in JSON and in pandas."""
 
     id: str
     url: str
     status: str
-    reason: str
-    language: str
-    pages: int
-    phrases: list[Phrase]
-    sentences: list[str]
-    notes: list[str]
-    final_url: str
-    crawled_at: datetime | None  # of the summary
-    checked_at: datetime | None  # of the status
-    category: str
-    columns: dict[str, str]
-    site: int | None
-    list: str
+    reason: str = ""
+    language: str = ""
+    pages: int = 0
+    phrases: list[Phrase] = field(default_factory=list)
+
+
+@dataclass(kw_only=True)
+class Row(SiteFields, _LeadingFields):
+    """A list's row with what is known of its site."""
+
+    notes: list[str] = field(default_factory=list)
+    final_url: str = ""
+    crawled_at: datetime | None = None  # of the summary
+    checked_at: datetime | None = None  # of the status
+    category: str = ""
+    columns: dict[str, str] = field(default_factory=dict)
+    site: int | None = None
+    list: str = ""
 
     @property
     def state(self) -> str:
@@ -225,4 +216,14 @@ class Row:
         """The row as it is written in JSON; `msgspec.to_builtins` makes plain data of it."""
         values = {each.name: getattr(self, each.name) for each in fields(self) if each.name != "site"}
         phrases = [{"phrase": item.phrase, "score": item.score, "pages": item.pages} for item in self.phrases]
-        return values | {"phrases": phrases}
+        return values | {"phrases": phrases} | {name: to_builtins(values[name]) for name in SITE_FIELDS}
+
+
+@lru_cache(maxsize=1024)  # a list's rows come in runs of one category
+def category_key(category: str) -> str:
+    """Normalise a category: `Top/Arts/Visual_Arts` is `arts/visual arts/`, a prefix of its subcategories' keys."""
+    folded = unicodedata.normalize("NFC", category.casefold()).replace("_", " ")
+    steps = [step.strip() for step in re.split("[/>]", folded) if step.strip()]
+    if steps[:1] == ["top"]:
+        del steps[0]
+    return "".join(f"{step}/" for step in steps)

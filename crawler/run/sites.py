@@ -24,7 +24,7 @@ from crawler.sources.web import StoredPages, WebSource
 from crawler.walk.result import WalkResult
 from crawler.walk.site import walk_site
 from crawler.workers.pool import analysis_failure
-from storage.records import FAILURES, GIST, Ending, WaitingSite
+from storage.records import FAILURES, GIST, CrawlResult, WaitingSite
 
 logger = logging.getLogger(__name__)
 
@@ -73,7 +73,7 @@ class SiteCrawler:
         if stored.status != Outcome.OK:
             logger.warning("%s failed (%s): %s", site.url, stored.status, stored.reason)
         elif not stored.is_older:
-            logger.info("%s: %s", site.url, "; ".join(item.phrase for item in ending.lists[GIST]))
+            logger.info("%s: %s", site.url, "; ".join(item.phrase for item in ending.summary.lists[GIST]))
 
     async def _walk(self, site: WaitingSite) -> WalkResult:
         job, archive = self._job, self._job.targets.archive
@@ -108,9 +108,9 @@ class SiteCrawler:
         context.outbox.site.deadline = asyncio.timeout(job.options.time_budget)
         return source, [fetch.url for fetch in last_good if fetch.outcome == Outcome.OK]
 
-    async def _summarize(self, site: WaitingSite, walk: WalkResult) -> Ending:
+    async def _summarize(self, site: WaitingSite, walk: WalkResult) -> CrawlResult:
         if not walk.pages and walk.outcome is not Outcome.NEEDS_SCRIPTS:
-            return Ending(walk.outcome, walk.reason, outcomes=walk.others)
+            return CrawlResult(walk.outcome, walk.reason, outcomes=walk.others)
         fetches, options = await self._job.call(store_calls.saved_fetches, site.site), self._job.options
         for part in _attempts(walk):
             try:
@@ -121,7 +121,7 @@ class SiteCrawler:
             except Exception as error:
                 logger.debug("The summary of %s failed", site.url, exc_info=True)
                 reason = analysis_failure(error).reason
-        return Ending(Outcome.ERROR, reason, walk.home_url, outcomes=walk.others)
+        return CrawlResult(Outcome.ERROR, reason, walk.home_url, outcomes=walk.others)
 
 
 def _attempts(walk: WalkResult) -> Iterator[WalkResult]:

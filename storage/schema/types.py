@@ -7,10 +7,10 @@ from typing import Any
 import msgspec
 from sqlalchemy import BigInteger, DateTime, Dialect, Integer, Text, TypeDecorator
 
-from storage.text import storable as storable
+from storage.packing import storable as storable
 
 
-class Moment(TypeDecorator[datetime]):
+class UtcDateTime(TypeDecorator[datetime]):
     """A time in UTC. SQLite keeps no zone, so it is put back on reading."""
 
     impl = DateTime(timezone=True)
@@ -23,8 +23,8 @@ class Moment(TypeDecorator[datetime]):
         return value and (value.astimezone(UTC) if value.tzinfo else value.replace(tzinfo=UTC))
 
 
-class Words(TypeDecorator[str]):
-    """Text from outside, less what a database refuses."""
+class SafeText(TypeDecorator[str]):
+    """Untrusted text. Characters that a database refuses are removed."""
 
     impl = Text
     cache_ok = True
@@ -33,8 +33,8 @@ class Words(TypeDecorator[str]):
         return value and storable(value)
 
 
-class Number(TypeDecorator[int]):
-    """A whole number from outside. One that does not fit PostgreSQL's 32 bits is stored as 0."""
+class SafeInteger(TypeDecorator[int]):
+    """An untrusted integer. One that does not fit PostgreSQL's 32 bits is stored as 0."""
 
     impl = Integer
     cache_ok = True
@@ -44,11 +44,11 @@ class Number(TypeDecorator[int]):
 
 
 # SQLite numbers rows by itself only in a column called INTEGER, which has 64 bits there.
-Serial = BigInteger().with_variant(Integer, "sqlite")
+BigId = BigInteger().with_variant(Integer, "sqlite")
 
 
 def as_json(value: Any) -> str:
-    """The text of a JSON column. PostgreSQL would take a NUL in one, and then refuse every query that looks inside."""
+    """Encode a JSON column's value without NUL, which PostgreSQL would store and then fail on in queries."""
     return msgspec.json.encode(_storable_within(value)).decode()
 
 
@@ -61,7 +61,7 @@ def _storable_within(value: Any) -> Any:
 
 
 def text_digest(text: str) -> bytes:
-    """Stands in for an address or a path in an index, where PostgreSQL refuses anything above 2.7 kB."""
+    """A short digest by which to index an address or a path, as PostgreSQL cannot index values above 2.7 kB."""
     return hashlib.blake2b(text.encode(errors="replace"), digest_size=12).digest()
 
 

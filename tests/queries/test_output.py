@@ -9,13 +9,13 @@ import click
 import pytest
 from rich.cells import cell_len
 
+from extraction.results import Phrase
 from sitegist.cli.main import main
 from sitegist.cli.output import write_records
 from sitegist.cli.output.site import write_phrases
 from storage import Store
-from storage.records import Phrase
 from tests.queries.conftest import Sitegist, fill
-from tests.storage.sample import begin, crawl, ending, listing
+from tests.storage.sample import begin, crawl, good_result, listing
 
 COMMAND = [sys.executable, "-m", "sitegist"]
 NASTY = "oars \x1b]0;title\x07 \x9b2J \u202egnp [bold]x[/bold]"
@@ -47,7 +47,7 @@ def test_crawled_text_cannot_steer_a_terminal(sqlite_db, format):
     with Store.open(sqlite_db) as store:
         for phrases in (["oars"], [NASTY]):
             for id in "ab":
-                result = ending(id, phrases, [NASTY], notes=[NASTY], reason=NASTY, final_url=NASTY)
+                result = good_result(id, phrases, [NASTY], notes=[NASTY], reason=NASTY, final_url=NASTY)
                 crawl(store, id, result, category=NASTY, columns={NASTY: NASTY})
     commands = [
         "show a",
@@ -112,6 +112,15 @@ def test_a_closed_pipe_ends_the_command_quietly(sqlite_db):
         process.stdout.close()
         assert process.stderr.read() == b""
     assert process.returncode == 141
+
+
+def test_a_query_does_not_import_numpy(tmp_path):
+    with Store.open(db := tmp_path / "one.db") as store:
+        crawl(store, "a.example")
+    script = "import sys, sitegist.cli.main as cli; cli.main(standalone_mode=False); print('numpy' in sys.modules)"
+    for command in (["show", "a.example"], ["export"]):
+        printed = subprocess.run([sys.executable, "-c", script, *command, "--db", db], capture_output=True, check=True)
+        assert printed.stdout.endswith(b"False\n")
 
 
 def test_help_imports_nothing_heavy():

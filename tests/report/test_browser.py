@@ -1,10 +1,11 @@
 import pytest
 
+from extraction.results import Evidence, Phrase
 from sitegist.report import write_report
 from storage import Store
 from storage.packing import pack_paragraphs
-from storage.records import Ending, Evidence, Phrase
-from tests.storage.sample import begin, crawl, ending, listing
+from storage.records import CrawlResult
+from tests.storage.sample import begin, crawl, good_result, listing
 
 FILLER = 150
 
@@ -14,12 +15,12 @@ def index(tmp_path_factory):
     folder = tmp_path_factory.mktemp("report")
     with Store.open(folder / "sites.db") as store:
         crawl(store, "rope.example.org", category="Boats/Rigging", columns={"town": "Tarnmouth"})
-        crawl(store, "dead.example.org", Ending("unreachable", "connection refused"), category="Boats")
-        crawl(store, "shed.example.org", ending("shed.example.org", ["sheds" * 40]), category="Boatsheds")
+        crawl(store, "dead.example.org", CrawlResult("unreachable", "connection refused"), category="Boats")
+        crawl(store, "shed.example.org", good_result("shed.example.org", ["sheds" * 40]), category="Boatsheds")
         run, sites = begin(store, *(listing(n, f"farm{n}.example.org", category="Farms") for n in range(FILLER)))
         for site in sites:
-            store.crawls.finish(run, site, ending("farm.example.org", ["goat cheese"]))
-        crawl(store, "zinc.example.org", ending("zinc.example.org", ["café tables"], language="fr"))
+            store.crawls.finish(run, site, good_result("farm.example.org", ["goat cheese"]))
+        crawl(store, "zinc.example.org", good_result("zinc.example.org", ["café tables"], language="fr"))
         write_report(store, folder / "out", columns=["town"])
     return folder / "out" / "index.html"
 
@@ -117,7 +118,7 @@ def test_crawled_text_stays_text_even_without_the_content_security_policy(visit,
         phrases = [
             Phrase(text, 1, 1, Evidence((link, attack), attack, {attack: 1})) for text in (attack, earlier + attack)
         ]
-        result = ending(
+        result = good_result(
             "a.example.org",
             lists={"gist": phrases, "kea": phrases},
             sentences=[attack],
@@ -127,7 +128,11 @@ def test_crawled_text_stays_text_even_without_the_content_security_policy(visit,
             paragraphs=pack_paragraphs([(link, [attack] * 2, ["narrative", "boilerplate"])]),
         )
         listed = {"id": attack, "list": attack, "category": attack, "columns": {attack: attack}}
-        for host, outcome in [("a.example.org", result), ("b.example.org", result), ("c.org", Ending(attack, attack))]:
+        for host, outcome in [
+            ("a.example.org", result),
+            ("b.example.org", result),
+            ("c.org", CrawlResult(attack, attack)),
+        ]:
             crawl(store, host, outcome, **listed)
     write_report(store, tmp_path / "out", columns=[attack])
     for path in (tmp_path / "out").rglob("*.html"):

@@ -2,8 +2,9 @@
 
 from uuid import uuid4
 
+from extraction.results import Evidence, Phrase, Summary
 from storage.packing import digest, pack_body, pack_paragraphs
-from storage.records import OK, Ending, Evidence, Fetch, Listing, Phrase
+from storage.records import OK, CrawlResult, Fetch, Listing
 
 
 def listing(position, host, id=None, **more):
@@ -17,7 +18,7 @@ def page(url, text="A page."):
     )
 
 
-def ending(host, phrases=("rope ladders", "sail repair"), prose=("We splice rope for old boats.",), **more):
+def good_result(host, phrases=("rope ladders", "sail repair"), prose=("We splice rope for old boats.",), **more):
     url = f"https://{host}/"
     gist = [
         Phrase(phrase, 1 / rank, 1, Evidence((url,), f"About {phrase}.", {"gist": rank, "kea": rank + 1}))
@@ -25,7 +26,9 @@ def ending(host, phrases=("rope ladders", "sail repair"), prose=("We splice rope
     ]
     paragraphs = pack_paragraphs([(url, ["Menu", *prose], ["boilerplate"] + ["narrative"] * len(prose))])
     lists = {"gist": gist, "kea": [Phrase(item.phrase, item.score, 1) for item in reversed(gist)]}
-    return Ending(OK, **{"language": "en", "lists": lists, "sentences": prose[:1], "paragraphs": paragraphs, **more})
+    fields = {"language": "en", "lists": lists, "sentences": list(prose[:1])}
+    summary = Summary(**{name: more.pop(name, default) for name, default in fields.items()})
+    return CrawlResult(OK, **{"summary": summary, "paragraphs": paragraphs, **more})
 
 
 def begin(store, *listings, key=None, whole=()):
@@ -40,7 +43,7 @@ def crawl(store, host, result=None, body="A page.", **listed):
     """One whole run of one site; returns the site's number."""
     run, [site] = begin(store, listing(0, host, **listed))
     store.crawls.save(run, [(site, [page(f"https://{host}/", body)])])
-    store.crawls.finish(run, site, result or ending(host))
+    store.crawls.finish(run, site, result or good_result(host))
     store.runs.finish(run)
     return site
 

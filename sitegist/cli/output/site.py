@@ -7,9 +7,10 @@ from typing import Any, TextIO
 import click
 from rich.cells import cell_len, set_cell_size
 
+from extraction.results import Phrase
 from sitegist.cli.output.tables import screen_width, wrap
 from sitegist.messages import count, plain
-from storage.records import OK, Phrase, Row
+from storage.records import OK, Row
 
 WIDEST = 100  # columns of a paragraph
 BAR, SHORTEST_BAR = 20, 3
@@ -38,7 +39,7 @@ def write_site(row: Row, out: TextIO) -> None:
 
 
 def write_brief(row: Row, out: TextIO) -> None:
-    """One site among many."""
+    """The short form of a summary, for a list of many sites."""
     _write_heading(row, out)
     if row.phrases:
         write_text("; ".join(item.phrase for item in row.phrases), out, lead="  ")
@@ -64,7 +65,7 @@ def write_phrases(phrases: Sequence[Phrase], out: TextIO, counted: str = "page")
 def write_text(
     text: str, out: TextIO, lead: str = "", *, dim: bool = False, colour: str | None = None, marked: Sequence[str] = ()
 ) -> None:
-    """A paragraph, hanging from `lead`. It is wrapped on a screen and stays one line in a pipe."""
+    """Write a paragraph, indented after `lead`. It is wrapped on a screen and stays one line in a pipe."""
     lines = wrap(plain(text), min(screen_width(), WIDEST) - len(lead)) if out.isatty() else [plain(text)]
     text = ("\n" + " " * len(lead)).join(lines)
     if marked:
