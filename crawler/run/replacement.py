@@ -58,28 +58,28 @@ _BOILERPLATE = MARKS["boilerplate"]
 Texts = Mapping[str, Sequence[str]]  # the marked paragraphs of pages, by page key
 
 
-def is_older(stored: StoredCrawl, ending: CrawlResult) -> bool:
+def is_older(stored: StoredCrawl, result: CrawlResult) -> bool:
     """Whether the crawl read an archive that is older than the stored pages. WARC dates have whole seconds."""
-    if ending.archived_at is None or stored.captured_at is None:
+    if result.archived_at is None or stored.captured_at is None:
         return False
-    return ending.archived_at < stored.captured_at.replace(microsecond=0)
+    return result.archived_at < stored.captured_at.replace(microsecond=0)
 
 
-def is_narrower(stored: StoredCrawl, ending: CrawlResult) -> bool:
+def is_narrower(stored: StoredCrawl, result: CrawlResult) -> bool:
     """Whether the crawl has fewer pages because its options asked for fewer."""
-    return len(ending.paragraphs.pages) < len(stored.pages) and _asks_for_less(stored, ending.coverage)
+    return len(result.paragraphs.pages) < len(stored.pages) and _asks_for_less(stored, result.coverage)
 
 
 def failure(
-    stored: StoredCrawl, ending: CrawlResult, walk: WalkResult, rechecked: Texts, options: Options, now: datetime
+    stored: StoredCrawl, result: CrawlResult, walk: WalkResult, rechecked: Texts, options: Options, now: datetime
 ) -> CrawlResult | None:
-    """The failure that takes the place of a good ending, or None if that ending may replace the stored summary.
+    """The failure that takes the place of a good result, or None if that result may replace the stored summary.
 
     `rechecked` has the paragraphs now found at the addresses of `walk.rechecked`.
     """
     if options.accept_changes:
         return None
-    comparison = _Comparison(stored, ending, walk, rechecked, options)
+    comparison = _Comparison(stored, result, walk, rechecked, options)
     known, readable = comparison.known, comparison.readable
     if not comparison.is_remnant and (2 * readable > known or comparison.is_rebuilt):
         return None
@@ -97,7 +97,7 @@ def failure(
     if not comparison.is_remnant and 2 * readable == known:
         return None
 
-    seen = Shrinkage(ending.archived_at or now, comparison.words)
+    seen = Shrinkage(result.archived_at or now, comparison.words)
     if (first := stored.shrinkage) and 2 * min(first.words, seen.words) >= max(first.words, seen.words):
         if seen.since - first.since >= CONFIRMED_AFTER and seen.since.date() > first.since.date():
             return None
@@ -111,13 +111,13 @@ class _Comparison:
     """A new crawl beside the stored pages that it was expected to find."""
 
     def __init__(
-        self, stored: StoredCrawl, ending: CrawlResult, walk: WalkResult, rechecked: Texts, options: Options
+        self, stored: StoredCrawl, result: CrawlResult, walk: WalkResult, rechecked: Texts, options: Options
     ) -> None:
         self._walk = walk
-        self._new: Texts = {page_key(url): texts for url, texts in unpack_paragraphs(ending.paragraphs)}
-        self._outcomes = _outcomes(walk, ending)
+        self._new: Texts = {page_key(url): texts for url, texts in unpack_paragraphs(result.paragraphs)}
+        self._outcomes = _outcomes(walk, result)
         self._rechecked = {page_key(url): _as_cause(outcome) for url, outcome in walk.rechecked.items()}
-        self._old = self._expected(stored, ending.coverage, options)
+        self._old = self._expected(stored, result.coverage, options)
 
         leading_to = Counter(walk.redirected_out.values())
         to_one_page = [page_key(url) for url, target in walk.redirected_out.items() if leading_to[target] > 1]
@@ -244,10 +244,10 @@ def _is_shallower(coverage: Coverage, before: Coverage) -> bool:
     return coverage.max_depth is not None and (before.max_depth is None or coverage.max_depth < before.max_depth)
 
 
-def _outcomes(walk: WalkResult, ending: CrawlResult) -> dict[str, Outcome]:
+def _outcomes(walk: WalkResult, result: CrawlResult) -> dict[str, Outcome]:
     """Why each address that the crawl asked for gave no page, by page key."""
-    used = {page_key(url) for url, _ in ending.paragraphs.pages}
-    outcomes = walk.others | {url: Outcome(outcome) for url, outcome in ending.outcomes.items()}
+    used = {page_key(url) for url, _ in result.paragraphs.pages}
+    outcomes = walk.others | {url: Outcome(outcome) for url, outcome in result.outcomes.items()}
     outcomes |= {url: Outcome.ERROR for url in walk.pages[1:] if outcomes.get(url, Outcome.UNUSED) is Outcome.UNUSED}
     return {
         key: _as_cause(outcome)

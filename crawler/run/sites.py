@@ -64,8 +64,8 @@ class SiteCrawler:
         async with on_host, self._open_sites:
             with job.workers.summaries.walking():
                 walk = await self._walk(site)
-            ending = replace(await self._summarize(site, walk), archived_at=walk.archived_at)
-            stored = await job.call(store_calls.finish_site, site.site, ending, walk, job.options)
+            result = replace(await self._summarize(site, walk), archived_at=walk.archived_at)
+            stored = await job.call(store_calls.finish_site, site.site, result, walk, job.options)
         job.count(site, stored)
         for row in stored.rows:
             self._output.put_nowait(row.as_item())
@@ -73,7 +73,7 @@ class SiteCrawler:
         if stored.status != Outcome.OK:
             logger.warning("%s failed (%s): %s", site.url, stored.status, stored.reason)
         elif not stored.is_older:
-            logger.info("%s: %s", site.url, "; ".join(item.phrase for item in ending.summary.lists[GIST]))
+            logger.info("%s: %s", site.url, "; ".join(item.phrase for item in result.summary.lists[GIST]))
 
     async def _walk(self, site: WaitingSite) -> WalkResult:
         job, archive = self._job, self._job.targets.archive
@@ -114,10 +114,10 @@ class SiteCrawler:
         fetches, options = await self._job.call(store_calls.saved_fetches, site.site), self._job.options
         for part in _attempts(walk):
             try:
-                ending = await self._job.workers.run_later(
+                result = await self._job.workers.run_later(
                     len(part.pages), steps.summarize_site, part, fetches, options.language, seconds=SUMMARY_SECONDS
                 )
-                return replace(ending, coverage=options.coverage(part.stopped_by))
+                return replace(result, coverage=options.coverage(part.stopped_by))
             except Exception as error:
                 logger.debug("The summary of %s failed", site.url, exc_info=True)
                 reason = analysis_failure(error).reason

@@ -62,8 +62,8 @@ def stored_body(db: str, run: int, site: int, digest: str) -> bytes | None:
     return _store(db).crawls.body(site, digest)
 
 
-def fail_site(db: str, run: int, site: int, ending: CrawlResult) -> None:
-    _store(db).crawls.finish(run, site, ending)
+def fail_site(db: str, run: int, site: int, result: CrawlResult) -> None:
+    _store(db).crawls.finish(run, site, result)
 
 
 class StoredSite(NamedTuple):
@@ -76,8 +76,8 @@ class StoredSite(NamedTuple):
     is_narrower: bool  # whether a larger crawl has given way to it, as its options asked
 
 
-def finish_site(db: str, run: int, site: int, ending: CrawlResult, walk: WalkResult, options: Options) -> StoredSite:
-    """Store the ending, or the failure that it amounts to beside the site's stored crawl."""
+def finish_site(db: str, run: int, site: int, result: CrawlResult, walk: WalkResult, options: Options) -> StoredSite:
+    """Store the result, or the failure that it amounts to beside the site's stored crawl."""
     crawls, is_narrower = _store(db).crawls, False
     rechecked = {
         page_key(fetch.url): [MARKS["content"] + text for text in unpack_page(fetch.analysis).texts]
@@ -87,20 +87,20 @@ def finish_site(db: str, run: int, site: int, ending: CrawlResult, walk: WalkRes
 
     def review(stored: StoredCrawl) -> CrawlResult | None:
         nonlocal is_narrower
-        if replacement.is_older(stored, ending):
+        if replacement.is_older(stored, result):
             return None
-        if ending.status != OK or not stored.pages:
-            return ending
-        if failure := replacement.failure(stored, ending, walk, rechecked, options, datetime.now(UTC)):
+        if result.status != OK or not stored.pages:
+            return result
+        if failure := replacement.failure(stored, result, walk, rechecked, options, datetime.now(UTC)):
             return failure
-        if is_narrower := replacement.is_narrower(stored, ending):
+        if is_narrower := replacement.is_narrower(stored, result):
             note = f"Its options ask for less than the last crawl's, whose {len(stored.pages):,} pages it replaces."
-            return replace(ending, notes=[*ending.notes, note])
-        return ending
+            return replace(result, notes=[*result.notes, note])
+        return result
 
-    final = crawls.finish(run, site, ending, review)
+    final = crawls.finish(run, site, result, review)
     rows = list(_store(db).rows.of_run(run, site))
-    shown = final or (rows[0] if rows else ending)
+    shown = final or (rows[0] if rows else result)
     return StoredSite(shown.status, shown.reason, rows, final is None, is_narrower)
 
 
