@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 
 from msgspec import Struct
 
+MAX_TOPICS = 3
+
 
 class Evidence(Struct, frozen=True):
     """Why a phrase is in a summary."""
@@ -21,6 +23,12 @@ class Phrase:
     evidence: Evidence | None = field(default=None, repr=False)
 
 
+@dataclass(frozen=True)
+class Topic:
+    topic: str  # such as "Health/Dentistry"
+    score: float  # the probability that an editor would accept it
+
+
 @dataclass(kw_only=True)
 class SiteFields:
     """The fields that pass from a `Summary` to the site's rows. Each has the column of its name in the `sites` table.
@@ -30,6 +38,7 @@ class SiteFields:
     """
 
     sentences: list[str] = field(default_factory=list)
+    topics: list[Topic] = field(default_factory=list, metadata={"first": "topic"})  # up to three, best first
 
 
 @dataclass(kw_only=True)
@@ -39,3 +48,4 @@ class Summary(SiteFields):
     language: str = ""
     lists: dict[str, list[Phrase]] = field(default_factory=dict)  # by method, from narrative text
     notes: list[str] = field(default_factory=list)  # such as that there was little prose, or that input was capped
+    vector: bytes = b""  # what the site is about, for `meaning.vectors.unpack_vectors`; empty if it has no phrases

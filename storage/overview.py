@@ -7,7 +7,7 @@ from datetime import datetime
 from itertools import groupby
 
 from msgspec import Struct
-from sqlalchemy import ColumnElement, Text, cast, exists, func, select
+from sqlalchemy import ColumnElement, Text, case, cast, exists, func, select
 
 from storage.database import Database
 from storage.lists.lookup import Lists
@@ -92,6 +92,20 @@ class Overview:
         with self._database.read() as connection:
             for site, summary in connection.execute(query, execution_options={"yield_per": 1000}):
                 yield site, summary.split(SEPARATOR)
+
+    def vectors(self, where: Filter = EVERYTHING) -> Iterator[tuple[int, bytes | None, str]]:
+        """The id and packed vector of each site that has a summary. Where that is empty or null, its phrases as text."""
+        phrases = case((func.length(sites.c.vector) > 0, ""), else_=sites.c.summary)
+        query = select(sites.c.id, sites.c.vector, phrases).where(sites.c.summary != "", self._is_listed(where))
+        with self._database.read() as connection:
+            yield from connection.execute(query.order_by(sites.c.id)).tuples().all()
+
+    def first_topics(self, where: Filter = EVERYTHING) -> Counter[str]:
+        """How many rows have each topic as their first."""
+        topic = sites.c.topics[0, "topic"].as_string()
+        query = select(topic).select_from(LISTED_SITES).where(topic.is_not(None), *conditions(self._database, where))
+        with self._database.read() as connection:
+            return Counter(connection.scalars(query))
 
     def last_two_summaries(self, where: Filter = EVERYTHING) -> Iterator[tuple[int, Summaries]]:
         """For each site that has them, its latest summary and the one before it that can be compared with it."""

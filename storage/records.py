@@ -173,6 +173,7 @@ class Filter(Struct, frozen=True):
     category: str = ""  # with the categories below it
     language: str = ""
     status: str = ""
+    topic: str = ""  # a whole name, or either of its levels
 
 
 @dataclass(kw_only=True)

@@ -6,9 +6,9 @@ from itertools import product
 from typing import Any
 
 import msgspec
-from sqlalchemy import ColumnElement, Connection, Select, case, delete, func, or_, select
+from sqlalchemy import ColumnElement, Connection, Select, case, delete, func, or_, select, true
 
-from extraction.results import Phrase, SiteFields
+from extraction.results import MAX_TOPICS, Phrase, SiteFields
 from storage.database import Database
 from storage.errors import UnknownSiteError
 from storage.lists.lookup import CHOICES_SHOWN, Lists
@@ -17,6 +17,7 @@ from storage.schema.tables import CURRENT, crawls, entries, lists, phrases, site
 from storage.schema.types import SafeText, storable, text_digest
 
 BATCH = 500
+LIKELY_TOPIC = 0.25  # the score from which a second or third topic passes the filter
 _LONGEST_HINTED = 200
 EVERYTHING = Filter()
 
@@ -114,7 +115,21 @@ def conditions(database: Database, where: Filter) -> list[ColumnElement[bool]]:
         found.append(sites.c.language == where.language.lower())
     if where.status:
         found.append(STATUS.in_([storable(where.status)]))
+    if where.topic:
+        found.append(_has_topic(where.topic))
     return found
+
+
+def _has_topic(name: str) -> ColumnElement[bool]:
+    """Whether it is the site's first topic, or a later one that is likely enough."""
+    wanted = "/" + (category_key(name) or "/")
+
+    def fits(rank: int) -> ColumnElement[bool]:
+        topic = func.lower("/" + sites.c.topics[rank, "topic"].as_string() + "/", type_=SafeText)
+        is_likely = true() if rank == 0 else sites.c.topics[rank, "score"].as_float() >= LIKELY_TOPIC
+        return topic.contains(wanted, autoescape=True) & is_likely
+
+    return or_(*map(fits, range(MAX_TOPICS)))
 
 
 def _rows(status: ColumnElement[Any] = STATUS, reason: ColumnElement[Any] = REASON) -> Select[*tuple[Any, ...]]:

@@ -16,6 +16,7 @@ _FILTERS = {
     "--category": ("PATH", "Only this category and those below it."),
     "--language": ("CODE", "Only sites in this language, such as en."),
     "--status": ("STATUS", "Only sites with this status, such as ok."),
+    "--topic": ("NAME", "Only sites of this topic, such as Health or Health/Dentistry."),
 }
 
 

@@ -29,10 +29,10 @@ def common_phrases(summaries: Iterable[list[str]], top: int = 25) -> list[Common
             # A form in lower case is the one from running text.
             spelling[key] = max(spelling.get(key, phrase), phrase, key=str.islower)
         sites.update(own.keys())
-        sites_by_word.update(set(topics(" ".join(phrases))))
+        sites_by_word.update(set(content_stems(" ".join(phrases))))
 
     def spread(phrase: str) -> float:
-        return fmean([sites_by_word[word] for word in topics(phrase)] or [1])
+        return fmean([sites_by_word[word] for word in content_stems(phrase)] or [1])
 
     scores = {key: value * sqrt(spread(spelling[key])) for key, value in points.items()}
     best = nlargest(top, scores, key=scores.__getitem__)

@@ -26,6 +26,7 @@ _FILTER_HINTS = {
     "category": "`sitegist category` lists the categories.",
     "language": "A language is a code, such as en.",
     "status": "`sitegist status` lists those that occur.",
+    "topic": "`sitegist topics` lists the topics.",
 }
 
 
@@ -52,7 +53,7 @@ class Comparison:
 class Library:
     """Opens an existing database. A site is named by its id or address.
 
-    `where` stands for any of the filters `list`, `category`, `language` and `status`.
+    `where` stands for any of the filters `list`, `category`, `language`, `status` and `topic`.
     """
 
     def __init__(self, db: str | os.PathLike[str] | None = None) -> None:

@@ -9,7 +9,7 @@ from msgspec import Struct
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from sitegist.queries.wording import stems, topic, topics, words
+from sitegist.queries.wording import content_stem, content_stems, stems, words
 
 SHARED_WORDS = 8
 _CELLS = 4_000_000  # similarities held at a time
@@ -55,7 +55,7 @@ class Neighbours:
             text = "\n".join(phrases)
             # A phrase keeps its line end, to differ from a word, and loses a plural's s: stemming all is too slow.
             whole_phrases = f"{text.casefold()}\n".replace("s\n", "\n").splitlines(keepends=True)
-            columns += map(self._columns.__getitem__, topics(text) + whole_phrases)
+            columns += map(self._columns.__getitem__, content_stems(text) + whole_phrases)
             ends.append(len(columns))
         counts = csr_array((np.ones(len(columns)), columns, ends))
         counts.sum_duplicates()
@@ -79,7 +79,7 @@ class Neighbours:
         ours, theirs = self._phrases[site], self._phrases[other]
         their_keys = set(map(stems, theirs))
         phrases = [phrase for phrase in ours if stems(phrase) in their_keys]
-        left = set(topics(" ".join(theirs))) - set(topics(" ".join(phrases)))
-        spelling = {topic(word): word for word in reversed(words(" ".join(ours))) if topic(word) in left}
+        left = set(content_stems(" ".join(theirs))) - set(content_stems(" ".join(phrases)))
+        spelling = {content_stem(word): word for word in reversed(words(" ".join(ours))) if content_stem(word) in left}
         rarest = sorted(spelling, key=lambda term: -self._rarity[self._columns[term]])
         return phrases + [spelling[term] for term in rarest[:SHARED_WORDS]]

@@ -19,13 +19,13 @@ def stem(word: str) -> str:
 
 
 @lru_cache(maxsize=1 << 17)
-def topic(word: str) -> str:
+def content_stem(word: str) -> str:
     """The stem of a content word. Empty for a number or a function word, such as "for" and "de"."""
     return "" if word.isdigit() or word in _FUNCTION_WORDS or (word.islower() and len(word) < 3) else stem(word)
 
 
-def topics(text: str) -> list[str]:
-    return list(filter(None, map(topic, words(text))))
+def content_stems(text: str) -> list[str]:
+    return list(filter(None, map(content_stem, words(text))))
 
 
 def stems(phrase: str) -> tuple[str, ...]:

@@ -60,6 +60,8 @@ sites = Table(
     Column("shrunk_at", UtcDateTime),  # when a crawl first found that the site had shrunk; see `Shrinkage`
     Column("shrunk_words", Integer),  # how many different words it found then
     *_text_columns("coverage"),  # as JSON; empty if it was not recorded
+    Column("topics", JSON, nullable=False, server_default="[]"),
+    Column("vector", LargeBinary),  # null if the summary was made by 0.1.0
     Index("sites_by_key", "key_digest", unique=True),
     sqlite_autoincrement=True,  # the number of a removed site is never used again
 )

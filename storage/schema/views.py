@@ -27,6 +27,26 @@ SELECT e.id, e.url, p.method, p.text, p.rank, p.phrase, p.score, p.pages, e.site
 FROM entries e JOIN phrases p ON p.site_id = e.site_id
 WHERE {_FIRST_OF_ITS_ID}"""
 
+_SITE_TOPICS = f"""
+SELECT e.id, e.url, {{position}} AS rank, {{topic}} AS topic, {{score}} AS score, e.site_id
+FROM entries e JOIN sites s ON s.id = e.site_id CROSS JOIN {{items}}
+WHERE {_FIRST_OF_ITS_ID}"""
+
+_TOPIC_RECORDS = {
+    "sqlite": {
+        "items": "json_each(s.topics) item",
+        "position": "item.key + 1",
+        "topic": "json_extract(item.value, '$.topic')",
+        "score": "json_extract(item.value, '$.score')",
+    },
+    "postgresql": {
+        "items": "json_array_elements(s.topics) WITH ORDINALITY item (value, place)",
+        "position": "item.place",
+        "topic": "item.value ->> 'topic'",
+        "score": "(item.value ->> 'score')::float8",
+    },
+}
+
 _SITE_PAGES = f"""
 SELECT e.id, f.url AS page_url, f.title, f.outcome, f.reason, f.http_status, f.location, f.depth, e.site_id
 FROM entries e JOIN sites s ON s.id = e.site_id JOIN fetches f ON f.site_id = s.id AND f.run_id = s.run_id
@@ -68,6 +88,7 @@ def views(dialect: str) -> dict[str, str]:
     return {
         "site_summaries": _SITE_SUMMARIES.format(site_columns=site_columns),
         "site_phrases": _SITE_PHRASES,
+        "site_topics": _SITE_TOPICS.format(**_TOPIC_RECORDS[dialect]),
         "site_pages": _SITE_PAGES,
         "page_paragraphs": _PAGE_PARAGRAPHS.format(**_JSON_ARRAY[dialect]),
     }

@@ -32,22 +32,32 @@ class Match:
 
 def search(database: Database, query: str, where: Filter = EVERYTHING, limit: int = 20) -> list[Match]:
     """The sites that have every word and quoted phrase of the query, best first."""
-    if not (terms := terms_of(query)):
-        return []
+    terms = terms_of(query)
+    scores = word_scores(database, terms, where, limit)
+    rows, best = Rows(database).of_sites(scores, where), max(scores.values(), default=0) or 1
+    return [
+        Match(rows[site], round(score / best, 4), *snippet_of(database, rows[site], terms))
+        for site, score in scores.items()
+        if site in rows
+    ]
+
+
+def word_scores(database: Database, terms: list[str], where: Filter, limit: int | None) -> dict[int, float]:
+    """The sites that have every term, best first. The scale of the scores depends on the kind of database."""
+    if not terms:
+        return {}
     ranking = _by_fts5(terms) if database.is_sqlite else _by_tsvector(terms)
     site, score = ranking.selected_columns
     is_listed = exists().select_from(LISTED_SITES).where(entries.c.site_id == site, *conditions(database, where))
-    ranking = ranking.where(is_listed)
     with database.read() as connection:
-        best = connection.execute(ranking.order_by(score.desc(), site).limit(limit)).all()
-        rows = Rows(database).of_sites([site for site, _ in best], where)
-        matches = []
-        for number, points in best:
-            if row := rows.get(number):
-                shown = snippet(narrative_texts(paragraphs.read(connection, number)), terms)
-                shown = shown if shown[0] else snippet([as_text(row.phrases)], terms)
-                matches.append(Match(row, round(points / (best[0][1] or 1), 4), *shown))
-    return matches
+        return dict(connection.execute(ranking.where(is_listed).order_by(score.desc(), site).limit(limit)).all())
+
+
+def snippet_of(database: Database, row: Row, terms: list[str]) -> tuple[str, list[str]]:
+    """The passage of the site's narrative, or else of its summary, that best shows the terms; and the matched words."""
+    with database.read() as connection:
+        shown = snippet(narrative_texts(paragraphs.read(connection, row.site or 0)), terms)
+    return shown if shown[0] else snippet([as_text(row.phrases)], terms)
 
 
 def _by_fts5(terms: list[str]) -> Select[Any, Any]:

@@ -44,5 +44,11 @@ def terms_of(query: str) -> list[str]:
     return list(dict.fromkeys(term for term in found if _WORD.search(term)))[:MAX_TERMS]
 
 
+def quoted_terms(query: str) -> list[str]:
+    """Those of the terms that stand in double quotes."""
+    quoted = {phrase for phrase, _ in _TERM.findall(storable(query[:MAX_CHARACTERS]))}
+    return [term for term in terms_of(query) if term in quoted]
+
+
 def fts5_query(terms: list[str], operator: str = "AND") -> str:
     return f" {operator} ".join(f'"{searchable(term)}"' for term in terms)
