@@ -100,6 +100,12 @@ class Overview:
         with self._database.read() as connection:
             yield from connection.execute(query.order_by(sites.c.id)).tuples().all()
 
+    def count_without_vector(self, where: Filter = EVERYTHING) -> int:
+        """How many sites have a summary from 0.1.0, which stored no vector."""
+        query = select(func.count()).where(sites.c.vector.is_(None), sites.c.summary != "", self._is_listed(where))
+        with self._database.read() as connection:
+            return connection.execute(query).scalar_one()
+
     def first_topics(self, where: Filter = EVERYTHING) -> Counter[str]:
         """How many rows have each topic as their first."""
         topic = sites.c.topics[0, "topic"].as_string()

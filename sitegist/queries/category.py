@@ -7,7 +7,7 @@ from heapq import nlargest
 from math import sqrt
 from statistics import fmean
 
-from sitegist.queries.wording import stems, topics, weight
+from sitegist.queries.wording import content_stems, stems, weight
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from typing import Self
 
 from crawler.addresses import AddressError, parse_seed, without_password
 from sitegist.choices import METHODS, TEXTS
+from sitegist.messages import count
 from sitegist.queries.category import CommonPhrase, common_phrases
 from sitegist.queries.changes import Changes, changes_in
 from sitegist.queries.removal import delete_sites, erase
@@ -148,6 +149,16 @@ def _check_method_and_text(method: str, text: str) -> None:
     for name, value, choices in (("method", method, METHODS), ("text", text, TEXTS)):
         if value not in choices:
             raise ValueError(f"{name} cannot be {value!r}: choose from {', '.join(choices)}")
+
+
+def missing_vectors(store: Store, where: Mapping[str, str]) -> str | None:
+    """A message if some of these sites were summarised by 0.1.0, and so have no topics or vector."""
+    if number := store.overview.count_without_vector(Filter(**{**where, "topic": ""})):
+        return (
+            f"Version 0.1.0 summarised {count(number, 'site')} here, with no topics; such sites are known only by "
+            "their words. `sitegist summarize` adds their topics and meaning, with no requests."
+        )
+    return None
 
 
 def unmet_filter(store: Store, where: Mapping[str, str]) -> str | None:
