@@ -94,7 +94,7 @@ class Overview:
                 yield site, summary.split(SEPARATOR)
 
     def vectors(self, where: Filter = EVERYTHING) -> Iterator[tuple[int, bytes | None, str]]:
-        """The id and packed vector of each site that has a summary. Where that is empty or null, its phrases as text."""
+        """The id and packed vector of each site that has a summary. Where it has none, its phrases as text."""
         phrases = case((func.length(sites.c.vector) > 0, ""), else_=sites.c.summary)
         query = select(sites.c.id, sites.c.vector, phrases).where(sites.c.summary != "", self._is_listed(where))
         with self._database.read() as connection:
