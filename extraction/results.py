@@ -21,8 +21,16 @@ class Phrase:
     evidence: Evidence | None = field(default=None, repr=False)
 
 
+@dataclass(frozen=True)
+class Topic:
+    topic: str  # such as "Health/Dentistry"
+    score: float  # the probability that an editor would accept it
+
+
 class Summary(Struct, frozen=True):
     language: str
     lists: dict[str, list[Phrase]]  # by method
     sentences: list[str]
     notes: list[str]  # such as that there was little prose, or that input was capped
+    vector: bytes = b""  # what the site is about, for `meaning.vectors.unpack_vectors`; empty if it has no phrases
+    topics: list[Topic] = []  # up to three, best first

@@ -2,8 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
+from extraction.gist.analysis import SiteAnalysis
 from extraction.gist.site import site_gist
 from extraction.language_detection import split_by_language
+from extraction.meaning.site_vector import site_vector
+from extraction.meaning.topics import best_topics
+from extraction.meaning.vectors import pack_vector
 from extraction.methods import METHODS
 from extraction.methods.base import MethodOptions, Ranking, TopKeys
 from extraction.pages.page import Page
@@ -24,9 +28,14 @@ def summarize_pages(pages: Sequence[Page], language: str = "") -> Summary:
     code, kept = split_by_language(pages, language)
     site = SiteText(kept, load_language(code))
     top_keys, lists = _top_keys_and_lists(site)
-    phrases, sentences = site_gist(site, top_keys, SUMMARY_SIZE)
-    notes = _notes(site, len(pages) - len(kept)) if phrases else []
-    return Summary(code, {"gist": phrases} | lists, sentences, notes)
+    analysis = SiteAnalysis(site, top_keys) if site.corpus.content_words.any() else None
+    phrases, sentences = site_gist(analysis, SUMMARY_SIZE) if analysis else ([], [])
+    lists = {"gist": phrases} | lists
+    if not (analysis and phrases):
+        return Summary(code, lists, sentences, [])
+    vector = site_vector(analysis, phrases)
+    notes = _notes(site, len(pages) - len(kept))
+    return Summary(code, lists, sentences, notes, pack_vector(vector), best_topics(vector))
 
 
 def rank_pages(
@@ -41,7 +50,8 @@ def rank_pages(
     code, kept = split_by_language(pages, language.code if language else "", strict=False)
     site = SiteText(kept, language or load_language(code))
     if method == "gist":
-        return site_gist(site, method_top_keys(site, text), top)[0]
+        has_words = site.corpus.content_words.any()
+        return site_gist(SiteAnalysis(site, method_top_keys(site, text)), top)[0] if has_words else []
     return METHODS[method](site.paragraphs(text), options or MethodOptions()).top(top)
 
 

@@ -46,11 +46,14 @@ def _crawl(listing: Path, db: Path, max_pages: int) -> None:
 
 
 @contextmanager
-def crawled_sites(shared: Path, db: Path | None = None, max_pages: int = 200) -> Iterator[Path]:
-    """Yield a database of the saved sites: `db`, crawled first if it does not exist, or a scratch one."""
+def crawled_sites(
+    shared: Path, db: Path | None = None, max_pages: int = 200, folders: Sequence[str] = ("sites",)
+) -> Iterator[Path]:
+    """Yield a database of the sites in these folders: `db`, crawled first if it does not exist, or a scratch one."""
     with TemporaryDirectory() as folder:
         db = db or Path(folder, "sites.db")
         if not db.exists():
-            with served_sites(shared) as listing:
+            archives = sorted(path for folder in folders for path in (shared / folder).glob("*.tar.xz"))
+            with served_folders(shared, archives) as listing:
                 _crawl(listing, db, max_pages)
         yield db

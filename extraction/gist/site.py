@@ -7,19 +7,14 @@ from extraction.gist.ranker import Ranker, phrase_ranker, sentence_ranker
 from extraction.gist.selection import select_phrases
 from extraction.gist.sentence_features import sentence_features
 from extraction.gist.sentences import SentenceShortlist, SiteSentences, select_sentences
-from extraction.methods.base import TopKeys
 from extraction.results import Phrase
-from extraction.site_text import SiteText
 
 
-def site_gist(site: SiteText, top_keys: TopKeys, count: int) -> tuple[list[Phrase], list[str]]:
-    """The key phrases and key sentences, given the site's best phrases by TFIDF, KEA and C-value."""
-    if not site.corpus.content_words.any():
-        return [], []
-    analysis = SiteAnalysis(site, top_keys)
+def site_gist(analysis: SiteAnalysis, count: int) -> tuple[list[Phrase], list[str]]:
+    """The key phrases and key sentences."""
     if not len(analysis.candidates):
         return [], []
-    shortlist = shortlist_sentences(analysis, phrase_ranker(site.language), count)
+    shortlist = shortlist_sentences(analysis, phrase_ranker(analysis.site.language), count)
     if not len(shortlist.phrases):
         return [], []
     relevance = sentence_ranker().predict(sentence_features(shortlist))

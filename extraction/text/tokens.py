@@ -19,7 +19,7 @@ MAX_WORD_CHARS = 80
 _SPACED_LINE_END = f" {LINE_END} "
 
 # Python's \w lacks the combining marks that many scripts write vowels with, and the joiners that some spell with.
-_LETTER = r"[\w\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff\u0e31-\u0e4e\u200c\u200d]"
+LETTER = r"[\w\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff\u0e31-\u0e4e\u200c\u200d]"
 _ABBREVIATIONS = "|".join(sorted(words_of_all_languages("abbreviations")))
 _ELISIONS = "|".join(sorted(words_of_all_languages("elisions")))
 _TOKEN = re.compile(
@@ -31,15 +31,15 @@ _TOKEN = re.compile(
     | (?<![\w.])\.[A-Z]{{3,}}\b                           # .NET
     | (?i:{_ELISIONS})['’](?=[^\W\d_]{{2}})(?!ll\b)  # l'eau
     | (?i:(?:ca|wo|ai|sha)n['’]t\b | [^\W\d_]+?(?=n['’]t\b) | n['’]t\b | (?<=\w)['’](?:s|ll|re|ve|d|m)\b)
-    | {_LETTER}+
+    | {LETTER}+
       (?: (?: [-‐‑&] | \.(?=[a-z\d]) | (?<=\d)[,:](?=\d) | (?<=[A-Z\d])/(?=[A-Z\d]+\b)
-            | ['’](?!(?i:s|ll|re|ve|d|m)\b) ) {_LETTER}+ )*
+            | ['’](?!(?i:s|ll|re|ve|d|m)\b) ) {LETTER}+ )*
       (?:\+\+|[+\#](?!\w))?                               # C++, C#
     | ([^\w\s])\1*
     """,
     re.VERBOSE,
 )
-_UNSPACED = re.compile(r"([\u3005\u3041-\u30fa\u30fc\u3400-\u9fff\uff66-\uff9f]+)")
+UNSPACED = re.compile(r"([\u3005\u3041-\u30fa\u30fc\u3400-\u9fff\uff66-\uff9f]+)")
 
 Segmenter = Callable[[str], Iterable[str]]
 
@@ -62,7 +62,7 @@ def split_chunk(chunk: str) -> Sequence[str]:
 
 def _segment(segmenter: Segmenter, chunk: str) -> Sequence[str]:
     """As `split_chunk`, but runs of Chinese characters or kana go to the segmenter."""
-    parts = enumerate(_UNSPACED.split(chunk))
+    parts = enumerate(UNSPACED.split(chunk))
     return [token for index, part in parts if part for token in (segmenter(part) if index % 2 else split_chunk(part))]
 
 

@@ -1,0 +1,1 @@
+"""What texts and sites mean: their vectors, and the topics that follow from them. This file imports nothing."""

@@ -1,0 +1,59 @@
+"""A site's vector: a weighted sum of the vectors of its words, in which those that point to a topic count most."""
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+
+import numpy as np
+
+from extraction.arrays import Floats, totals, unit_vectors
+from extraction.gist.analysis import SiteAnalysis
+from extraction.meaning.vectors import rarity
+from extraction.models import MODELS
+from extraction.results import Phrase
+from extraction.text.vector_table import vector_table
+
+CENTROIDS_PATH = MODELS / "topic-centroids.npy"
+MAX_WORDS = 200  # in each of the parts that are summed
+IDENTITY_WEIGHT = 0.7  # beside 1 for the phrases and 1 for the whole text
+_IDENTITY_ZONES = ("home title", "home description", "owner name", "owner fact")
+
+
+def site_vector(analysis: SiteAnalysis, phrases: Sequence[Phrase]) -> Floats:
+    """A unit vector, from the key phrases, the home page's metadata and the site's whole text."""
+    corpus, zones = analysis.corpus, analysis.zones
+
+    def of_texts(weights: Floats, salience: Floats | float = 1) -> Floats:
+        uses = totals(corpus.ids, len(corpus.vocabulary), weights[corpus.paragraphs] * corpus.content_words)
+        scores = np.sqrt(uses) * salience * rarity(analysis.word_features.zipf)
+        best = np.argsort(-scores, kind="stable")[: min(MAX_WORDS, np.count_nonzero(scores))]
+        return _sum_of_words([corpus.vocabulary.words[word] for word in best.tolist()], scores[best])
+
+    return unit_vectors(
+        subject_vector({phrase.phrase: phrase.score for phrase in phrases})
+        + of_texts(zones.prominence * ~zones.small_print, analysis.salience)
+        + IDENTITY_WEIGHT * of_texts(zones.any_of(*_IDENTITY_ZONES).astype(float))
+    )
+
+
+def subject_vector(texts: Mapping[str, float]) -> Floats:
+    """A unit vector for some texts, each with a weight."""
+    table = vector_table()
+    uses: dict[str, float] = {}
+    for text, weight in texts.items():
+        for word in table.split(text.lower()):
+            uses[word] = uses.get(word, 0) + weight
+    words = list(uses)
+    return _sum_of_words(words, np.array(list(uses.values())) ** 0.7 * rarity(table.zipf(words)))
+
+
+def _sum_of_words(words: Sequence[str], weights: Floats) -> Floats:
+    vectors = vector_table().vectors(words)
+    topicality = (vectors @ _centroids().T).max(axis=1, initial=0)
+    return unit_vectors((weights * topicality).astype(np.float32) @ vectors)
+
+
+@cache
+def _centroids() -> Floats:
+    """A unit vector for each topic."""
+    centroids: Floats = np.load(CENTROIDS_PATH).astype(np.float32)
+    return centroids

@@ -1,0 +1,60 @@
+"""A site's topics, from its vector."""
+
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from extraction.arrays import Floats
+from extraction.meaning.topic_names import TOPICS
+from extraction.models import MODELS
+from extraction.results import Topic
+
+MODEL_PATH = MODELS / "topics.npz"
+MAX_TOPICS = 3
+MIN_FIRST_SCORE = 0.15  # below this no topic fits
+MIN_SCORE = 0.05
+
+
+class TopicModel(NamedTuple):
+    """A linear classifier, and a logistic regression that turns its scores into probabilities."""
+
+    weights: Floats  # a row for each of `TOPICS`
+    calibration: Floats  # a weight for each of `evidence`, then the intercept
+
+    def evidence(self, vectors: Floats) -> Floats:
+        """For each vector and topic: the topic's score, and the logarithm of its softmax among all topics."""
+        scores = vectors @ self.weights.T
+        return np.stack([scores, scores - np.log(np.exp(scores).sum(axis=1, keepdims=True))], axis=-1)
+
+    def probabilities(self, vectors: Floats) -> Floats:
+        log_odds = self.evidence(vectors) @ self.calibration[:-1] + self.calibration[-1]
+        probabilities: Floats = vectors.any(axis=1, keepdims=True) / (1 + np.exp(-log_odds))
+        return probabilities
+
+
+def topic_probabilities(vectors: Floats) -> Floats:
+    """For each site's unit vector and each of `TOPICS`, the probability that an editor would accept that topic.
+
+    Several topics may fit a site, or none, so a row need not sum to one. A zero vector gives zeros.
+    """
+    return _model().probabilities(vectors)
+
+
+def best_topics(vector: Floats) -> list[Topic]:
+    """Up to three topics, best first, or none if nothing fits."""
+    return likeliest(topic_probabilities(vector[None])[0])
+
+
+def likeliest(probabilities: Floats) -> list[Topic]:
+    """The topics to show, given one row of `topic_probabilities`."""
+    if probabilities.max() < MIN_FIRST_SCORE:
+        return []
+    best = np.argsort(-probabilities, kind="stable")[:MAX_TOPICS]
+    return [Topic(TOPICS[i], round(float(probabilities[i]), 2)) for i in best if probabilities[i] >= MIN_SCORE]
+
+
+@cache
+def _model() -> TopicModel:
+    with np.load(MODEL_PATH) as arrays:
+        return TopicModel(*(arrays[name] for name in TopicModel._fields))

@@ -1,0 +1,1 @@
+"""Distil the table of word vectors."""
