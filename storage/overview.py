@@ -93,10 +93,14 @@ class Overview:
             for site, summary in connection.execute(query, execution_options={"yield_per": 1000}):
                 yield site, summary.split(SEPARATOR)
 
-    def vectors(self, where: Filter = EVERYTHING) -> Iterator[tuple[int, bytes | None, str]]:
-        """The id and packed vector of each site that has a summary. Where it has none, its phrases as text."""
+    def vectors(self, where: Filter = EVERYTHING, site: int | None = None) -> Iterator[tuple[int, bytes | None, str]]:
+        """The id and packed vector of each site that has a summary. Where it has none, its phrases as text.
+
+        If `site` is given, it is the only one, whatever the filter.
+        """
+        is_chosen = self._is_listed(where) if site is None else sites.c.id == site
         phrases = case((func.length(sites.c.vector) > 0, ""), else_=sites.c.summary)
-        query = select(sites.c.id, sites.c.vector, phrases).where(sites.c.summary != "", self._is_listed(where))
+        query = select(sites.c.id, sites.c.vector, phrases).where(sites.c.summary != "", is_chosen)
         with self._database.read() as connection:
             yield from connection.execute(query.order_by(sites.c.id)).tuples().all()
 

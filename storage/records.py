@@ -203,6 +203,10 @@ class Row(SiteFields, _LeadingFields):
     list: str = ""
 
     @property
+    def phrase_texts(self) -> Sequence[str]:
+        return [item.phrase for item in self.phrases]
+
+    @property
     def state(self) -> str:
         """The status with its reason, for people."""
         reason = "its crawl has not ended; if it was stopped, run it again" if self.status == WAITING else self.reason

@@ -18,7 +18,7 @@ from sitegist.messages import plain
 # Each command has the module of its name in `sitegist.cli.commands`.
 SECTIONS = {
     "Crawling": ["demo", "run", "summarize", "schedule", "enqueue", "worker"],
-    "Reading the results": ["show", "status", "search", "similar", "compare", "category", "changes"],
+    "Reading the results": ["show", "status", "search", "similar", "topics", "compare", "category", "changes"],
     "Sharing and keeping them": ["export", "report", "copy", "remove"],
     "Documents and research": ["phrases", "text", "grammar", "train", "evaluate"],
 }

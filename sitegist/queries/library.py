@@ -9,6 +9,7 @@ from heapq import nlargest
 from typing import Self
 
 from crawler.addresses import AddressError, parse_seed, without_password
+from extraction.meaning.topic_names import TOPICS
 from sitegist.choices import METHODS, TEXTS
 from sitegist.messages import count
 from sitegist.queries.category import CommonPhrase, common_phrases
@@ -18,7 +19,8 @@ from sitegist.queries.why import Explanation, explain
 from sitegist.queries.wording import stems
 from storage.overview import Status
 from storage.records import GIST, NARRATIVE, Filter, Row
-from storage.search.query import Match, search
+from storage.search.query import Match
+from storage.search.query import search as search_words
 from storage.store import Store
 
 logger = logging.getLogger(__name__)
@@ -74,17 +76,32 @@ class Library:
     def status(self, **where: str) -> Status:
         return self.store.overview.status(Filter(**where))
 
-    def search(self, query: str, limit: int = 20, **where: str) -> list[Match]:
-        return search(self.store.database, query, Filter(**where), limit)
+    def search(self, query: str, limit: int = 20, *, exact: bool = False, **where: str) -> list[Match]:
+        """Sites by words and meaning together or, with `exact`, those that have every word."""
+        if exact:
+            return search_words(self.store.database, query, Filter(**where), limit)
+        from sitegist.queries.search import search  # loads NumPy
+
+        return search(self.store, query, Filter(**where), limit).matches
 
     def similar(self, name: str, limit: int = 10, **where: str) -> list[SimilarRow]:
-        from sitegist.queries.similar import Neighbours  # SciPy is slow to import
+        from sitegist.queries.similar import nearest_sites, shared_wording  # loads NumPy
+        from sitegist.queries.site_vectors import site_vectors
 
         site, row = self._summarised(name)
-        summaries = dict(self.store.overview.summaries(Filter(**where)))
-        nearest = Neighbours((summaries | {site: [item.phrase for item in row.phrases]}).items()).of(site, limit)
-        rows = self.store.rows.of_sites([near.site for near in nearest], Filter(**where))
-        return [SimilarRow(rows[near.site], near.score, near.shared) for near in nearest if near.site in rows]
+        own, others = site_vectors(self.store, Filter(), site), site_vectors(self.store, Filter(**where))
+        scores = dict(nearest_sites(own, others, limit)).get(site, {})
+        rows = self.store.rows.of_sites(scores, Filter(**where))
+        return [
+            SimilarRow(rows[other], score, shared_wording(row.phrase_texts, rows[other].phrase_texts))
+            for other, score in scores.items()
+            if other in rows
+        ]
+
+    def topics(self, **where: str) -> dict[str, int]:
+        """Every topic, with the number of rows whose first topic it is."""
+        counts = self.store.overview.first_topics(Filter(**where))
+        return {topic: counts[topic] for topic in TOPICS}
 
     def compare(self, a: str, b: str) -> Comparison:
         rows = self._summarised(a)[1], self._summarised(b)[1]
@@ -165,5 +182,6 @@ def unmet_filter(store: Store, where: Mapping[str, str]) -> str | None:
     """A message about the first filter that matches no site by itself, and so is probably mistyped."""
     for name, value in where.items():
         if value and not store.overview.status(Filter(**{name: value})).sites:
-            return f"No site has the {name} {value!r}. {_FILTER_HINTS[name]}"
+            hint = (name == "topic" and missing_vectors(store, {})) or _FILTER_HINTS[name]
+            return f"No site has the {name} {value!r}. {hint}"
     return None

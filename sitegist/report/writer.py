@@ -39,7 +39,7 @@ def write_report(
     folder = ReportFolder(root, {INDEX, *ASSETS, *rows})
     for asset in ASSETS:
         folder.write(asset, (files("sitegist.report") / "assets" / asset).read_text(encoding="utf-8"))
-    similar = _similar(rows)
+    similar = _similar(store, where, rows)
     for done, (name, row) in enumerate(rows.items(), 1):
         folder.write(name, site_page(store, row, similar.get(row.site, [])))
         if on_page:
@@ -59,15 +59,21 @@ def _keep_columns(rows: Collection[Row], wanted: Sequence[str]) -> None:
         row.columns = {name: row.columns[name] for name in wanted if name in row.columns}
 
 
-def _similar(rows: Mapping[str, Row]) -> dict[int | None, list[SimilarSite]]:
+def _similar(store: Store, where: Filter, rows: Mapping[str, Row]) -> dict[int | None, list[SimilarSite]]:
     """The most similar sites to each site, among the sites of this report only."""
     summarised = {row.site: (name, row) for name, row in reversed([*rows.items()]) if row.site and row.phrases}
     if len(summarised) < 2:
         return {}
-    from sitegist.queries.similar import Neighbours  # SciPy is slow to import, and one site does not need it
+    from sitegist.queries.similar import nearest_sites, shared_wording  # loads NumPy, which one site does not need
+    from sitegist.queries.site_vectors import site_vectors
 
-    summaries = ((site, [item.phrase for item in row.phrases]) for site, (_, row) in sorted(summarised.items()))
+    def similar_site(site: int, other: int, score: float) -> SimilarSite:
+        name, row = summarised[other]
+        return SimilarSite(name, row, score, shared_wording(summarised[site][1].phrase_texts, row.phrase_texts))
+
+    vectors = site_vectors(store, where)
     return {
-        site: [SimilarSite(*summarised[near.site], near.score, near.shared) for near in nearest]
-        for site, nearest in Neighbours(summaries).of_all(SIMILAR_SITES).items()
+        site: [similar_site(site, *near) for near in nearest.items() if near[0] in summarised]
+        for site, nearest in nearest_sites(vectors, vectors, SIMILAR_SITES)
+        if site in summarised  # a crawl may have ended since the rows were read
     }

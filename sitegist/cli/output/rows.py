@@ -42,6 +42,23 @@ def write_rows(
         write_records(_by_phrase(rows) if by_phrase else (row.as_dict() for row in rows), format, columns, out)
 
 
+def write_results(results: Sequence[tuple[Row, dict[str, Any]]], format: str, columns: Sequence[str]) -> None:
+    """Sites that a query has found, as CSV or JSON. Each has its own values, then its status and user's columns."""
+    records = [
+        identity(row)
+        | values
+        | {"status": row.status, "reason": row.reason, "topics": row.topics, "columns": row.columns}
+        for row, values in results
+    ]
+    if format == "csv":
+        ours = [*columns, "status", "reason", "site_topic"]
+        headers = user_headers((name for row, _ in results for name in row.columns), ours)
+        topics = ({"site_topic": row.topics[0].topic if row.topics else ""} for row, _ in results)
+        records = [with_user_columns(record | topic, headers) for record, topic in zip(records, topics, strict=True)]
+        columns = [*ours, *headers.values()]
+    write_records(records, format, columns)
+
+
 def warn_of_missing_lists(rows: Iterable[Row], method: str, text: str) -> Iterator[Row]:
     """Pass the rows on, then say how many crawled sites have no list by this method."""
     missing = 0

@@ -22,9 +22,9 @@ def write_site(row: Row, out: TextIO) -> None:
     _write_heading(row, out)
     if row.final_url and row.final_url.rstrip("/") != row.url.rstrip("/"):
         write_text(f"Found at {row.final_url}", out, lead="  ", dim=True)
-    if row.columns:
-        filled = (f"{name}: {value}" for name, value in row.columns.items() if value)
-        write_text(" · ".join(filled), out, lead="  ", dim=True)
+    write_user_columns(row, out)
+    if row.topics:
+        write_text(", ".join(f"{each.topic} {each.score:.0%}" for each in row.topics), out, lead="  Topics: ")
     if row.sentences:
         click.echo(file=out)
         for sentence in row.sentences:
@@ -38,13 +38,36 @@ def write_site(row: Row, out: TextIO) -> None:
             write_text(note, out, lead="  Note: ", dim=True)
 
 
+def write_user_columns(row: Row, out: TextIO) -> None:
+    if filled := [f"{name}: {value}" for name, value in row.columns.items() if value]:
+        write_text(" · ".join(filled), out, lead="  ", dim=True)
+
+
+def write_failure(row: Row, out: TextIO) -> None:
+    if row.status != OK:
+        kept = " (the summary is from the last good crawl)" if row.crawled_at else ""
+        write_text(row.state + kept, out, lead="  ", colour="yellow")
+
+
 def write_brief(row: Row, out: TextIO) -> None:
     """The short form of a summary, for a list of many sites."""
     _write_heading(row, out)
+    if row.topics:
+        write_text(row.topics[0].topic, out, lead="  Topic: ")
     if row.phrases:
-        write_text("; ".join(item.phrase for item in row.phrases), out, lead="  ")
+        write_text("; ".join(row.phrase_texts), out, lead="  ")
     for note in row.notes:
         write_text(note, out, lead="  Note: ", dim=True)
+    click.echo(file=out)
+
+
+def write_result(row: Row, text: str, out: TextIO, details: str = "", marked: Sequence[str] = ()) -> None:
+    """A site that a query has found, with a line that says why."""
+    write_title(row, out, " · ".join(filter(None, [details, row.category, *(each.topic for each in row.topics[:1])])))
+    write_failure(row, out)
+    write_user_columns(row, out)
+    if text:
+        write_text(text, out, lead="  ", marked=marked)
     click.echo(file=out)
 
 
@@ -101,8 +124,6 @@ def _write_heading(row: Row, out: TextIO) -> None:
     if row.crawled_at:
         facts += [count(row.pages, "page"), f"crawled {row.crawled_at:%Y-%m-%d %H:%M} UTC"]
     write_title(row, out, " · ".join(filter(None, facts)))
-    if row.status != OK:
-        kept = " (the summary is from the last good crawl)" if row.crawled_at else ""
-        write_text(row.state + kept, out, lead="  ", colour="yellow")
-    elif row.reason:
+    write_failure(row, out)
+    if row.status == OK and row.reason:
         write_text(row.reason, out, lead="  ", dim=True)
