@@ -102,7 +102,7 @@ class Overview:
         phrases = case((func.length(sites.c.vector) > 0, ""), else_=sites.c.summary)
         query = select(sites.c.id, sites.c.vector, phrases).where(sites.c.summary != "", is_chosen)
         with self._database.read() as connection:
-            yield from connection.execute(query.order_by(sites.c.id)).tuples().all()
+            yield from connection.execute(query.order_by(sites.c.id)).all()
 
     def count_without_vector(self, where: Filter = EVERYTHING) -> int:
         """How many sites have a summary from 0.1.0, which stored no vector."""

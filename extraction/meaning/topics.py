@@ -13,6 +13,7 @@ from extraction.results import MAX_TOPICS, Topic
 MODEL_PATH = MODELS / "topics.npz"
 MIN_FIRST_SCORE = 0.15  # below this no topic fits
 MIN_SCORE = 0.05
+CLEAR_TOPICS = 0.5  # the length of a row of probabilities from which its profile is a unit vector
 
 
 class TopicModel(NamedTuple):
@@ -31,13 +32,19 @@ class TopicModel(NamedTuple):
         probabilities: Floats = vectors.any(axis=1, keepdims=True) / (1 + np.exp(-log_odds))
         return probabilities
 
+    def profiles(self, vectors: Floats) -> Floats:
+        """The probabilities as unit vectors, for comparing. They are shorter where no topic is clear."""
+        found = self.probabilities(vectors)
+        profiles: Floats = found / np.maximum(np.linalg.norm(found, axis=1, keepdims=True), CLEAR_TOPICS)
+        return profiles
+
 
 def topic_probabilities(vectors: Floats) -> Floats:
     """For each site's unit vector and each of `TOPICS`, the probability that an editor would accept that topic.
 
     Several topics may fit a site, or none, so a row need not sum to one. A zero vector gives zeros.
     """
-    return _model().probabilities(vectors)
+    return load_topic_model().probabilities(vectors)
 
 
 def best_topics(vector: Floats) -> list[Topic]:
@@ -54,6 +61,6 @@ def likeliest(probabilities: Floats) -> list[Topic]:
 
 
 @cache
-def _model() -> TopicModel:
+def load_topic_model() -> TopicModel:
     with np.load(MODEL_PATH) as arrays:
         return TopicModel(*(arrays[name] for name in TopicModel._fields))

@@ -19,9 +19,9 @@ from storage.search.terms import quoted_terms, terms_of
 from storage.store import Store
 
 CANDIDATES = 60  # from each of the two sources, unless more results are asked for
-MIN_COSINE = 0.1
+MIN_NEARNESS = 0.1
 MIN_BEST = 0.25  # unless one site is this likely to answer the query, nothing does
-MIN_RELEVANCE = 0.03  # of a site that is listed for its meaning alone
+MIN_RELEVANCE = 0.02  # of a site that is listed
 WORDS_ALONE = 0.5  # the relevance of the best match among sites that have no vector
 PHRASES_SHOWN = 5
 
@@ -34,8 +34,8 @@ class Candidates(NamedTuple):
     vectors: Floats  # zeros for a site without one
     word_scores: dict[int, float]  # of all the sites that have every word, best first
 
-    def features(self, subjects: Floats) -> Floats:
-        return self.query.features(self.rows, self.vectors, self.word_scores, subjects)
+    def features(self) -> Floats:
+        return self.query.features(self.rows, self.vectors, self.word_scores)
 
 
 class Results(NamedTuple):
@@ -47,7 +47,7 @@ def search(store: Store, text: str, where: Filter, limit: int) -> Results:
     terms = terms_of(text)
     if terms == quoted_terms(text):
         return Results(by_words.search(store.database, text, where, limit))
-    found = candidates(store, text, where, limit)
+    found = candidates(store, text, where, limit, load_model())
     ranked, is_answered = rank(found, load_model())
     if not is_answered:
         return Results([], [row for row, _ in ranked])
@@ -59,15 +59,15 @@ def search(store: Store, text: str, where: Filter, limit: int) -> Results:
     return Results(matches)
 
 
-def candidates(store: Store, text: str, where: Filter, limit: int) -> Candidates:
+def candidates(store: Store, text: str, where: Filter, limit: int, model: RelevanceModel) -> Candidates:
     """The best sites by words and the nearest by meaning, among those that have the query's quoted phrases."""
-    query, count = Query(text), max(limit, CANDIDATES)
+    query, count = Query(text, model), max(limit, CANDIDATES)
     scores = word_scores(store.database, terms_of(text), where, None)
     packed = {site: vector or b"" for site, vector, _ in store.overview.vectors(where)}
     if quoted := quoted_terms(text):
         packed = {site: packed[site] for site in word_scores(store.database, quoted, where, None) if site in packed}
-    sites, cosines = list(packed), unpack_vectors(list(packed.values())) @ query.vector
-    nearest = (sites[i] for i in np.argsort(-cosines, kind="stable")[:count].tolist() if cosines[i] >= MIN_COSINE)
+    sites, nearness = list(packed), unpack_vectors(list(packed.values())) @ query.direction
+    nearest = (sites[i] for i in np.argsort(-nearness, kind="stable")[:count].tolist() if nearness[i] >= MIN_NEARNESS)
     chosen = sorted({*islice(scores, count), *nearest} & packed.keys())
     found = store.rows.of_sites(chosen, where)
     rows = {site: found[site] for site in chosen if site in found and found[site].phrases}
@@ -81,16 +81,17 @@ def rank(found: Candidates, model: RelevanceModel) -> tuple[list[tuple[Row, floa
     scores = np.array([found.word_scores.get(row.site or 0, 0) for row in found.rows])
     has_words = np.array([row.site in found.word_scores for row in found.rows])
     has_meaning = found.vectors.any(axis=1) & found.query.vector.any()
-    relevance = model.probabilities(found.features(model.subjects))
+    relevance = model.probabilities(found.features())
     relevance = np.where(has_meaning, relevance, WORDS_ALONE * scores / (scores.max() or 1))
     # Where the meaning of the site or of a word is unknown, the words are all that there is to go by.
-    is_sure = (relevance >= MIN_BEST) | (has_words & (~has_meaning | found.query.has_unknown_word))
-    listed = np.flatnonzero(has_words | (relevance >= MIN_RELEVANCE))
+    by_words_alone = has_words & (~has_meaning | found.query.has_unknown_word)
+    listed = np.flatnonzero(by_words_alone | (relevance >= MIN_RELEVANCE))
     order = listed[np.argsort(-relevance[listed], kind="stable")].tolist()
-    return [(found.rows[i], float(relevance[i])) for i in order], bool(is_sure.any())
+    is_answered = bool(by_words_alone.any() or relevance.max() >= MIN_BEST)
+    return [(found.rows[i], float(relevance[i])) for i in order], is_answered
 
 
 def _nearest_phrases(query: Query, row: Row) -> str:
-    phrases = [item.phrase for item in row.phrases]
+    phrases = row.phrase_texts
     order = np.argsort(-(embed(phrases) @ query.vector), kind="stable")
     return SEPARATOR.join(phrases[i] for i in order[:PHRASES_SHOWN].tolist())

@@ -5,32 +5,30 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from extraction.arrays import Floats
-from extraction.meaning.topics import topic_probabilities
+from extraction.meaning.topics import TopicModel, load_topic_model
 from extraction.text.vector_table import DIMENSIONS, vector_table
 from sitegist.queries.site_vectors import SiteVectors
 from sitegist.queries.wording import content_stem, content_stems, stems, words
 
 MIN_SIMILARITY = 0.4  # below this, fewer than a third of pairs share a topic
 TOPICS_SHARE = 0.65  # of the similarity; the rest is the cosine of the vectors
-CLEAR_TOPICS = 0.5  # the length of a site's topic probabilities from which they count in full
 SHARED_WORDS = 8
 _CELLS = 4_000_000  # values held at a time
 
 
-def with_topics(vectors: Floats) -> Floats:
+def with_topics(vectors: Floats, model: TopicModel) -> Floats:
     """The vectors, extended so that the dot product of two is the sites' similarity."""
-    topics = topic_probabilities(vectors)
-    topics /= np.maximum(np.linalg.norm(topics, axis=1, keepdims=True), CLEAR_TOPICS)
+    topics = model.profiles(vectors)
     return np.hstack([vectors * (1 - TOPICS_SHARE) ** 0.5, topics * TOPICS_SHARE**0.5], dtype=np.float32)
 
 
 def nearest_sites(sites: SiteVectors, among: SiteVectors, top: int) -> Iterator[tuple[int, dict[int, float]]]:
     """Each of the sites with its most similar others and their scores, best first."""
-    step = _CELLS // DIMENSIONS
-    others = [with_topics(among.matrix[start : start + step]) for start in range(0, len(among.sites) or 1, step)]
+    model, step = load_topic_model(), _CELLS // DIMENSIONS
+    others = [with_topics(among.matrix[start : start + step], model) for start in range(0, len(among.sites) or 1, step)]
     step = max(1, _CELLS // (len(among.sites) or 1))
     for start in range(0, len(sites.sites), step):
-        own = with_topics(sites.matrix[start : start + step])
+        own = with_topics(sites.matrix[start : start + step], model)
         similarities = np.hstack([own @ part.T for part in others]).round(4)
         for site, scores in zip(sites.sites[start : start + step].tolist(), similarities, strict=True):
             near = np.flatnonzero((scores >= MIN_SIMILARITY) & (among.sites != site))

@@ -1,6 +1,7 @@
 """Topics, search by meaning and similar sites, through the commands and on each kind of database."""
 
 import random
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -10,8 +11,10 @@ import sitegist as api
 from extraction.meaning.vectors import DIMENSIONS
 from extraction.pages.classify import classify_pages
 from extraction.pages.parse import parse_page
+from extraction.results import Phrase
 from extraction.summary import summarize_pages
 from sitegist.queries import similar
+from sitegist.queries.relevance import Query, load_model
 from sitegist.queries.site_vectors import SiteVectors
 from storage.packing import pack_paragraphs
 from storage.records import OK, CrawlResult
@@ -106,6 +109,14 @@ def test_quoted_phrases_stay_exact(sitegist):
 def test_a_name_or_number_in_the_text_is_found(sitegist):
     assert ids(sitegist.json("search", "Ottoline Vexley"))[0] == "dentist"
     assert ids(sitegist.json("search", "40417")) == ["bakery"]
+
+
+def test_a_sites_name_is_found_as_people_type_it_but_not_by_a_few_of_its_letters(sitegist, store, results):
+    summary = results["hotel"].summary
+    renamed = replace(summary, lists={"gist": [Phrase("Biały Modrzew", 1, 1), *summary.lists["gist"][1:]]})
+    crawl(store, "bialy.example", CrawlResult(OK, summary=renamed), id="renamed")
+    assert ids(sitegist.json("search", "Biały Modrzew")) == ["renamed"]
+    assert [Query(text, load_model()).is_in("Biały Modrzew") for text in ("bialymodrzew", "bia")] == [True, False]
 
 
 @pytest.mark.parametrize("query", ["astronomy telescopes", "xqzvw", "?!", "tractor " * 5000])

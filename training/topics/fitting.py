@@ -36,15 +36,15 @@ def accepted(sites: Sequence[Example]) -> Bools:
 def fit_topics(written: Sequence[Example], sites: Sequence[Example]) -> TopicModel:
     evidence, labels = [], []
     for known, unseen in folds(sites):
-        found = TopicModel(_fit_weights(written, known), np.zeros(0)).evidence(vectors_of(unseen))
+        found = TopicModel(fit_weights(written, known), np.zeros(0)).evidence(vectors_of(unseen))
         is_likely = (-found[..., 0]).argsort().argsort() < CALIBRATED_RANKS
         evidence.append(found[is_likely])
         labels.append(accepted(unseen)[is_likely])
     fitted = LogisticRegression().fit(np.vstack(evidence), np.concatenate(labels))
-    return TopicModel(_fit_weights(written, sites), np.append(fitted.coef_, fitted.intercept_).astype(np.float32))
+    return TopicModel(fit_weights(written, sites), np.append(fitted.coef_, fitted.intercept_).astype(np.float32))
 
 
-def _fit_weights(written: Sequence[Example], sites: Sequence[Example]) -> Floats:
+def fit_weights(written: Sequence[Example], sites: Sequence[Example]) -> Floats:
     """Broad topics have more written examples, which then weigh less each."""
     counts = Counter(example.topics[0] for example in written)
     usual = len(written) / len(counts)
