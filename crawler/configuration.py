@@ -4,19 +4,23 @@ From weakest to strongest: `DEFAULTS`, add-ons, `crawler/settings.py`, the modul
 and the options of the command.
 """
 
+import logging
 import os
 from collections.abc import Iterator
 from pathlib import Path
 
 from scrapy.crawler import Crawler
-from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings, Settings
+from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings, Settings, default_settings
 from scrapy.spiders import Spider
-from scrapy.utils.conf import closest_scrapy_cfg
+from scrapy.utils.conf import build_component_list, closest_scrapy_cfg, feed_complete_default_values_from_settings
 from scrapy.utils.project import ENVVAR, get_project_settings
+from scrapy.utils.reactor import install_reactor, is_reactor_installed
 
 from crawler import settings as project
 from crawler.limits import MAX_IN_FLIGHT, MAX_REDIRECTS
 from crawler.options import MOST_PER_HOST, OptionError, Options
+
+logger = logging.getLogger(__name__)
 
 # These are not in crawler/settings.py, where they would outrank every add-on.
 DEFAULTS = {
@@ -35,8 +39,11 @@ DEFAULTS = {
 }
 # What became of each page is in the database, so the log has only the stats and real trouble unless LOG_LEVEL is set.
 _QUIET = {"scrapy": "WARNING", "scrapy.statscollectors": "INFO", "scrapy.core.downloader": "ERROR"}
-_MERGED = ("ADDONS", "DOWNLOADER_MIDDLEWARES", "SPIDER_MIDDLEWARES", "ITEM_PIPELINES", "EXTENSIONS", "FEED_EXPORTERS")
+_COMPONENT_LISTS = ("DOWNLOADER_MIDDLEWARES", "SPIDER_MIDDLEWARES", "ITEM_PIPELINES", "EXTENSIONS")
+_MERGED = (*_COMPONENT_LISTS, "ADDONS", "FEED_EXPORTERS")
 
+_TIMES = ("DOWNLOAD_DELAY", "DOWNLOAD_TIMEOUT")  # `Options` checks these, and also takes `90s`
+_REACTOR_SETTINGS = ("TWISTED_REACTOR", "TWISTED_REACTOR_ENABLED", "FORCE_CRAWLER_PROCESS")
 _WITHOUT_EFFECT = {
     ("ROBOTSTXT_PARSER",): "it reads robots.txt as RFC 9309 has it",
     ("JOBDIR",): "the same command resumes from the database",
@@ -70,9 +77,10 @@ def load_settings() -> Settings:
     """The settings of a crawl that the `scrapy` command did not start. Raises `OptionError`."""
     try:
         settings = get_project_settings() if os.environ.get(ENVVAR) else Settings()
-    except ImportError as error:
-        raise OptionError(f"the module that {ENVVAR} names cannot be imported: {error}") from None
+    except (ImportError, NameError, SyntaxError, ValueError) as error:
+        raise OptionError(f"the module that {ENVVAR} names cannot be loaded: {error}") from None
     add_project_settings(settings)
+    settings.set("SPIDER_MODULES", [], priority="cmdline")  # no spider is looked up by its name
     return settings
 
 
@@ -85,13 +93,53 @@ def add_project_settings(settings: BaseSettings) -> None:
         elif name in _MERGED:
             settings.set(name, value | settings.getdict(name), priority)
     Defaults.update_pre_crawler_settings(settings)
+    for name in _REACTOR_SETTINGS:
+        if settings[name] != (default := getattr(default_settings, name)):
+            logger.warning("%s has no effect on the site spider: it needs Twisted's asyncio reactor", name)
+            settings.set(name, default, priority="cmdline")
 
 
-def with_addons(settings: Settings, spider_class: type[Spider]) -> Settings:
-    """The settings as they will be once Scrapy has run the add-ons, which it does only after the run has begun."""
-    trial = Crawler(spider_class, settings)
-    trial.addons.load_settings(trial.settings)
+def checked_settings(settings: Settings, spider_class: type[Spider]) -> Settings:
+    """The settings as they will be once Scrapy has run the add-ons. Raises `OptionError` for a mistake in them.
+
+    Scrapy would find the mistake only after the run has begun, and then show a traceback or carry on without the feed.
+    """
+    if not is_reactor_installed():  # a component's module may import it, which would install the wrong one
+        install_reactor(default_settings.TWISTED_REACTOR, settings["ASYNCIO_EVENT_LOOP"])
+    try:
+        _check_values(settings)
+        trial = Crawler(spider_class, settings)
+        trial.addons.load_settings(trial.settings)
+        for name in _COMPONENT_LISTS:
+            build_component_list(trial.settings.get_component_priority_dict_with_base(name))
+        _check_feeds(trial.settings)
+    except (ImportError, NameError, ValueError) as error:
+        raise OptionError(f"the settings cannot be used: {error}") from None
     return trial.settings
+
+
+def _check_values(settings: BaseSettings) -> None:
+    readers = {bool: (settings.getbool, "True or False"), int: (settings.getfloat, "a number")}
+    for name in settings:
+        read, expected = readers.get(type(getattr(default_settings, name, None)), (None, ""))
+        try:
+            if read and settings[name] and name not in _TIMES:
+                read(name)
+        except (TypeError, ValueError):
+            raise ValueError(f"{name} must be {expected}, not {settings[name]!r}") from None
+    logging.Handler(settings["LOG_LEVEL"])  # which refuses an unknown level
+    if (log := settings["LOG_FILE"]) and not Path(log).parent.is_dir():
+        raise ValueError(f"the folder of the log file {log} does not exist")
+
+
+def _check_feeds(settings: BaseSettings) -> None:
+    for uri, given in settings.getdict("FEEDS").items():
+        kind = feed_complete_default_values_from_settings(given, settings, str(uri))["format"]
+        if not settings.getwithbase("FEED_EXPORTERS").get(kind):
+            raise ValueError(f"a feed has the unknown format {kind!r}")
+        scheme, is_remote, _ = str(uri).partition("://")
+        if is_remote and not settings.getwithbase("FEED_STORAGES").get(scheme.lower()):
+            raise ValueError(f"a feed has the unknown storage {scheme!r}")
 
 
 def options_in(settings: BaseSettings) -> dict[str, object]:
@@ -106,9 +154,9 @@ def options_in(settings: BaseSettings) -> dict[str, object]:
     }
 
 
-def hand_over_to_middlewares(settings: BaseSettings) -> None:
+def lift_downloader_limits(settings: BaseSettings) -> None:
     """Switch off Scrapy's own limits, once they have been read as options. `PaceMiddleware` keeps them instead."""
-    lifted = ("DOWNLOAD_DELAY", "CONCURRENT_REQUESTS", "CONCURRENT_REQUESTS_PER_IP", "RESPONSE_MAX_ACTIVE_SIZE")
+    lifted = ("DOWNLOAD_DELAY", "CONCURRENT_REQUESTS_PER_IP", "RESPONSE_MAX_ACTIVE_SIZE")
     fixed = {"CONCURRENT_REQUESTS_PER_DOMAIN": MAX_IN_FLIGHT, "JOBDIR": None}
     settings.setdict(dict.fromkeys(lifted, 0) | fixed, priority="cmdline")
 
@@ -119,6 +167,10 @@ def without_effect(settings: BaseSettings) -> Iterator[str]:
         yield "ROBOTSTXT_OBEY has no effect on the site spider: it obeys robots.txt unless its middleware is replaced"
     for names, reason in _WITHOUT_EFFECT.items():
         yield from (f"{name} has no effect on the site spider: {reason}" for name in names if is_set(settings, name))
+    ours = settings["DOWNLOADER_MIDDLEWARES_BASE"]
+    for path, number in settings["DOWNLOADER_MIDDLEWARES"].items():
+        if number is None and str(path).startswith("scrapy.") and path not in ours:
+            yield f"Switching off {path} has no effect on the site spider: docs/scrapy.md lists those that it uses"
 
 
 def _count(settings: BaseSettings, name: str) -> int:

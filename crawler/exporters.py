@@ -51,8 +51,9 @@ class SpreadsheetExporter(CsvItemExporter):
 class WellFormedXmlExporter(XmlItemExporter):
     """Scrapy makes an element of each key, so a list's column `Contact name` becomes `Contact_name`."""
 
-    def serialize_field(self, field: Any, name: str, value: Any) -> Any:
-        return _for_xml(super().serialize_field(field, name, value))
+    def get_serialized_fields(self, item: Any, *arguments: Any, **options: Any) -> Iterable[tuple[str, Any]]:
+        elements: dict[str, Any] = _for_xml(dict(super().get_serialized_fields(item, *arguments, **options)))
+        return elements.items()
 
 
 def _for_xml(value: Any) -> Any:

@@ -2,7 +2,7 @@
 
 import logging
 import warnings
-from typing import Any
+from typing import Any, cast
 
 from scrapy import Request, Spider
 from scrapy.crawler import Crawler
@@ -15,18 +15,30 @@ from crawler.outcomes import FetchError
 from crawler.workers.process import HelperLost
 from storage import StoreError
 
+_FEED_FAILURES = ("feedexport/failed_count/", "feedexport/conflicts/")  # the starts of the names of stats
+
 
 class FeedExporter(feedexport.FeedExporter):
-    """Exports the rows, and no pages."""
+    """Exports the rows, and no pages. A feed that lacks rows keeps the run from ending as a success."""
 
     def __init__(self, crawler: Crawler) -> None:
         with warnings.catch_warnings():  # no one FEED_MODE suits both files and S3, so each keeps its own default
             warnings.filterwarnings("ignore", "The default value of the FEED_MODE")
             super().__init__(crawler)
+        self._job = cast(Any, crawler.spider).job
 
     async def item_scraped(self, item: Any, spider: Spider) -> None:
-        if not isinstance(item, PageItem):
-            await super().item_scraped(item, spider)
+        try:
+            if not isinstance(item, PageItem):
+                await super().item_scraped(item, spider)
+        except Exception:
+            self._job.counts.has_lost_output = True
+            raise
+
+    async def close_spider(self, spider: Spider) -> None:
+        await super().close_spider(spider)
+        if any(name.startswith(_FEED_FAILURES) for name in self.crawler.stats.get_stats()):
+            self._job.counts.has_lost_output = True
 
 
 class CloseSpider(closespider.CloseSpider):

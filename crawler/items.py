@@ -24,7 +24,12 @@ class PendingPage:
     save: Callable[[int, Fetch], asyncio.Future[None]]
     done: asyncio.Future[None]
     is_edited: bool = False
+    is_stored: bool = False
     has_left_spider: bool = False
+
+    def __deepcopy__(self, memo: object) -> Self:
+        """Copies of an item stand for the same page."""
+        return self
 
     def read(self) -> Page:
         return decode_page(self.unclassified) if self.unclassified else unpack_page(self.fetch.analysis or b"")
@@ -42,17 +47,15 @@ class PendingPage:
             self.write(page)
         if self.is_edited and self.fetch.analysis:
             self.fetch.analysis = mark_edited(self.fetch.analysis)
+        self.is_stored = True
         return self.save(self.site, self.fetch)
 
-    def discard(self, outcome: Outcome, reason: str) -> None:
+    def drop(self, reason: str, outcome: Outcome = Outcome.DROPPED) -> None:
         """Store only why the page is not used, and none of its text."""
         before = self.fetch
         self.unclassified = None
         self.fetch = Fetch(before.url, outcome, reason, before.http_status, before.location, depth=before.depth)
         self.store().add_done_callback(lambda _: self.finish())
-
-    def drop(self, reason: str) -> None:
-        self.discard(Outcome.DROPPED, reason)
 
     def finish(self) -> None:
         if not self.done.done():
@@ -62,7 +65,8 @@ class PendingPage:
 class PageItem(Item):
     """A page, with `url`, `title` and `paragraphs`. Each paragraph is a `dict` with `text` and `kind`.
 
-    What a pipeline changes in the title or the paragraphs is stored and summarised.
+    What a pipeline changes in the title or the paragraphs is stored and summarised. Other keys may be added, for later
+    pipelines to read.
     """
 
     url = Field()
@@ -86,6 +90,10 @@ class PageItem(Item):
             self[key] = _paragraphs(self._page.read())
         return super().__getitem__(key)
 
+    def __setitem__(self, key: str, value: Any) -> None:
+        self.fields.setdefault(key, Field())
+        super().__setitem__(key, value)
+
     def __repr__(self) -> str:
         return f"<PageItem {self['url']}>"
 
@@ -99,6 +107,8 @@ class PageItem(Item):
         title, paragraphs = self["title"], super().__getitem__("paragraphs")
         if paragraphs is None and title == self._page.fetch.title:
             return
+        if not all(isinstance(text, str) for text in [title, *(each["text"] for each in paragraphs or ())]):
+            raise TypeError("a page's title and the text of each paragraph must be strings")
         page, self["paragraphs"] = self._page.read(), None
         if paragraphs is not None and paragraphs != _paragraphs(page):
             if page.layout and len(paragraphs) != len(page.texts):

@@ -1,6 +1,5 @@
 """Running a job in this process. Twisted's reactor starts only once, so this works once in a process."""
 
-import asyncio
 import gc
 import logging
 import signal
@@ -11,7 +10,7 @@ from typing import TYPE_CHECKING
 from crawler.run.job import Job, Warn
 
 if TYPE_CHECKING:  # Scrapy is imported later, while the job's helpers load their own libraries
-    from scrapy.crawler import AsyncCrawlerProcess, CrawlerProcess
+    from scrapy.crawler import AsyncCrawlerProcess
 
 OPEN_FILES = 4096
 
@@ -20,7 +19,7 @@ def crawl(
     job: Job,
     warn: Warn,
     on_begin: Callable[[], None] = lambda: None,
-    process: "AsyncCrawlerProcess | CrawlerProcess | None" = None,
+    process: "AsyncCrawlerProcess | None" = None,
 ) -> None:
     """Crawl until the job is finished or interrupted; `job.counts` tells which. Raises what ended it early."""
     process = process or new_process(job)
@@ -37,7 +36,7 @@ def crawl(
         signal.signal(number, handler)
     if job.failure:
         raise job.failure
-    if isinstance(crawling, asyncio.Task) and crawling.done() and not crawling.cancelled():
+    if crawling.done() and not crawling.cancelled():
         crawling.result()
 
 
@@ -55,6 +54,10 @@ def new_process(job: Job | None = None) -> "AsyncCrawlerProcess":
     settings.set("LOG_INSTALL_ROOT_HANDLER", is_set(settings, "LOG_FILE") or is_set(settings, "LOG_LEVEL"), "default")
     process = AsyncCrawlerProcess(settings)
     logging.getLogger("crawler").addHandler(logging.NullHandler())  # callers read the rows instead
+    if not settings.getbool("LOG_INSTALL_ROOT_HANDLER") and settings.getbool("LOG_ENABLED"):
+        errors = logging.StreamHandler()  # such as those of a user's pipeline, or of a feed
+        errors.setLevel(logging.ERROR)
+        logging.getLogger("scrapy").addHandler(errors)
     _tune_process()
     return process
 

@@ -10,10 +10,11 @@ from scrapy.pipelines import ItemPipelineManager
 from scrapy.utils.misc import load_object
 
 from crawler.analysis import steps
+from crawler.fetching.failures import component_failure
 from crawler.items import PageItem
 from crawler.outcomes import FetchError, Outcome
 from crawler.workers.batcher import Batcher
-from crawler.workers.pool import Pool, analysis_failure
+from crawler.workers.pool import Pool
 
 LAST_PAGE_PIPELINE = 30
 
@@ -67,11 +68,15 @@ class PipelineRouter(ItemPipelineManager):
 
     def __init__(self, *pipelines: object, crawler: Crawler) -> None:
         super().__init__(*pipelines, crawler=crawler)
+        self._job = cast(Any, crawler.spider).job
         listed = crawler.settings.get_component_priority_dict_with_base("ITEM_PIPELINES").items()
-        classes = tuple(load_object(path) for path, number in listed if (number or 0) > LAST_PAGE_PIPELINE)
-        for_rows = [each for each in pipelines if type(each) in classes]
-        self._for_rows = ItemPipelineManager(*for_rows, crawler=crawler)
-        self._for_pages = [ItemPipelineManager(each, crawler=crawler) for each in pipelines if each not in for_rows]
+        classes = [load_object(path) for path, number in listed if number <= LAST_PAGE_PIPELINE]
+        # Pipelines come in order. `from_crawler` may return any class, so the last known one for pages divides them.
+        known = (n for n, each in enumerate(pipelines, 1) if type(each) in classes or isinstance(each, StorePipeline))
+        split = max(known, default=0)
+        store_last = sorted(pipelines[:split], key=lambda each: isinstance(each, StorePipeline))
+        self._for_pages = [ItemPipelineManager(each, crawler=crawler) for each in store_last]
+        self._for_rows = ItemPipelineManager(*pipelines[split:], crawler=crawler)
 
     async def process_item_async(self, item: Any) -> Any:
         if not isinstance(item, PageItem):
@@ -81,12 +86,23 @@ class PipelineRouter(ItemPipelineManager):
                 item.apply_edits()
                 result = await pipeline.process_item_async(item)
                 if result is not item and ItemAdapter.is_item(result):  # it has made a new item
-                    item.update((name, value) for name, value in ItemAdapter(result).items() if name in item.fields)
+                    item.update(ItemAdapter(result))
         except DropItem as error:
             item.page.drop(f"a pipeline dropped it: {error}".removesuffix(": ")[:300])
             raise
         except Exception as error:
-            item.page.discard(Outcome.ERROR, analysis_failure(error).reason)
+            failure = error if isinstance(error, FetchError) else component_failure("a pipeline", error)
+            item.page.drop(failure.reason, Outcome.ERROR)
             raise
-        item.page.finish()
+        if item.page.is_stored:
+            item.page.finish()
+        else:
+            item.page.drop("StorePipeline is switched off")
         return item
+
+    async def close_spider_async(self) -> None:
+        try:
+            await super().close_spider_async()
+        except Exception:  # the pipeline may not have written what it had gathered
+            self._job.counts.has_lost_output = True
+            raise

@@ -10,7 +10,7 @@ SPIDER_MODULES = ["crawler.spider"]
 COMMANDS_MODULE = "crawler.commands"
 ADDONS: dict[str, int | None] = {"crawler.configuration.Defaults": 0}
 
-# Your own components. They join the project's, which `SiteSpider.custom_settings` lists; None switches one off.
+# Your own components. They join the project's, which `crawler.spider.COMPONENTS` lists; None switches one off.
 DOWNLOADER_MIDDLEWARES: dict[str, int | None] = {}
 SPIDER_MIDDLEWARES: dict[str, int | None] = {}
 ITEM_PIPELINES: dict[str, int | None] = {}  # from 21 to 29 for pages, and above 30 for the sites' rows

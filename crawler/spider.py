@@ -13,12 +13,12 @@ from twisted.python.failure import Failure
 
 from crawler.configuration import (
     add_project_settings,
-    hand_over_to_middlewares,
+    checked_settings,
+    lift_downloader_limits,
     options_in,
-    with_addons,
     without_effect,
 )
-from crawler.fetching.failures import download_failure
+from crawler.fetching.failures import component_failure, download_failure
 from crawler.fetching.resolver import CheckedResolver
 from crawler.fetching.session import Backlog, SiteSession
 from crawler.items import PageItem
@@ -27,46 +27,53 @@ from crawler.run.outputs import check_scrapy_outputs
 from crawler.run.sites import SiteCrawler
 from crawler.sources.outbox import drop_unless_passed
 
+# These are not in `custom_settings`, where a subclass with settings of its own would lose them.
+COMPONENTS: dict[str, Any] = {
+    "DOWNLOADER": "crawler.downloader.SiteDownloader",
+    "DOWNLOADER_MIDDLEWARES_BASE": {
+        "crawler.middlewares.guard.GuardMiddleware": 50,
+        "crawler.middlewares.robotstxt.RobotsTxtMiddleware": 100,
+        "crawler.middlewares.headers.LoginMiddleware": 300,
+        "crawler.middlewares.headers.RevalidationMiddleware": 350,
+        "scrapy.downloadermiddlewares.defaultheaders.DefaultHeadersMiddleware": 400,
+        "scrapy.downloadermiddlewares.useragent.UserAgentMiddleware": 500,
+        "crawler.middlewares.retry.RetryMiddleware": 550,
+        "crawler.middlewares.retry.IntermediateCertificateMiddleware": 560,
+        "crawler.middlewares.redirect.RedirectMiddleware": 600,
+        "crawler.middlewares.cookies.CookiesMiddleware": 700,
+        "crawler.middlewares.proxy.HttpProxyMiddleware": 750,
+        "scrapy.downloadermiddlewares.stats.DownloaderStats": 850,
+        "scrapy.downloadermiddlewares.httpcache.HttpCacheMiddleware": 900,
+        "crawler.middlewares.body.BodyMiddleware": 950,  # it sees a response before the cache does
+        "crawler.middlewares.pace.PaceMiddleware": 990,  # a cached response does not wait
+    },
+    "SPIDER_MIDDLEWARES_BASE": {"crawler.sources.outbox.DroppedOutputMiddleware": -1000},
+    "ITEM_PIPELINES_BASE": {
+        "crawler.pipelines.LengthPipeline": 10,
+        "crawler.pipelines.NarrativePipeline": 20,
+        "crawler.pipelines.StorePipeline": 30,
+    },
+    "ITEM_PROCESSOR": "crawler.pipelines.PipelineRouter",
+    "EXTENSIONS_BASE": {
+        "scrapy.extensions.corestats.CoreStats": 0,
+        "scrapy.extensions.logcount.LogCount": 0,
+        "scrapy.extensions.logstats.LogStats": 0,
+        "scrapy.extensions.memusage.MemoryUsage": 0,
+        "scrapy.extensions.throttle.AutoThrottle": 0,
+        "crawler.extensions.CloseSpider": 0,
+        "crawler.extensions.FeedExporter": 0,
+    },
+}
+
+
+class StartError(Exception):
+    """A user's component has failed on the output of the spider's `start`."""
+
 
 class SiteSpider(Spider):
     """Walks each site of a job. It yields the sites' requests, a `PageItem` for each page, and each site's rows."""
 
     name = "site"
-    custom_settings = {  # noqa: RUF012
-        "DOWNLOADER_MIDDLEWARES_BASE": {
-            "crawler.middlewares.guard.GuardMiddleware": 50,
-            "crawler.middlewares.robotstxt.RobotsTxtMiddleware": 100,
-            "crawler.middlewares.headers.LoginMiddleware": 300,
-            "crawler.middlewares.headers.RevalidationMiddleware": 350,
-            "scrapy.downloadermiddlewares.defaultheaders.DefaultHeadersMiddleware": 400,
-            "scrapy.downloadermiddlewares.useragent.UserAgentMiddleware": 500,
-            "crawler.middlewares.retry.RetryMiddleware": 550,
-            "crawler.middlewares.retry.IntermediateCertificateMiddleware": 560,
-            "crawler.middlewares.redirect.RedirectMiddleware": 600,
-            "crawler.middlewares.cookies.CookiesMiddleware": 700,
-            "crawler.middlewares.proxy.HttpProxyMiddleware": 750,
-            "scrapy.downloadermiddlewares.stats.DownloaderStats": 850,
-            "scrapy.downloadermiddlewares.httpcache.HttpCacheMiddleware": 900,
-            "crawler.middlewares.body.BodyMiddleware": 950,  # it sees a response before the cache does
-            "crawler.middlewares.pace.PaceMiddleware": 990,  # a cached response does not wait
-        },
-        "SPIDER_MIDDLEWARES_BASE": {"crawler.sources.outbox.DroppedOutputMiddleware": -1000},
-        "ITEM_PIPELINES_BASE": {
-            "crawler.pipelines.LengthPipeline": 10,
-            "crawler.pipelines.NarrativePipeline": 20,
-            "crawler.pipelines.StorePipeline": 30,
-        },
-        "ITEM_PROCESSOR": "crawler.pipelines.PipelineRouter",
-        "EXTENSIONS_BASE": {
-            "scrapy.extensions.corestats.CoreStats": 0,
-            "scrapy.extensions.logcount.LogCount": 0,
-            "scrapy.extensions.logstats.LogStats": 0,
-            "scrapy.extensions.memusage.MemoryUsage": 0,
-            "scrapy.extensions.throttle.AutoThrottle": 0,
-            "crawler.extensions.CloseSpider": 0,
-            "crawler.extensions.FeedExporter": 0,
-        },
-    }
 
     def __init__(self, job: Job, *, owns_job: bool) -> None:
         super().__init__()
@@ -76,6 +83,7 @@ class SiteSpider(Spider):
     @classmethod
     def update_settings(cls, settings: BaseSettings) -> None:
         add_project_settings(settings)
+        settings.setdict(COMPONENTS, priority="spider")
         super().update_settings(settings)
         defaults = {
             "LOG_FORMATTER": "crawler.extensions.QuietLogFormatter",
@@ -88,9 +96,9 @@ class SiteSpider(Spider):
 
     @classmethod
     def configure(cls, job: Job, settings: Settings) -> None:
-        """Give a job the options that the settings stand for. Raises if a feed or the log would overwrite an input."""
+        """Give a job the options that the settings stand for. Raises `OptionError` or `OutputError`."""
         if not job.is_configured:
-            settings = with_addons(settings, cls)
+            settings = checked_settings(settings, cls)
             job.configure(options_in(settings))
             check_scrapy_outputs(settings, job.targets.paths, job.db)
 
@@ -103,9 +111,9 @@ class SiteSpider(Spider):
             spider.job.begin()
         for warning in without_effect(crawler.settings):
             spider.logger.warning("%s", warning)
-        hand_over_to_middlewares(crawler.settings)
+        lift_downloader_limits(crawler.settings)
         spider.default_session = SiteSession(crawler, spider.job.options, Backlog())
-        crawler.signals.connect(spider._on_request_dropped, signals.request_dropped)
+        crawler.signals.connect(spider._on_spider_error, signals.spider_error)
         crawler.signals.connect(spider._on_item_error, signals.item_error)
         return spider
 
@@ -129,6 +137,9 @@ class SiteSpider(Spider):
             yield row.as_item()
         if not self.job.counts.ok:
             raise CloseSpider("no_summary", error=True)
+        # If a pipeline is still busy with a row when this method ends, Scrapy waits for 5 seconds more.
+        while not cast(Any, self.crawler.engine.scraper.slot).is_idle():
+            await asyncio.sleep(0.005)
 
     async def parse(self, response: Response) -> AsyncIterator[Request | PageItem]:
         """Hands a page or sitemap to its site's walk. Yields the page's item, and the walk's next requests."""
@@ -137,13 +148,14 @@ class SiteSpider(Spider):
             async for output in pending.outbox.output_after(pending):
                 yield output
 
-    async def on_failure(self, failure: Failure) -> AsyncIterator[Request | PageItem]:
+    def on_failure(self, failure: Failure) -> AsyncIterator[Request | PageItem] | Failure:
         """Tells the walk why a request gave no response, and yields its next requests."""
         request = cast(Any, failure).request
-        pending = request.meta["pending"]
+        if not (pending := request.meta.get("pending")):
+            return failure
         pending.fail(download_failure(cast(Exception, failure.value), request))
-        async for output in pending.outbox.output_after(pending):
-            yield output
+        pending.outbox.forget(pending)  # a spider middleware may never read what this returns
+        return cast(AsyncIterator[Request | PageItem], pending.outbox.output_after(pending))
 
     def closed(self, reason: str) -> None:
         counts = self.job.counts
@@ -169,11 +181,14 @@ class SiteSpider(Spider):
         finally:
             self._output.put_nowait(None)
 
-    def _on_request_dropped(self, request: Request) -> None:
-        if pending := request.meta.get("pending"):
-            pending.drop("the scheduler dropped it")
+    def _on_spider_error(self, failure: Failure, response: Response | Failure | None) -> None:
+        error = component_failure("the spider or its middleware", cast(Exception, failure.value))
+        if response is None:  # in `start`, without which no further site can begin
+            self.job.fail(StartError(f"The crawl cannot go on, as {error.reason}"))
+        elif isinstance(response, Response) and (pending := response.meta.get("pending")):
+            pending.drop(error.reason, error.outcome)
 
     def _on_item_error(self, item: object, failure: Failure) -> None:
         """A row that a pipeline fails on is missing from the feeds, so the run must not pass for a success."""
         if not isinstance(item, PageItem):
-            self.job.counts.lost_rows += 1
+            self.job.counts.has_lost_output = True

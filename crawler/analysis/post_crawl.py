@@ -21,6 +21,7 @@ from storage.packing import pack_paragraphs
 from storage.records import GIST, CrawlResult, Fetch
 
 FEWEST_DOCUMENTS = 3
+_LOST_IN_PIPELINES = (Outcome.DROPPED, Outcome.ERROR)
 _DOCUMENT = re.compile(r"\.(?:pdf|docx?|xlsx?|pptx?|od[tsp]|rtf|epub)(?:$|[?&])", re.IGNORECASE)
 
 
@@ -34,8 +35,9 @@ def conclude(walk: WalkResult, fetches: list[Fetch], language: str) -> CrawlResu
     outcomes = _outcomes(walk, by_url, pages, error_pages)
 
     without_phrases: Outcome = Outcome.EMPTY if walk.outcome is Outcome.OK else walk.outcome
-    if not pages and (dropped := next((each for each in fetches if each.outcome == Outcome.DROPPED), None)):
-        return CrawlResult(Outcome.DROPPED, f"no page is left, as {dropped.reason}", walk.home_url, outcomes=outcomes)
+    visited = filter(None, map(by_url.get, walk.pages))
+    if not pages and (lost := next((each for each in visited if each.outcome in _LOST_IN_PIPELINES), None)):
+        return CrawlResult(lost.outcome, f"no page is left, as {lost.reason}", walk.home_url, outcomes=outcomes)
     if not description and not any(page.texts for page in pages.values()):
         return CrawlResult(without_phrases, walk.reason or "its pages hold no text", walk.home_url, outcomes=outcomes)
     demoted = demote_repeated(list(pages.values()))

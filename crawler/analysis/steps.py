@@ -6,6 +6,7 @@ Each imports what it needs when called, so that the crawl's own process can name
 from crawler.analysis.download import Download, ParsedPage
 from crawler.analysis.packing import decode_page, encode_page, pack_page
 from crawler.walk.result import WalkResult
+from extraction.pages.page import ParagraphKind
 from storage.records import OK, CrawlResult, Fetch
 
 # Loaded by a worker as it starts, while the crawl's own process is still loading Scrapy.
@@ -41,7 +42,10 @@ def class_by_length(pages: list[bytes]) -> list[bytes]:
 def class_narrative(pages: list[bytes]) -> list[bytes]:
     from extraction.pages.classify import classify_narrative
 
-    return [pack_page(page) for page in classify_narrative([decode_page(page) for page in pages])]
+    decoded = [decode_page(page) for page in pages]
+    for page in decoded:  # with the length pipeline switched off, every paragraph counts as long
+        page.kinds = page.kinds or [ParagraphKind.NARRATIVE] * len(page.texts)
+    return [pack_page(page) for page in classify_narrative(decoded)]
 
 
 def summarize_site(walk: WalkResult, fetches: list[Fetch], language: str) -> CrawlResult:

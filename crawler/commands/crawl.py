@@ -7,6 +7,7 @@ usual, and nothing of sitegist is imported for them.
 import argparse
 import logging
 import sys
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
 from scrapy.commands import crawl
@@ -44,7 +45,9 @@ class Command(crawl.Command):
             SiteSpider.configure(self._job, self.settings)  # before the log file is opened, which must not be an input
         except Exception as error:
             self._failure = error
-            if isinstance(error, OutputError):
+            # Scrapy starts all the same, and must not fail on the same mistake.
+            self.settings.setdict({"ADDONS": {}, "LOG_LEVEL": "INFO"}, priority="cmdline")
+            if isinstance(error, OutputError) or not Path(self.settings["LOG_FILE"] or "").parent.is_dir():
                 self.settings.set("LOG_FILE", None, priority="cmdline")
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:

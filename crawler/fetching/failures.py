@@ -69,6 +69,8 @@ def _failure(error: Exception, timeout: float) -> FetchError:
     if any(isinstance(cause, HeadersTooLarge) for cause in causes):
         return FetchError(Outcome.TOO_LARGE, f"its headers are larger than the limit of {MAX_HEADER_BYTES // 2**10} kB")
     match error:
+        case exceptions.StopDownload():
+            return FetchError(Outcome.DROPPED, "a signal handler stopped the download")
         case exceptions.IgnoreRequest():
             why = f": {_one_line(error)}" if str(error) else ""
             return FetchError(Outcome.DROPPED, f"a middleware dropped the request{why}")
@@ -84,9 +86,18 @@ def _failure(error: Exception, timeout: float) -> FetchError:
             return Interrupted(Outcome.UNREACHABLE, "the connection closed without a valid HTTP response")
         case ConnectError() | OSError():
             return Interrupted(Outcome.UNREACHABLE, f"no connection could be made: {_one_line(error)}")
-    if not isinstance(error, ValueError) and type(error).__module__.partition(".")[0] not in ("scrapy", "twisted"):
-        return FetchError(Outcome.ERROR, f"a middleware failed with {type(error).__name__}: {_one_line(error)}")
+    if isinstance(error, TypeError) or type(error).__module__.partition(".")[0] not in ("scrapy", "twisted"):
+        return component_failure("a middleware", error)
+    return request_failure(error)
+
+
+def request_failure(error: Exception) -> FetchError:
     return FetchError(Outcome.UNREACHABLE, f"the request failed: {_one_line(error)}")
+
+
+def component_failure(component: str, error: Exception) -> FetchError:
+    """An error in one of the user's Scrapy components, as the failure of a page."""
+    return FetchError(Outcome.ERROR, f"{component} failed with {type(error).__name__}: {_one_line(error)}")
 
 
 def _timeout_failure(timeout: float) -> FetchError:

@@ -19,7 +19,7 @@ from twisted.web import http
 from twisted.web._newclient import HTTPClientParser
 
 from crawler.fetching import tls
-from crawler.fetching.failures import TIMED_OUT, HeadersTooLarge
+from crawler.fetching.failures import TIMED_OUT, HeadersTooLarge, request_failure
 from crawler.limits import MAX_HEADER_BYTES
 from crawler.outcomes import FetchError, Outcome
 
@@ -48,6 +48,8 @@ class LenientHandler(HTTP11DownloadHandler):
                 response = await super().download_request(request)
         except TimeoutError:
             raise DownloadTimeoutError from None
+        except ValueError as error:  # Twisted refuses some host names and headers
+            raise request_failure(error) from error
         if monotonic() - started > seconds - _CLOCK_ERROR_SECONDS and {"dataloss", "partial"} & set(response.flags):
             response.flags.append(TIMED_OUT)
         return response

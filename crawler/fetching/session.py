@@ -7,7 +7,7 @@ from typing import Any
 
 from scrapy import Request
 from scrapy.crawler import Crawler
-from scrapy.exceptions import IgnoreRequest
+from scrapy.exceptions import CloseSpider, IgnoreRequest
 from scrapy.http import Response
 
 from crawler.addresses import Seed, parse_seed
@@ -51,8 +51,8 @@ class SiteSession:
     ) -> None:
         self.crawler, self.options, self.backlog, self.seed = crawler, options, backlog, seed
         self.permits = permits  # the private hosts and ports that the user typed for this site
-        self.deadline = asyncio.timeout(None)  # of the walk
-        self.state: dict[object, Any] = {}  # what each middleware keeps for this site, under itself
+        self.deadline = asyncio.Timeout(None)  # of the walk
+        self.state: dict[object, Any] = {}  # what each middleware keeps for this site, with the middleware as key
         self.on_close: list[Callable[[], None]] = []
         self._hosts: dict[str, resolver.Host] = {}
         self._waits: set[asyncio.Timeout] = set()
@@ -90,6 +90,8 @@ class SiteSession:
         try:
             async with self.until_closed():
                 response = await self.crawler.engine.download_async(request)
+        except CloseSpider:
+            raise
         except Exception as error:
             raise download_failure(error, request) from None
         check_complete(response)

@@ -1,4 +1,4 @@
-"""The spider's middlewares. `SiteSpider.custom_settings` gives their order."""
+"""The spider's middlewares. `crawler.spider.COMPONENTS` gives their order."""
 
 from typing import Any, Self, cast
 

@@ -31,6 +31,11 @@ class CookiesMiddleware(SiteMiddleware):
     def process_request(self, request: Request) -> None:
         if request.meta.pop("has_jar_cookies", False):  # from before a redirect or a retry
             request.headers.pop(b"Cookie", None)
+        if request.meta.get("dont_merge_cookies"):
+            return
+        given = request.cookies
+        pairs = given.items() if isinstance(given, dict) else [(each["name"], each["value"]) for each in given]
+        self._keep([b"%s=%s; Path=/" % (_as_bytes(name), _as_bytes(value)) for name, value in pairs], request)
         jar = session_of(request, self.crawler).state.get(self)
         if jar is not None and b"Cookie" not in request.headers:
             jar.add_cookie_header(request)
@@ -38,8 +43,14 @@ class CookiesMiddleware(SiteMiddleware):
                 request.headers[b"Cookie"], request.meta["has_jar_cookies"] = unquote_to_bytes(escaped), True
 
     def process_response(self, request: Request, response: Response) -> Response:
+        if not request.meta.get("dont_merge_cookies"):
+            self._keep(response.headers.getlist(b"Set-Cookie"), request)
+        return response
+
+    def _keep(self, lines: list[bytes], request: Request) -> None:
+        """Put the cookies of these `Set-Cookie` lines in the site's jar."""
         escaped = []
-        for line in response.headers.getlist(b"Set-Cookie"):
+        for line in lines:
             pair, semicolon, attributes = line.partition(b";")
             # A browser drops the others too. Sent back, they would make the server refuse every later request.
             if len(pair) <= MAX_COOKIE_BYTES + len("=") and not _CONTROL_BYTE.search(pair):
@@ -47,4 +58,7 @@ class CookiesMiddleware(SiteMiddleware):
         if escaped:
             jar = session_of(request, self.crawler).state.setdefault(self, CookieJar())
             jar.extract_cookies(Response(request.url, headers={"Set-Cookie": escaped}), request)
-        return response
+
+
+def _as_bytes(value: object) -> bytes:
+    return value if isinstance(value, bytes) else str(value).encode()

@@ -44,14 +44,14 @@ class RunCounts:
     pages: int = 0  # stored since this process began
     older: int = 0  # sites whose archive is older than their stored summary
     narrower: int = 0  # sites whose stored crawl has given way to a smaller one, as the options asked
-    lost_rows: int = 0  # that a user's pipeline failed on
+    has_lost_output: bool = False  # whether a feed or a user's pipeline has failed to write rows
     has_damaged_archive: bool = False
     resumed: bool = False
     finished: bool = False
 
     @property
     def exit_status(self) -> int:
-        troubles = self.has_damaged_archive + self.lost_rows
+        troubles = self.has_damaged_archive + self.has_lost_output
         return exit_status(self.ok, self.sites + troubles) if self.finished else INTERRUPTED
 
     def warnings(self) -> Iterator[str]:

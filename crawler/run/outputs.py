@@ -11,6 +11,7 @@ from w3lib.url import file_uri_to_path
 
 from crawler.lists import ListError, Selection, read_list
 from crawler.lists.curlie import category_file
+from crawler.options import OptionError
 from crawler.overwriting import OutputError, refuse_inputs
 from crawler.sources.archives.files import is_archive
 from storage import StoreError
@@ -39,6 +40,7 @@ def check_scrapy_outputs(settings: "BaseSettings", targets: list[Path], db: str)
     from storage.store import Store, chosen_database  # most crawls never load SQLAlchemy in this process
 
     for output in outputs:
+        _check_writable(output)
         refuse_inputs(output, [chosen_database(db).removeprefix("sqlite:///")], "the database")
         check_output(output, None, targets)
     if existing := [output for output in outputs if output.is_file()]:
@@ -58,6 +60,13 @@ def check_output(output: Path, store: "Store | None", targets: Iterable[Path] = 
     refuse_inputs(output, [*lists, *filter(None, map(category_file, lists))], _A_LIST)
     if store and (store.lists.knows(str(output)) or _holds_stored_rows(output, store)):
         raise OutputError(output, _A_LIST)
+
+
+def _check_writable(output: Path) -> None:
+    """Scrapy makes the missing folders of a feed, but only once it has a row to write."""
+    nearest = next(path for path in (output, *output.absolute().parents) if path.exists())
+    if nearest.is_dir() == (nearest == output) or not os.access(nearest, os.W_OK):
+        raise OptionError(f"cannot write to {output}")
 
 
 def _is_database(path: Path) -> bool:

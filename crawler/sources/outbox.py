@@ -9,13 +9,14 @@ import asyncio
 from collections import deque
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
 from scrapy import Request
+from scrapy.exceptions import CloseSpider
 from scrapy.http import Response
 
-from crawler.fetching.failures import check_complete
+from crawler.fetching.failures import check_complete, component_failure
 from crawler.fetching.session import SiteSession
 from crawler.items import PageItem, PendingPage
 from crawler.outcomes import FetchError, Outcome
@@ -23,7 +24,18 @@ from crawler.outcomes import FetchError, Outcome
 Result = TypeVar("Result")
 Output = Request | PageItem
 
-_yielded: ContextVar[list[Output]] = ContextVar("yielded")  # by the callback that this task runs
+_FILTERED = FetchError(Outcome.DROPPED, "a spider middleware dropped it")
+
+
+@dataclass
+class _Callback:
+    """One call of a callback: the request that it answers, and what it has yielded."""
+
+    answered: "PendingRequest[Any] | None" = None
+    yielded: list[Output] = field(default_factory=list)
+
+
+_callback: ContextVar[_Callback] = ContextVar("callback")  # the one that this task runs
 
 
 @dataclass(eq=False)
@@ -50,17 +62,19 @@ class PendingRequest(Generic[Result]):
         if not self.result.done():
             self.result.set_exception(error)
 
-    def drop(self, reason: str) -> None:
-        self.fail(FetchError(Outcome.DROPPED, reason))
+    def drop(self, reason: str, outcome: Outcome = Outcome.DROPPED) -> None:
+        self.fail(FetchError(outcome, reason))
         self.outbox.forget(self)
 
 
 class Outbox:
+    """The requests and pages of one site that the spider has yet to yield."""
+
     def __init__(self, site: SiteSession, spider: Any, start_output: "asyncio.Queue[Any]") -> None:
         self.site, self._spider, self._start_output = site, spider, start_output
         self._waiting: deque[Output] = deque()
         self._sent: set[PendingRequest[Any]] = set()  # those whose callbacks are still to come
-        self._callbacks = 0  # that are yielding
+        self._yielding: set[PendingRequest[Any]] = set()  # those whose callbacks are running
         self._changed = asyncio.Event()
         self._is_closed = False
 
@@ -80,22 +94,25 @@ class Outbox:
     async def output_after(self, answered: PendingRequest[Any]) -> AsyncIterator[Output]:
         """What a callback yields. The last of a site's callbacks waits until the walk asks for more, or ends."""
         self._sent.discard(answered)
-        self._callbacks += 1
+        self._yielding.add(answered)
+        callback = _callback.get(_Callback())
+        callback.answered = answered
         try:
             while True:
                 while self._waiting:
-                    _yielded.get([]).append(output := self._take())
+                    callback.yielded.append(output := self._take())
                     yield output
-                if self._sent or self._callbacks > 1 or self._is_closed:
+                if self._sent or len(self._yielding) > 1 or self._is_closed:
                     return
                 self._changed.clear()
                 await self._changed.wait()
         finally:
-            self._callbacks -= 1
-            self._use_start_if_needed()
+            self.forget(answered)
 
-    def forget(self, dropped: PendingRequest[Any]) -> None:
-        self._sent.discard(dropped)
+    def forget(self, request: PendingRequest[Any]) -> None:
+        """No callback of this request will yield anything more."""
+        self._sent.discard(request)
+        self._yielding.discard(request)
         self._use_start_if_needed()
 
     def close(self) -> None:
@@ -106,7 +123,7 @@ class Outbox:
         self._use_start_if_needed()
 
     def _use_start_if_needed(self) -> None:
-        while self._waiting and not self._callbacks and (self._is_closed or not self._sent):
+        while self._waiting and not self._yielding and (self._is_closed or not self._sent):
             self._start_output.put_nowait(self._take())
 
     def _take(self) -> Output:
@@ -123,15 +140,28 @@ class DroppedOutputMiddleware:
         async for output in start:
             yield _passed(output)
 
-    async def process_spider_output(self, response: Response, result: AsyncIterator[Any]) -> AsyncIterator[Any]:
-        yielded: list[Output] = []
-        _yielded.set(yielded)
+    async def process_spider_output(self, response: Response | None, result: AsyncIterator[Any]) -> AsyncIterator[Any]:
+        _callback.set(callback := _Callback(response.meta.get("pending") if response else None))
+        failure = _FILTERED
         try:
             async for output in result:
-                yield _passed(output)
+                if (answered := callback.answered) and pending_of(output) is answered and not answered.result.done():
+                    callback.answered = None  # the response was not used, and this request asks for it again
+                    yield output
+                else:
+                    yield _passed(output)
+        except CloseSpider:
+            callback = _Callback()  # the run stops, and nothing counts as dropped
+            raise
+        except Exception as error:
+            failure = component_failure("the spider or its middleware", error)
+            raise
         finally:
-            for output in yielded:
-                drop_unless_passed(output)
+            for output in callback.yielded:
+                drop_unless_passed(output, failure)
+            if callback.answered:  # this changes nothing for a walk that has its result
+                unread = "its response did not reach SiteSpider.parse" if failure is _FILTERED else failure.reason
+                callback.answered.drop(unread, failure.outcome)
 
 
 def pending_of(output: object) -> PendingRequest[Any] | PendingPage | None:
@@ -140,12 +170,14 @@ def pending_of(output: object) -> PendingRequest[Any] | PendingPage | None:
     return output.page if isinstance(output, PageItem) else None
 
 
-def drop_unless_passed(output: object) -> None:
+def drop_unless_passed(output: object, failure: FetchError = _FILTERED) -> None:
     if (pending := pending_of(output)) and not pending.has_left_spider:
-        pending.drop("a spider middleware dropped it")
+        pending.drop(failure.reason, failure.outcome)
 
 
 def _passed(output: object) -> object:
     if pending := pending_of(output):
+        if pending.has_left_spider and isinstance(output, Request):
+            del output.meta["pending"]  # a further request with a copy of `meta` must not answer for the first
         pending.has_left_spider = True
     return output

@@ -117,9 +117,9 @@ def test_a_spider_middleware_and_the_stats(web, tmp_path, crawl):
 
 
 def test_the_manual_lists_the_middlewares_as_they_are():
-    from crawler.spider import SiteSpider
+    from crawler.spider import COMPONENTS
 
     table = SECTIONS["Change requests, and cache responses"]
-    for path, number in SiteSpider.custom_settings["DOWNLOADER_MIDDLEWARES_BASE"].items():
+    for path, number in COMPONENTS["DOWNLOADER_MIDDLEWARES_BASE"].items():
         name = path if path.startswith("crawler") else path.rpartition(".")[2]
         assert re.search(rf"^\| [\d, ]*{number}[\d, ]* \|.*`{name}`", table, re.M), path
