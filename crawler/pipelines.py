@@ -26,7 +26,7 @@ class _WorkerPipeline:
         async def run(pages: list[bytes]) -> Sequence[bytes | FetchError]:
             return await workers.map(step, pages)
 
-        self._batcher = Batcher(run, size=96, lanes=workers.size, linger=linger)
+        self._batcher = Batcher(run, size=96, concurrency=workers.size, linger=linger)
 
     async def run_step(self, page: bytes) -> bytes:
         result = await self._batcher.submit(page)

@@ -24,7 +24,7 @@ def may_be_html(content_type: str) -> bool:
 
 
 def is_html(content_type: str, body: bytes) -> bool:
-    """Trust the declared type, unless it is vague or the bytes plainly belie it."""
+    """Trust the declared type, unless it is vague or the first bytes plainly contradict it."""
     if not may_be_html(content_type) or body.startswith(_FILE_SIGNATURES):
         return False
     start = body[:2048]

@@ -41,7 +41,7 @@ def chosen_edition(page: Page) -> str:
             continue
         host, path, query = split_key(link.key)
         tag = edition(host if host != own_host else "", path, query)
-        if (tag or names_language_or_region(text)) and is_kin(host, own_host):
+        if (tag or names_language_or_region(text)) and is_related_host(host, own_host):
             choices.append(_Choice(link.url, tag or text, tag[:2] == "en" or names_english(text)))
         else:
             other_links += host == own_host and link.cost < LAST
@@ -63,6 +63,6 @@ def says_little(page: Page) -> bool:
     return True
 
 
-def is_kin(host: str, own_host: str) -> bool:
+def is_related_host(host: str, own_host: str) -> bool:
     """Whether a host is the site's own, a subdomain of it, or its name under another country's ending."""
     return host == own_host or host.endswith(f".{own_host}") or host.partition(".")[0] == own_host.partition(".")[0]

@@ -1,6 +1,6 @@
 """The translations that a home page offers, for a crawl that asks for a language."""
 
-from crawler.analysis.doorways import is_kin
+from crawler.analysis.doorways import is_related_host
 from crawler.walk.languages import edition, language_named, language_of_edition
 from crawler.walk.links import link_to
 from crawler.walk.scope import FRONT_PAGE
@@ -26,7 +26,7 @@ def editions_of(page: Page) -> dict[str, str]:
         tag = edition(host if host != own_host else "", path, query) or edition("", path.removeprefix(own_root), "")
         code = language_named(text) or language_of_edition(tag)
         # The switch on a department's page may lead to the whole university's translation.
-        if code and is_kin(host, own_host) and set(own_folders) <= set(path.split("/")):
+        if code and is_related_host(host, own_host) and set(own_folders) <= set(path.split("/")):
             offered.append((len(path), code, link.url))
     for _, code, url in sorted(offered):
         found.setdefault(code, url)
@@ -34,6 +34,6 @@ def editions_of(page: Page) -> dict[str, str]:
 
 
 def _folders(path: str) -> list[str]:
-    """The steps of a path that name no language, file or front page."""
+    """The segments of a path that name no language, file or front page."""
     steps = (step for step in path.split("/") if step and "." not in step)
     return [step for step in steps if not (edition("", f"/{step}", "") or FRONT_PAGE.fullmatch(step))]

@@ -18,7 +18,7 @@ _MOVE = re.compile(
     r"""(?<![\w.])(?:(?:window|document|top|self|parent)\.)*location(?:\.href)?"""
     r"""(?:\s*=|\.(?:replace|assign)\s*\()\s*(["'])([^"'\s]+)\1(?!\s*\+)"""
 )
-# Before a move, these make it depend on the visitor. A script that sets a cookie is a browser check.
+# Code with these before its redirect does not redirect every visitor. Setting a cookie marks a browser check.
 _CONDITION = re.compile(r"\b(?:if|switch|catch|cookie)\b|click|change|submit|\?\s|&&|\|\|")
 _FUNCTION = re.compile(r"\bfunction\b|=>")
 _FUNCTION_THAT_RUNS = re.compile(
@@ -65,12 +65,12 @@ def _is_always_reached(before: str) -> bool:
 
 
 def _is_in_comment(html: str, position: int) -> bool:
-    """As are the scripts for old browsers, in `<!--[if IE]>`."""
+    """Whether a script is inside an HTML comment, as those for old browsers are in `<!--[if IE]>`."""
     return html.rfind("<!--", 0, position) > html.rfind("-->", 0, position)
 
 
 def _by_frame(page: Page, html: str) -> str:
-    """Registrars forward a domain in this way, so that its name stays in the address bar."""
+    """The address of the frame that fills the page. Registrars forward a domain so, to keep its name in view."""
     framed = [url for frame in page.frames if (url := resolve(page.base, frame))]
     if len(framed) != 1 or host_of(framed[0]) == host_of(page.url) or _WIDGET.search(framed[0]):
         return ""

@@ -23,7 +23,7 @@ _WALLS = (Notice.GATE, Notice.PASSWORD, Notice.MAINTENANCE)
 
 
 def may_hide_a_site(home: Page, requested: str) -> bool:
-    """Whether a home page is a wall whose links may lead to the site's own pages.
+    """Whether a home page is a wall, such as a consent page, whose links may lead to the site's own pages.
 
     A wall that a redirect finds inside another host, such as a consent service, leads only to that host's pages.
     """

@@ -47,7 +47,7 @@ def is_current(analysis: bytes) -> bool:
 
 
 def is_reusable(analysis: bytes | None) -> bool:
-    """Whether a later crawl may reuse this for an unchanged page. Not if a pipeline would then edit it twice."""
+    """Whether a later crawl may reuse this analysis. One that a pipeline has edited would be edited twice."""
     return bool(analysis and analysis.startswith(_STAMP))
 
 

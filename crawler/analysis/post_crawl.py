@@ -25,7 +25,7 @@ _LOST_IN_PIPELINES = (Outcome.DROPPED, Outcome.ERROR)
 _DOCUMENT = re.compile(r"\.(?:pdf|docx?|xlsx?|pptx?|od[tsp]|rtf|epub)(?:$|[?&])", re.IGNORECASE)
 
 
-def conclude(walk: WalkResult, fetches: list[Fetch], language: str) -> CrawlResult:
+def summarize_walk(walk: WalkResult, fetches: list[Fetch], language: str) -> CrawlResult:
     by_url = {fetch.url: fetch for fetch in fetches}
     description = _description_of_shell(walk, by_url)
     walk, walked = _walked_pages(walk, by_url)
@@ -75,14 +75,14 @@ def _walked_pages(walk: WalkResult, by_url: dict[str, Fetch]) -> tuple[WalkResul
 
 
 def _description_of_shell(walk: WalkResult, by_url: dict[str, Fetch]) -> dict[str, Page]:
-    """What a home page that needs scripts says of itself, if anything, under its address."""
+    """The title and description of a home page that needs scripts, as a page by its address; else nothing."""
     shell = _page(by_url.get(walk.home)) if walk.outcome is Outcome.NEEDS_SCRIPTS else None
     described = shell and self_description(shell)
     return {walk.home: described} if described else {}
 
 
 def _error_pages(pages: dict[str, Page], missing: Page | None) -> set[str]:
-    """The pages that echo the site's answer to an address that cannot exist."""
+    """The soft 404s: pages that repeat the site's answer to an address that cannot exist."""
     if missing is None:
         return set()
     # Unknown addresses may lead to the home page, or to another that the site links to. Those are real.

@@ -74,5 +74,5 @@ def _addresses(text: str, prefix: str, kind: str) -> Iterator[str]:
 
 
 def unescaped(text: str) -> str:
-    """`html.unescape` alone would also take the `&copy` of `?a=1&copy=2`."""
+    """Decode whole entities only. `html.unescape` alone would also decode the `&copy` of `?a=1&copy=2`."""
     return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)

@@ -14,7 +14,7 @@ PRELOADED = ("crawler.analysis.parsing", "extraction.pages.classify", "crawler.a
 
 
 def load_models() -> None:
-    """What the first page and the first summary would otherwise wait for."""
+    """Load the models now, so that the first page and the first summary do not wait for them."""
     from extraction.pages.model.classifier import load_classifier
     from extraction.text.language import load_language
 
@@ -49,6 +49,6 @@ def class_narrative(pages: list[bytes]) -> list[bytes]:
 
 
 def summarize_site(walk: WalkResult, fetches: list[Fetch], language: str) -> CrawlResult:
-    from crawler.analysis.post_crawl import conclude
+    from crawler.analysis.post_crawl import summarize_walk
 
-    return conclude(walk, fetches, language)
+    return summarize_walk(walk, fetches, language)

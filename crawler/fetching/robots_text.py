@@ -77,6 +77,6 @@ def _under(agents: set[str], record: str) -> str:
 
 
 def _spellings(pattern: str) -> set[str]:
-    """In a query, `/` and `%2F` are the same (RFC 9309, 2.2.2). Protego tells them apart."""
+    """A rule's spellings with `/` and `%2F` in its query, which RFC 9309 (2.2.2) equates and Protego does not."""
     path, mark, query = pattern.partition("?")
     return {pattern, path + mark + query.replace("/", "%2F"), path + mark + re.sub("%2[Ff]", "/", query)}

@@ -105,7 +105,7 @@ class SiteSession:
         return self._hosts[name]
 
     def extend_deadline(self, seconds: float) -> None:
-        """Time spent behind other sites does not count against this one."""
+        """Add time that the site spent waiting for other sites to its time limit."""
         if seconds > _NOTICEABLE_SECONDS and (when := self.deadline.when()) and not self.deadline.expired():
             self.deadline.reschedule(when + seconds)
 

@@ -31,7 +31,10 @@ def _bundle_path() -> str:
 
 @cache
 def _trusted() -> dict[bytes, crypto.X509]:
-    """By fingerprint. Twisted would read the system's file for each connection, and find none on Windows or macOS."""
+    """The trusted certificates, by fingerprint.
+
+    Twisted would read the system's file for each connection, and find none on Windows or macOS.
+    """
     bundle = Path(_bundle_path()).read_bytes()
     roots = [crypto.load_certificate(crypto.FILETYPE_PEM, pem + _PEM_END) for pem in bundle.split(_PEM_END)[:-1]]
     return {root.digest("sha256"): root for root in roots}
@@ -69,7 +72,7 @@ async def served_certificate(host: str, port: int, address: str, proxy: Proxy | 
 
 
 async def _open_tunnel(reader: asyncio.StreamReader, writer: asyncio.StreamWriter, proxy: Proxy, target: str) -> None:
-    """If the proxy refuses, the handshake that follows fails."""
+    """Send CONNECT to the proxy. If it refuses, the TLS handshake that follows fails."""
     if proxy.url.startswith("https:"):
         await writer.start_tls(
             ssl.create_default_context(cafile=_bundle_path()), server_hostname=host_and_port(proxy.url)[0]

@@ -59,7 +59,7 @@ class BodyMiddleware(SiteMiddleware):
             kept = {name: getattr(response, name) for name in Response.attributes if name != "body"}
             response = kind(body=content, **kept)
         if response.status == 206 and completeness is Completeness.WHOLE:
-            response.headers.pop(b"Content-Range", None)  # it counts compressed bytes, and would mislead from a cache
+            response.headers.pop(b"Content-Range", None)  # it counts the bytes as they were compressed
             response.status = 200
         response.flags.append(completeness)
         return response

@@ -52,7 +52,7 @@ class CookiesMiddleware(SiteMiddleware):
         escaped = []
         for line in lines:
             pair, semicolon, attributes = line.partition(b";")
-            # A browser drops the others too. Sent back, they would make the server refuse every later request.
+            # A browser drops overlong and malformed cookies too, as the server would refuse every request with them.
             if len(pair) <= MAX_COOKIE_BYTES + len("=") and not _CONTROL_BYTE.search(pair):
                 escaped.append(quote(pair.replace(b"%", b"%25") + semicolon + attributes, safe=_ASCII))
         if escaped:

@@ -24,9 +24,9 @@ from crawler.outcomes import FetchError, Outcome
 class HostPace:
     """The pace of one host, which all sites on it share."""
 
-    def __init__(self, options: Options, server: asyncio.Semaphore, everywhere: asyncio.Semaphore) -> None:
+    def __init__(self, options: Options, server: asyncio.Semaphore, total: asyncio.Semaphore) -> None:
         self.delay = options.delay
-        self._host, self._server, self._everywhere = asyncio.Semaphore(options.per_host), server, everywhere
+        self._host, self._server, self._total = asyncio.Semaphore(options.per_host), server, total
         self._head_of_queue = asyncio.Lock()
         self._last_start = self._paused_until = float("-inf")
 
@@ -50,11 +50,11 @@ class HostPace:
         return self._last_start - ready
 
     def release(self) -> None:
-        for semaphore in (self._host, self._server, self._everywhere):
+        for semaphore in (self._host, self._server, self._total):
             semaphore.release()
 
-    def outlive_site(self) -> None:
-        """Stay in memory until the wait is over, for the sake of the next site on this host."""
+    def keep_until_idle(self) -> None:
+        """Keep this object alive until its wait is over, so that the next site on this host waits too."""
         if (wait := self.seconds_to_wait()) > 0:
             asyncio.get_running_loop().call_later(min(wait, MAX_WAIT_SECONDS), lambda: self)
 
@@ -65,14 +65,14 @@ class HostPace:
             await backlog.has_room.wait()
             await self._server.acquire()
             try:
-                await self._everywhere.acquire()
+                await self._total.acquire()
             except asyncio.CancelledError:
                 self._server.release()
                 raise
             if self.seconds_to_wait() <= 0:
                 return
             self._server.release()  # the host has asked for a pause meanwhile
-            self._everywhere.release()
+            self._total.release()
 
 
 class PaceMiddleware(SiteMiddleware):
@@ -82,7 +82,7 @@ class PaceMiddleware(SiteMiddleware):
         super().__init__(crawler)
         self._hosts: WeakValueDictionary[tuple[str, int], HostPace] = WeakValueDictionary()
         self._servers: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
-        self._everywhere: asyncio.Semaphore | None = None
+        self._total: asyncio.Semaphore | None = None
         self._in_flight: dict[Request, HostPace] = {}
         self._may_ask_to_wait = REDIRECT_STATUSES | set(map(int, crawler.settings.getlist("RETRY_HTTP_CODES")))
 
@@ -124,12 +124,12 @@ class PaceMiddleware(SiteMiddleware):
         address = min((await site.host(name)).addresses, default=name)
         key = without_www(name), 0 if port in (80, 443) else port
         if (pace := self._hosts.get(key)) is None:
-            self._everywhere = self._everywhere or asyncio.Semaphore(options.max_in_flight)
+            self._total = self._total or asyncio.Semaphore(options.max_in_flight)
             server = self._servers.setdefault(address, asyncio.Semaphore(max(options.per_server, options.per_host)))
-            pace = self._hosts[key] = HostPace(options, server, self._everywhere)
+            pace = self._hosts[key] = HostPace(options, server, self._total)
         if pace not in _refusals(site, self):
             _refusals(site, self)[pace] = ""
-            site.on_close.append(pace.outlive_site)
+            site.on_close.append(pace.keep_until_idle)
         return pace
 
 

@@ -38,7 +38,7 @@ class HttpProxyMiddleware(httpproxy.HttpProxyMiddleware):
         if "proxy" in meta:
             super().process_request(request)
         if is_ours:
-            meta["environment_proxy"] = meta["proxy"]  # which has lost its password by now
+            meta["environment_proxy"] = meta["proxy"]  # Scrapy has moved its password to a header by now
 
     def process_exception(self, request: Request, exception: Exception) -> None:
         failure = download_failure(exception, request)

@@ -29,7 +29,7 @@ class RetryMiddleware(retry.RetryMiddleware):
         is_doubtful = completeness is Completeness.UNCONFIRMED and not request.meta.get("retry_times")
         if (is_cut or is_doubtful) and (again := await self._try_again(request, completeness)):
             again.meta["earlier_response"] = response
-            again.meta.pop("dont_cache", None)  # which was meant for the incomplete answer
+            again.meta.pop("dont_cache", None)  # it was set for the incomplete answer only
             return again
         return response
 

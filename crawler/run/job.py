@@ -130,7 +130,7 @@ class Job:
         self._warn: Warn = logger.warning
         self._emitted = bytearray()  # by site number, 1 for a site whose rows were emitted as it ended
         self._database, self.workers = shared or Helpers.start(options.workers)
-        self._saving = Batcher(self._save_batch, size=96, lanes=2, linger=0.005)
+        self._saving = Batcher(self._save_batch, size=96, concurrency=2, linger=0.005)
 
     @classmethod
     def from_arguments(cls, arguments: Mapping[str, Any]) -> Self:

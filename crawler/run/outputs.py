@@ -77,7 +77,7 @@ def _is_database(path: Path) -> bool:
 
 
 def _holds_stored_rows(path: Path, store: "Store") -> bool:
-    """As a list does that was piped in, or has been moved. An earlier export has further columns."""
+    """Whether the file is a known list under another path. An export has further columns, so it does not match."""
     found = []
     with suppress(ListError):
         for entry in read_list(path, Selection(limit=ROWS_COMPARED), lambda _: None) if path.is_file() else ():

@@ -18,18 +18,18 @@ from crawler.walk.urls import page_key
 from storage.packing import MARKS, unpack_paragraphs
 from storage.records import Coverage, CrawlResult, Shrinkage, StoredCrawl
 
-REMNANT_SHARE = 0.2  # of the stored crawl's pages, or of its different words
+REMNANT_SHARE = 0.2  # a crawl with this share of the stored pages or different words, or less, is only a remnant
 REMNANT_PAGES = 10  # more pages than this are a site, however large it was
 NOTICE_PAGES = 2  # a notice may have a second page, such as its log-in form
 SHORT_NOTICE_PAGES = 5  # a short one may stand beside the site's legal pages
-NOTICE_WORDS = 50  # different ones
+NOTICE_WORDS = 50  # a page with fewer different words than this may be a notice
 OWN_CHARACTERS = 80  # a page with less text of its own has only a heading beside the text that it shares
-OWN_WORDS = 8  # the same as different words a page, over a whole site
+OWN_WORDS = 8  # the same limit in different words a page, averaged over a site
 CHARACTERS_COUNTED = 2000  # of a page's main text, so that one long page cannot outweigh the rest
 WORDS_COUNTED = 2000  # of a site; the remnant of a larger one is no larger
-CONFIRMED_AFTER = timedelta(hours=12)  # and on a later date
+CONFIRMED_AFTER = timedelta(hours=12)  # a shrunk site is stored if it is still small this much later, on a later date
 
-# What it tells the user, for each way in which a page can be there and yet unreadable.
+# The start of the reason that the user is given, for each way in which a page can exist and yet be unreadable.
 _CAUSES: dict[Outcome, str] = {
     Outcome.BLOCKED: "it now refuses",
     Outcome.RATE_LIMITED: "a limit on requests now keeps back",

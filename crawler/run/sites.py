@@ -125,7 +125,7 @@ class SiteCrawler:
 
 
 def _attempts(walk: WalkResult) -> Iterator[WalkResult]:
-    """Ever fewer pages to try in turn, since one page or the site's size may be what breaks the summary."""
+    """The walk, and then ever fewer of its pages, since one page or the site's size may break the summary."""
     yield walk
     yield walk  # its worker may have been killed from outside
     count = len(walk.pages)

@@ -36,7 +36,7 @@ def parse_address(text: str) -> Seed:
 
 
 class Targets:
-    """Knows, beside the rows to store, what must not be stored: logins, and which addresses the user typed."""
+    """Lists a run's rows. It keeps in memory what must not be stored: logins, and which addresses were typed."""
 
     def __init__(self, targets: Sequence[Target], options: Options) -> None:
         self._targets = targets
@@ -64,7 +64,7 @@ class Targets:
         return [target for target in self._targets if isinstance(target, Path)]
 
     def run_key(self, options: Options) -> str:
-        """Equal for the same command, which resumes its unfinished run."""
+        """The key under which the same command finds its unfinished run."""
         names = [target.address if isinstance(target, Seed) else str(target.absolute()) for target in self._targets]
         return hashlib.sha256(repr((names, self._selection, options.choices())).encode()).hexdigest()
 
@@ -151,6 +151,6 @@ class Targets:
 
 
 def _file_of(target: Path) -> str:
-    """What tells a list from others of its name. A pipe has nothing of the kind."""
+    """A list's full path, which tells it from others of its name; "" for a pipe."""
     path = with_home(target)
     return str(path.resolve()) if str(target) != "-" and os.path.isfile(path) else ""  # noqa: PTH113

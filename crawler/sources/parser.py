@@ -20,11 +20,11 @@ class PageParser:
         self._workers, self._backlog = workers, backlog
         self._pages_parsed = 0
         self._next_in = asyncio.Lock()
-        self._batcher = Batcher(self._parse_batch, size=32, lanes=workers.size + 1, linger=0.003)
+        self._batcher = Batcher(self._parse_batch, size=32, concurrency=workers.size + 1, linger=0.003)
         self.large_sitemaps = asyncio.Semaphore(LARGE_SITEMAPS_AT_A_TIME)
 
     async def wait_for_room(self) -> None:
-        """For pages that no pace holds back. They go in one at a time, so each sees the backlog of those before."""
+        """Wait until the backlog has room. Pages from archives call this one at a time, as no delay slows them."""
         async with self._next_in:
             await self._backlog.has_room.wait()
 

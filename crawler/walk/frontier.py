@@ -29,7 +29,7 @@ class Candidate(NamedTuple):
     url: str
     key: str
     depth: int = 0
-    series: int = 0  # how many links in a row have only counted onward to get here
+    series: int = 0  # how many links in a row, on the way here, only changed a date or a number
     is_unlinked: bool = False  # known only from a sitemap
 
 
@@ -64,7 +64,7 @@ class Frontier:
             if cost >= costs.get(key, float("inf")) or not self._scope.admits(url, key):
                 continue
             is_part = link.cost == FIRST
-            series = source.series + 1 if _counts_on(source.key, key) else 0
+            series = source.series + 1 if _is_next_in_series(source.key, key) else 0
             if (too_deep and not is_part) or series > MAX_SERIES:
                 continue
             costs[key] = cost
@@ -79,7 +79,7 @@ class Frontier:
     def take(self, most: int, *, with_low_priority: bool = True) -> list[Candidate]:
         """Remove and return the best candidates. Legal pages and the like wait, unless `with_low_priority` is set."""
         taken: list[Candidate] = []
-        while len(taken) < most and self._settle() and (with_low_priority or self._heap[0][0] < COMES_LAST):
+        while len(taken) < most and self._rerank_top() and (with_low_priority or self._heap[0][0] < COMES_LAST):
             candidate = heapq.heappop(self._heap)[-1]
             self.close(candidate.key)
             self._taken_from.update(self._sections(candidate.key))
@@ -94,9 +94,9 @@ class Frontier:
         self._forget([entry for entry in self._heap if entry[-1].is_unlinked])
 
     def __bool__(self) -> bool:
-        return self._settle()
+        return self._rerank_top()
 
-    def _settle(self) -> bool:
+    def _rerank_top(self) -> bool:
         """Bring the best candidate to the top. Its rank is recomputed, as ranks rise when their section is visited."""
         while self._heap:
             rank, order, cost, candidate = self._heap[0]
@@ -137,6 +137,6 @@ class Frontier:
         self._heap = sorted(entry for entry in self._heap if self._costs.get(entry[-1].key) == entry[-2])
 
 
-def _counts_on(source: str, key: str) -> bool:
+def _is_next_in_series(source: str, key: str) -> bool:
     """Whether a link only steps a calendar or a counter, which could go on for ever."""
     return bool(_COUNTING.search(key)) and _NUMBERS.sub("", source) == _NUMBERS.sub("", key)

@@ -77,7 +77,7 @@ def _onward(home: Visit, language: str) -> str:
 
 async def _first_answer(attempts: Sequence[str], source: Source, failures: dict[str, Visit]) -> tuple[str, Visit]:
     """The first address that works. Those that do not are added to `failures`."""
-    strays: dict[str, Visit] = {}
+    offsite: dict[str, Visit] = {}
     for attempt in attempts:
         url = follow(attempt, attempt)
         if url is None:
@@ -86,15 +86,15 @@ async def _first_answer(attempts: Sequence[str], source: Source, failures: dict[
         if visit.outcome in _WORTH_ANOTHER_TRY:
             failures[url] = visit
         elif _is_guess(attempt, attempts[0]) and host_of(visit.refresh or visit.url) != host_of(url):
-            strays[url] = visit
+            offsite[url] = visit
         else:
             return url, visit
     if folder := await _folder_of_gone_page(failures, source):
         return folder
     # A platform sends names that it does not know to its own front page. So a guessed name may lead to another
     # site only if there is no answer under this one.
-    if strays and not any(visit.outcome in _POOR_ANSWERS for visit in failures.values()):
-        return next(iter(strays.items()))
+    if offsite and not any(visit.outcome in _POOR_ANSWERS for visit in failures.values()):
+        return next(iter(offsite.items()))
     return min(failures.items(), key=lambda failure: _WORTH_ANOTHER_TRY.index(failure[1].outcome))  # the most telling
 
 

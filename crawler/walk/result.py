@@ -21,7 +21,7 @@ class WalkResult(Struct):
     stop: str = ""  # why the walk ended with links still to follow
     stopped_by: str = ""  # the option whose budget was spent, or `FAILURES`
     cut_off: Outcome | None = None  # the trouble that ended the walk, if any did
-    rechecked: dict[str, Outcome] = {}  # stored addresses that nothing links to any more, or else a made-up one
+    rechecked: dict[str, Outcome] = {}  # stored addresses that nothing links to now, or a made-up one, asked for again
     redirected_out: dict[str, str] = {}  # addresses that redirect out of the site; equal values mean one target
     archived_at: datetime | None = None  # when the pages were captured, if they come from an archive
     notes: list[str] = []

@@ -49,7 +49,7 @@ class Scope:
             return self
         origin, target = split_origin(url)
         segments = target.partition("?")[0].strip("/").split("/")
-        # `/en/home` is the front door of a whole host, where `/people/ada` is one part of it.
+        # `/en/home` is the home page of a whole host, whereas `/people/ada` is one part of it.
         if all(FRONT_PAGE.fullmatch(segment) or edition("", f"/{segment}", "") for segment in segments):
             return Scope(f"{origin}/", self._options)
         return Scope(url, self._options)

@@ -1,4 +1,4 @@
-"""Helper processes as the event loop uses them."""
+"""A pool of helper processes that the event loop can await."""
 
 import asyncio
 import logging

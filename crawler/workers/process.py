@@ -97,7 +97,7 @@ def _serve(parent: int, modules: list[str]) -> None:
     with suppress(EOFError, BrokenPipeError):
         for calls in count(1):
             _send(replies, _answer(_receive(sys.stdin.buffer), nowhere))
-            # Between calls, little is left for the collector to look through.
+            # Garbage is collected between calls, when few objects are alive and it is quick.
             gc.collect(0 if calls % _CALLS_TO_A_FULL_COLLECTION else 2)
     os._exit(0)
 

@@ -66,7 +66,7 @@ def test_work_is_batched_and_each_caller_gets_its_own_result():
         return [2 * number for number in numbers]
 
     async def submit_all():
-        batcher = Batcher(double, size=4, lanes=2, linger=0)
+        batcher = Batcher(double, size=4, concurrency=2, linger=0)
         return await asyncio.gather(*map(batcher.submit, range(10)))
 
     assert asyncio.run(submit_all()) == list(range(0, 20, 2))

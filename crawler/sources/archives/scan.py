@@ -1,4 +1,4 @@
-"""All the sound records of a WARC file, whatever lies between them."""
+"""Reading all the intact records of a WARC file, and skipping the damaged ones."""
 
 import io
 import re

@@ -40,7 +40,7 @@ class Browser(ScrapyPlaywrightDownloadHandler):
     """It is not registered in DOWNLOAD_HANDLERS: every crawl would load it, and it would do its own fetching."""
 
     def __init__(self, crawler: Crawler, options: Options) -> None:
-        # The handler starts at the signal of the engine, which has long passed. So it gets signals of its own.
+        # The handler waits for `engine_started`, which was sent long ago, so it gets a signal manager of its own.
         crawler = copy(crawler)
         self._signals = crawler.signals = SignalManager(crawler)
         super().__init__(crawler)
@@ -88,7 +88,7 @@ class Browser(ScrapyPlaywrightDownloadHandler):
         try:
             return await tab.result(loading)
         except (PlaywrightError, FetchError) as error:
-            await self._close_context(name)  # by the end of which a lost browser is known to be so
+            await self._close_context(name)  # by then it is known whether the browser has died
             if self.is_lost:
                 raise BrowserLost(Outcome.ERROR, "the browser crashed") from None
             raise error if isinstance(error, FetchError) else FetchError(Outcome.ERROR, _first_line(error)) from None

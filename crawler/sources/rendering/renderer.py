@@ -35,7 +35,7 @@ class Renderer:
             try:
                 return await (await self._running()).render(url, relay)
             except BrowserLost:
-                # Another page may have been the cause. Second tries take turns, so it cannot be so again.
+                # Another page may have crashed the browser, so second tries run one at a time.
                 async with self._alone:
                     return await (await self._running()).render(url, relay)
         finally:

@@ -1,6 +1,6 @@
 """Chromium for a crawl that runs as root, where it has no sandbox: a script starts it as `nobody` instead.
 
-Run as a program, this module is that script's work. Playwright has no option for the user.
+That script runs this module. Playwright has no option for the user.
 """
 
 import os
