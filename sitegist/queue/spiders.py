@@ -13,7 +13,7 @@ from crawler.overwriting import OutputError
 from crawler.run import store_calls
 from crawler.run.job import CrawlsSites, Helpers, Job
 from crawler.run.targets import Targets
-from crawler.spider import SiteSpider
+from crawler.spider import SiteSpider, StartError
 from sitegist.logins import LoginsMissingError
 from sitegist.queue.records import SiteTask
 from storage.records import CrawlResult, WaitingSite
@@ -58,8 +58,15 @@ class QueuedJob(Job):
         try:
             await self.ended.wait()
         finally:
+            if not (self.ended.is_set() or self.failure):
+                self.failure = WorkerSetupError("Scrapy has closed the spider, as a setting or a component asked.")
             self.end()
             sites.close()
+
+    def on_spider_done(self, crawl: asyncio.Task[None]) -> None:
+        if not crawl.cancelled() and (error := crawl.exception()):
+            self.failure = WorkerSetupError(f"Cannot start the spider: {error!r}")
+        self.end()
 
     def end(self) -> None:
         self.ended.set()
@@ -79,6 +86,8 @@ class QueuedJob(Job):
             self.crawls.discard(crawl)
             self.targets.open.pop(task.site, None)
         if crawl.cancelled() or not crawl.result():
+            if isinstance(self.failure, StartError):
+                raise WorkerSetupError(self.failure)
             raise self.failure or RuntimeError("the spider ended early")
 
     async def _crawl(self, site: WaitingSite) -> bool:
@@ -126,5 +135,5 @@ class SpiderPool:
         except (LoginsMissingError, OptionError, OutputError) as error:
             what = "use the proxy" if isinstance(error, LoginsMissingError) else "crawl as the queue asks"
             raise WorkerSetupError(f"Cannot {what}: {error}") from None
-        self._process.crawl(SiteSpider, job).add_done_callback(lambda _: job.end())
+        self._process.crawl(SiteSpider, job).add_done_callback(job.on_spider_done)
         return job

@@ -41,7 +41,13 @@ def _run_reactor(store: Store, queue: Queue, db: str, helpers: Helpers, settings
         logging.getLogger(name).setLevel(logging.CRITICAL)
     loop = asyncio.get_event_loop()
     working = loop.create_task(_consume(store, queue, SpiderPool(process, db, helpers, settings.open_sites), settings))
-    working.add_done_callback(lambda _: cast(Any, reactor).stop())
+
+    async def finish() -> None:
+        await asyncio.wait([working])
+        await process.join()  # the spiders' pipelines and feeds may still be writing
+        cast(Any, reactor).stop()
+
+    finishing = loop.create_task(finish())
 
     def stop() -> None:
         if not working.cancelling():  # a second cancellation would keep it from handing its sites back
@@ -51,6 +57,7 @@ def _run_reactor(store: Store, queue: Queue, db: str, helpers: Helpers, settings
         signal.signal(number, lambda *_: loop.is_closed() or loop.call_soon_threadsafe(stop))
     logger.info("Working on %s, with up to %d sites open.", store.database.name, settings.open_sites)
     process.start(stop_after_crawl=False, install_signal_handlers=False)
+    finishing.result()
     if working.cancelled():
         logger.info("Stopped. Other workers carry on with any sites that were open.")
     else:
