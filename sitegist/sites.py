@@ -41,7 +41,7 @@ def summarize(url: str, *, db: str | os.PathLike[str] | None = None, **options: 
         finally:
             helper.stop()
     if row.status != OK:
-        raise SiteError(row.url, row.status, row.reason)
+        raise SiteError(row.url, row.status, row.reason or "a Scrapy setting or component stopped its crawl")
     return row
 
 

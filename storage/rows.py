@@ -79,6 +79,15 @@ class Rows:
             raise UnknownSiteError(f"{len(distinct)} sites have the id {name}. Give the address instead: {choices}")
         return rows[-1]
 
+    def sites_named(self, letters: str, where: Filter, limit: int) -> list[int]:
+        """Sites whose id or address contains these lower-case letters, when hyphens and dots are left out."""
+        name = func.lower(entries.c.id + "/" + entries.c.url)
+        bare = func.replace(func.replace(name, "-", ""), ".", "", type_=SafeText)
+        query = select(sites.c.id).select_from(LISTED_SITES).where(bare.contains(letters, autoescape=True))
+        query = query.where(sites.c.summary != "", *conditions(self._database, where))
+        with self._database.read() as connection:
+            return list(connection.scalars(query.order_by(func.length(entries.c.url), sites.c.id).limit(limit)))
+
     def remove_unusable(self, row: Row) -> None:
         """Delete a row whose address is unusable, and which therefore has no site to remove."""
         with self._database.write() as connection:

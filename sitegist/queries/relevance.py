@@ -3,6 +3,7 @@
 No feature depends on the kind of database, so SQLite and PostgreSQL give the same scores.
 """
 
+import re
 from collections.abc import Collection, Sequence
 from functools import cache
 from itertools import combinations
@@ -25,6 +26,8 @@ RANK_DISCOUNT = 0.01  # of a word's likeness, for each place that its phrase sta
 TOPIC_PULL = 0.5  # the weight of the query's topics, beside 1 for its words, when candidates are chosen
 MIN_BEGINNING = 6  # letters
 _HIGHEST_ZIPF = 7.5
+_NAME_WORDS = 12
+_HOST = re.compile(r"\s*(?:https?://)?(?:www\.)?([\w.-]+)\.[a-z]{2,}(?:[/:]\S*)?\s*$", re.IGNORECASE)  # in an address
 # Letters that Unicode does not treat as a plain letter with an accent.
 _AS_TYPED = str.maketrans({"ł": "l", "ø": "o", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"})
 
@@ -52,7 +55,8 @@ class Query:
         self._word_vectors = unit_vectors(vectors)
         weights = rarity(zipf) * np.linalg.norm(vectors, axis=1) * (_HIGHEST_ZIPF - zipf).clip(0.1)
         self._word_weights = weights / (weights.sum() or 1)
-        self._letters = "".join(_plain_words(text))
+        host = _HOST.match(text)
+        self.letters = "".join(_plain_words(host[1] if host else text))
 
     def features(self, rows: Sequence[Row], vectors: Floats, with_words: Collection[int]) -> Floats:
         """A row of features for each site. `with_words` are all the sites whose text has every word of the query."""
@@ -62,7 +66,7 @@ class Query:
                 vectors @ self.vector,
                 self._model.site_topics.profiles(vectors) @ self._topics,
                 [self._word_weights @ self._nearest_words(row) for row in rows],
-                [self.is_in(row.phrases[0].phrase) for row in rows],  # which is often the site's name
+                [any(map(self.is_in, _names(row))) for row in rows],
                 has_words,
                 has_words / max(1, len(with_words)),
                 np.full(len(rows), np.log(len(self._word_vectors))),
@@ -71,10 +75,10 @@ class Query:
 
     def is_in(self, name: str) -> bool:
         """Whether the query is some words of a name, however they are spaced, or a long enough beginning of some."""
-        words = _plain_words(name)
+        words = _plain_words(name)[:_NAME_WORDS]
         runs = ["".join(words[start:end]) for start, end in combinations(range(len(words) + 1), 2)]
-        is_long = len(self._letters) >= MIN_BEGINNING
-        return self._letters in runs or (is_long and any(run.startswith(self._letters) for run in runs))
+        is_long = len(self.letters) >= MIN_BEGINNING
+        return self.letters in runs or (is_long and any(run.startswith(self.letters) for run in runs))
 
     def _nearest_words(self, row: Row) -> Floats:
         """For each word of the query, its likeness to the nearest word of the site's phrases."""
@@ -85,6 +89,12 @@ class Query:
         likeness = self._word_vectors @ unit_vectors(table.vectors(list(ranks))).T
         nearest: Floats = (likeness * (1 - RANK_DISCOUNT * np.array(list(ranks.values())))).max(axis=1)
         return nearest
+
+
+def _names(row: Row) -> list[str]:
+    """What may hold the site's name: its first phrase, its host without the ending, and its id."""
+    host = _HOST.match(row.url)
+    return [row.phrases[0].phrase, host[1] if host else "", row.id if row.id != row.url else ""]
 
 
 def _plain_words(text: str) -> list[str]:

@@ -10,7 +10,7 @@ import numpy as np
 
 from extraction.arrays import Floats
 from extraction.meaning.vectors import embed, unpack_vectors
-from sitegist.queries.relevance import Query, RelevanceModel, load_model
+from sitegist.queries.relevance import MIN_BEGINNING, Query, RelevanceModel, load_model
 from storage.phrase_lists import SEPARATOR
 from storage.records import Filter, Row
 from storage.search import query as by_words
@@ -18,7 +18,7 @@ from storage.search.query import Match, snippet_of, word_scores
 from storage.search.terms import quoted_terms, terms_of
 from storage.store import Store
 
-CANDIDATES = 60  # from each of the two sources, unless more results are asked for
+CANDIDATES = 60  # from each source, unless more results are asked for
 MIN_NEARNESS = 0.1
 MIN_BEST = 0.25  # unless one site is this likely to answer the query, nothing does
 MIN_RELEVANCE = 0.02  # of a site that is listed
@@ -60,7 +60,7 @@ def search(store: Store, text: str, where: Filter, limit: int) -> Results:
 
 
 def candidates(store: Store, text: str, where: Filter, limit: int, model: RelevanceModel) -> Candidates:
-    """The best sites by words and the nearest by meaning, among those that have the query's quoted phrases."""
+    """The best sites by words, by meaning and by name, among those that have the query's quoted phrases."""
     query, count = Query(text, model), max(limit, CANDIDATES)
     scores = word_scores(store.database, terms_of(text), where, None)
     packed = {site: vector or b"" for site, vector, _ in store.overview.vectors(where)}
@@ -68,7 +68,8 @@ def candidates(store: Store, text: str, where: Filter, limit: int, model: Releva
         packed = {site: packed[site] for site in word_scores(store.database, quoted, where, None) if site in packed}
     sites, nearness = list(packed), unpack_vectors(list(packed.values())) @ query.direction
     nearest = (sites[i] for i in np.argsort(-nearness, kind="stable")[:count].tolist() if nearness[i] >= MIN_NEARNESS)
-    chosen = sorted({*islice(scores, count), *nearest} & packed.keys())
+    named = store.rows.sites_named(query.letters, where, count) if len(query.letters) >= MIN_BEGINNING else []
+    chosen = sorted({*islice(scores, count), *nearest, *named} & packed.keys())
     found = store.rows.of_sites(chosen, where)
     rows = {site: found[site] for site in chosen if site in found and found[site].phrases}
     return Candidates(query, list(rows.values()), unpack_vectors([packed[site] for site in rows]), scores)

@@ -93,7 +93,7 @@ def test_an_unknown_topic_is_named(sitegist, name):
 
 
 def test_sites_are_found_by_meaning_across_languages(sitegist):
-    for query in ("toothache", "dentista", "стоматолог"):
+    for query in ("toothache", "dentista", "歯医者"):
         assert set(ids(sitegist.json("search", query))[:2]) == {"dentist", "zahnarzt"}
     assert ids(sitegist.json("search", "accommodation"))[0] == "hotel"
     assert ids(sitegist.json("search", "dentista", "--language", "de")) == ["zahnarzt"]
@@ -116,6 +116,9 @@ def test_a_sites_name_is_found_as_people_type_it_but_not_by_a_few_of_its_letters
     renamed = replace(summary, lists={"gist": [Phrase("Biały Modrzew", 1, 1), *summary.lists["gist"][1:]]})
     crawl(store, "bialy.example", CrawlResult(OK, summary=renamed), id="renamed")
     assert ids(sitegist.json("search", "Biały Modrzew")) == ["renamed"]
+    crawl(store, "www.quiet-larches.example", results["hotel"], id="1207")
+    assert ids(sitegist.json("search", "Quiet Larches"))[0] == "1207"
+    assert ids(sitegist.json("search", "https://quiet-larches.example/"))[0] == "1207"
     assert [Query(text, load_model()).is_in("Biały Modrzew") for text in ("bialymodrzew", "bia")] == [True, False]
 
 
