@@ -17,8 +17,11 @@ from unittest.mock import patch
 
 from benchmarks.measuring import measure
 from benchmarks.reproduce.tables import print_table
+from extraction.meaning.topics import best_topics
+from extraction.meaning.vectors import embed, pack_vector
 from extraction.results import Phrase, Summary
 from storage.packing import digest, pack_body, pack_paragraphs
+from storage.phrase_lists import as_text
 from storage.records import OK, CrawlResult, Fetch, Listing
 from storage.search import index
 from storage.store import Store
@@ -59,13 +62,10 @@ def fill(store: Store, sites: int, prose: Prose) -> None:
             phrases = [Phrase(prose.text(2), 1 / rank, 1) for rank in range(1, 26)]
             paragraphs = pack_paragraphs((url, texts, ["narrative"] * PARAGRAPHS) for url, texts in pages.items())
             store.crawls.save(run, [(site.site, fetches)])
-            store.crawls.finish(
-                run,
-                site.site,
-                CrawlResult(
-                    OK, summary=Summary(language="en", lists=dict.fromkeys(METHODS, phrases)), paragraphs=paragraphs
-                ),
-            )
+            vector = embed([as_text(phrases)])[0]
+            summary = Summary(language="en", lists=dict.fromkeys(METHODS, phrases))
+            summary.vector, summary.topics = pack_vector(vector), best_topics(vector)
+            store.crawls.finish(run, site.site, CrawlResult(OK, summary=summary, paragraphs=paragraphs))
         store.runs.finish(run)
 
 
@@ -78,7 +78,11 @@ def every_command(prose: Prose) -> list[str]:
         f"search {rare}",
         f"search {commonest}",
         f"search {commonest} --category Top/C7",
+        f"search --exact {rare}",
+        f"search --exact {commonest}",
+        "search somewhere to stay",
         "similar 7",
+        "topics",
         "compare 7 8",
         "category Top/C7",
         "changes",
