@@ -10,8 +10,8 @@ from extraction.text.vector_table import DIMENSIONS, vector_table
 from sitegist.queries.site_vectors import SiteVectors
 from sitegist.queries.wording import content_stem, content_stems, stems, words
 
-MIN_SIMILARITY = 0.4  # below this, fewer than a third of pairs share a topic
-TOPICS_SHARE = 0.65  # of the similarity; the rest is the cosine of the vectors
+MIN_SIMILARITY = 0.35  # below this, at most about a third of pairs share a topic
+TOPICS_SHARE = 0.75  # of the similarity; the rest is the cosine of the vectors
 SHARED_WORDS = 8
 _CELLS = 4_000_000  # values held at a time
 
