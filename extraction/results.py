@@ -39,6 +39,14 @@ class SiteFields:
 
     sentences: list[str] = field(default_factory=list)
     topics: list[Topic] = field(default_factory=list, metadata={"first": "topic"})  # up to three, best first
+    name: str | None = None  # the owner's, as the site writes it
+    description: str | None = None  # up to 30 words
+    town: str | None = None
+    country: str | None = None  # an ISO 3166 code
+    phone: str | None = None
+    email: str | None = None
+    social: list[str] = field(default_factory=list)  # the addresses of its own pages on social networks
+    sells_online: bool | None = None
 
 
 @dataclass(kw_only=True)
@@ -49,3 +57,4 @@ class Summary(SiteFields):
     lists: dict[str, list[Phrase]] = field(default_factory=dict)  # by method, from narrative text
     notes: list[str] = field(default_factory=list)  # such as that there was little prose, or that input was capped
     vector: bytes = b""  # what the site is about, for `meaning.vectors.unpack_vectors`; empty if it has no phrases
+    sources: dict[str, str] = field(default_factory=dict)  # for each field of the entry, the page that gave its value

@@ -62,6 +62,10 @@ sites = Table(
     *_text_columns("coverage"),  # as JSON; empty if it was not recorded
     Column("topics", JSON, nullable=False, server_default="[]"),
     Column("vector", LargeBinary),  # null if the summary was made by 0.1.0
+    *(Column(name, SafeText) for name in ("name", "description", "town", "country", "phone", "email")),
+    Column("social", JSON, nullable=False, server_default="[]"),
+    Column("sells_online", Boolean),
+    Column("sources", JSON, nullable=False, server_default="{}"),
     Index("sites_by_key", "key_digest", unique=True),
     sqlite_autoincrement=True,  # the number of a removed site is never used again
 )

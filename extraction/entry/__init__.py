@@ -1,0 +1,1 @@
+"""A site's directory entry: its name, description, place and contact."""
