@@ -11,3 +11,7 @@ class OutageError(StoreError):
 
 class UnknownSiteError(StoreError, LookupError):
     """A name fits no stored site, or several."""
+
+
+class NoSuchSiteError(UnknownSiteError):
+    """No site has the id or address, as opposed to several."""

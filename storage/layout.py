@@ -34,6 +34,8 @@ CSV_COLUMNS = [
     *("summary", "sentences", "notes", "final_url"),
     *(column.name for column in SITE_COLUMNS),
 ]
+_ENTRY_FIRST = ["id", "url", "category", "site_name", "site_description", *(column.name for column in SITE_COLUMNS)]
+WORKBOOK_COLUMNS = list(dict.fromkeys([*_ENTRY_FIRST, "summary", "sentences", "status", "reason", *CSV_COLUMNS]))
 
 
 def flatten(row: Mapping[str, Any]) -> dict[str, Any]:

@@ -174,6 +174,7 @@ class Filter(Struct, frozen=True):
     language: str = ""
     status: str = ""
     topic: str = ""  # a whole name, or either of its levels
+    country: str = ""  # an ISO 3166 code
 
 
 @dataclass(kw_only=True)
@@ -201,6 +202,15 @@ class Row(SiteFields, _LeadingFields):
     columns: dict[str, str] = field(default_factory=dict)
     site: int | None = None
     list: str = ""
+
+    @property
+    def label(self) -> str:
+        """What to call the site."""
+        return self.name or self.id
+
+    @property
+    def place(self) -> str:
+        return ", ".join(filter(None, [self.town, self.country]))
 
     @property
     def phrase_texts(self) -> Sequence[str]:

@@ -1,5 +1,6 @@
 """Reading results: a row for each row of the user's lists."""
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from itertools import product
@@ -10,7 +11,7 @@ from sqlalchemy import ColumnElement, Connection, Select, case, delete, func, or
 
 from extraction.results import MAX_TOPICS, Phrase, SiteFields
 from storage.database import Database
-from storage.errors import UnknownSiteError
+from storage.errors import NoSuchSiteError, UnknownSiteError
 from storage.lists.lookup import CHOICES_SHOWN, Lists
 from storage.records import BAD_ADDRESS, GIST, NARRATIVE, SITE_FIELDS, UNLISTED, WAITING, Filter, Row, category_key
 from storage.schema.tables import CURRENT, crawls, entries, lists, phrases, sites
@@ -73,13 +74,26 @@ class Rows:
                 break
         else:
             place, hint = in_list or self._database.name, "" if in_list else self._hint(name)
-            raise UnknownSiteError(f"No site in {place} has the id or address {name}.{hint}")
+            raise NoSuchSiteError(f"No site in {place} has the id or address {name}.{hint}")
         if len(distinct := {row.site: row for row in rows}) > 1:
             choices = ", ".join(f"{row.url} ({row.list})" for row in list(distinct.values())[:CHOICES_SHOWN])
             raise UnknownSiteError(f"{len(distinct)} sites have the id {name}. Give the address instead: {choices}")
         return rows[-1]
 
-    def sites_named(self, letters: str, where: Filter, limit: int) -> list[int]:
+    def find_by_name(self, name: str, method: str = GIST, text: str = NARRATIVE, in_list: str = "") -> Row | None:
+        """The latest row of the site with this name, in any case. Raises `UnknownSiteError` if several have it."""
+        listed, wanted = conditions(self._database, Filter(list=in_list)), _folded(name)
+        names = select(sites.c.id, sites.c.name).select_from(LISTED_SITES).where(sites.c.name.is_not(None), *listed)
+        with self._database.read() as connection:  # SQLite's `lower` knows only ASCII
+            found = sorted({site for site, own in connection.execute(names) if _folded(own) == wanted})
+        query = _rows().where(entries.c.site_id.in_(found[:CHOICES_SHOWN]), *listed)
+        rows = {row.site: row for row in self._stream(query, method, text)}
+        if len(found) > 1:
+            choices = ", ".join(row.url for row in rows.values())
+            raise UnknownSiteError(f"{len(found)} sites have the name {name}. Give the address instead: {choices}")
+        return next(iter(rows.values()), None)
+
+    def sites_by_address(self, letters: str, where: Filter, limit: int) -> list[int]:
         """Sites whose id or address contains these lower-case letters, when hyphens and dots are left out."""
         name = func.lower(entries.c.id + "/" + entries.c.url)
         bare = func.replace(func.replace(name, "-", ""), ".", "", type_=SafeText)
@@ -126,7 +140,13 @@ def conditions(database: Database, where: Filter) -> list[ColumnElement[bool]]:
         found.append(STATUS.in_([storable(where.status)]))
     if where.topic:
         found.append(_has_topic(where.topic))
+    if country := where.country.strip().upper():
+        found.append(sites.c.country == ("GB" if country == "UK" else country))
     return found
+
+
+def _folded(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().replace("’", "'").split())
 
 
 def _has_topic(name: str) -> ColumnElement[bool]:

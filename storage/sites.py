@@ -41,6 +41,11 @@ class Sites:
             pages = paragraphs.read(connection, site)
             return {url: [(KINDS[item[0]], item[1:]) for item in items] for url, items in pages}
 
+    def sources(self, site: int) -> dict[str, str]:
+        """For each field of the entry, the page that gave its value."""
+        with self._database.read() as connection:
+            return connection.scalar(select(sites.c.sources).filter_by(id=site)) or {}
+
     def history(self, site: int) -> Summaries:
         """The latest summary, and the one before it that can be compared with it."""
         with self._database.read() as connection:

@@ -17,6 +17,7 @@ _FILTERS = {
     "--language": ("CODE", "Only sites in this language, such as en."),
     "--status": ("STATUS", "Only sites with this status, such as ok."),
     "--topic": ("NAME", "Only sites of this topic, such as Health or Health/Dentistry."),
+    "--country": ("CODE", "Only sites whose owner is in this country, such as DE."),
 }
 
 

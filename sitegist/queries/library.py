@@ -15,8 +15,9 @@ from sitegist.messages import count
 from sitegist.queries.category import CommonPhrase, common_phrases
 from sitegist.queries.changes import Changes, changes_in
 from sitegist.queries.removal import delete_sites, erase
-from sitegist.queries.why import Explanation, explain
+from sitegist.queries.why import Explanation, FieldSource, explain, field_sources
 from sitegist.queries.wording import stems
+from storage.errors import NoSuchSiteError
 from storage.overview import Status
 from storage.records import GIST, NARRATIVE, Filter, Row
 from storage.search.query import Match
@@ -30,6 +31,7 @@ _FILTER_HINTS = {
     "language": "A language is a code, such as en.",
     "status": "`sitegist status` lists those that occur.",
     "topic": "`sitegist topics` lists the topics.",
+    "country": "A country is a two-letter code, such as DE.",
 }
 
 
@@ -54,9 +56,9 @@ class Comparison:
 
 
 class Library:
-    """Opens an existing database. A site is named by its id or address.
+    """Opens an existing database. A site is given by its id, its address or, except to `remove`, its name.
 
-    `where` stands for any of the filters `list`, `category`, `language`, `status` and `topic`.
+    `where` stands for any of the filters `list`, `category`, `language`, `status`, `topic` and `country`.
     """
 
     def __init__(self, db: str | os.PathLike[str] | None = None) -> None:
@@ -64,10 +66,12 @@ class Library:
 
     def site(self, name: str | int, method: str = GIST, text: str = NARRATIVE, *, list: str = "") -> Row:
         _check_method_and_text(method, text)
-        name, key = str(name), None
-        with suppress(AddressError):
-            key = parse_seed(name).key
-        return self.store.rows.find(without_password(name), key, method, text, list)
+        try:
+            return self._by_id_or_address(name, method, text, list)
+        except NoSuchSiteError:
+            if row := self.store.rows.find_by_name(str(name), method, text, list):
+                return row
+            raise
 
     def sites(self, method: str = GIST, text: str = NARRATIVE, **where: str) -> Iterator[Row]:
         _check_method_and_text(method, text)
@@ -117,6 +121,11 @@ class Library:
         site, _ = self._summarised(name, list)
         return explain(phrase, self.store.sites.lists(site), self.store.sites.paragraphs(site))
 
+    def sources(self, name: str, *, list: str = "") -> list[FieldSource]:
+        """Each value of the site's directory entry, with the page that it was taken from."""
+        site, row = self._summarised(name, list)
+        return field_sources(row, self.store.sites.sources(site))
+
     def categories(self, **where: str) -> dict[str, int]:
         return self.store.overview.categories(Filter(**where))
 
@@ -141,7 +150,7 @@ class Library:
 
         Each call rewrites the file. `on_left` is told of anything that could not be erased.
         """
-        rows = delete_sites(self.store, names, self.site, on_left)
+        rows = delete_sites(self.store, names, self._by_id_or_address, on_left)
         if rows:
             erase(self.store.database, on_left)
         return rows
@@ -154,6 +163,12 @@ class Library:
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+    def _by_id_or_address(self, name: str | int, method: str = GIST, text: str = NARRATIVE, list: str = "") -> Row:
+        name, key = str(name), None
+        with suppress(AddressError):
+            key = parse_seed(name).key
+        return self.store.rows.find(without_password(name), key, method, text, list)
 
     def _summarised(self, name: str, list: str = "") -> tuple[int, Row]:
         row = self.site(name, list=list)
@@ -170,10 +185,10 @@ def _check_method_and_text(method: str, text: str) -> None:
 
 def missing_vectors(store: Store, where: Mapping[str, str]) -> str | None:
     """A message if some of these sites were summarised by 0.1.0, and so have no topics or vector."""
-    if number := store.overview.count_without_vector(Filter(**{**where, "topic": ""})):
+    if number := store.overview.count_without_vector(Filter(**{**where, "topic": "", "country": ""})):
         return (
-            f"Version 0.1.0 summarised {count(number, 'site')} here, with no topics; such sites are known only by "
-            "their words. `sitegist summarize` adds their topics and meaning, with no requests."
+            f"Version 0.1.0 summarised {count(number, 'site')} here, with no topics or entry; such sites are "
+            "known only by their words. `sitegist summarize` adds the rest, with no requests."
         )
     return None
 
@@ -182,6 +197,6 @@ def unmet_filter(store: Store, where: Mapping[str, str]) -> str | None:
     """A message about the first filter that matches no site by itself, and so is probably mistyped."""
     for name, value in where.items():
         if value and not store.overview.status(Filter(**{name: value})).sites:
-            hint = (name == "topic" and missing_vectors(store, {})) or _FILTER_HINTS[name]
+            hint = (name in ("topic", "country") and missing_vectors(store, {})) or _FILTER_HINTS[name]
             return f"No site has the {name} {value!r}. {hint}"
     return None

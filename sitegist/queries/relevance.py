@@ -92,9 +92,9 @@ class Query:
 
 
 def _names(row: Row) -> list[str]:
-    """What may hold the site's name: its first phrase, its host without the ending, and its id."""
+    """What may hold the site's name: its name or first phrase, its host without the ending, and its id."""
     host = _HOST.match(row.url)
-    return [row.phrases[0].phrase, host[1] if host else "", row.id if row.id != row.url else ""]
+    return [row.name or row.phrases[0].phrase, host[1] if host else "", row.id if row.id != row.url else ""]
 
 
 def _plain_words(text: str) -> list[str]:

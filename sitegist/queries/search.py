@@ -68,7 +68,7 @@ def candidates(store: Store, text: str, where: Filter, limit: int, model: Releva
         packed = {site: packed[site] for site in word_scores(store.database, quoted, where, None) if site in packed}
     sites, nearness = list(packed), unpack_vectors(list(packed.values())) @ query.direction
     nearest = (sites[i] for i in np.argsort(-nearness, kind="stable")[:count].tolist() if nearness[i] >= MIN_NEARNESS)
-    named = store.rows.sites_named(query.letters, where, count) if len(query.letters) >= MIN_BEGINNING else []
+    named = store.rows.sites_by_address(query.letters, where, count) if len(query.letters) >= MIN_BEGINNING else []
     chosen = sorted({*islice(scores, count), *nearest, *named} & packed.keys())
     found = store.rows.of_sites(chosen, where)
     rows = {site: found[site] for site in chosen if site in found and found[site].phrases}

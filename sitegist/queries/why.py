@@ -1,4 +1,4 @@
-"""The pages, sentences and ranks behind a phrase."""
+"""The pages, sentences and ranks behind a phrase, and the pages behind a directory entry."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from extraction.results import Evidence, Phrase
 from sitegist.queries.wording import stems
-from storage.records import GIST, NARRATIVE
+from storage.records import GIST, NARRATIVE, SITE_FIELDS, Row
+from userfiles.escaping import as_cell
 
 PhraseLists = Mapping[tuple[str, str], Sequence[Phrase]]  # by method and text
 PageParagraphs = Mapping[str, Sequence[tuple[str, str]]]  # the kind and text of each, by page
@@ -31,10 +32,25 @@ class Explanation:
     sentences: list[Mention]
 
 
+@dataclass(frozen=True)
+class FieldSource:
+    field: str
+    value: str | bool | list[str]
+    page_url: str
+
+    def is_meant_by(self, text: str) -> bool:
+        """Whether the text is the field's name or its value."""
+        return text.strip().casefold() in (self.field, str(as_cell(self.value)).casefold())
+
+
 class _Occurrence(NamedTuple):
     page_url: str
     kind: str
     sentence: str
+
+
+def field_sources(row: Row, pages: Mapping[str, str]) -> list[FieldSource]:
+    return [FieldSource(name, getattr(row, name), pages[name]) for name in SITE_FIELDS if name in pages]
 
 
 def explain(phrase: str, lists: PhraseLists, paragraphs: PageParagraphs) -> Explanation:

@@ -66,7 +66,7 @@ def test_exports_are_filtered(sitegist):
 def test_an_export_file_has_the_format_of_its_name_and_never_replaces_a_database(sitegist, tmp_path):
     sitegist("export", "-o", str(out := tmp_path / "out.jsonl"))
     assert [json.loads(line) for line in out.read_text("utf-8").splitlines()] == sitegist.json("export")
-    assert "or add --format" in sitegist("export", "-o", str(tmp_path / "out.xlsx"), status=2).stderr
+    assert "or add --format" in sitegist("export", "-o", str(tmp_path / "out.ods"), status=2).stderr
     sitegist("copy", str(copy := tmp_path / "copy.db"))
     sitegist("export", "-o", str(copy), "--format", "csv", status=2)
     assert sitegist.json("export", "--db", str(copy)) == sitegist.json("export")

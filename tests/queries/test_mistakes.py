@@ -28,7 +28,7 @@ def db(sqlite_db):
         ("summarise", "'summarize'"),
         ("crawl", "`sitegist run` crawls"),
         ("--db mine.db status", "options go after its name"),
-        ("export -o all.xlsx", ".csv (for spreadsheets)"),
+        ("export -o all.ods", ".xlsx, .csv"),
     ],
 )
 def test_a_wrong_call_is_told_the_right_one(sitegist, typed, advice):

@@ -9,7 +9,7 @@ from sitegist.cli.options import FORMATS, db_option, filter_options, format_opti
 from sitegist.messages import say
 from storage.records import Filter
 
-_FORMAT_BY_SUFFIX = {f".{name}": name for name in FORMATS} | {".ndjson": "jsonl", ".txt": "table"}
+_FORMAT_BY_SUFFIX = {f".{name}": name for name in (*FORMATS, "xlsx")} | {".ndjson": "jsonl", ".txt": "table"}
 
 
 @click.command("export")
@@ -21,14 +21,14 @@ _FORMAT_BY_SUFFIX = {f".{name}": name for name in FORMATS} | {".ndjson": "jsonl"
 @db_option
 @format_option_with(None)
 def export(by: str, output: Path | None, method: str, text: str, db: str, format: str | None, **where: str) -> None:
-    """Write all summaries as CSV, JSON or JSON Lines.
+    """Write all summaries as CSV, an Excel workbook, JSON or JSON Lines.
 
     Each row of your lists comes out with its id, category and other columns. The format is CSV, unless
     --format or the ending of the output file says otherwise.
 
     \b
     Examples:
-      sitegist export -o summaries.csv
+      sitegist export -o sites.xlsx
       sitegist export --by phrase --category Top/Health > phrases.csv
       sitegist export --status ok --format jsonl
     """
@@ -41,7 +41,7 @@ def export(by: str, output: Path | None, method: str, text: str, db: str, format
         output = None
     format = format or _format_of(output)
     with Library(db) as library:
-        columns = library.store.overview.user_columns(Filter(**where)) if format == "csv" else None
+        columns = library.store.overview.user_columns(Filter(**where)) if format in ("csv", "xlsx") else None
         rows = warn_of_missing_lists(library.sites(method, text, **where), method, text)
         first = list(islice(rows, 1))
         if not first:
@@ -53,5 +53,5 @@ def export(by: str, output: Path | None, method: str, text: str, db: str, format
 def _format_of(output: Path | None) -> str:
     suffix = output.suffix.lower() if output else ".csv"
     if suffix not in _FORMAT_BY_SUFFIX:
-        raise click.UsageError(f"End {output} with .csv (for spreadsheets), .json or .jsonl, or add --format.")
+        raise click.UsageError(f"End {output} with .xlsx, .csv, .json or .jsonl, or add --format.")
     return _FORMAT_BY_SUFFIX[suffix]

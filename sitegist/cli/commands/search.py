@@ -66,5 +66,5 @@ def search(query: tuple[str, ...], exact: bool, limit: int, db: str, format: str
 def _no_match(near_misses: list[Row], is_mentioned: bool) -> str:
     message = "No site matches."
     if near_misses:
-        message += f" Nearest: {', '.join(row.id for row in near_misses[:NEAR_MISSES])}."
+        message += f" Nearest: {', '.join(row.label for row in near_misses[:NEAR_MISSES])}."
     return message + (" --exact lists those that mention these words." if is_mentioned else "")

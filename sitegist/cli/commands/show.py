@@ -10,7 +10,13 @@ from sitegist.cli.options import db_option, format_option, method_option, text_o
 
 @click.command("show")
 @click.argument("site")
-@click.option("--why", metavar="PHRASE", help="Show the pages, sentences and ranks behind a phrase.")
+@click.option(
+    "--why",
+    metavar="[PHRASE]",
+    is_flag=False,
+    flag_value="",
+    help="Show the pages, sentences and ranks behind a phrase or, with none, the page behind each value of the entry.",
+)
 @click.option("--list", "in_list", metavar="FILE", help="The list whose row to show, if several have the site.")
 @method_option
 @text_option
@@ -19,26 +25,32 @@ from sitegist.cli.options import db_option, format_option, method_option, text_o
 def show(site: str, why: str | None, in_list: str | None, method: str, text: str, db: str, format: str) -> None:
     """Show a site's summary.
 
-    SITE is an id or an address.
+    SITE is an id, an address or a name.
 
     \b
     Examples:
       sitegist show example.org
       sitegist show example.org --method kea
+      sitegist show example.org --why
       sitegist show example.org --why "heat pumps"
     """
     from sitegist.cli.output import write_object, write_rows
     from sitegist.cli.output.rows import say_list_is_missing
-    from sitegist.cli.output.why import write_explanation
+    from sitegist.cli.output.why import write_explanation, write_sources
     from sitegist.queries import Library
 
     with Library(db) as library:
         row = library.site(site, method, text, list=in_list or "")
         if why is not None:
             explanation = library.why(site, why, list=in_list or "")
-            if not explanation.pages and not explanation.ranks:
-                raise click.ClickException(f"The stored text of {row.url} does not have that phrase.")
-            write_explanation(row, explanation, format, sys.stdout)
+            sources = [each for each in library.sources(site, list=in_list or "") if not why or each.is_meant_by(why)]
+            if is_phrase := bool(explanation.pages or explanation.ranks):
+                write_explanation(row, explanation, format, sys.stdout)
+            elif not sources:
+                lack = "does not have that phrase" if why else "has given no entry; `sitegist summarize` may add one"
+                raise click.ClickException(f"The stored text of {row.url} {lack}.")
+            if sources and (format == "table" or not is_phrase):
+                write_sources(row, sources, format, sys.stdout)
             return
     if format == "json":
         write_object(row.as_dict())

@@ -8,10 +8,10 @@ from typing import Any, TextIO
 from sitegist.cli.output.records import write_records
 from sitegist.cli.output.site import identity, write_brief, write_site
 from sitegist.messages import count, say
-from storage.layout import CSV_COLUMNS, flatten, user_headers, with_user_columns
+from storage.layout import CSV_COLUMNS, WORKBOOK_COLUMNS, flatten, user_headers, with_user_columns
 from storage.records import Row
 
-_PHRASE_COLUMNS = ["id", "url", "list", "category", "status", "rank", "phrase", "score", "pages"]
+_PHRASE_COLUMNS = ["id", "url", "list", "category", "status", "rank", "phrase", "score", "pages", "site_name"]
 _SAMPLE = 1000
 
 
@@ -23,22 +23,28 @@ def write_rows(
     user_columns: Sequence[str] | None = None,
     out: TextIO | None = None,
 ) -> None:
-    """Stream the rows. CSV gets the `user_columns` of the lists, by default those of the first thousand rows."""
+    """Stream the rows. CSV and workbooks get the `user_columns`, by default those of the first thousand rows."""
     out = out or sys.stdout
     rows = iter(rows)
     if format == "table" and not by_phrase:
         _write_readable(rows, out)
-    elif format == "csv":
+    elif format in ("csv", "xlsx"):
         if user_columns is None:
             sample = list(islice(rows, _SAMPLE))
             user_columns, rows = list({name: None for row in sample for name in row.columns}), chain(sample, rows)
         ours = _PHRASE_COLUMNS if by_phrase else CSV_COLUMNS
         headers = user_headers(user_columns, ours)
-        flat = _by_phrase(rows) if by_phrase else (flatten(row.as_dict()) for row in rows)
+        flat = map(_with_site_name, _by_phrase(rows)) if by_phrase else (flatten(row.as_dict()) for row in rows)
         records = (with_user_columns(record, headers) for record in flat)
-        write_records(records, format, [*ours, *headers.values()], out)
+        if format == "csv":
+            write_records(records, format, [*ours, *headers.values()], out)
+        else:
+            from sitegist.cli.output.workbook import write_workbook  # XlsxWriter is slow to import
+
+            order = ours if by_phrase else WORKBOOK_COLUMNS
+            write_workbook(records, [*order[:2], *headers.values(), *order[2:]], out.buffer)
     else:
-        columns = ["id", "rank", "phrase", "score", "pages"]
+        columns = ["id", "name", "rank", "phrase", "score", "pages"]
         write_records(_by_phrase(rows) if by_phrase else (row.as_dict() for row in rows), format, columns, out)
 
 
@@ -51,10 +57,13 @@ def write_results(results: Sequence[tuple[Row, dict[str, Any]]], format: str, co
         for row, values in results
     ]
     if format == "csv":
-        ours = [*columns, "status", "reason", "site_topic"]
+        ours = [*columns, "status", "reason", "site_name", "site_topic"]
         headers = user_headers((name for row, _ in results for name in row.columns), ours)
         topics = ({"site_topic": row.topics[0].topic if row.topics else ""} for row, _ in results)
-        records = [with_user_columns(record | topic, headers) for record, topic in zip(records, topics, strict=True)]
+        records = [
+            with_user_columns(_with_site_name(record | topic), headers)
+            for record, topic in zip(records, topics, strict=True)
+        ]
         columns = [*ours, *headers.values()]
     write_records(records, format, columns)
 
@@ -81,6 +90,11 @@ def _write_readable(rows: Iterator[Row], out: TextIO) -> None:
     else:
         for row in chain(first, rows):
             write_brief(row, out)
+
+
+def _with_site_name(record: dict[str, Any]) -> dict[str, Any]:
+    """In CSV, `name` may be one of the user's columns."""
+    return record | {"site_name": record["name"]}
 
 
 def _by_phrase(rows: Iterable[Row]) -> Iterator[dict[str, Any]]:

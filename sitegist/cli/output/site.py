@@ -23,6 +23,9 @@ def write_site(row: Row, out: TextIO) -> None:
     if row.final_url and row.final_url.rstrip("/") != row.url.rstrip("/"):
         write_text(f"Found at {row.final_url}", out, lead="  ", dim=True)
     write_user_columns(row, out)
+    _write_entry(row, out)
+    if row.social:
+        write_text(" · ".join(row.social), out, lead="  ")
     if row.topics:
         write_text(", ".join(f"{each.topic} {each.score:.0%}" for each in row.topics), out, lead="  Topics: ")
     if row.sentences:
@@ -52,6 +55,7 @@ def write_failure(row: Row, out: TextIO) -> None:
 def write_brief(row: Row, out: TextIO) -> None:
     """The short form of a summary, for a list of many sites."""
     _write_heading(row, out)
+    _write_entry(row, out)
     if row.topics:
         write_text(row.topics[0].topic, out, lead="  Topic: ")
     if row.phrases:
@@ -106,17 +110,24 @@ def write_title(row: Row, out: TextIO, details: str = "") -> None:
 
 
 def title(row: Row) -> str:
-    return plain(row.url if row.id == row.url else f"{row.id}  {row.url}")
+    return plain("  ".join(dict.fromkeys(filter(None, [row.name, row.id, row.url]))))
 
 
 def identity(row: Row) -> dict[str, Any]:
     """The keys that name a site in any record about it."""
-    return {"id": row.id, "url": row.url, "list": row.list, "category": row.category}
+    return {"id": row.id, "url": row.url, "name": row.name, "list": row.list, "category": row.category}
 
 
 def bar(share: float, width: int = BAR, rest: str = " ") -> str:
     whole, part = divmod(round(8 * width * max(share, 0)), 8)
     return click.style(("█" * whole + _EIGHTHS[part]).rstrip().ljust(width, rest), fg="cyan")
+
+
+def _write_entry(row: Row, out: TextIO) -> None:
+    facts = [row.place, row.phone, row.email, "sells online" if row.sells_online else ""]
+    for line in (row.description, " · ".join(filter(None, facts))):
+        if line:
+            write_text(line, out, lead="  ")
 
 
 def _write_heading(row: Row, out: TextIO) -> None:

@@ -1,17 +1,31 @@
-"""The evidence for a phrase."""
+"""The evidence for a phrase, or for the values of an entry."""
 
+from collections.abc import Sequence
 from typing import TextIO
 
 import click
 from msgspec import to_builtins
 
 from sitegist.cli.output.records import write_object, write_records
-from sitegist.cli.output.site import title, write_text
+from sitegist.cli.output.site import title, write_text, write_title
 from sitegist.messages import count, plain
-from sitegist.queries.why import Explanation
+from sitegist.queries.why import Explanation, FieldSource
 from storage.records import Row
+from userfiles.escaping import as_cell
 
 PAGES_SHOWN = 10
+
+
+def write_sources(row: Row, sources: Sequence[FieldSource], format: str, out: TextIO) -> None:
+    if format == "table":
+        write_title(row, out)
+        for source in sources:
+            value = {True: "yes", False: "no"}[source.value] if isinstance(source.value, bool) else source.value
+            write_text(str(as_cell(value)), out, lead=f"  {source.field.replace('_', ' '):14}")
+            write_text(source.page_url, out, lead=" " * 16, dim=True)
+    else:
+        records = ({"id": row.id, "url": row.url, **to_builtins(source)} for source in sources)
+        write_records(records, format, ["id", "url", "field", "value", "page_url"], out)
 
 
 def write_explanation(row: Row, why: Explanation, format: str, out: TextIO) -> None:
