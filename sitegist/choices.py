@@ -10,3 +10,4 @@ METHODS = {
     "frequency": "Frequency",
 }
 TEXTS = ("narrative", "all")
+MAX_GROUPS = 1000

@@ -74,6 +74,12 @@ class Overview:
         with self._database.read() as connection:
             return dict(sorted((name, rows) for name, rows in connection.execute(query.group_by(entries.c.category))))
 
+    def site_categories(self, where: Filter = EVERYTHING) -> list[tuple[int | None, str]]:
+        """The site and the category of each row."""
+        query = select(entries.c.site_id, entries.c.category).select_from(LISTED_SITES)
+        with self._database.read() as connection:
+            return list(connection.execute(query.where(*conditions(self._database, where))).tuples().all())
+
     def user_columns(self, where: Filter = EVERYTHING) -> list[str]:
         """The names of the lists' own columns, in the order in which they first appear."""
         query = select(entries.c.other_columns).select_from(LISTED_SITES).where(*conditions(self._database, where))

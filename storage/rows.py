@@ -40,6 +40,9 @@ class Rows:
         """Stream the rows in list order, each with its phrases by that method and text."""
         return self._stream(_rows().where(*conditions(self._database, where)), method, text)
 
+    def without_category(self, where: Filter = EVERYTHING) -> Iterator[Row]:
+        return self._stream(_rows().where(entries.c.category_key == "", *conditions(self._database, where)))
+
     def of_run(self, run: int, site: int | None = None) -> Iterator[Row]:
         """Stream a run's rows in list order, or only those of one site."""
         waiting = crawls.c.status == WAITING

@@ -1,7 +1,7 @@
 """One stored site: its lists, paragraphs and earlier summaries."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import msgspec
 from sqlalchemy import delete, select, tuple_, update
@@ -13,7 +13,8 @@ from storage.packing import KINDS, decompress
 from storage.phrase_lists import NEWEST_FIRST, Summaries, comparable_summaries
 from storage.queue import delete_waiting_job
 from storage.records import GIST, NARRATIVE, summary_columns
-from storage.schema.tables import REPLACED, entries, evidence, history, metadata, phrases, sites
+from storage.rows import BATCH
+from storage.schema.tables import REPLACED, entries, evidence, history, metadata, page_texts, phrases, sites
 from storage.search import index as search_index
 
 
@@ -40,6 +41,19 @@ class Sites:
         with self._database.read() as connection:
             pages = paragraphs.read(connection, site)
             return {url: [(KINDS[item[0]], item[1:]) for item in items] for url, items in pages}
+
+    def home_texts(self, site_ids: Sequence[int]) -> Iterator[tuple[str, list[str]]]:
+        """For each site in turn, its phrases as text, and the home page's own paragraphs with the narrative first."""
+        is_home = (page_texts.c.site_id == sites.c.id) & (page_texts.c.position == 0)
+        query = select(sites.c.id, sites.c.summary, page_texts.c.paragraphs).outerjoin(page_texts, is_home)
+        for start in range(0, len(site_ids), BATCH):
+            batch = site_ids[start : start + BATCH]
+            with self._database.read() as connection:
+                found = {site: rest for site, *rest in connection.execute(query.where(sites.c.id.in_(batch)))}
+            for site in batch:
+                summary, array = found.get(site, ("", None))
+                own = [item for item in msgspec.json.decode(array or "[]") if isinstance(item, str)]
+                yield summary, [item[1:] for mark in KINDS for item in own if item[0] == mark]
 
     def history(self, site: int) -> Summaries:
         """The latest summary, and the one before it that can be compared with it."""

@@ -19,6 +19,7 @@ from sitegist.messages import plain
 SECTIONS = {
     "Crawling": ["demo", "run", "summarize", "schedule", "enqueue", "worker"],
     "Reading the results": ["show", "status", "search", "similar", "compare", "category", "changes"],
+    "Sorting the sites": ["classify", "groups"],
     "Sharing and keeping them": ["export", "report", "copy", "remove"],
     "Documents and research": ["phrases", "text", "grammar", "train", "evaluate"],
 }

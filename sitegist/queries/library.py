@@ -2,11 +2,11 @@
 
 import logging
 import os
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from heapq import nlargest
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from crawler.addresses import AddressError, parse_seed, without_password
 from sitegist.choices import METHODS, TEXTS
@@ -20,6 +20,10 @@ from storage.overview import Status
 from storage.records import GIST, NARRATIVE, Filter, Row
 from storage.search.query import Match, search
 from storage.store import Store
+
+if TYPE_CHECKING:
+    from sitegist.queries.classify import Classification
+    from sitegist.queries.groups import Group
 
 logger = logging.getLogger(__name__)
 _FILTER_HINTS = {
@@ -107,6 +111,20 @@ class Library:
         """The summary of a category and those below it."""
         summaries = self.store.overview.summaries(Filter(category=path, **where))
         return common_phrases((phrases for _, phrases in summaries), top)
+
+    def classify(
+        self, categories: "str | os.PathLike[str] | Mapping[str, str] | Iterable[str] | None" = None, **where: str
+    ) -> "Classification":
+        """Suggest categories for the rows that have none. `categories` is a file, names, or descriptions by name."""
+        from sitegist.queries.classify import Classification  # scikit-learn is slow to import
+
+        return Classification(self.store, categories, Filter(**where))
+
+    def groups(self, count: int | None = None, **where: str) -> "list[Group]":
+        """Divide the sites that have a summary into groups of alike sites, largest first."""
+        from sitegist.queries.groups import find_groups
+
+        return find_groups(self.store, count, Filter(**where))
 
     def changes(self, name: str, *, list: str = "") -> Changes | None:
         """What the site's last good crawl changed; None if it was the first."""

@@ -1,6 +1,7 @@
 """Stems and rank weights, for comparing the phrases of summaries."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 
 import Stemmer
@@ -36,3 +37,15 @@ def stems(phrase: str) -> tuple[str, ...]:
 def weight(rank: int) -> float:
     """The weight of a phrase at this rank: 1 for the first, and a half for the eleventh."""
     return 10 / (9 + rank)
+
+
+def distinct_phrases(phrases: Iterable[str], top: int) -> list[str]:
+    """The first `top` phrases that share no content word with one before them."""
+    chosen, seen = list[str](), set[str]()
+    for phrase in phrases:
+        if seen.isdisjoint(own := content_stems(phrase) or [phrase]):
+            chosen.append(phrase)
+            seen.update(own)
+            if len(chosen) == top:
+                break
+    return chosen
