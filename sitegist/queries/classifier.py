@@ -6,6 +6,7 @@ which does well with few examples, and a kernel ridge regression, which learns w
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -18,20 +19,23 @@ from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import safe_sparse_dot
 
 from extraction.arrays import Floats, Ints, positions_in_groups, unit_vectors
+from extraction.meaning.site_vector import CENTROIDS_PATH
+from extraction.meaning.vectors import embed
 from sitegist.queries.wording import content_stems
 
 SUGGESTIONS = 3
-MIN_FIT = 0.25  # if it is less likely than this that any category fits, none is suggested
+MIN_FIT_RANGE, NONE_FITS_SHARE = (0.45, 0.7), 0.02  # within it, `min_fit` rejects that share of the user's examples
 MIN_SCORE = 0.05  # of a second or third suggestion
 FOLDS = 5
 MAX_HELD_OUT = 3000  # examples on which accuracy is measured
 MAX_RIDGE_EXAMPLES, MAX_RIDGE_CATEGORIES = 4000, 1000  # the regression's cost is cubic; the centroids use all examples
 NAME_WEIGHT = 2  # in examples
 RIDGE_PENALTY = 0.6
+TOPIC_WEIGHT, TOPIC_SHARPNESS = 0.6, 15  # of the topics that are added to a name
 
 # `python -m benchmarks.classify --calibrate` fits these two.
-SHARPNESS = 18.0  # multiplies the scores before the softmax, until the user's examples give a better value
-FIT_WEIGHTS = (8.0, 0.0, 0.0, -3.0)  # a logistic regression on `Scores.closeness`, then its intercept
+SHARPNESS = 24.5  # multiplies the scores before the softmax, until the user's examples give a better value
+FIT_WEIGHTS = (5.4, 0.6, -1.6, -0.4)  # a logistic regression on `Scores.closeness`, then its intercept
 
 
 @dataclass(frozen=True)
@@ -57,18 +61,36 @@ def features_of(vectors: Floats, texts: Iterable[str]) -> Features:
     return Features(vectors, csr_array(tfidf.fit_transform(texts)))
 
 
+def name_vectors(texts: Sequence[str]) -> Floats:
+    """Vectors for names or descriptions. The nearest topics are added, which hold the words that such sites use."""
+    vectors, topics = embed(texts), _topics()
+    nearest = softmax(TOPIC_SHARPNESS * vectors @ topics.T, axis=1) @ topics
+    return unit_vectors(vectors + TOPIC_WEIGHT * nearest * vectors.any(axis=1, keepdims=True))
+
+
+class Calibration(NamedTuple):
+    """How scores become suggestions. The defaults serve where there are no examples."""
+
+    sharpness: float = SHARPNESS
+    min_fit: float = 0.6  # if it is less likely than this that any category fits, none is suggested
+
+
 class Scores(NamedTuple):
     by_category: Floats  # a row for each site
     closeness: Floats  # for each site, how near its best category is in absolute terms
 
-    def suggestions(self, sharpness: float) -> list[list[tuple[int, float]]]:
+    def fits(self) -> Floats:
+        """For each site, the probability that it belongs in one of the categories."""
+        fits: Floats = expit(self.closeness @ FIT_WEIGHTS[:-1] + FIT_WEIGHTS[-1])
+        return fits
+
+    def suggestions(self, calibration: Calibration) -> list[list[tuple[int, float]]]:
         """For each site, its likeliest categories with their probabilities; none if it is far from all."""
-        fits = expit(self.closeness @ FIT_WEIGHTS[:-1] + FIT_WEIGHTS[-1])
-        found = []
-        for fit, shares in zip(fits.tolist(), softmax(sharpness * self.by_category, axis=1), strict=True):
+        found, every_share = [], softmax(calibration.sharpness * self.by_category, axis=1)
+        for fit, shares in zip(self.fits().tolist(), every_share, strict=True):
             likely = np.flatnonzero(shares >= min(shares.max(), MIN_SCORE / fit))
             best = likely[np.argsort(-shares[likely], kind="stable")[:SUGGESTIONS]].tolist()
-            found.append([(each, fit * float(shares[each])) for each in best] if fit >= MIN_FIT else [])
+            found.append([(each, fit * float(shares[each])) for each in best] if fit >= calibration.min_fit else [])
         return found
 
 
@@ -97,10 +119,10 @@ class Classifier:
         scores = (by_meaning + by_words) / 2
         if self._ridge:
             scores = (scores + self._ridge.predict(self._kernel(sites))) / 2
-        rows, best = np.arange(len(sites)), scores.argmax(axis=1)
-        # Sites are never as near to a bare name as to the centroid of many examples.
-        name_share = 1 / (1 + self._sizes[best])
-        return Scores(scores, np.column_stack([by_meaning.max(axis=1), by_words[rows, best], name_share]))
+        # Less nearness is expected of a category that has few examples, and of a site that is near no topic either.
+        name_share = 1 / (1 + self._sizes[scores.argmax(axis=1)])
+        nearest_topic = (sites.vectors @ _topics().T).max(axis=1)
+        return Scores(scores, np.column_stack([by_meaning.max(axis=1), name_share, nearest_topic]))
 
     def _kernel(self, sites: Features) -> Floats:
         cosines: Floats = np.add(*sites.cosines(self._known)) / 2
@@ -117,8 +139,8 @@ class Accuracy:
     any: float  # the share for which one of the suggestions was
 
 
-def cross_validate(names: Features, examples: Features, labels: csr_array) -> tuple[Accuracy, float]:
-    """The accuracy, and the sharpness that makes the scores true probabilities for these examples."""
+def cross_validate(names: Features, examples: Features, labels: csr_array) -> tuple[Accuracy, Calibration]:
+    """The accuracy on the examples, and the calibration that suits them."""
     by_category = np.argsort(_first_labels(labels), kind="stable")
     step = -(-len(examples) // MAX_HELD_OUT)
     held_out = by_category[::step]
@@ -128,13 +150,14 @@ def cross_validate(names: Features, examples: Features, labels: csr_array) -> tu
         rest = np.setdiff1d(by_category, fold)
         parts.append(Classifier(names, examples[rest], labels[rest]).scores(examples[fold]))
     scores, truth = Scores(*map(np.vstack, zip(*parts, strict=True))), labels[np.concatenate(folds)]
-    sharpness = fit_sharpness([(scores.by_category, truth)])
+    min_fit = float(np.clip(np.quantile(scores.fits(), NONE_FITS_SHARE), *MIN_FIT_RANGE))
+    calibration = Calibration(fit_sharpness([(scores.by_category, truth)]), min_fit)
     hits = [
         [category in own for category, _ in suggested]
-        for suggested, own in zip(scores.suggestions(sharpness), truth.tolil().rows, strict=True)
+        for suggested, own in zip(scores.suggestions(calibration), truth.tolil().rows, strict=True)
     ]
     first, some = (sum(any(row[:top]) for row in hits) / len(hits) for top in (1, SUGGESTIONS))
-    return Accuracy(len(hits), first, some), sharpness
+    return Accuracy(len(hits), first, some), calibration
 
 
 def fit_sharpness(trials: Sequence[tuple[Floats, csr_array]]) -> float:
@@ -158,3 +181,10 @@ def _in_turns(labels: csr_array) -> Ints:
     categories = _first_labels(labels)
     order = np.argsort(categories, kind="stable")
     return order[np.argsort(positions_in_groups(categories[order]), kind="stable")]
+
+
+@cache
+def _topics() -> Floats:
+    """A unit vector for each of the built-in topics."""
+    centroids: Floats = np.load(CENTROIDS_PATH).astype(np.float32)
+    return centroids

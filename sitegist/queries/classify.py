@@ -15,7 +15,7 @@ from sklearn.preprocessing import MultiLabelBinarizer
 from extraction.arrays import Floats, unit_vectors
 from extraction.meaning.vectors import embed
 from sitegist.queries.categories_file import read_categories
-from sitegist.queries.classifier import SHARPNESS, Accuracy, Classifier, Features, cross_validate, features_of
+from sitegist.queries.classifier import Accuracy, Calibration, Classifier, Features, cross_validate, features_of, name_vectors
 from sitegist.queries.site_vectors import site_vectors
 from sitegist.queries.wording import distinct_phrases, weight
 from storage.records import Filter, Row, category_key
@@ -67,14 +67,14 @@ class Classification:
         self._own = labels
         self._places = {site: place for place, site in enumerate(sites, len(offered))}
 
-        self._features = _features(store, offered, {site: vectors[site] for site in sites})
+        self._features = features_of_sites(store, offered, {site: vectors[site] for site in sites})
         names, known = self._features[: len(offered)], self._features[len(offered) : len(offered) + len(examples)]
         binarizer = MultiLabelBinarizer(classes=range(len(offered)), sparse_output=True)
         truth = csr_array(binarizer.fit_transform([labels[site] for site in examples]), dtype="f4")
         self.accuracy: Accuracy | None = None
-        self._sharpness = SHARPNESS
+        self._calibration = Calibration()
         if examples:
-            self.accuracy, self._sharpness = cross_validate(names, known, truth)
+            self.accuracy, self._calibration = cross_validate(names, known, truth)
         self._classifier = Classifier(names, known, truth)
         centroids = self._classifier.centroids.vectors
         self._distinctive = centroids - centroids.mean(axis=0) / 2
@@ -94,7 +94,7 @@ class Classification:
         found = {site: [(each, 1.0) for each in self._own[site][:3]] for site in sites if site in self._own}
         if new := sorted(site for site in sites - found.keys() if site in self._places):
             scores = self._classifier.scores(self._features[np.array([self._places[site] for site in new])])
-            found |= zip(new, scores.suggestions(self._sharpness), strict=True)
+            found |= zip(new, scores.suggestions(self._calibration), strict=True)
         return found
 
     def _explained(self, category: int, score: float, phrases: Sequence[str], vectors: Floats) -> Suggestion:
@@ -155,11 +155,11 @@ def _vectors(store: Store, where: Filter, wanted: set[int | None]) -> dict[int, 
     return {site: vector for site, vector in pairs if site in wanted}
 
 
-def _features(store: Store, offered: Mapping[str, tuple[str, str]], vectors: Mapping[int, Floats]) -> Features:
+def features_of_sites(store: Store, offered: Mapping[str, tuple[str, str]], vectors: Mapping[int, Floats]) -> Features:
     """Those of the categories, followed by those of the sites. The last step of a category's path counts most."""
     paths, descriptions = list(offered), [description for _, description in offered.values()]
     last_steps = [path.split("/")[-2] for path in paths]
-    meanings = unit_vectors(unit_vectors(embed(paths) + embed(last_steps)) + embed(descriptions))
+    meanings = unit_vectors(unit_vectors(name_vectors(paths) + name_vectors(last_steps)) + name_vectors(descriptions))
     texts = chain(
         map(" ".join, zip(paths, descriptions, strict=True)),
         (f"{phrases} {' '.join(home)[:HOME_CHARACTERS]}" for phrases, home in store.sites.home_texts(list(vectors))),
