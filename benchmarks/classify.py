@@ -150,7 +150,9 @@ def measure_charities(folder: Path, training: Sequence[Charity], test: Sequence[
         filed, _ = file_charities(folder, [row for row in examples if row.category not in withheld], test)
         said = [(row.category in withheld, not own) for row, own in zip(test, filed, strict=True)]
         table.append([title, *(f"{fmean(none for out, none in said if out == side):.3f}" for side in (True, False))])
-    print_table('"None fits", with a third of the classes withheld', ["examples", "class withheld", "class there"], table)
+    print_table(
+        '"None fits", with a third of the classes withheld', ["examples", "class withheld", "class there"], table
+    )
 
 
 def _by_band(scored: Sequence[tuple[float, bool]]) -> Iterator[str]:

@@ -1,12 +1,11 @@
 """The model behind `classify`. It knows texts by their vectors and words, and categories by their numbers.
 
-A category's name is one more example of it. A site's score is the mean of two: its cosine with the category's centroid,
+A category's name is one more example of it. A site's score is a mean of two: its cosine with the category's centroid,
 which does well with few examples, and a kernel ridge regression, which learns what sets near categories apart.
 """
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -19,23 +18,21 @@ from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import safe_sparse_dot
 
 from extraction.arrays import Floats, Ints, positions_in_groups, unit_vectors
-from extraction.meaning.site_vector import CENTROIDS_PATH
-from extraction.meaning.vectors import embed
+from sitegist.queries.near_topics import topicality
 from sitegist.queries.wording import content_stems
 
 SUGGESTIONS = 3
-MIN_FIT_RANGE, NONE_FITS_SHARE = (0.45, 0.7), 0.02  # within it, `min_fit` rejects that share of the user's examples
+MIN_FIT_RANGE, NONE_FITS_SHARE = (0.45, 0.7), 0.01  # within it, `min_fit` rejects that share of the user's examples
 MIN_SCORE = 0.05  # of a second or third suggestion
 FOLDS = 5
 MAX_HELD_OUT = 3000  # examples on which accuracy is measured
 MAX_RIDGE_EXAMPLES, MAX_RIDGE_CATEGORIES = 4000, 1000  # the regression's cost is cubic; the centroids use all examples
 NAME_WEIGHT = 2  # in examples
 RIDGE_PENALTY = 0.6
-TOPIC_WEIGHT, TOPIC_SHARPNESS = 0.6, 15  # of the topics that are added to a name
 
 # `python -m benchmarks.classify --calibrate` fits these two.
-SHARPNESS = 24.5  # multiplies the scores before the softmax, until the user's examples give a better value
-FIT_WEIGHTS = (5.4, 0.6, -1.6, -0.4)  # a logistic regression on `Scores.closeness`, then its intercept
+SHARPNESS = 24.9  # multiplies the scores before the softmax, until the user's examples give a better value
+FIT_WEIGHTS = (5.7, 0.9, -1.8, -1.7, 0.6)  # a logistic regression on `Scores.closeness`, then its intercept
 
 
 @dataclass(frozen=True)
@@ -57,15 +54,10 @@ class Features:
 
 def features_of(vectors: Floats, texts: Iterable[str]) -> Features:
     # The empty term keeps the vocabulary from being empty, which is an error.
-    tfidf = TfidfVectorizer(analyzer=lambda text: content_stems(text.lower()) or [""], sublinear_tf=True, dtype=np.float32)
+    tfidf = TfidfVectorizer(
+        analyzer=lambda text: content_stems(text.lower()) or [""], sublinear_tf=True, dtype=np.float32
+    )
     return Features(vectors, csr_array(tfidf.fit_transform(texts)))
-
-
-def name_vectors(texts: Sequence[str]) -> Floats:
-    """Vectors for names or descriptions. The nearest topics are added, which hold the words that such sites use."""
-    vectors, topics = embed(texts), _topics()
-    nearest = softmax(TOPIC_SHARPNESS * vectors @ topics.T, axis=1) @ topics
-    return unit_vectors(vectors + TOPIC_WEIGHT * nearest * vectors.any(axis=1, keepdims=True))
 
 
 class Calibration(NamedTuple):
@@ -118,11 +110,11 @@ class Classifier:
         by_meaning, by_words = sites.cosines(self.centroids)
         scores = (by_meaning + by_words) / 2
         if self._ridge:
-            scores = (scores + self._ridge.predict(self._kernel(sites))) / 2
-        # Less nearness is expected of a category that has few examples, and of a site that is near no topic either.
-        name_share = 1 / (1 + self._sizes[scores.argmax(axis=1)])
-        nearest_topic = (sites.vectors @ _topics().T).max(axis=1)
-        return Scores(scores, np.column_stack([by_meaning.max(axis=1), name_share, nearest_topic]))
+            scores = (scores + 2 * self._ridge.predict(self._kernel(sites))) / 3
+        # Less nearness is expected where a category has few examples or is broad, or a site's subject is unusual.
+        best = scores.argmax(axis=1)
+        expected = 1 / (1 + self._sizes[best]), topicality(self.centroids.vectors[best]), topicality(sites.vectors)
+        return Scores(scores, np.column_stack([by_meaning.max(axis=1), *expected]))
 
     def _kernel(self, sites: Features) -> Floats:
         cosines: Floats = np.add(*sites.cosines(self._known)) / 2
@@ -181,10 +173,3 @@ def _in_turns(labels: csr_array) -> Ints:
     categories = _first_labels(labels)
     order = np.argsort(categories, kind="stable")
     return order[np.argsort(positions_in_groups(categories[order]), kind="stable")]
-
-
-@cache
-def _topics() -> Floats:
-    """A unit vector for each of the built-in topics."""
-    centroids: Floats = np.load(CENTROIDS_PATH).astype(np.float32)
-    return centroids

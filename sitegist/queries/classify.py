@@ -15,7 +15,8 @@ from sklearn.preprocessing import MultiLabelBinarizer
 from extraction.arrays import Floats, unit_vectors
 from extraction.meaning.vectors import embed
 from sitegist.queries.categories_file import read_categories
-from sitegist.queries.classifier import Accuracy, Calibration, Classifier, Features, cross_validate, features_of, name_vectors
+from sitegist.queries.classifier import Accuracy, Calibration, Classifier, Features, cross_validate, features_of
+from sitegist.queries.near_topics import name_vectors
 from sitegist.queries.site_vectors import site_vectors
 from sitegist.queries.wording import distinct_phrases, weight
 from storage.records import Filter, Row, category_key

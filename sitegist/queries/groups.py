@@ -16,8 +16,9 @@ from sklearn.metrics import silhouette_score
 from extraction.arrays import Floats, Ints, unit_vectors
 from extraction.meaning.vectors import embed
 from sitegist.choices import MAX_GROUPS
+from sitegist.queries.near_topics import towards_topics
 from sitegist.queries.site_vectors import site_vectors
-from sitegist.queries.wording import content_stems, distinct_phrases, weight
+from sitegist.queries.wording import content_stems, distinct_phrases, stems, weight
 from storage.records import Filter, Row
 from storage.store import Store
 
@@ -25,6 +26,7 @@ MAX_DEFAULT_COUNT = 30
 CLEAR_SILHOUETTE = 0.3  # groups that are this distinct decide the default count
 NAME_PHRASES, PHRASES = 3, 10
 _WARD_SITES = 3000  # its cost is quadratic
+_SYNONYMS = 0.75  # the cosine above which two phrases say the same
 _NAMING_SITES, _CANDIDATES = 200, 300  # for each group
 
 
@@ -45,19 +47,23 @@ def find_groups(store: Store, count: int | None, where: Filter) -> list[Group]:
     sites, matrix = site_vectors(store, where)
     listed = [sorted(rows[site], key=lambda row: (row.id, row.url, row.list)) for site in sites.tolist()]
     # In an order that does not depend on that of the lists.
-    order = sorted((at for at, own in enumerate(listed) if own), key=lambda at: (matrix[at].tobytes(), listed[at][0].url))
+    order = sorted(
+        (at for at, own in enumerate(listed) if own), key=lambda at: (matrix[at].tobytes(), listed[at][0].url)
+    )
     if not order:
         return []
     listed, vectors = [listed[at] for at in order], matrix[order]
-    labels = cluster(vectors, count)
-    members = sorted((np.flatnonzero(labels == each) for each in np.unique(labels)), key=lambda own: (-len(own), own[0]))
+    labels = cluster(towards_topics(vectors), count)
+    members = sorted(
+        (np.flatnonzero(labels == each) for each in np.unique(labels)), key=lambda own: (-len(own), own[0])
+    )
     centroids = unit_vectors(np.array([vectors[own].mean(axis=0) for own in members]))
-    languages = Counter(own[0].language for own in listed)
+    [(language, _)] = Counter(own[0].language for own in listed).most_common(1)
     groups = []
     for index, own in enumerate(members):
         sample = own[:: -(-len(own) // _NAMING_SITES)]
         rivals = np.delete(centroids, index, axis=0)
-        phrases = _phrases([listed[at][0] for at in sample], vectors[sample], rivals, languages.most_common(1)[0][0])
+        phrases = _phrases([listed[at][0] for at in sample], vectors[sample], rivals, language)
         typical = own[np.argsort(-(vectors[own] @ centroids[index]).round(4), kind="stable")]
         name = ", ".join(phrases[:NAME_PHRASES])
         groups.append(Group(index + 1, name, phrases, [row for at in typical for row in listed[at]]))
@@ -83,8 +89,8 @@ def cluster(vectors: Floats, count: int | None) -> Ints:
 
 
 def _default_count(sample: Floats, sites: int) -> int:
-    """The square root of twice the number of sites, unless they fall clearly into fewer groups."""
-    most = min(round(sqrt(2 * sites)), MAX_DEFAULT_COUNT)
+    """Twice the square root of the number of sites, unless they fall clearly into fewer groups."""
+    most = max(2, min(round(2 * sqrt(sites)), round(sites / 3), MAX_DEFAULT_COUNT))
     tree, distances = linkage(sample, "ward"), np.maximum(1 - sample @ sample.T, 0)
     np.fill_diagonal(distances, 0)
     cuts = {count: fcluster(tree, count, "maxclust") for count in range(2, most + 1)}
@@ -99,26 +105,41 @@ def _default_count(sample: Floats, sites: int) -> int:
 
 def _phrases(rows: Sequence[Row], vectors: Floats, rivals: Floats, language: str) -> list[str]:
     """Phrases that are near these sites and far from the other groups. Each is for sites that the earlier ones miss."""
-    points, users = Counter[str](), Counter[str]()
-    for row in rows:
-        for rank, item in enumerate(row.phrases, 1):
-            points[item.phrase] += weight(rank) * (1 if row.language == language else 0.5)
-        users.update({word for item in row.phrases for word in content_stems(item.phrase)})
-
-    def merit(phrase: str) -> float:
-        """Words that several sites use are better than one site's own, such as its name."""
-        shared = [users[word] for word in content_stems(phrase)] or [1]
-        return points[phrase] ** 0.3 * min(shared) ** 0.3 / len(shared) ** 0.1 * (1 if phrase.islower() else 0.85)
-
-    candidates = sorted(points, key=merit, reverse=True)[:_CANDIDATES]
-    meanings, merits = embed(candidates), np.sqrt([merit(phrase) for phrase in candidates])
+    merits = _candidates(rows, language)
+    candidates = sorted(merits, key=merits.__getitem__, reverse=True)[:_CANDIDATES]
+    meanings, weights = embed(candidates), np.array([merits[phrase] for phrase in candidates])
     elsewhere = (meanings @ rivals.T).max(axis=1, initial=0, keepdims=True)
-    nearness = np.maximum(meanings @ vectors.T - elsewhere / 2, 0) + 1e-3
+    nearness = np.maximum(meanings @ vectors.T - elsewhere / 3, 1e-3)
     chosen, covered = list[str](), np.zeros(len(rows))
-    while candidates and len(chosen) < PHRASES and merits.any():
-        gains = (np.maximum(nearness - covered / 2, 0).mean(axis=1) + 1e-6) * merits
-        best = int(gains.argmax())
-        merits[best] = 0
+    while len(chosen) < PHRASES and weights.any():
+        best = int((np.maximum(nearness - 0.7 * covered, 1e-6).mean(axis=1) * weights).argmax())
+        weights[best] = 0
         if len(longer := distinct_phrases([*chosen, candidates[best]], PHRASES)) > len(chosen):
             chosen, covered = longer, np.maximum(covered, nearness[best])
+            weights[meanings @ meanings[best] > _SYNONYMS] /= 4
     return chosen
+
+
+def _candidates(rows: Sequence[Row], language: str) -> dict[str, float]:
+    """The sites' phrases, each with a weight for how well it would serve in a name, whatever it means."""
+    points, users = defaultdict[tuple[str, ...], float](float), Counter[str]()
+    spellings, in_language = dict[tuple[str, ...], str](), set[tuple[str, ...]]()
+    for row in rows:
+        for rank, item in enumerate(row.phrases, 1):
+            key = stems(item.phrase)
+            points[key] += weight(rank)
+            spellings[key] = max(
+                spellings.get(key, item.phrase), item.phrase, key=lambda x: (x.islower(), not x.isupper())
+            )
+            if row.language == language:
+                in_language.add(key)
+        users.update({word for item in row.phrases for word in content_stems(item.phrase)})
+
+    def merit(key: tuple[str, ...], phrase: str) -> float:
+        """Best is a short phrase in the list's main language, whose words several sites use, and not a proper name."""
+        shared = min([users[word] for word in content_stems(phrase)] or [1])
+        is_name = len(key) > 1 and shared == 1 and all(not word[0].islower() for word in phrase.split() if word[3:])
+        form = (1 if key in in_language else 0.5) * (0.7 if is_name else 1) * 0.85 ** max(len(key) - 2, 0)
+        return float(form * (points[key] * shared) ** 0.12)
+
+    return {phrase: merit(key, phrase) for key, phrase in spellings.items()}
