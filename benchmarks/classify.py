@@ -18,6 +18,7 @@ import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from html import escape
+from itertools import pairwise
 from pathlib import Path
 from statistics import fmean
 from tempfile import TemporaryDirectory
@@ -156,7 +157,7 @@ def measure_charities(folder: Path, training: Sequence[Charity], test: Sequence[
 
 
 def _by_band(scored: Sequence[tuple[float, bool]]) -> Iterator[str]:
-    for low, high in zip(SCORE_BANDS, SCORE_BANDS[1:], strict=False):
+    for low, high in pairwise(SCORE_BANDS):
         hits = [hit for score, hit in scored if low <= score < high]
         yield f"{fmean(hits):.2f} of {len(hits)}" if hits else ""
 

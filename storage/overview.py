@@ -78,7 +78,7 @@ class Overview:
         """The site and the category of each row."""
         query = select(entries.c.site_id, entries.c.category).select_from(LISTED_SITES)
         with self._database.read() as connection:
-            return list(connection.execute(query.where(*conditions(self._database, where))).tuples().all())
+            return list(map(tuple, connection.execute(query.where(*conditions(self._database, where)))))
 
     def user_columns(self, where: Filter = EVERYTHING) -> list[str]:
         """The names of the lists' own columns, in the order in which they first appear."""

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from itertools import chain, product
 
 from crawler.lists.table_layout import NO_DELIMITER, is_decoration, table_records
 from crawler.lists.workbook import is_workbook, read_workbook
@@ -24,6 +24,7 @@ _NAME_HEADERS += ("kategorie", "name", "label", "class", "topic", "sector", "tit
 _DESCRIPTION_HEADER = re.compile("descri|definition|keyword|example|beschr|omschr")
 _COLON = re.compile(r"\s*[:：](?![/\d])\s*")
 _DASH = re.compile(r"\s+(?:--?|[–—=])\s+")
+_EXCEL_HINT = re.compile(r"\Asep=.")
 _JSON_OR_MARKUP = re.compile(r'\s*(?:[\[{]\s*["{]|<[!?a-z])')
 
 
@@ -55,7 +56,7 @@ def _records(file: FileName) -> Iterator[Record]:
     elif _JSON_OR_MARKUP.match(text := decode_text(data, file)):
         raise FileError("it is JSON or markup; write one `name` or `name: description` a line")
     else:
-        lines = list(enumerate(text.split("\n"), 1))
+        lines = list(enumerate(_EXCEL_HINT.sub("", text).split("\n"), 1))
 
     def refuse(line: int, reason: str) -> None:
         raise InputError(f"{file_label(file, line)}: {reason}")
@@ -78,20 +79,21 @@ def _only_sheet(sheets: dict[str, list[Line]]) -> list[Line]:
 
 def _delimiter(lines: Sequence[str]) -> str:
     """That of the header, or else the one that ends the first cell of most lines."""
-    for line, delimiter in ((line, each) for line in lines[:HEADER_ROWS] for each in DELIMITERS):
-        if delimiter in line and not _COLON.search(line) and _is_header(line.split(delimiter)):
+    for (at, line), delimiter in product(enumerate(lines[:HEADER_ROWS]), DELIMITERS):
+        if delimiter in line and not _COLON.search(line) and _is_header(line.split(delimiter), is_first=at == 0):
             return delimiter
 
     def uses(delimiter: str) -> int:
         # People put a space after the comma in "Museums, zoos and parks", and spreadsheets do not.
-        no_space = "(?! )" if delimiter in ",;" else ""
+        no_space = '(?! [^"])' if delimiter in ",;" else ""
         first_cell = re.compile(rf'(?:"[^"]*"|[^"{delimiter}:]*){re.escape(delimiter)}{no_space}')
         return sum(bool(first_cell.match(line)) for line in lines)
 
-    if any("\t" in line.strip() for line in lines):
-        return "\t"
-    best = max(DELIMITERS, key=uses)
-    return best if 2 * uses(best) >= len(lines) else NO_DELIMITER
+    if 2 * uses(best := max(DELIMITERS, key=uses)) >= len(lines):
+        return best
+    # A sheet has no tab after a name without a description, and quotes a cell that spans lines.
+    is_sheet = uses("\t") or any(line.startswith('"') and line.count('"') % 2 for line in lines)
+    return "\t" if is_sheet else NO_DELIMITER
 
 
 def _split_lines(records: list[Record]) -> list[Record]:
@@ -112,9 +114,7 @@ def _from_table(records: list[Record]) -> Iterator[Record]:
     """Drop the header and any title above it, and put the column of names first."""
     width = max((len(cells) for _, cells in records), default=0)
     rows = [(number, cells + [""] * (width - len(cells))) for number, cells in records]
-    headers = [at for at, (_, cells) in enumerate(rows[:HEADER_ROWS]) if _is_header(cells)]
-    # Only a title may stand above a header. In one column, a later "Name" or "Class" is a category.
-    headers = [at for at in headers if at == 0 or sum(map(bool, rows[at][1])) > 1]
+    headers = [at for at, (_, cells) in enumerate(rows[:HEADER_ROWS]) if _is_header(cells, is_first=at == 0)]
     if headers:
         header, rows = rows[headers[-1]][1], rows[headers[-1] + 1 :]
         words = list(map(_header_word, header))
@@ -128,9 +128,11 @@ def _from_table(records: list[Record]) -> Iterator[Record]:
     return ((number, [cells[at] for at in (name, *about)]) for number, cells in rows)
 
 
-def _is_header(cells: Sequence[str]) -> bool:
-    """Whether a cell is called as a column of names is, and the others are short enough to be headers too."""
-    return any(_header_word(cell) in _NAME_HEADERS for cell in cells) and all(len(cell.split()) < 5 for cell in cells)
+def _is_header(cells: Sequence[str], is_first: bool) -> bool:
+    """Below the first row it takes more evidence, because "Class" or "Label" could be a category."""
+    words = [_header_word(cell) for cell in cells if len(cell.split()) < 5]
+    is_clear = is_first or "category" in words or any(map(_DESCRIPTION_HEADER.search, words))
+    return is_clear and any(word in _NAME_HEADERS for word in words)
 
 
 def _header_word(cell: str) -> str:

@@ -28,11 +28,11 @@ FOLDS = 5
 MAX_HELD_OUT = 3000  # examples on which accuracy is measured
 MAX_RIDGE_EXAMPLES, MAX_RIDGE_CATEGORIES = 4000, 1000  # the regression's cost is cubic; the centroids use all examples
 NAME_WEIGHT = 2  # in examples
-RIDGE_PENALTY = 0.6
+RIDGE_PENALTY = 0.35
 
 # `python -m benchmarks.classify --calibrate` fits these two.
-SHARPNESS = 24.9  # multiplies the scores before the softmax, until the user's examples give a better value
-FIT_WEIGHTS = (5.7, 0.9, -1.8, -1.7, 0.6)  # a logistic regression on `Scores.closeness`, then its intercept
+SHARPNESS = 23.3  # multiplies the scores before the softmax, until the user's examples give a better value
+FIT_WEIGHTS = (5.7, 0.9, -1.7, -1.7, 0.6)  # a logistic regression on `Scores.closeness`, then its intercept
 
 
 @dataclass(frozen=True)

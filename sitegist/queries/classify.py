@@ -138,7 +138,7 @@ def _offered(described: Mapping[str, str] | None, used: Iterable[str], below: st
 
 
 def _labels(filed: Iterable[tuple[int | None, str]], keys: Sequence[str]) -> dict[int, list[int]]:
-    """The categories of each example, as places in `keys`. A category that is not there counts as its nearest parent."""
+    """Each example's categories, as places in `keys`. One that is not there counts as its nearest parent."""
     places, labels = {key: place for place, key in enumerate(keys)}, defaultdict(set)
     for site, name in filed:
         key = category_key(name)

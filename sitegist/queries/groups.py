@@ -55,7 +55,8 @@ def find_groups(store: Store, count: int | None, where: Filter) -> list[Group]:
     listed, vectors = [listed[at] for at in order], matrix[order]
     labels = cluster(towards_topics(vectors), count)
     members = sorted(
-        (np.flatnonzero(labels == each) for each in np.unique(labels)), key=lambda own: (-len(own), own[0])
+        (np.flatnonzero(labels == each) for each in np.unique(labels)),
+        key=lambda own: (-sum(len(listed[at]) for at in own), own[0]),
     )
     centroids = unit_vectors(np.array([vectors[own].mean(axis=0) for own in members]))
     [(language, _)] = Counter(own[0].language for own in listed).most_common(1)

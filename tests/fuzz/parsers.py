@@ -79,6 +79,12 @@ def stop_list(file):
     sitegist.keyphrases("We cast church bells in loam.", "frequency", language="en", stop_list=file)
 
 
+def categories(file):
+    from sitegist.queries.categories_file import read_categories
+
+    assert all(read_categories(file))
+
+
 def warc(file):
     from crawler.outcomes import FetchError
     from crawler.sources.archives.archive import Archive
@@ -113,6 +119,7 @@ def _library(folder):
 
 
 _TABLE = samples.TABLES[0]
+_CATEGORIES = [b"- Inns: beds\nZoos, parks\n", b'Sectors\nname,description\nInns,"beds, meals"\nZoos,\n']
 _PACKED = [gzip.compress(_TABLE, mtime=0), bz2.compress(_TABLE), lzma.compress(_TABLE), zipped(_TABLE)]
 
 PARSERS = {
@@ -129,6 +136,7 @@ PARSERS = {
     "rating-sheet": Parser(rating_sheet, samples.RATING_SHEETS, (InputError,)),
     "gold": Parser(gold, samples.GOLD, (InputError,)),
     "stop-list": Parser(stop_list, samples.STOP_LISTS, (InputError,)),
+    "categories": Parser(categories, [*samples.TABLES, *_CATEGORIES], (InputError,)),
     "warc": Parser(warc, samples.WARCS, (ListError,)),
     "warc-answer": Parser(warc_answer, samples.ANSWERS, (ListError,)),
     "sitemap": Parser(sitemap, samples.SITEMAPS),
