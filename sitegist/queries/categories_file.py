@@ -19,8 +19,10 @@ MAX_CATEGORIES = 10_000
 MAX_NAME = 300  # characters
 HEADER_ROWS = 10  # the header is among this many, below any title
 
-_NAME_HEADERS = ("category", "categoryname", "categories", "categorie", "catégorie", "categoría", "categoria")
-_NAME_HEADERS += ("kategorie", "name", "label", "class", "topic", "sector", "title", "nom", "nombre", "naam", "nome")
+_NAME_HEADERS = (  # best first
+    *("category", "categoryname", "categories", "categorie", "catégorie", "categoría", "categoria", "kategorie"),
+    *("name", "label", "class", "topic", "sector", "title", "nom", "nombre", "naam", "nome"),
+)
 _DESCRIPTION_HEADER = re.compile("descri|definition|keyword|example|beschr|omschr")
 _COLON = re.compile(r"\s*[:：](?![/\d])\s*")
 _DASH = re.compile(r"\s+(?:--?|[–—=])\s+")
@@ -64,7 +66,8 @@ def _records(file: FileName) -> Iterator[Record]:
     for number, line in lines:
         if len(line) > MAX_LINE:
             refuse(number, f"it is longer than {MAX_LINE:,} characters")
-    delimiter = _delimiter([line.strip(" ") for _, line in lines if not is_decoration(line)])
+    filled = [line.strip(" ") for _, line in lines if not is_decoration(line)]
+    delimiter = _delimiter(filled, is_csv=str(file).lower().endswith(".csv"))
     records = list(table_records(lines, delimiter, refuse))
     return _from_table(_split_lines(records) if delimiter == NO_DELIMITER else records)
 
@@ -77,7 +80,7 @@ def _only_sheet(sheets: dict[str, list[Line]]) -> list[Line]:
     return sheets[chosen[0]] if chosen else []
 
 
-def _delimiter(lines: Sequence[str]) -> str:
+def _delimiter(lines: Sequence[str], is_csv: bool) -> str:
     """That of the header, or else the one that ends the first cell of most lines."""
     for (at, line), delimiter in product(enumerate(lines[:HEADER_ROWS]), DELIMITERS):
         if delimiter in line and not _COLON.search(line) and _is_header(line.split(delimiter), is_first=at == 0):
@@ -85,7 +88,7 @@ def _delimiter(lines: Sequence[str]) -> str:
 
     def uses(delimiter: str) -> int:
         # People put a space after the comma in "Museums, zoos and parks", and spreadsheets do not.
-        no_space = '(?! [^"])' if delimiter in ",;" else ""
+        no_space = '(?! [^"])' if delimiter in ",;" and not is_csv else ""
         first_cell = re.compile(rf'(?:"[^"]*"|[^"{delimiter}:]*){re.escape(delimiter)}{no_space}')
         return sum(bool(first_cell.match(line)) for line in lines)
 

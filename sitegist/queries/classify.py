@@ -107,7 +107,7 @@ class Classification:
 
 @cache
 def _rank_weights(phrases: int) -> Floats:
-    return np.array([weight(rank) for rank in range(1, phrases + 1)]) ** 0.25
+    return np.array([weight(rank) ** 0.25 for rank in range(1, phrases + 1)])
 
 
 def _described(categories: Categories | None) -> Mapping[str, str] | None:

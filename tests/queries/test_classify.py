@@ -180,6 +180,11 @@ def test_files_as_people_type_or_save_them(tmp_path, content):
     assert read_categories(file) == DESCRIBED
 
 
+def test_in_a_csv_file_a_space_may_follow_the_comma(tmp_path):
+    (file := tmp_path / "typed.csv").write_text("Inns, beds, meals\nZoos\nPubs, beer", "utf-8")
+    assert read_categories(file) == {"Inns": "beds meals", "Zoos": "", "Pubs": "beer"}
+
+
 @pytest.mark.parametrize("names", [["Shops - Food", "Shops - Toys"], ["Zoos, parks", "Inns, pubs"], ["Art", "Class"]])
 def test_names_are_not_cut_or_lost(tmp_path, names):
     for header in ([], ["Category"], ["Our list", "", "Category"]):
