@@ -118,6 +118,9 @@ def _from_table(records: list[Record]) -> Iterator[Record]:
     width = max((len(cells) for _, cells in records), default=0)
     rows = [(number, cells + [""] * (width - len(cells))) for number, cells in records]
     headers = [at for at, (_, cells) in enumerate(rows[:HEADER_ROWS]) if _is_header(cells, is_first=at == 0)]
+    top = [_header_word(cell) for _, cells in rows[:1] for cell in cells]
+    if "url" in top and not any(map(_DESCRIPTION_HEADER.search, top)):
+        raise FileError("it is a list of sites; `sitegist run` reads those, with their categories")
     if headers:
         header, rows = rows[headers[-1]][1], rows[headers[-1] + 1 :]
         words = list(map(_header_word, header))

@@ -119,7 +119,11 @@ def _library(folder):
 
 
 _TABLE = samples.TABLES[0]
-_CATEGORIES = [b"- Inns: beds\nZoos, parks\n", b'Sectors\nname,description\nInns,"beds, meals"\nZoos,\n']
+_CATEGORIES = [
+    b"1;Inns;beds\n2;Zoos;\n",
+    b"- Inns: beds\nZoos, parks\n",
+    b'Sectors\nname,description\nInns,"beds, meals"\nZoos,\n',
+]
 _PACKED = [gzip.compress(_TABLE, mtime=0), bz2.compress(_TABLE), lzma.compress(_TABLE), zipped(_TABLE)]
 
 PARSERS = {
@@ -136,7 +140,7 @@ PARSERS = {
     "rating-sheet": Parser(rating_sheet, samples.RATING_SHEETS, (InputError,)),
     "gold": Parser(gold, samples.GOLD, (InputError,)),
     "stop-list": Parser(stop_list, samples.STOP_LISTS, (InputError,)),
-    "categories": Parser(categories, [*samples.TABLES, *_CATEGORIES], (InputError,)),
+    "categories": Parser(categories, _CATEGORIES, (InputError,)),
     "warc": Parser(warc, samples.WARCS, (ListError,)),
     "warc-answer": Parser(warc_answer, samples.ANSWERS, (ListError,)),
     "sitemap": Parser(sitemap, samples.SITEMAPS),

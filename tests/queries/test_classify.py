@@ -200,11 +200,12 @@ def test_names_are_not_cut_or_lost(tmp_path, names):
         (b"Inns: beds\n: teeth\n", "line 2: the category has no name"),
         (b'name,description\nInns,"beds\n', "line 2: a quote is never closed"),
         (b'["Inns", "Pubs"]', "it is JSON"),
+        (b"url,category\na.example,Inns", "a list of sites"),
         (b"word " * 100, "line 1: the name is over"),
         (b"\n".join(b"c%d" % n for n in range(MAX_CATEGORIES + 1)), "over 10,000 categories"),
         (workbook(A=[["Inns"]], B=[["Pubs"]]), "several sheets"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_bad_file_is_named_with_its_fault(tmp_path, content, message):
     (file := tmp_path / "bad.txt").write_bytes(content)

@@ -46,7 +46,7 @@ def classify(categories: str | None, db: str, format: str, **where: str) -> None
 
     of_rows = where | {"category": ""}
     with Library(db) as library:
-        classification = library.classify(categories, **where)
+        classification = library.classify(categories or None, **where)
         if message := missing_vectors(library.store, {}):
             say(message)
         say(_about(classification))
