@@ -21,10 +21,11 @@ from storage.packing import pack_paragraphs
 from storage.records import GIST, CrawlResult, Fetch
 
 FEWEST_DOCUMENTS = 3
+_LOST_IN_PIPELINES = (Outcome.DROPPED, Outcome.ERROR)
 _DOCUMENT = re.compile(r"\.(?:pdf|docx?|xlsx?|pptx?|od[tsp]|rtf|epub)(?:$|[?&])", re.IGNORECASE)
 
 
-def conclude(walk: WalkResult, fetches: list[Fetch], language: str) -> CrawlResult:
+def summarize_walk(walk: WalkResult, fetches: list[Fetch], language: str) -> CrawlResult:
     by_url = {fetch.url: fetch for fetch in fetches}
     description = _description_of_shell(walk, by_url)
     walk, walked = _walked_pages(walk, by_url)
@@ -34,8 +35,9 @@ def conclude(walk: WalkResult, fetches: list[Fetch], language: str) -> CrawlResu
     outcomes = _outcomes(walk, by_url, pages, error_pages)
 
     without_phrases: Outcome = Outcome.EMPTY if walk.outcome is Outcome.OK else walk.outcome
-    if not pages and (dropped := next((each for each in fetches if each.outcome == Outcome.DROPPED), None)):
-        return CrawlResult(Outcome.DROPPED, f"no page is left, as {dropped.reason}", walk.home_url, outcomes=outcomes)
+    visited = filter(None, map(by_url.get, walk.pages))
+    if not pages and (lost := next((each for each in visited if each.outcome in _LOST_IN_PIPELINES), None)):
+        return CrawlResult(lost.outcome, f"no page is left, as {lost.reason}", walk.home_url, outcomes=outcomes)
     if not description and not any(page.texts for page in pages.values()):
         return CrawlResult(without_phrases, walk.reason or "its pages hold no text", walk.home_url, outcomes=outcomes)
     demoted = demote_repeated(list(pages.values()))
@@ -73,14 +75,14 @@ def _walked_pages(walk: WalkResult, by_url: dict[str, Fetch]) -> tuple[WalkResul
 
 
 def _description_of_shell(walk: WalkResult, by_url: dict[str, Fetch]) -> dict[str, Page]:
-    """What a home page that needs scripts says of itself, if anything, under its address."""
+    """The title and description of a home page that needs scripts, as a page by its address; else nothing."""
     shell = _page(by_url.get(walk.home)) if walk.outcome is Outcome.NEEDS_SCRIPTS else None
     described = shell and self_description(shell)
     return {walk.home: described} if described else {}
 
 
 def _error_pages(pages: dict[str, Page], missing: Page | None) -> set[str]:
-    """The pages that echo the site's answer to an address that cannot exist."""
+    """The soft 404s: pages that repeat the site's answer to an address that cannot exist."""
     if missing is None:
         return set()
     # Unknown addresses may lead to the home page, or to another that the site links to. Those are real.

@@ -6,6 +6,7 @@ Each imports what it needs when called, so that the crawl's own process can name
 from crawler.analysis.download import Download, ParsedPage
 from crawler.analysis.packing import decode_page, encode_page, pack_page
 from crawler.walk.result import WalkResult
+from extraction.pages.page import ParagraphKind
 from storage.records import OK, CrawlResult, Fetch
 
 # Loaded by a worker as it starts, while the crawl's own process is still loading Scrapy.
@@ -13,7 +14,7 @@ PRELOADED = ("crawler.analysis.parsing", "extraction.pages.classify", "crawler.a
 
 
 def load_models() -> None:
-    """What the first page and the first summary would otherwise wait for."""
+    """Load the models now, so that the first page and the first summary do not wait for them."""
     from extraction.pages.model.classifier import load_classifier
     from extraction.text.language import load_language
 
@@ -41,10 +42,13 @@ def class_by_length(pages: list[bytes]) -> list[bytes]:
 def class_narrative(pages: list[bytes]) -> list[bytes]:
     from extraction.pages.classify import classify_narrative
 
-    return [pack_page(page) for page in classify_narrative([decode_page(page) for page in pages])]
+    decoded = [decode_page(page) for page in pages]
+    for page in decoded:  # with the length pipeline switched off, every paragraph counts as long
+        page.kinds = page.kinds or [ParagraphKind.NARRATIVE] * len(page.texts)
+    return [pack_page(page) for page in classify_narrative(decoded)]
 
 
 def summarize_site(walk: WalkResult, fetches: list[Fetch], language: str) -> CrawlResult:
-    from crawler.analysis.post_crawl import conclude
+    from crawler.analysis.post_crawl import summarize_walk
 
-    return conclude(walk, fetches, language)
+    return summarize_walk(walk, fetches, language)
