@@ -54,7 +54,8 @@ def on_postgres(file, db):
         config = Config(attributes={"connection": target})
         config.set_main_option("script_location", str(version.MIGRATIONS))
         command.upgrade(config, source.scalar(select(version.version)))
-        for view, query in views("postgresql").items():
+        for view in VIEWS:
+            query = views("postgresql")[view]
             if view == "site_summaries":  # the only one whose query has changed; SQLite's holds for both
                 query = source.exec_driver_sql(f"SELECT sql FROM sqlite_master WHERE name = '{view}'").scalar()
                 query = query.partition(" AS ")[2]
@@ -94,6 +95,19 @@ def test_rows_evidence_history_and_the_index_are_read(db):
         assert library.why(site.id, site.phrases[0].phrase).sentences
         assert library.changes(site.id).came
         assert [match.row.id for match in library.search("rootstocks")] == [site.id]
+
+
+def test_summarize_adds_topics_and_meaning_with_no_request(db):
+    def call(*arguments):
+        return CliRunner().invoke(main, [*arguments, "--db", str(db)], catch_exceptions=False)
+
+    before = call("search", "Obstbäume")
+    assert (before.stdout, "`sitegist summarize`" in before.stderr) == ("", True)
+    call("summarize")  # the site's server is long gone
+    after = call("search", "Obstbäume")
+    assert ("tollowmere" in after.stdout, after.stderr) == (True, "")
+    with sitegist.Library(db) as library:
+        assert library.site("tollowmere").topics
 
 
 @pytest.mark.parametrize("profile", ["default", "paper"])  # from the stored analyses, and from the stored HTML

@@ -1,8 +1,10 @@
 """Writing lists, running them, and reading back which rows each has."""
 
 from collections import defaultdict
+from itertools import dropwhile
 
 from storage import Store
+from storage.schema.tables import sites
 from storage.schema.views import detach_views
 
 
@@ -31,5 +33,7 @@ def forget_paths(db):
     with Store.open(db) as store, store.database.write() as connection:
         detach_views(connection)
         connection.exec_driver_sql("DROP TABLE lists")
+        for column in dropwhile("topics".__ne__, sites.c.keys()):  # those of later migrations
+            connection.exec_driver_sql(f"ALTER TABLE sites DROP COLUMN {column}")
         connection.exec_driver_sql("UPDATE entries SET file = NULL WHERE list = 'crawl.warc'")
         connection.exec_driver_sql("UPDATE sitegist_version SET version_num = '0002'")
