@@ -108,6 +108,12 @@ def firsts(groups: Ints, size: int) -> Ints:
     return minima(groups, size, np.arange(len(groups)), len(groups))
 
 
+def largest(values: Floats, count: int) -> Ints:
+    """The indexes of up to `count` of the largest positive values, in ascending order. Ties go to the first."""
+    positive = np.flatnonzero(values > 0)
+    return np.sort(positive[np.argsort(-values[positive], kind="stable")[:count]])
+
+
 def look_up(sorted_keys: Ints, keys: Ints) -> tuple[Ints, Bools]:
     """Each key's index in `sorted_keys`, and whether it is really there."""
     if not len(sorted_keys):

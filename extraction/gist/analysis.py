@@ -57,5 +57,5 @@ class SiteAnalysis:
     def vectors(self) -> Floats:
         """Each candidate's embedding: the mean of its word vectors, weighted by rarity."""
         words = self.candidates.words
-        weighted = self.word_features.vectors[words] * self.rarity[words, None]
+        weighted = self.word_features.vectors(words) * self.rarity[words, None]
         return unit_vectors(self.candidates.sum_over_tokens(weighted))

@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from extraction.arrays import Bools, Floats, Ints, firsts, maxima, ranges, sums_between, unit_vectors
+from extraction.arrays import Bools, Floats, Ints, firsts, maxima, ranges, sums_between, totals
 from extraction.methods import tfidf
 from extraction.methods.base import MethodOptions, Ranking
 from extraction.methods.kea import load_kea_model
@@ -125,8 +125,8 @@ def _word_features(candidates: DocumentCandidates) -> FeatureRows:
     word_features = WordFeatures(vocabulary)
     zipf = word_features.zipf[ids]
     rarity = np.maximum(MAX_ZIPF - zipf, 0) * candidates.modifiers
-    centroid = unit_vectors(np.bincount(ids, rarity, len(vocabulary)).astype(np.float32) @ word_features.vectors)
-    closeness = (word_features.vectors @ centroid)[ids]
+    centroid = word_features.centroid(totals(ids, len(vocabulary), rarity))
+    closeness = (word_features.vectors(np.arange(len(vocabulary))) @ centroid)[ids]
     acronym = corpus.has(_ACRONYM)
     short = (np.fromiter(map(len, vocabulary.words), np.intp, len(vocabulary))[ids] < 3) & ~acronym
     verb_form = corpus.has_pos(VERB_FORMS)

@@ -6,7 +6,7 @@ from extraction.arrays import Bools, Floats
 from extraction.gist.analysis import SiteAnalysis
 from extraction.text.pos import POS
 from extraction.text.vocabulary import Trait
-from extraction.text.word_table import CLASSES
+from extraction.text.word_classes import CLASSES
 
 MIN_RELEVANCE = 0.45
 _MIN_DECLARED = 0.2

@@ -5,13 +5,13 @@ The shipped rankers know features by their position, so adding, removing or movi
 
 import numpy as np
 
-from extraction.arrays import Bools, Floats, group_pairs, maxima, totals, unit_vectors, values_of
+from extraction.arrays import Bools, Floats, group_pairs, maxima, totals, values_of
 from extraction.gist.analysis import SiteAnalysis
 from extraction.gist.ranker import FeatureGroups, Features, as_matrices
 from extraction.methods.base import TOP_KEYS
 from extraction.text.pos import POS
 from extraction.text.vocabulary import Trait
-from extraction.text.word_table import CLASSES
+from extraction.text.word_classes import CLASSES
 
 _WORD_ZONES = {
     "identity": ("home title", "home description", "owner name", "owner fact"),
@@ -169,12 +169,8 @@ def _nesting_features(analysis: SiteAnalysis) -> Features:
 
 def _closeness_features(analysis: SiteAnalysis) -> Features:
     """The cosine similarity of the candidate to the site's text and to other candidates."""
-    corpus, zones, candidates, vectors = (
-        analysis.corpus,
-        analysis.zones,
-        analysis.candidates,
-        analysis.word_features.vectors,
-    )
+    corpus, zones, candidates = analysis.corpus, analysis.zones, analysis.candidates
+    word_vectors = analysis.word_features.vectors(candidates.words)
     features: Features = {}
     centroids: dict[str, Floats | Bools] = {
         "site": zones.prominence,
@@ -183,10 +179,10 @@ def _closeness_features(analysis: SiteAnalysis) -> Features:
     }
     for name, weights in centroids.items():
         uses = totals(corpus.ids, len(corpus.vocabulary), weights[corpus.paragraphs] * candidates.chunker.modifier)
-        centroid = unit_vectors((uses**0.8 * analysis.rarity * analysis.salience).astype(np.float32) @ vectors)
+        centroid = analysis.word_features.centroid(uses**0.8 * analysis.rarity * analysis.salience)
         near = analysis.vectors @ centroid
         features |= {f"to {name}": near, f"to {name}, standardised": (near - near.mean()) / (near.std() + 1e-6)}
-        features |= candidates.word_statistics(f"word to {name}", vectors[candidates.words] @ centroid)
+        features |= candidates.word_statistics(f"word to {name}", word_vectors @ centroid)
 
     similarity = analysis.vectors @ analysis.vectors[:_NEIGHBOURHOOD].T
     np.fill_diagonal(similarity, 0)

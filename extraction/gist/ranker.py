@@ -17,7 +17,7 @@ FeatureGroups = dict[str, Floats]  # by group, a matrix of candidates by feature
 
 TREE_DEPTH = 6
 PHRASE_MODEL = MODELS / "gist-site.npz"
-PLAIN_PHRASE_MODEL = MODELS / "gist-site-plain.npz"  # for languages with no tagger or word vectors
+PLAIN_PHRASE_MODEL = MODELS / "gist-site-plain.npz"  # for languages with no tagger
 SENTENCE_MODEL = MODELS / "gist-sentence.npz"
 
 
@@ -64,7 +64,7 @@ class Ranker:
 
 
 def phrase_ranker(language: Language) -> Ranker:
-    return _load(PHRASE_MODEL if language.is_tagged and language.word_table.has_vectors else PLAIN_PHRASE_MODEL)
+    return _load(PHRASE_MODEL if language.is_tagged else PLAIN_PHRASE_MODEL)
 
 
 def sentence_ranker() -> Ranker:

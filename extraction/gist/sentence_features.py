@@ -7,7 +7,7 @@ from extraction.gist.ranker import FeatureGroups, Features, as_matrices
 from extraction.gist.sentences import SentenceShortlist
 from extraction.text.pos import POS
 from extraction.text.vocabulary import Trait
-from extraction.text.word_table import CLASSES
+from extraction.text.word_classes import CLASSES
 
 _ZONES = (
     "home description",
@@ -112,7 +112,7 @@ def _subjects(shortlist: SentenceShortlist) -> Features:
     ids, content = corpus.ids[tokens], corpus.content_words[tokens]
     size = total(content) + 1
     centroid = unit_vectors(selected.scores.astype(np.float32) @ analysis.vectors[selected.phrases])
-    meanings = unit_vectors(total(analysis.word_features.vectors[ids] * (analysis.rarity[ids] * content)[:, None]))
+    meanings = unit_vectors(total(analysis.word_features.vectors(ids) * (analysis.rarity[ids] * content)[:, None]))
     in_title = analysis.zones.any_of("home title", "owner name")[corpus.paragraphs]
     title_words = content & np.isin(analysis.stems[tokens], analysis.stems[in_title])
     features: Features = {

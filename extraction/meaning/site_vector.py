@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from extraction.arrays import Floats, totals, unit_vectors
+from extraction.arrays import Bools, Floats, largest, totals, unit_vectors
 from extraction.gist.analysis import SiteAnalysis
 from extraction.meaning.vectors import rarity
 from extraction.models import MODELS
@@ -14,24 +14,28 @@ from extraction.text.vector_table import vector_table
 
 CENTROIDS_PATH = MODELS / "topic-centroids.npy"
 MAX_WORDS = 200  # in each of the parts that are summed
-IDENTITY_WEIGHT = 0.7  # beside 1 for the phrases and 1 for the whole text
-_IDENTITY_ZONES = ("home title", "home description", "owner name", "owner fact")
+MINOR_WEIGHT = 0.7  # beside 1 for the phrases and 1 for the whole text
+_OTHER_LANGUAGE_DISCOUNT = 0.5  # of Zipf frequency
 
 
 def site_vector(analysis: SiteAnalysis, phrases: Sequence[Phrase]) -> Floats:
-    """A unit vector, from the key phrases, the home page's metadata and the site's whole text."""
+    """A unit vector, from the key phrases, the whole text, the home page's metadata, and the home and about pages."""
     corpus, zones = analysis.corpus, analysis.zones
 
-    def of_texts(weights: Floats, salience: Floats | float = 1) -> Floats:
+    def of_texts(weights: Floats | Bools, salience: Floats | float = 1) -> Floats:
         uses = totals(corpus.ids, len(corpus.vocabulary), weights[corpus.paragraphs] * corpus.content_words)
-        scores = np.sqrt(uses) * salience * rarity(analysis.word_features.zipf)
-        best = np.argsort(-scores, kind="stable")[: min(MAX_WORDS, np.count_nonzero(scores))]
-        return _sum_of_words([corpus.vocabulary.words[word] for word in best.tolist()], scores[best])
+        scores, zipf = np.sqrt(uses) * salience, analysis.word_features.zipf
+        best = largest(scores * rarity(zipf), MAX_WORDS)
+        words = [corpus.vocabulary.words[word] for word in best.tolist()]
+        # A common word of another language, such as "the" on a Dutch site, is not rare.
+        anywhere = vector_table().zipf(words) - _OTHER_LANGUAGE_DISCOUNT
+        return _sum_of_words(words, scores[best] * rarity(np.maximum(zipf[best], anywhere)))
 
     return unit_vectors(
         subject_vector({phrase.phrase: phrase.score for phrase in phrases})
         + of_texts(zones.prominence * ~zones.small_print, analysis.salience)
-        + IDENTITY_WEIGHT * of_texts(zones.any_of(*_IDENTITY_ZONES).astype(float))
+        + MINOR_WEIGHT * of_texts(zones.any_of("home title", "home description", "owner name", "owner fact"))
+        + MINOR_WEIGHT * of_texts(zones.any_of("home body", "about body"), analysis.salience)
     )
 
 

@@ -19,17 +19,21 @@ MIN_SCORE = 0.05
 class TopicModel(NamedTuple):
     """A linear classifier, and a logistic regression that turns its scores into probabilities."""
 
-    weights: Floats  # a row for each of `TOPICS`
+    weights: Floats  # a row for each of `TOPICS`, and a last one for sites that say nothing of their subject
+    biases: Floats
     calibration: Floats  # a weight for each of `evidence`, then the intercept
 
     def evidence(self, vectors: Floats) -> Floats:
-        """For each vector and topic: the topic's score, and the logarithm of its softmax among all topics."""
-        scores = vectors @ self.weights.T
+        """For each vector and row of `weights`: its score, and the logarithm of its softmax among all rows."""
+        scores = vectors @ self.weights.T + self.biases
         return np.stack([scores, scores - np.log(np.exp(scores).sum(axis=1, keepdims=True))], axis=-1)
 
     def probabilities(self, vectors: Floats) -> Floats:
-        log_odds = self.evidence(vectors) @ self.calibration[:-1] + self.calibration[-1]
-        probabilities: Floats = vectors.any(axis=1, keepdims=True) / (1 + np.exp(-log_odds))
+        evidence = self.evidence(vectors)
+        likely = 1 / (1 + np.exp(-(evidence @ self.calibration[:-1] + self.calibration[-1])))
+        # The calibration knows only sites that have a subject, so the chance that there is none is taken off.
+        has_subject = (1 - likely[:, -1:]) * vectors.any(axis=1, keepdims=True)
+        probabilities: Floats = likely[:, :-1] * has_subject
         return probabilities
 
 

@@ -11,14 +11,17 @@ from struct import Struct
 import numpy as np
 from xxhash import xxh3_64_intdigest
 
-from extraction.arrays import Bools, Floats, Ints, group, unit_vectors
+from extraction.arrays import Bools, Floats, Ints, distinct, group, largest, unit_vectors
 from extraction.text.language import Language
 from extraction.text.tokens import MAX_WORD_CHARS
+from extraction.text.vector_table import vector_table
+from extraction.text.word_classes import likely_classes
 
 # A phrase's key is the sum of its stems' hashes, each times a further power of this, modulo 2**64.
 KEY_BASE = 0x9E3779B97F4A7C15
 
-_SHORTEST_PART = 4
+FEATURE_DIMENSIONS = 128  # the rankers read only this much of each word's vector, to save time
+_CENTROID_WORDS = 200
 
 
 class Trait(IntEnum):
@@ -161,36 +164,31 @@ class Vocabulary:
 
 
 class WordFeatures:
-    """A vocabulary's entries in its language's `WordTable`. A compound combines those of its first and last parts."""
+    """The frequency, vector and classes of each word of a vocabulary."""
 
     def __init__(self, vocabulary: Vocabulary) -> None:
-        self._table = vocabulary.language.word_table
-        row_of, words = self._table.rows.get, vocabulary.folded
-        self._first: Ints = np.fromiter(map(row_of, words, repeat(0)), np.intp, len(words))
-        self._last: Ints = self._first.copy()
-        for index in np.flatnonzero(vocabulary.has(Trait.HYPHEN)).tolist():
+        table, words = vocabulary.language.word_table, vocabulary.folded
+        self._words = words
+        self.zipf: Floats = table.zipf[np.fromiter(map(table.rows.get, words, repeat(0)), np.intp, len(words))]
+        for index in np.flatnonzero(vocabulary.has(Trait.HYPHEN)).tolist():  # as rare as the rarer of its ends
             parts = words[index].split("-")
-            self._first[index], self._last[index] = row_of(parts[0], 0), row_of(parts[-1], 0)
-        self.zipf: Floats = np.minimum(self._table.zipf[self._first], self._table.zipf[self._last])
-        # The English table is large enough to list inflections and compounds itself.
-        if self._table.has_vectors and vocabulary.language.code != "en":
-            unknown = vocabulary.has(Trait.WORD) & ~vocabulary.has(Trait.HYPHEN) & (self._first == 0)
-            for index in np.flatnonzero(unknown).tolist():
-                self._first[index], self._last[index] = self._parts(words[index])
+            self.zipf[index] = min(table.zipf[table.rows.get(parts[0], 0)], table.zipf[table.rows.get(parts[-1], 0)])
+        self._vectors = np.zeros((len(words), FEATURE_DIMENSIONS), dtype=np.float32)
+        self._is_pending = vocabulary.has(Trait.WORD) & ~vocabulary.has(Trait.CODE)
 
-    def _parts(self, word: str) -> tuple[int, int]:
-        """The longest known beginning and end of a word that is inflected or written as one, as "Wasserversorgung"."""
-        rows, cuts = self._table.rows, range(len(word) - 1, _SHORTEST_PART - 1, -1)
-        first = next((rows[word[:cut]] for cut in cuts if word[:cut] in rows), 0)
-        last = next((rows[word[-cut:]] for cut in cuts if word[-cut:] in rows), 0)
-        return first, last
+    def vectors(self, words: Ints) -> Floats:
+        """Of length one, or zero for numbers, marks and identifiers. A word is looked up when first asked for."""
+        new = distinct(words[self._is_pending[words]])
+        found = vector_table().vectors([self._words[word] for word in new.tolist()], FEATURE_DIMENSIONS)
+        self._vectors[new], self._is_pending[new] = unit_vectors(found), False
+        return self._vectors.take(words, axis=0)
 
-    @cached_property
-    def vectors(self) -> Floats:
-        """Of length one, or zero for an unknown word."""
-        return unit_vectors(np.add(*self._table.vectors.take([self._first, self._last], axis=0).astype(np.float32)))
+    def centroid(self, weights: Floats) -> Floats:
+        """The direction of the heaviest words' weighted sum, given a weight for each word."""
+        heaviest = largest(weights, _CENTROID_WORDS)
+        return unit_vectors(weights[heaviest].astype(np.float32) @ self.vectors(heaviest))
 
     def classes(self, words: Ints) -> Floats:
-        """For each of these words, how likely each of the word table's `CLASSES` is."""
-        table = self._table.classes
-        return (table[self._first[words]].astype(np.float32) + table[self._last[words]]) / np.float32(2 * 255)
+        """For each of these words, how likely each of `CLASSES` is."""
+        different, numbers = group(words)
+        return likely_classes(self.vectors(different))[numbers]

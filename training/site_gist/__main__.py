@@ -1,4 +1,4 @@
-"""Train the rankers of a site's gist: of phrases, with and without a tagger and word vectors, and of sentences.
+"""Train the rankers of a site's gist: of phrases, with and without a tagger, and of sentences.
 
 python -m training.site_gist SHARED
 """

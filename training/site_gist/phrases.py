@@ -30,13 +30,13 @@ class PhraseExample(Example):
 
 @cache
 def without_tagger(code: str, linked: bool) -> Language:
-    """A language as it would be with no tagger, word vectors or cues, and perhaps no linking words."""
+    """A language as it would be with no tagger or cues, and perhaps no linking words."""
     language = load_language(code)
     table = language.word_table
     return replace(
         language,
         tagger=NounTagger(),
-        word_table=WordTable.of_frequencies(list(table.rows)[:UNTAGGED_WORDS], table.zipf[: UNTAGGED_WORDS + 1]),
+        word_table=WordTable.of(list(table.rows)[:UNTAGGED_WORDS], table.zipf[: UNTAGGED_WORDS + 1]),
         linking_words=language.linking_words if linked else frozenset(),
         adjectives_follow=False,
         cues={},

@@ -17,7 +17,9 @@ from extraction.summary import SUMMARY_SIZE, method_top_keys
 from extraction.text.language import load_language
 from training.serving import crawled_sites
 from training.site_gist.sites import crawled_pages
-from training.topics.texts import topic_texts
+from training.topics.texts import texts_without_topic, topic_texts
+
+NO_TOPIC = ""
 
 
 class Example(NamedTuple):
@@ -34,7 +36,8 @@ def topic_centroids() -> Floats:
 
 
 def written_examples() -> list[Example]:
-    return [Example(subject_vector({text: 1}), [topic]) for topic, texts in topic_texts().items() for text in texts]
+    by_topic = topic_texts() | {NO_TOPIC: texts_without_topic()}
+    return [Example(subject_vector({text: 1}), [topic]) for topic, texts in by_topic.items() for text in texts]
 
 
 def labelled_sites(shared: Path, db: Path | None) -> list[Example]:

@@ -9,11 +9,10 @@ from sklearn.linear_model import LogisticRegression
 from extraction.arrays import Bools, Floats
 from extraction.meaning.topic_names import TOPICS
 from extraction.meaning.topics import TopicModel
-from training.topics.examples import Example
+from training.topics.examples import NO_TOPIC, Example
 
 FOLDS = 5
 INVERSE_PENALTY = 5
-SITE_WEIGHT = 1.0  # beside about 1 for a written example
 OTHER_TOPIC_WEIGHT = 0.5  # beside 1 for a site's best topic
 CALIBRATED_RANKS = 10
 
@@ -36,23 +35,24 @@ def accepted(sites: Sequence[Example]) -> Bools:
 def fit_topics(written: Sequence[Example], sites: Sequence[Example]) -> TopicModel:
     evidence, labels = [], []
     for known, unseen in folds(sites):
-        found = TopicModel(_fit_weights(written, known), np.zeros(0)).evidence(vectors_of(unseen))
+        found = _uncalibrated(written, known).evidence(vectors_of(unseen))[:, : len(TOPICS)]
         is_likely = (-found[..., 0]).argsort().argsort() < CALIBRATED_RANKS
         evidence.append(found[is_likely])
         labels.append(accepted(unseen)[is_likely])
     fitted = LogisticRegression().fit(np.vstack(evidence), np.concatenate(labels))
-    return TopicModel(_fit_weights(written, sites), np.append(fitted.coef_, fitted.intercept_).astype(np.float32))
+    calibration = np.append(fitted.coef_, fitted.intercept_).astype(np.float32)
+    return _uncalibrated(written, sites)._replace(calibration=calibration)
 
 
-def _fit_weights(written: Sequence[Example], sites: Sequence[Example]) -> Floats:
+def _uncalibrated(written: Sequence[Example], sites: Sequence[Example]) -> TopicModel:
     """Broad topics have more written examples, which then weigh less each."""
     counts = Counter(example.topics[0] for example in written)
     usual = len(written) / len(counts)
     rows = [(vector, topic, (usual / counts[topic]) ** 0.5) for vector, (topic,), *_ in written]
     for site in sites:
         shares = np.array([1] + [OTHER_TOPIC_WEIGHT] * (len(site.topics) - 1))
-        rows += [(site.vector, *pair) for pair in zip(site.topics, SITE_WEIGHT * shares / shares.sum(), strict=True)]
+        rows += [(site.vector, *pair) for pair in zip(site.topics, shares / shares.sum(), strict=True)]
     vectors, topics, weights = zip(*rows, strict=True)
-    model = LogisticRegression(C=INVERSE_PENALTY, fit_intercept=False, max_iter=300)
-    fitted: Floats = model.fit(np.array(vectors), list(map(TOPICS.index, topics)), np.array(weights)).coef_
-    return fitted.astype(np.float32)
+    model = LogisticRegression(C=INVERSE_PENALTY, max_iter=300)
+    model.fit(np.array(vectors), list(map((*TOPICS, NO_TOPIC).index, topics)), np.array(weights))
+    return TopicModel(model.coef_.astype(np.float32), model.intercept_.astype(np.float32), np.zeros(0))

@@ -14,6 +14,11 @@ def _read(folder: Path) -> dict[str, Any]:
     return {topic: value for file in files for topic, value in file.items()}
 
 
+def texts_without_topic() -> list[str]:
+    lines = (FOLDER / "no-topic.txt").read_text(encoding="utf-8").splitlines()
+    return [line for line in lines if not line.startswith("#")]
+
+
 def topic_texts() -> dict[str, list[str]]:
     """For each of `TOPICS`: its description, lines of key words, and the phrases of invented sites."""
     described, invented = _read(FOLDER), _read(FOLDER / "examples")
