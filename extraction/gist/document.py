@@ -125,8 +125,8 @@ def _word_features(candidates: DocumentCandidates) -> FeatureRows:
     word_features = WordFeatures(vocabulary)
     zipf = word_features.zipf[ids]
     rarity = np.maximum(MAX_ZIPF - zipf, 0) * candidates.modifiers
-    centroid = word_features.centroid(totals(ids, len(vocabulary), rarity))
-    closeness = (word_features.vectors(np.arange(len(vocabulary))) @ centroid)[ids]
+    vectors = word_features.vectors(np.arange(len(vocabulary)))
+    closeness = (vectors @ word_features.centroid(totals(ids, len(vocabulary), rarity)))[ids]
     acronym = corpus.has(_ACRONYM)
     short = (np.fromiter(map(len, vocabulary.words), np.intp, len(vocabulary))[ids] < 3) & ~acronym
     verb_form = corpus.has_pos(VERB_FORMS)

@@ -37,9 +37,9 @@ Parts = list[tuple[int, float]]  # rows of the table, and their weights
 
 def key_of(word: str) -> int:
     """A hash of the word, whatever its case or Unicode form."""
-    if not word.isascii():
-        word = unicodedata.normalize("NFKC", word).replace("İ", "i")
-    return xxh32_intdigest(word.casefold().encode(errors="replace"))
+    if word.isascii():
+        return xxh32_intdigest(word.lower().encode())
+    return xxh32_intdigest(unicodedata.normalize("NFKC", word).replace("İ", "i").casefold().encode(errors="replace"))
 
 
 class VectorTable:
@@ -94,8 +94,8 @@ class VectorTable:
     def _row(self, word: str) -> int:
         """Zero if the word is not listed."""
         key = key_of(word)
-        index = bisect_left(self._key_view, key, hi=len(self._keys) - 1)
-        return int(self._rows[index]) if self._key_view[index] == key else 0
+        index = bisect_left(self._key_view, key, 0, len(self._key_view) - 1)
+        return self._rows.item(index) if self._key_view[index] == key else 0
 
     def _decode(self, rows: Ints, dimensions: int) -> Floats:
         size = dimensions // CODE_DIMENSIONS
@@ -106,18 +106,22 @@ class VectorTable:
 
     def _find_parts(self, word: str) -> Parts:
         """What an unlisted word's vector is the sum of. Each run of letters, as in "e-bike", has its share."""
+        if word.isascii() and word.isalpha():
+            return self._parts_of_run(word[:MAX_WORD_CHARS])
         runs = self.split(word[:MAX_WORD_CHARS])
-        parts = [(row, weight / len(runs) ** 0.5) for run in runs for row, weight in self._parts_of_run(run)]
-        return parts or [(0, 0)]
+        parts: Parts = []
+        for run in runs:
+            parts += [(row, 1)] if (row := self._row(run)) else self._parts_of_run(run)
+        return [(row, weight / len(runs) ** 0.5) for row, weight in parts] or [(0, 0)]
 
     def _parts_of_run(self, run: str) -> Parts:
-        if row := self._row(run):
-            return [(row, 1)]
         parts = [(piece, PIECES_WEIGHT) for piece in self._pieces.encode(run.casefold())]
         sizes = range(len(run) - 1, _SHORTEST_PART - 1, -1)
-        for ends in ((run[:size] for size in sizes), (run[-size:] for size in sizes)):
-            if end := next(filter(self._row, ends), ""):
-                parts.append((self._row(end), (1 - PIECES_WEIGHT) * len(end) / len(run)))
+        for is_beginning in (True, False):
+            for size in sizes:
+                if row := self._row(run[:size] if is_beginning else run[-size:]):
+                    parts.append((row, (1 - PIECES_WEIGHT) * size / len(run)))
+                    break
         return parts
 
     @cached_property

@@ -178,9 +178,9 @@ class WordFeatures:
 
     def vectors(self, words: Ints) -> Floats:
         """Of length one, or zero for numbers, marks and identifiers. A word is looked up when first asked for."""
-        new = distinct(words[self._is_pending[words]])
-        found = vector_table().vectors([self._words[word] for word in new.tolist()], FEATURE_DIMENSIONS)
-        self._vectors[new], self._is_pending[new] = unit_vectors(found), False
+        if len(new := distinct(words[self._is_pending[words]])):
+            found = vector_table().vectors([self._words[word] for word in new.tolist()], FEATURE_DIMENSIONS)
+            self._vectors[new], self._is_pending[new] = unit_vectors(found), False
         return self._vectors.take(words, axis=0)
 
     def centroid(self, weights: Floats) -> Floats:
