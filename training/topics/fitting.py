@@ -35,16 +35,16 @@ def accepted(sites: Sequence[Example]) -> Bools:
 def fit_topics(written: Sequence[Example], sites: Sequence[Example]) -> TopicModel:
     evidence, labels = [], []
     for known, unseen in folds(sites):
-        found = _uncalibrated(written, known).evidence(vectors_of(unseen))[:, : len(TOPICS)]
+        found = fit_uncalibrated(written, known).evidence(vectors_of(unseen))[:, : len(TOPICS)]
         is_likely = (-found[..., 0]).argsort().argsort() < CALIBRATED_RANKS
         evidence.append(found[is_likely])
         labels.append(accepted(unseen)[is_likely])
     fitted = LogisticRegression().fit(np.vstack(evidence), np.concatenate(labels))
     calibration = np.append(fitted.coef_, fitted.intercept_).astype(np.float32)
-    return _uncalibrated(written, sites)._replace(calibration=calibration)
+    return fit_uncalibrated(written, sites)._replace(calibration=calibration)
 
 
-def _uncalibrated(written: Sequence[Example], sites: Sequence[Example]) -> TopicModel:
+def fit_uncalibrated(written: Sequence[Example], sites: Sequence[Example]) -> TopicModel:
     """Broad topics have more written examples, which then weigh less each."""
     counts = Counter(example.topics[0] for example in written)
     usual = len(written) / len(counts)
