@@ -22,7 +22,7 @@ from storage.records import Filter
 from storage.store import Store
 from training.serving import crawled_sites
 from training.topics.examples import written_examples
-from training.topics.fitting import fit_weights
+from training.topics.fitting import fit_uncalibrated
 
 QUERIES = Path(__file__).with_name("search-queries.jsonl")
 TOPIC_SEARCHES = Path(__file__).with_name("topic-searches.toml")
@@ -43,7 +43,7 @@ def untrained_model() -> RelevanceModel:
     searches = tomllib.loads(TOPIC_SEARCHES.read_text(encoding="utf-8"))
     texts, topics = zip(*((text, index) for index, name in enumerate(TOPICS) for text in searches[name]), strict=True)
     of_queries = LogisticRegression(C=10, fit_intercept=False, max_iter=300).fit(embed(texts), topics)
-    of_sites = load_topic_model()._replace(weights=fit_weights(written_examples(), []))
+    of_sites = fit_uncalibrated(written_examples(), [])._replace(calibration=load_topic_model().calibration)
     return RelevanceModel(of_sites, of_queries.coef_, np.zeros(0))
 
 
