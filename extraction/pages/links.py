@@ -3,6 +3,7 @@
 import re
 from urllib.parse import urlsplit
 
+from extraction.pages.contacts import read_contact_link
 from extraction.pages.page import Page
 from extraction.text.clean import clean_text
 
@@ -25,6 +26,7 @@ class LinkList:
     def add(self, href: str, text: str, place: int) -> None:
         target = href if href in self._numbers else clean_address(href)
         if not target:
+            read_contact_link(self._page, href)
             return
         page = self._page
         number = self._numbers.get(target)

@@ -7,8 +7,9 @@ from functools import lru_cache
 from html import unescape
 from typing import Any
 
+from extraction.pages.contacts import MAX_CONTACT_CHARS, MAX_CONTACTS
 from extraction.pages.links import clean_address
-from extraction.pages.page import Page
+from extraction.pages.page import Contact, Page
 from extraction.text.clean import clean_text
 
 MAX_FIELD_CHARS = 2000  # of a title, a description or the like
@@ -118,6 +119,28 @@ def _read_json_ld(page: Page, source: str) -> None:
         towns = [town for address in addresses for town in _strings(address.get("addressLocality"))]
         for fact in (*business_types, *_strings(owner.get("description")), *towns):
             _add_entry(page.owner_facts, fact)
+        if len(page.contacts) < MAX_CONTACTS and (contact := _contact(owner)) not in (Contact(), *page.contacts):
+            page.contacts.append(contact)
+
+
+def _contact(owner: dict[str, Any]) -> Contact:
+    address, point = owner.get("address"), owner.get("contactPoint")
+    return Contact(
+        phone=_first(owner, "telephone") or _first(point, "telephone"),
+        email=_first(owner, "email") or _first(point, "email"),
+        town=_first(address, "addressLocality"),
+        country=_first(address, "addressCountry"),
+        profiles=list(filter(None, map(clean_address, _strings(owner.get("sameAs"))[:MAX_CONTACTS]))),
+    )
+
+
+def _first(things: Any, key: str) -> str:
+    """The first text under a key of the first of some objects. An object in its place gives its name."""
+    thing = next(iter(_as_list(things)), None)
+    value = thing.get(key) if isinstance(thing, dict) else None
+    if isinstance(value, dict):
+        value = value.get("name", value)
+    return next(iter(_strings(value)), "")[:MAX_CONTACT_CHARS]
 
 
 def _add_entry(entries: list[str], entry: str) -> None:

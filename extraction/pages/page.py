@@ -37,6 +37,16 @@ class Control(Struct, array_like=True):
     name: str  # a form's action, a button's label, or another input's name
 
 
+class Contact(Struct, omit_defaults=True):
+    """An owner's contact details, as schema.org data declares them."""
+
+    phone: str = ""
+    email: str = ""
+    town: str = ""
+    country: str = ""  # a name or a code
+    profiles: list[str] = []  # the addresses of its pages on other sites
+
+
 class Layout(Struct):
     """The structure of a page's markup. It is needed to detect notices and to class paragraphs, and then dropped."""
 
@@ -86,3 +96,9 @@ class Page(Struct):
     scripts: int = 0  # how many it has
     cut_short: bool = False  # whether parsing stopped at a limit
     notice: str = ""  # the kind of notice that a crawl found it to be, if any
+
+    # How to reach the owner, and whether goods can be ordered.
+    contacts: list[Contact] = []
+    phone_links: list[str] = []  # the numbers of tel: links
+    emails: list[str] = []  # in links and text, except those that the HTML disguises
+    has_order_form: bool = False

@@ -5,6 +5,7 @@ from urllib.parse import urljoin
 
 from lxml import etree
 
+from extraction.pages.contacts import is_order_control, keep_plain_emails
 from extraction.pages.links import LinkList, add_frame
 from extraction.pages.markup import (
     BLOCK_TAGS,
@@ -90,6 +91,8 @@ class PageBuilder:
             label = label_of(tag, attributes) if attributes else tag
             self._blocks.append((label, len(self.page.texts), self._place))
             self._place = place_inside(label, self._place)
+            if tag in ("form", "button") and is_order_control(attributes):
+                self.page.has_order_form = True
             if tag == "form":
                 _add_control(self._layout, tag, attributes)
             elif "style" in attributes and "url(" in attributes["style"] and not self._place & MARGINS:
@@ -152,6 +155,7 @@ class PageBuilder:
             self._pieces.append(" ")
             if tag == "input":
                 _add_control(self._layout, tag, attributes)
+                self.page.has_order_form |= is_order_control(attributes)
             if self._link and not self._link_alt:
                 self._link_alt = attributes.get("alt", "")
         elif tag in NON_TEXT_TAGS and "shadowrootmode" not in attributes:  # such a template is shown
@@ -240,6 +244,7 @@ def parse_page(html: str, url: str = "") -> Page:
     page = builder.page
     page.base = urljoin(url, page.base) if page.base else url
     page.places = without_wrapper_places(page.texts, page.places)
+    keep_plain_emails(page, html)
     return page
 
 
