@@ -17,7 +17,7 @@ FIRST = -20.0  # frames and refreshes, which are part of the page that names the
 LAST = 50.0  # legal, log-in, tag and paging links
 TRANSLATED = 100.0  # the page's copies in other languages
 # These are added to a cost of 1 for each segment of the path.
-ABOUT, OFFER, IN_MENU, WITH_QUERY, DATED = -5.0, -2.0, -2.0, 2.0, 2.0
+CONTACT, ABOUT, OFFER, IN_MENU, WITH_QUERY, DATED = -7.0, -5.0, -2.0, -2.0, 2.0, 2.0
 MAX_NAME_CHARS = 30  # a longer link text or file name is an article's title, not the name of a type of page
 
 _NOT_A_PAGE = re.compile(
@@ -87,7 +87,11 @@ def link_to(base: str, target: str, text: str = "", in_menu: bool = False) -> Li
 def _cost_of_page_type(path: str, query: str, name: str, label: str) -> float:
     """What a link's address, file name and text show its page to be, as a cost."""
     named = (_cost_of_name(name), _cost_of_name(label))
-    if LAST in named or _is_listing(path, query):
+    if _is_listing(path, query):
+        return LAST
+    if CONTACT in named:
+        return CONTACT
+    if LAST in named:
         return LAST
     if ABOUT in named:
         return ABOUT
@@ -96,6 +100,8 @@ def _cost_of_page_type(path: str, query: str, name: str, label: str) -> float:
 
 @lru_cache(maxsize=10_000)  # a site's menus repeat the same names in every folder
 def _cost_of_name(name: str) -> float:
+    if page_names("contact", "imprint").fullmatch(name):
+        return CONTACT
     if page_names("legal", "utility").search(name):
         return LAST
     return ABOUT if page_names("about").match(name) else 0

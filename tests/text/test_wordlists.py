@@ -25,7 +25,7 @@ def gives_phrases(path):
 
 @pytest.mark.parametrize(
     "path",
-    ["/privacy_policy.html", "/datenschutzerklaerung", "/mentions-légales", "/polityka-prywatnosci", "/利用規約"],
+    ["/privacy_policy.html", "/datenschutzerklaerung", "/confidentialité", "/polityka-prywatnosci", "/利用規約"],
 )
 def test_a_legal_page_is_crawled_last_and_gives_no_phrases(path):
     assert cost(path) > cost("/a/b/c/d/e")
