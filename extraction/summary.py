@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from extraction.entry.contact import add_contact
 from extraction.gist.analysis import SiteAnalysis
 from extraction.gist.site import site_gist
 from extraction.language_detection import split_by_language
@@ -35,6 +36,7 @@ def summarize_pages(pages: Sequence[Page], language: str = "") -> Summary:
         vector = site_vector(analysis, phrases)
         summary.vector, summary.topics = pack_vector(vector), best_topics(vector)
         summary.notes = _notes(site, len(pages) - len(kept))
+    add_contact(summary, pages)
     return summary
 
 
