@@ -1,5 +1,7 @@
 """A site's key sentences: find the whole sentences, shortlist the likeliest, and select a varied few."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from extraction.arrays import Bools, Floats, Ints, distinct_pairs, offsets_of, ranges, totals
@@ -14,6 +16,7 @@ _OPENING_MARKS, _CLOSING_MARKS = ("(", "[", "“"), (")", "]", "”")
 _NON_PROSE_MARKS = ("|", "...", "©", "»", "{", "<", "=")
 
 SHORTLIST_SIZE = 150
+RANKED_SENTENCES = 16
 KEY_SENTENCES = 5
 COVERAGE_WEIGHT = 0.1  # what phrases that no earlier sentence contains add to a sentence's relevance
 MIN_GAIN = 0.25
@@ -117,6 +120,18 @@ class SentenceShortlist:
     def stems_of(self, sentence: int) -> set[int]:
         tokens = np.arange(self.starts[sentence], self.ends[sentence])
         return set(self.analysis.stems[tokens[self.analysis.corpus.content_words[tokens]]].tolist())
+
+
+class RankedSentence(NamedTuple):
+    text: str
+    relevance: float
+    paragraph: int  # its index in the site's texts
+
+
+def best_sentences(shortlist: SentenceShortlist, relevance: Floats) -> list[RankedSentence]:
+    """The most relevant sentences, best first."""
+    best = np.argsort(-relevance, kind="stable")[:RANKED_SENTENCES].tolist()
+    return [RankedSentence(shortlist.text(one), float(relevance[one]), int(shortlist.texts[one])) for one in best]
 
 
 def select_sentences(shortlist: SentenceShortlist, relevance: Floats) -> list[str]:

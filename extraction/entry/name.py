@@ -1,0 +1,106 @@
+"""Choose the name of a site's owner, by weighing the evidence for each candidate."""
+
+import re
+from collections.abc import Sequence
+from math import log1p
+from typing import NamedTuple
+
+from extraction.entry.linear import Features, Weights, score
+from extraction.entry.name_candidates import MAX_PAGES, NameCandidate, name_candidates, name_key
+from extraction.pages.page import Page
+from extraction.results import Phrase
+from extraction.site_text import SiteText
+
+MIN_SCORE = 0
+_MAX_TEXT_CHARS = 60_000
+_DECLARATIONS = ("home title", "markup", "logo", "copyright", "heading")
+_HOST = re.compile(r"//(?:www\d?\.)?([^/.:]+)")
+_PROFILE = re.compile(r"(?:facebook|instagram|twitter|//x|linkedin|youtube|tiktok|github)\.com/(?:company/|@)?([\w.-]+)")
+
+
+class Name(NamedTuple):
+    text: str
+    url: str  # of a page that gives it
+
+
+def choose_name(candidates: Sequence[tuple[Name, Features]], weights: Weights) -> Name | None:
+    """The best of `described_names`, unless the evidence for it is weak."""
+    name, features = max(candidates, key=lambda pair: score(pair[1], weights), default=(None, {}))
+    return name if score(features, weights) >= MIN_SCORE else None
+
+
+def described_names(site: SiteText, phrases: Sequence[Phrase]) -> list[tuple[Name, Features]]:
+    """Each candidate for the name, with its features."""
+    candidates = name_candidates(site.pages, phrases)
+    evidence = _Evidence(site, phrases, candidates)
+    described = []
+    for candidate in candidates:
+        name = Name(evidence.best_form(candidate), next(iter(candidate.sources.values()))[0])
+        described.append((name, evidence.of_sources(candidate) | evidence.of_wording(name.text)))
+    return described
+
+
+def _handles(home: Page) -> set[str]:
+    """The names that the site has in its own address and on social networks."""
+    hosts = _HOST.findall(f"{home.url} {home.canonical}")
+    return {name_key(handle) for handle in hosts + _PROFILE.findall(" ".join(home.link_targets))} - {""}
+
+
+class _Evidence:
+    def __init__(self, site: SiteText, phrases: Sequence[Phrase], candidates: Sequence[NameCandidate]) -> None:
+        self.language = site.language
+        self.pages = min(len(site.pages), MAX_PAGES)
+        self.text = "\n".join(site.texts)[:_MAX_TEXT_CHARS]
+        self.lower_text = self.text.lower()
+        self.description = name_key(site.pages[0].description)
+        self.handles = _handles(site.pages[0])
+        self.phrases = {name_key(phrase.phrase): phrase.score for phrase in reversed(phrases)}
+        self.first_phrase = name_key(phrases[0].phrase) if phrases else ""
+        self.titles = [name_key(page.title) for page in site.pages[:MAX_PAGES]]
+        self.declared = {kind: [name.key for name in candidates if kind in name.sources] for kind in _DECLARATIONS}
+
+    def best_form(self, candidate: NameCandidate) -> str:
+        """The commonest way of writing it, with both capitals and small letters if the site ever does so."""
+        forms = candidate.forms
+        return max(forms, key=lambda form: (not (form.isupper() or form.islower()), forms[form] + self.text.count(form)))
+
+    def of_sources(self, candidate: NameCandidate) -> dict[str, float]:
+        key, sources = candidate.key, candidate.sources
+        features: dict[str, float] = dict.fromkeys(sources, 1)
+        features |= {f"within {kind}": any(key in other for other in keys) for kind, keys in self.declared.items()}
+        return features | {
+            "share of titles": len(sources.get("title", ())) / (self.pages + 1),
+            "within titles": sum(key in title for title in self.titles) / (self.pages + 1),
+            "kinds of source": log1p(len({source.removesuffix(" opening") for source in sources} - {"title"})),
+            "within the description": key in self.description,
+            "opens the description": self.description.startswith(key),
+            "is a handle": key in self.handles,
+            "is like a handle": any(_is_most_of(key, handle) or _is_most_of(handle, key) for handle in self.handles),
+            "phrase score": self.phrases.get(key, 0),
+            "first phrase": key == self.first_phrase,
+            "holds the first phrase": bool(self.first_phrase) and self.first_phrase in key,
+            "part of a declared name": any(
+                key != other and key in other for kind in ("home title", "markup") for other in self.declared[kind]
+            ),
+        }
+
+    def of_wording(self, name: str) -> dict[str, float]:
+        lower, words = name.lower(), name.split()
+        uses = self.lower_text.count(lower)
+        content = [word for word in words if word.lower() not in self.language.stop_words]
+        return {
+            "bias": 1,
+            "uses": log1p(uses),
+            "used once": uses < 2,
+            "uses in small letters": self.text.count(lower) / (uses + 1) if lower != name.upper() else 0,
+            "small letters": sum(map(str.islower, content)) / max(len(content), 1),
+            "function words": min(len(words) - len(content), 2),
+            "one word": len(words) == 1,
+            "extra words": max(len(words) - 4, 0),
+            "short": len(name) < 4,
+            "comma": "," in name,
+        }
+
+
+def _is_most_of(part: str, whole: str) -> bool:
+    return part in whole and len(part) > len(whole) / 2

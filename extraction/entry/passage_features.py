@@ -1,0 +1,101 @@
+"""What is weighed in choosing among passages."""
+
+import re
+from collections.abc import Sequence
+from math import log, log1p
+
+import numpy as np
+
+from extraction.arrays import Floats
+from extraction.entry.linear import Features
+from extraction.entry.name import Name
+from extraction.entry.name_candidates import name_key
+from extraction.entry.passages import Passage, word_count
+from extraction.entry.wording import wording
+from extraction.gist.analysis import SiteAnalysis
+from extraction.results import Phrase
+
+_ZONES = (
+    "home description",
+    "home opening",
+    "home body",
+    "about opening",
+    "about body",
+    "dated page",
+    "heading",
+    "footer",
+    "quotation",
+)
+_CUES = ("we", "offer", "reader", "writer")
+_LEADING_PHRASES = 10
+_WORDS = re.compile(r"[^\W_]+")
+_YEAR = re.compile(r"\b20\d\d\b")
+_DAY_OR_PRICE = re.compile(r"\b\d\d?(?:st|nd|rd|th|[:.]\d\d|\s?[ap]m)\b|\b\d\d?\.? \w+,? 20\d\d|[$£€]\s?\d|\d\s?[€%]")
+
+
+def passage_features(
+    passages: Sequence[Passage],
+    vectors: Floats,
+    analysis: SiteAnalysis,
+    name: Name | None,
+    phrases: Sequence[Phrase],
+    site_vector: Floats,
+) -> list[Features]:
+    """`vectors` has a row for each passage."""
+    label = name.text if name else ""
+    subjects = [one.phrase.lower() for one in phrases[:_LEADING_PHRASES] if name_key(one.phrase) not in name_key(label)]
+    closeness = vectors @ site_vector
+    typicality = (vectors @ vectors.T).mean(axis=1)
+    described: list[Features] = []
+    for passage, close, typical in zip(passages, closeness.tolist(), typicality.tolist(), strict=True):
+        lower = passage.text.lower()
+        features = _place(passage, analysis) | _wording(passage.text, analysis) | _naming(passage, label)
+        subject = {
+            "closeness": 3 * close,
+            "closeness beside the best": 3 * (close - float(np.max(closeness))),
+            "typicality": 3 * (typical - float(np.mean(typicality))),
+            "key phrases": log1p(sum(phrase in lower for phrase in subjects)),
+        }
+        if passage.kind in ("metadata", "title", "line"):  # with no relevance, these must count for more
+            features |= {f"{feature}, unranked": value for feature, value in subject.items()}
+        described.append(features | subject)
+    return described
+
+
+def _place(passage: Passage, analysis: SiteAnalysis) -> dict[str, float]:
+    features = {"bias": 1, passage.kind: 1, "relevance": 3 * passage.relevance}
+    features["root of relevance"] = 3 * max(passage.relevance, 0) ** 0.5
+    features["tagged"] = analysis.site.language.is_tagged
+    if passage.paragraph is None:
+        return features
+    return features | {zone: bool(analysis.zones.of_texts[zone][passage.paragraph]) for zone in _ZONES}
+
+
+def _wording(text: str, analysis: SiteAnalysis) -> dict[str, float]:
+    cues, words = analysis.site.language.cues, _WORDS.findall(text.lower())
+    features: dict[str, float] = {cue: not cues.get(cue, frozenset()).isdisjoint(words) for cue in _CUES}
+    return features | {
+        "length": log(word_count(text) / 15),
+        "refers back": bool(words) and words[0] in cues.get("refers_back", ()),
+        "defines": bool(wording("definition").search(text)),
+        "founding": bool(wording("founding").search(text)),
+        "praise": log1p(len(wording("praise").findall(text))),
+        "appeal": bool(wording("appeal").search(text)),
+        "instruction": bool(wording("instruction").search(text)),
+        "year": bool(_YEAR.search(text)),
+        "day or price": bool(_DAY_OR_PRICE.search(text)),
+        "digits": any(map(str.isdigit, text)),
+        "exclaims or asks": "!" in text or "?" in text,
+        "commas": log1p(text.count(",")),
+        "capitals": sum(word[0].isupper() for word in text.split()) / len(text.split()),
+    }
+
+
+def _naming(passage: Passage, name: str) -> dict[str, float]:
+    key, text = name_key(name), name_key(passage.text)
+    is_added = passage.text.startswith(f"{name}: ")
+    return {
+        "name added": is_added,
+        "has the name": bool(key) and key in text and not is_added,
+        "opens with the name": bool(key) and text.startswith(key) and not is_added,
+    }
