@@ -14,10 +14,11 @@ from typing import Any
 
 import numpy as np
 
+from extraction.entry.description import MAX_SENTENCES
 from extraction.gist.phrase_features import GROUPS
 from extraction.gist.ranker import Ranker
 from extraction.gist.selection import select_phrases
-from extraction.gist.sentences import select_sentences
+from extraction.gist.sentences import best_sentences
 from extraction.summary import GIST_INPUTS, SUMMARY_SIZE
 from training.paragraphs.corpus import digest_of
 from training.serving import crawled_sites
@@ -98,7 +99,8 @@ def report_sentences(sites: Sequence[RatedSite], phrase_rankers: Mapping[str, Ra
         firsts, bests, later = [], [], []
         for example in (example for example in examples if (len(example.site.pages) == 1) == is_lone):
             site = example.site
-            chosen = select_sentences(example.shortlist, rankers[site.name].predict(example.groups))
+            best = best_sentences(example.shortlist, rankers[site.name].predict(example.groups))
+            chosen = [sentence.text for sentence in best[:MAX_SENTENCES]]
             first, *rest = [site.sentences.get(digest_of(text), UNRATED) for text in chosen] or [0]
             firsts.append(first)
             bests.append(max(site.sentences.values()))

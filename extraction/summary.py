@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from extraction.entry.introduction import introduce, named_phrases
 from extraction.gist.analysis import SiteAnalysis
 from extraction.gist.site import site_gist
 from extraction.language_detection import split_by_language
@@ -30,10 +31,12 @@ def summarize_pages(pages: Sequence[Page], language: str = "") -> Summary:
     top_keys, lists = _top_keys_and_lists(site)
     analysis = SiteAnalysis(site, top_keys) if site.corpus.content_words.any() else None
     phrases, sentences = site_gist(analysis, SUMMARY_SIZE) if analysis else ([], [])
-    summary = Summary(language=code, lists={"gist": phrases} | lists, sentences=sentences)
+    summary = Summary(language=code, lists={"gist": phrases} | lists)
     if analysis and phrases:
         vector = site_vector(analysis, phrases)
         summary.vector, summary.topics = pack_vector(vector), best_topics(vector)
+        introduce(summary, analysis, sentences, vector)
+        del summary.lists["gist"][SUMMARY_SIZE:]
         summary.notes = _notes(site, len(pages) - len(kept))
     return summary
 
@@ -50,8 +53,10 @@ def rank_pages(
     code, kept = split_by_language(pages, language.code if language else "", strict=False)
     site = SiteText(kept, language or load_language(code))
     if method == "gist":
-        has_words = site.corpus.content_words.any()
-        return site_gist(SiteAnalysis(site, method_top_keys(site, text)), top)[0] if has_words else []
+        if not site.corpus.content_words.any():
+            return []
+        phrases, _ = site_gist(SiteAnalysis(site, method_top_keys(site, text)), max(top, SUMMARY_SIZE))
+        return named_phrases(site, phrases)[1][:top]
     return METHODS[method](site.paragraphs(text), options or MethodOptions()).top(top)
 
 

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping
 from functools import cache
+from typing import NamedTuple
 
 from extraction.models import MODELS
 
@@ -11,11 +12,15 @@ Features = Mapping[str, float]
 Weights = Mapping[str, float]
 
 
+class EntryModels(NamedTuple):
+    name: Weights
+    description: Weights  # for the log odds that a passage says what the site is
+    sentence: Weights  # and that it belongs in a summary
+
+
 @cache
-def shipped_weights() -> dict[str, Weights]:
-    """The weights of each model: "name", "description" and "sentence"."""
-    weights: dict[str, Weights] = json.loads(WEIGHTS_PATH.read_text(encoding="utf-8"))
-    return weights
+def shipped_models() -> EntryModels:
+    return EntryModels(**json.loads(WEIGHTS_PATH.read_text(encoding="utf-8")))
 
 
 def score(features: Features, weights: Weights) -> float:

@@ -6,16 +6,26 @@ from math import log1p
 from typing import NamedTuple
 
 from extraction.entry.linear import Features, Weights, score
-from extraction.entry.name_candidates import MAX_PAGES, NameCandidate, name_candidates, name_key
+from extraction.entry.name_candidates import (
+    LEADING_PHRASES,
+    MAX_PAGES,
+    NameCandidate,
+    keys_overlap,
+    name_candidates,
+    name_key,
+)
+from extraction.entry.wording import wording
 from extraction.pages.page import Page
 from extraction.results import Phrase
 from extraction.site_text import SiteText
 
-MIN_SCORE = 0
+MIN_SCORE = 2  # about what a phrase gets if nothing else speaks for it
 _MAX_TEXT_CHARS = 60_000
 _DECLARATIONS = ("home title", "markup", "logo", "copyright", "heading")
 _HOST = re.compile(r"//(?:www\d?\.)?([^/.:]+)")
-_PROFILE = re.compile(r"(?:facebook|instagram|twitter|//x|linkedin|youtube|tiktok|github)\.com/(?:company/|@)?([\w.-]+)")
+_PROFILE = re.compile(
+    r"(?:facebook|instagram|twitter|//x|linkedin|youtube|github)\.com/(?:company/|@)?([\w.-]+)"
+)
 
 
 class Name(NamedTuple):
@@ -54,15 +64,18 @@ class _Evidence:
         self.lower_text = self.text.lower()
         self.description = name_key(site.pages[0].description)
         self.handles = _handles(site.pages[0])
-        self.phrases = {name_key(phrase.phrase): phrase.score for phrase in reversed(phrases)}
+        self.phrases = {name_key(phrase.phrase): phrase.score for phrase in reversed(phrases[:LEADING_PHRASES])}
         self.first_phrase = name_key(phrases[0].phrase) if phrases else ""
+        self.home_title = name_key(site.pages[0].title)
         self.titles = [name_key(page.title) for page in site.pages[:MAX_PAGES]]
         self.declared = {kind: [name.key for name in candidates if kind in name.sources] for kind in _DECLARATIONS}
 
     def best_form(self, candidate: NameCandidate) -> str:
         """The commonest way of writing it, with both capitals and small letters if the site ever does so."""
         forms = candidate.forms
-        return max(forms, key=lambda form: (not (form.isupper() or form.islower()), forms[form] + self.text.count(form)))
+        return max(
+            forms, key=lambda form: (not (form.isupper() or form.islower()), forms[form] + self.text.count(form))
+        )
 
     def of_sources(self, candidate: NameCandidate) -> dict[str, float]:
         key, sources = candidate.key, candidate.sources
@@ -72,10 +85,11 @@ class _Evidence:
             "share of titles": len(sources.get("title", ())) / (self.pages + 1),
             "within titles": sum(key in title for title in self.titles) / (self.pages + 1),
             "kinds of source": log1p(len({source.removesuffix(" opening") for source in sources} - {"title"})),
+            "opens the home title": self.home_title.startswith(key),
             "within the description": key in self.description,
             "opens the description": self.description.startswith(key),
             "is a handle": key in self.handles,
-            "is like a handle": any(_is_most_of(key, handle) or _is_most_of(handle, key) for handle in self.handles),
+            "is like a handle": any(keys_overlap(key, handle, 0.5) for handle in self.handles),
             "phrase score": self.phrases.get(key, 0),
             "first phrase": key == self.first_phrase,
             "holds the first phrase": bool(self.first_phrase) and self.first_phrase in key,
@@ -89,7 +103,6 @@ class _Evidence:
         uses = self.lower_text.count(lower)
         content = [word for word in words if word.lower() not in self.language.stop_words]
         return {
-            "bias": 1,
             "uses": log1p(uses),
             "used once": uses < 2,
             "uses in small letters": self.text.count(lower) / (uses + 1) if lower != name.upper() else 0,
@@ -98,9 +111,6 @@ class _Evidence:
             "one word": len(words) == 1,
             "extra words": max(len(words) - 4, 0),
             "short": len(name) < 4,
+            "organisation": len(words) > 1 and bool(wording("organisation").search(name)),
             "comma": "," in name,
         }
-
-
-def _is_most_of(part: str, whole: str) -> bool:
-    return part in whole and len(part) > len(whole) / 2

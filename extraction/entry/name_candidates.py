@@ -21,7 +21,7 @@ _PAGES_FOR_MARGINS = 4  # a site repeats its header and footer, so a few pages s
 
 _WORDS = re.compile(r"[^\W_]+")
 _ACCENTS = re.compile("[\u0300-\u036f]")
-_SEPARATOR = re.compile(r"\s*(?:[|｜•·»«›]\s|[|｜•—]|::|\s[-–~/>*]+(?:\s|$)|[:–]\s)\s*")
+_SEPARATOR = re.compile(r"\s*(?:\n|[|｜•·»«›]\s|[|｜•—]|::|\s[-–~/>*]+(?:\s|$)|[:–]\s)\s*")
 _CLAUSE = re.compile(r"[,!(]|\.\s(?<=\w{4}\.\s)|\s(?:by|in|is)\s")
 _COPYRIGHT = re.compile(r"(?:(?:©|\(c\)|copyright)\W*)+(?:by\s)?", re.IGNORECASE)
 _YEARS = re.compile(r"\b(?:19|20)\d\d(?:\s*[-–]\s*(?:\d{2,4}|present))?\b(?:\sby\b)?")
@@ -43,6 +43,12 @@ def name_key(name: str) -> str:
     while len(words) > 1 and words[-1] in words_of_all_languages("legal_forms"):
         words.pop()
     return "".join(word for word in words if word not in ("the", "and"))
+
+
+def keys_overlap(one: str, other: str, share: float) -> bool:
+    """Whether one key is a part of the other, and more than this share of it."""
+    short, long = sorted((one, other), key=len)
+    return short in long and len(short) > share * len(long)
 
 
 def title_parts(title: str) -> list[str]:

@@ -8,7 +8,6 @@ import numpy as np
 
 from extraction.arrays import Floats
 from extraction.entry.linear import Features
-from extraction.entry.name import Name
 from extraction.entry.name_candidates import name_key
 from extraction.entry.passages import Passage, word_count
 from extraction.entry.wording import wording
@@ -28,31 +27,40 @@ _ZONES = (
 )
 _CUES = ("we", "offer", "reader", "writer")
 _LEADING_PHRASES = 10
+_ENOUGH_WORDS = 4
 _WORDS = re.compile(r"[^\W_]+")
 _YEAR = re.compile(r"\b20\d\d\b")
 _DAY_OR_PRICE = re.compile(r"\b\d\d?(?:st|nd|rd|th|[:.]\d\d|\s?[ap]m)\b|\b\d\d?\.? \w+,? 20\d\d|[$£€]\s?\d|\d\s?[€%]")
+
+
+def without_name(text: str, name: str) -> str:
+    """What a text says besides the name, in lower case."""
+    return text.lower().replace(name.lower(), " ") if name else text.lower()
 
 
 def passage_features(
     passages: Sequence[Passage],
     vectors: Floats,
     analysis: SiteAnalysis,
-    name: Name | None,
+    name: str,
     phrases: Sequence[Phrase],
     site_vector: Floats,
 ) -> list[Features]:
     """`vectors` has a row for each passage."""
-    label = name.text if name else ""
-    subjects = [one.phrase.lower() for one in phrases[:_LEADING_PHRASES] if name_key(one.phrase) not in name_key(label)]
+    subjects = [one.phrase.lower() for one in phrases[:_LEADING_PHRASES] if name_key(one.phrase) not in name_key(name)]
+    stop_words = analysis.site.language.stop_words
     closeness = vectors @ site_vector
     typicality = (vectors @ vectors.T).mean(axis=1)
     described: list[Features] = []
     for passage, close, typical in zip(passages, closeness.tolist(), typicality.tolist(), strict=True):
-        lower = passage.text.lower()
-        features = _place(passage, analysis) | _wording(passage.text, analysis) | _naming(passage, label)
+        lower = without_name(passage.text, name)
+        features = _place(passage, analysis) | _wording(passage.text, analysis) | _naming(passage, name)
         subject = {
             "closeness": 3 * close,
-            "closeness beside the best": 3 * (close - float(np.max(closeness))),
+            "content": log1p(min(sum(word not in stop_words for word in _WORDS.findall(lower)), _ENOUGH_WORDS)),
+            "offer or definition": features["defines"] or features["offer"],
+            "dated": features["year"] and not features["founding"] or features["day or price"],
+            "numbers": features["digits"] and not features["founding"],
             "typicality": 3 * (typical - float(np.mean(typicality))),
             "key phrases": log1p(sum(phrase in lower for phrase in subjects)),
         }
@@ -66,8 +74,6 @@ def _place(passage: Passage, analysis: SiteAnalysis) -> dict[str, float]:
     features = {"bias": 1, passage.kind: 1, "relevance": 3 * passage.relevance}
     features["root of relevance"] = 3 * max(passage.relevance, 0) ** 0.5
     features["tagged"] = analysis.site.language.is_tagged
-    if passage.paragraph is None:
-        return features
     return features | {zone: bool(analysis.zones.of_texts[zone][passage.paragraph]) for zone in _ZONES}
 
 
@@ -83,6 +89,8 @@ def _wording(text: str, analysis: SiteAnalysis) -> dict[str, float]:
         "appeal": bool(wording("appeal").search(text)),
         "instruction": bool(wording("instruction").search(text)),
         "year": bool(_YEAR.search(text)),
+        "greeting": bool(wording("greeting").match(text)),
+        "organisation": bool(wording("organisation").search(text)),
         "day or price": bool(_DAY_OR_PRICE.search(text)),
         "digits": any(map(str.isdigit, text)),
         "exclaims or asks": "!" in text or "?" in text,

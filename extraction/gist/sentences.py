@@ -1,4 +1,4 @@
-"""A site's key sentences: find the whole sentences, shortlist the likeliest, and select a varied few."""
+"""Candidates for a site's key sentences: find the whole sentences, shortlist the likeliest, and rank those."""
 
 from typing import NamedTuple
 
@@ -17,11 +17,6 @@ _NON_PROSE_MARKS = ("|", "...", "©", "»", "{", "<", "=")
 
 SHORTLIST_SIZE = 150
 RANKED_SENTENCES = 16
-KEY_SENTENCES = 5
-COVERAGE_WEIGHT = 0.1  # what phrases that no earlier sentence contains add to a sentence's relevance
-MIN_GAIN = 0.25
-_ONCE_COVERED = 0.15  # the share of its score that a phrase keeps for each sentence that holds it
-_MAX_OVERLAP = 0.45  # of the shorter sentence's stems
 
 
 class SiteSentences:
@@ -113,47 +108,15 @@ class SentenceShortlist:
         """For each sentence, the sum of the values of the key phrases that it contains."""
         return totals(self._pair_sentences, len(self.sentences.starts), values[self._pair_phrases])[self.numbers]
 
-    def phrases_of(self, sentence: int) -> Ints:
-        held: Ints = self._pair_phrases[self._pair_sentences == self.numbers[sentence]]
-        return held
-
-    def stems_of(self, sentence: int) -> set[int]:
-        tokens = np.arange(self.starts[sentence], self.ends[sentence])
-        return set(self.analysis.stems[tokens[self.analysis.corpus.content_words[tokens]]].tolist())
-
 
 class RankedSentence(NamedTuple):
     text: str
     relevance: float
-    paragraph: int  # its index in the site's texts
+    start: int  # its first token in the site's corpus
+    end: int
 
 
 def best_sentences(shortlist: SentenceShortlist, relevance: Floats) -> list[RankedSentence]:
     """The most relevant sentences, best first."""
     best = np.argsort(-relevance, kind="stable")[:RANKED_SENTENCES].tolist()
-    return [RankedSentence(shortlist.text(one), float(relevance[one]), int(shortlist.texts[one])) for one in best]
-
-
-def select_sentences(shortlist: SentenceShortlist, relevance: Floats) -> list[str]:
-    """The most relevant sentence, then relevant ones that contain key phrases not yet covered."""
-    if not len(shortlist):
-        return []
-    chosen = [int(relevance.argmax())]
-    # A sentence that opens with "His" or "However" would seem to refer to the one selected before it.
-    is_eligible = ~shortlist.analysis.corpus.is_cue("refers_back")[shortlist.starts]
-    uncovered = shortlist.selected.scores.copy()
-    uncovered[shortlist.phrases_of(chosen[0])] *= _ONCE_COVERED
-    while len(chosen) < KEY_SENTENCES:
-        gains = is_eligible * (relevance + COVERAGE_WEIGHT * np.sqrt(shortlist.sum_over_phrases(uncovered)))
-        best = int(gains.argmax())
-        if gains[best] < MIN_GAIN:
-            break
-        is_eligible[best] = False
-        if not any(_are_alike(shortlist.stems_of(best), shortlist.stems_of(earlier)) for earlier in chosen):
-            chosen.append(best)
-            uncovered[shortlist.phrases_of(best)] *= _ONCE_COVERED
-    return list(map(shortlist.text, chosen))
-
-
-def _are_alike(one: set[int], other: set[int]) -> bool:
-    return one == other or len(one & other) > _MAX_OVERLAP * min(len(one), len(other))
+    return [RankedSentence(shortlist.text(one), float(relevance[one]), int(shortlist.starts[one]), int(shortlist.ends[one])) for one in best]

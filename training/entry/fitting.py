@@ -1,0 +1,57 @@
+"""Fit the three linear models of the entry."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.optimize import minimize
+from sklearn.feature_extraction import DictVectorizer
+from sklearn.linear_model import LogisticRegression
+
+from extraction.arrays import Floats
+from extraction.entry.linear import EntryModels, Features, Weights
+from training.entry.sites import LabelledSite
+
+NAME_PENALTY = 1.5
+PASSAGE_PENALTY = 3
+
+
+def fit_models(sites: Sequence[LabelledSite]) -> EntryModels:
+    name = fit_names(sites)
+    rated = []
+    for site in sites:
+        choices = site.choices(name)
+        for passage, features in zip(choices.passages, choices.features, strict=True):
+            if (rating := site.rating(passage.text)) is not None:
+                rated.append((features, rating))
+    return EntryModels(name, fit_passages(rated, 2), fit_passages(rated, 1))
+
+
+def fit_names(sites: Sequence[LabelledSite]) -> Weights:
+    """Maximise the probability of the accepted names, under a softmax over each site's candidates."""
+    sites = [site for site in sites if any(site.is_accepted(name.text) for name, _ in site.names)]
+    columns = DictVectorizer(sparse=False)
+    features = columns.fit_transform([features for site in sites for _, features in site.names])
+    is_right = np.array([site.is_accepted(name.text) for site in sites for name, _ in site.names])
+    groups = np.repeat(np.arange(len(sites)), [len(site.names) for site in sites])
+
+    def loss_and_gradient(weights: Floats) -> tuple[float, Floats]:
+        odds = np.exp(features @ weights)
+        total, right = np.bincount(groups, odds), np.bincount(groups, odds * is_right)
+        loss = np.log(total / right).sum() + NAME_PENALTY * weights @ weights / 2
+        return loss, features.T @ (odds / total[groups] - odds * is_right / right[groups]) + NAME_PENALTY * weights
+
+    return _by_name(columns, minimize(loss_and_gradient, np.zeros(features.shape[1]), jac=True, method="L-BFGS-B").x)
+
+
+def fit_passages(rated: Sequence[tuple[Features, int]], least: int) -> Weights:
+    """A logistic regression for whether a passage's rating is at least `least`."""
+    columns = DictVectorizer(sparse=False)
+    features = columns.fit_transform([features for features, _ in rated])
+    model = LogisticRegression(C=1 / PASSAGE_PENALTY, max_iter=1000)
+    model.fit(features, [rating >= least for _, rating in rated])
+    weights = _by_name(columns, model.coef_[0])
+    return weights | {"bias": round(weights["bias"] + float(model.intercept_[0]), 3)}
+
+
+def _by_name(columns: DictVectorizer, weights: Floats) -> dict[str, float]:
+    return {name: round(weight, 3) for name, weight in zip(columns.feature_names_, weights.tolist(), strict=True)}
