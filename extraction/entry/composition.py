@@ -8,7 +8,6 @@ from extraction.arrays import Floats
 from extraction.entry.name_candidates import name_key
 from extraction.entry.wording import wording
 from extraction.gist.analysis import SiteAnalysis
-from extraction.meaning.topics import best_topics
 from extraction.meaning.vectors import embed
 from extraction.results import Phrase
 from extraction.wordlists import load_wordlist
@@ -18,7 +17,6 @@ _MAX_WORDS = 3  # of a phrase
 _MIN_CLOSENESS = 0.3  # of a phrase to the site
 _MAX_LIKENESS = 0.7  # of two subjects
 _CANDIDATES_SEARCHED = 150
-_TRADES = ("Shopping/", "Business/", "Health/", "Recreation/Restaurants", "Recreation/Lodging")
 
 
 def composed_descriptions(analysis: SiteAnalysis, name: str, phrases: Sequence[Phrase], vector: Floats) -> dict[str, str]:
@@ -31,9 +29,7 @@ def composed_descriptions(analysis: SiteAnalysis, name: str, phrases: Sequence[P
     if not subjects:
         return {}
     listed = f" {language.conjunction} ".join(filter(None, (", ".join(subjects[:-1]), subjects[-1])))
-    topics = best_topics(vector)
     forms = ["sentence_of_subjects"] + ["sentence_of_kind"] * bool(kind)
-    forms += ["sentence_of_goods"] * bool(topics and topics[0].topic.startswith(_TRADES))
     article = "an" if kind.startswith(tuple("aeio")) else "a"
     return {form: sentences[form][language.code].format(name=name, a=article, kind=kind, subjects=listed) for form in forms}
 

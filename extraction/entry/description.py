@@ -52,7 +52,7 @@ def site_choices(
 def choose_description(choices: Choices, weights: Weights) -> Passage | None:
     """The passage of up to 30 words that most likely says what the site is, unless none is likely to."""
     likely = (choices.passages[one] for one, odds in choices.ranked(weights) if odds >= MIN_DESCRIPTION_SCORE)
-    return next((passage for passage in likely if fits(passage.text)), None)
+    return next((one for one in likely if fits(one.text)), None)
 
 
 def choose_sentences(choices: Choices, first_weights: Weights, later_weights: Weights) -> list[str]:

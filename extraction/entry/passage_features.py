@@ -9,7 +9,7 @@ import numpy as np
 from extraction.arrays import Floats
 from extraction.entry.linear import Features
 from extraction.entry.name_candidates import name_key
-from extraction.entry.passages import Passage, word_count
+from extraction.entry.passages import DAY_OR_PRICE, Passage, word_count
 from extraction.entry.wording import wording
 from extraction.gist.analysis import SiteAnalysis
 from extraction.results import Phrase
@@ -30,7 +30,6 @@ _LEADING_PHRASES = 10
 _ENOUGH_WORDS = 4
 _WORDS = re.compile(r"[^\W_]+")
 _YEAR = re.compile(r"\b20\d\d\b")
-_DAY_OR_PRICE = re.compile(r"\b\d\d?(?:st|nd|rd|th|[:.]\d\d|\s?[ap]m)\b|\b\d\d?\.? \w+,? 20\d\d|[$£€]\s?\d|\d\s?[€%]")
 
 
 def without_name(text: str, name: str) -> str:
@@ -59,8 +58,6 @@ def passage_features(
             "closeness": 3 * close,
             "content": log1p(min(sum(word not in stop_words for word in _WORDS.findall(lower)), _ENOUGH_WORDS)),
             "offer or definition": features["defines"] or features["offer"],
-            "dated": features["year"] and not features["founding"] or features["day or price"],
-            "numbers": features["digits"] and not features["founding"],
             "typicality": 3 * (typical - float(np.mean(typicality))),
             "key phrases": log1p(sum(phrase in lower for phrase in subjects)),
         }
@@ -88,11 +85,9 @@ def _wording(text: str, analysis: SiteAnalysis) -> dict[str, float]:
         "praise": log1p(len(wording("praise").findall(text))),
         "appeal": bool(wording("appeal").search(text)),
         "instruction": bool(wording("instruction").search(text)),
-        "year": bool(_YEAR.search(text)),
-        "greeting": bool(wording("greeting").match(text)),
+        "year": bool(_YEAR.search(text)) and not wording("founding").search(text),
         "organisation": bool(wording("organisation").search(text)),
-        "day or price": bool(_DAY_OR_PRICE.search(text)),
-        "digits": any(map(str.isdigit, text)),
+        "day or price": bool(DAY_OR_PRICE.search(text)),
         "exclaims or asks": "!" in text or "?" in text,
         "commas": log1p(text.count(",")),
         "capitals": sum(word[0].isupper() for word in text.split()) / len(text.split()),

@@ -14,6 +14,7 @@ from extraction.pages.page import Place
 from extraction.site_text import SiteText
 from extraction.text.corpus import Corpus
 from extraction.text.pos import POS
+from extraction.text.vocabulary import Trait
 
 MIN_WORDS, MAX_WORDS = 4, 30
 _MAX_CHARS = 300
@@ -25,6 +26,7 @@ _MARGINS = Place.MENU | Place.LINK | Place.FOOTER | Place.FORM | Place.ASIDE | P
 
 _UNSPACED = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]")
 _GARBLED = re.compile(r"\ufffd|Ã[\x80-¿]|â€|[<>{}\[\]|=_©✔✓☎★►]|&#?\w+;|://|\w@\w|\.\.\.|…|[a-z]{3}[.!?][A-ZÀ-Þ][a-z ]")
+DAY_OR_PRICE = re.compile(r"\b\d\d?(?:[:.]\d\d|\s?[ap]m)\b|\b\d\d?(?:\.|th)? \w*,? ?20\d\d|[$£€]\s?\d|\d\s?[€%]", re.I)
 _STOPS = (".", "!", "?", "。", "！")
 
 Kind = Literal["sentence", "cut sentence", "metadata", "title", "line"]
@@ -67,7 +69,7 @@ def _sentences(corpus: Corpus, sentences: Sequence[RankedSentence]) -> Iterator[
 def _metadata(site: SiteText, name: str) -> Iterator[Passage]:
     home = site.pages[0]
     for text in filter(None, (home.description, *home.owner_facts[:_LEAD_LINES])):
-        if " " in text or text == home.description:  # a fact of one word is a town or a type
+        if word_count(text) > 2 or text == home.description:  # a shorter fact is a town or a type
             yield _opening(site, name, text, "metadata")
     for part in title_parts(home.title):
         if word_count(part) > 1 and name_key(part) not in name_key(name):
@@ -81,7 +83,9 @@ def _lead_lines(site: SiteText, name: str) -> Iterator[Passage]:
     leads = [text for text, place in lines if not place & _MARGINS and word_count(text[:_MAX_CHARS]) >= MIN_WORDS]
     for text in leads[:_LEAD_LINES]:
         if name_key(text[:_MAX_CHARS]) not in name_key(name):
-            yield _opening(site, name, text, "line")
+            line = _opening(site, name, text, "line")
+            if not DAY_OR_PRICE.search(line.text):
+                yield line
 
 
 def _opening(site: SiteText, name: str, text: str, kind: Kind) -> Passage:
@@ -89,7 +93,9 @@ def _opening(site: SiteText, name: str, text: str, kind: Kind) -> Passage:
     corpus, paragraph = site.corpus, site.texts.index(text)
     start = int(corpus.paragraph_starts[paragraph])
     end = start + min(int(corpus.paragraph_sizes[paragraph]), _MAX_TOKENS)
-    bounds = [start, *(start + 1 + np.flatnonzero(corpus.opens_sentence[start + 1 : end])).tolist(), end][:3]
+    # A line that begins with a small letter goes on from the one before.
+    opens = corpus.opens_sentence[start + 1 : end] & (corpus.traits[start + 1 : end] & Trait.LOWER == 0)
+    bounds = [start, *(start + 1 + np.flatnonzero(opens)).tolist(), end][:3]
     first, *rest = (corpus.text(*span) for span in pairwise(bounds))
     both = corpus.text(start, bounds[-1]) if rest and first.endswith(_STOPS) else first
     is_short = word_count(first) < _FEWEST_WORDS_BEFORE["clause"]
