@@ -19,7 +19,9 @@ _MAX_LIKENESS = 0.7  # of two subjects
 _CANDIDATES_SEARCHED = 150
 
 
-def composed_descriptions(analysis: SiteAnalysis, name: str, phrases: Sequence[Phrase], vector: Floats) -> dict[str, str]:
+def composed_descriptions(
+    analysis: SiteAnalysis, name: str, phrases: Sequence[Phrase], vector: Floats
+) -> dict[str, str]:
     """A sentence in the site's language, or none. `vector` is the site's."""
     language, sentences = analysis.site.language, load_wordlist("entry")
     if not name or language.code not in sentences["sentence_of_subjects"]:
@@ -31,7 +33,9 @@ def composed_descriptions(analysis: SiteAnalysis, name: str, phrases: Sequence[P
     listed = f" {language.conjunction} ".join(filter(None, (", ".join(subjects[:-1]), subjects[-1])))
     forms = ["sentence_of_subjects"] + ["sentence_of_kind"] * bool(kind)
     article = "an" if kind.startswith(tuple("aeio")) else "a"
-    return {form: sentences[form][language.code].format(name=name, a=article, kind=kind, subjects=listed) for form in forms}
+    return {
+        form: sentences[form][language.code].format(name=name, a=article, kind=kind, subjects=listed) for form in forms
+    }
 
 
 def _kind_of_owner(analysis: SiteAnalysis, name: str, vector: Floats) -> str:
@@ -45,7 +49,7 @@ def _kind_of_owner(analysis: SiteAnalysis, name: str, vector: Floats) -> str:
     kinds = [
         text
         for text in texts
-        if _is_common_noun(text, analysis) and text.lower().split()[0 if language.adjectives_follow else -1] in heads
+        if " " in text and _is_common_noun(text, analysis) and text.lower().split()[0 if language.adjectives_follow else -1] in heads
     ]
     return kinds[int(np.argmax(embed(kinds) @ vector))] if kinds else ""
 

@@ -1,7 +1,8 @@
 """Choose the name of a site's owner, by weighing the evidence for each candidate."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from math import log1p
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from extraction.entry.name_candidates import (
     LEADING_PHRASES,
     MAX_PAGES,
     NameCandidate,
+    has_legal_form,
     keys_overlap,
     name_candidates,
     name_key,
@@ -19,13 +21,11 @@ from extraction.pages.page import Page
 from extraction.results import Phrase
 from extraction.site_text import SiteText
 
-MIN_SCORE = 2  # about what a phrase gets if nothing else speaks for it
-_MAX_TEXT_CHARS = 60_000
+MIN_SCORE = 3.5  # more than a key phrase gets if nothing else speaks for it
+_MAX_TEXT_CHARS, _MAX_PLACES = 60_000, 20
 _DECLARATIONS = ("home title", "markup", "logo", "copyright", "heading")
 _HOST = re.compile(r"//(?:www\d?\.)?([^/.:]+)")
-_PROFILE = re.compile(
-    r"(?:facebook|instagram|twitter|//x|linkedin|youtube|github)\.com/(?:company/|@)?([\w.-]+)"
-)
+_PROFILE = re.compile(r"(?:facebook|instagram|twitter|//x|linkedin|youtube|github)\.com/(?:company/|@)?([\w.-]+)")
 
 
 class Name(NamedTuple):
@@ -72,10 +72,16 @@ class _Evidence:
 
     def best_form(self, candidate: NameCandidate) -> str:
         """The commonest way of writing it, with both capitals and small letters if the site ever does so."""
-        forms = candidate.forms
-        return max(
-            forms, key=lambda form: (not (form.isupper() or form.islower()), forms[form] + self.text.count(form))
-        )
+        forms = candidate.forms.copy()
+        for lower in dict.fromkeys(map(str.lower, candidate.forms)):
+            written = (self.text[start : start + len(lower)] for start in islice(self._places(lower), _MAX_PLACES))
+            forms.update(form for form in written if form.lower() == lower)
+        return max(forms, key=lambda form: (not (form.isupper() or form.islower()), forms[form]))
+
+    def _places(self, lower: str) -> Iterator[int]:
+        start = -1
+        while (start := self.lower_text.find(lower, start + 1)) >= 0:
+            yield start
 
     def of_sources(self, candidate: NameCandidate) -> dict[str, float]:
         key, sources = candidate.key, candidate.sources
@@ -111,6 +117,6 @@ class _Evidence:
             "one word": len(words) == 1,
             "extra words": max(len(words) - 4, 0),
             "short": len(name) < 4,
-            "organisation": len(words) > 1 and bool(wording("organisation").search(name)),
+            "organisation": len(words) > 1 and (has_legal_form(name) or bool(wording("organisation").search(name))),
             "comma": "," in name,
         }

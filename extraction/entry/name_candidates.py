@@ -45,6 +45,10 @@ def name_key(name: str) -> str:
     return "".join(word for word in words if word not in ("the", "and"))
 
 
+def has_legal_form(name: str) -> bool:
+    return name.rpartition(" ")[2].lower().replace(".", "") in words_of_all_languages("legal_forms")
+
+
 def keys_overlap(one: str, other: str, share: float) -> bool:
     """Whether one key is a part of the other, and more than this share of it."""
     short, long = sorted((one, other), key=len)
@@ -87,8 +91,7 @@ def _names_in(text: str) -> tuple[tuple[str, str], ...]:
 def _trimmed(name: str) -> str:
     """Without marks around it, except the dot of "Inc."."""
     bare = name.strip(_EDGES)
-    is_abbreviated = bare.rpartition(" ")[2].lower().replace(".", "") in words_of_all_languages("legal_forms")
-    return bare + "." if is_abbreviated and bare + "." in name else bare
+    return bare + "." if has_legal_form(bare) and bare + "." in name else bare
 
 
 def _could_be_name(name: str) -> bool:

@@ -22,6 +22,8 @@ _ZONES = (
     "about body",
     "dated page",
     "heading",
+    "link",
+    "list",
     "footer",
     "quotation",
 )

@@ -17,7 +17,7 @@ from extraction.text.pos import POS
 from extraction.text.vocabulary import Trait
 
 MIN_WORDS, MAX_WORDS = 4, 30
-_MAX_CHARS = 300
+_MAX_CHARS, _MAX_UNSTOPPED_CHARS = 300, 145
 _CHARS_PER_WORD = 2.5  # in Chinese and Japanese
 _FEWEST_WORDS_BEFORE = {"clause": 10, "adjunct": 18}  # by kind of cut, the better first
 _LEAD_LINES, _LINES_SEARCHED = 6, 150
@@ -100,7 +100,13 @@ def _opening(site: SiteText, name: str, text: str, kind: Kind) -> Passage:
     both = corpus.text(start, bounds[-1]) if rest and first.endswith(_STOPS) else first
     is_short = word_count(first) < _FEWEST_WORDS_BEFORE["clause"]
     opening = both if is_short and both.endswith(_STOPS) and fits(both) else _shortened(corpus, start, bounds[1])
-    return Passage(_with_name(name, opening), kind, paragraph)
+    return Passage("" if _breaks_off(opening, site) else _with_name(name, opening), kind, paragraph)
+
+
+def _breaks_off(text: str, site: SiteText) -> bool:
+    """Site builders cut a description at some length, and a sentence may go on in the next paragraph."""
+    is_open = len(text) > _MAX_UNSTOPPED_CHARS or text.rpartition(" ")[2] in site.language.linking_words
+    return text.endswith((",", ":")) or (is_open and not text.endswith(_STOPS))
 
 
 def _shortened(corpus: Corpus, start: int, end: int) -> str:

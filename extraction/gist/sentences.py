@@ -119,4 +119,7 @@ class RankedSentence(NamedTuple):
 def best_sentences(shortlist: SentenceShortlist, relevance: Floats) -> list[RankedSentence]:
     """The most relevant sentences, best first."""
     best = np.argsort(-relevance, kind="stable")[:RANKED_SENTENCES].tolist()
-    return [RankedSentence(shortlist.text(one), float(relevance[one]), int(shortlist.starts[one]), int(shortlist.ends[one])) for one in best]
+    return [
+        RankedSentence(shortlist.text(one), float(relevance[one]), int(shortlist.starts[one]), int(shortlist.ends[one]))
+        for one in best
+    ]

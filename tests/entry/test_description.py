@@ -1,0 +1,66 @@
+import pytest
+
+from tests.gist.sites import page, summary_of
+
+NAME = "Harrow Point Boatyard"
+FIRM = f"{NAME} is a family boatyard that builds wooden dinghies and restores classic yachts."
+FACT = "Founded in 1952, the boatyard offers winter storage and mast repairs to sailors on the estuary."
+LABELS = "<ul><li>wooden dinghies<li>classic yachts<li>mast repairs<li>winter storage</ul>"
+
+
+def meta(description):
+    return f'<meta name="description" content="{description}">'
+
+
+def test_the_description_is_the_sentence_that_says_what_the_owner_is_and_not_the_slogan():
+    home = page(NAME, "<h2>Your dreams are our passion!</h2>", LABELS, head=meta("Come and live the dream with us!"))
+    summary = summary_of({"/": home, "/about": page(f"About | {NAME}", FIRM, FACT)})
+    assert (summary.description, summary.sources["description"]) == (FIRM, "https://example.org/about")
+    assert summary.sentences == [FIRM, FACT]
+
+
+def test_a_long_sentence_is_cut_at_a_clause_but_stays_whole_as_a_key_sentence():
+    long = FIRM[:-1] + (
+        ", which their owners bring to the estuary from harbours all along the coast in the autumn and take home again "
+        "in the spring."
+    )
+    summary = summary_of({"/": page(NAME, long)})
+    assert (summary.description, summary.sentences) == (FIRM, [long])
+
+
+def test_a_line_of_the_title_gets_the_name_in_front():
+    summary = summary_of({"/": f"<title>{NAME} | Wooden dinghies and classic yacht repairs</title>{LABELS}"})
+    assert summary.description == f"{NAME}: Wooden dinghies and classic yacht repairs"
+
+
+def test_a_meta_description_needs_no_verb():
+    line = "Wooden dinghies, classic yacht restoration and mast repairs on the estuary"
+    assert summary_of({"/": page(NAME, LABELS, head=meta(line))}).description == f"{NAME}: {line}"
+
+
+def test_a_site_that_does_not_describe_itself_gets_a_sentence_of_its_own_phrases():
+    summary = summary_of({"/": page(NAME, LABELS)})
+    opening, _, subjects = summary.description.partition(" is a site about ")
+    assert opening == NAME
+    assert all(f"<li>{subject}<" in LABELS for subject in subjects.rstrip(".").replace(" and ", ", ").split(", "))
+
+
+def test_a_site_with_nothing_to_say_has_no_description():
+    summary = summary_of({"/": page(NAME, "Open Monday to Friday")})
+    assert summary.description is None and "description" not in summary.sources
+
+
+@pytest.mark.parametrize(
+    "unfit",
+    [
+        f"{NAME} is now hiring a shipwright to build wooden dinghies and restore classic yachts.",
+        f"Last week {NAME} launched two wooden dinghies and offered mast repairs at the regatta.",
+        "Click the button below to book winter storage or mast repairs for classic yachts at our boatyard.",
+        "We offer mast repairs and the yardâ€™s winter storage for classic yachts and wooden dinghies.",
+        f"{NAME} is a family boatyard that restores classic yachts and also builds wooden dinghies.",
+    ],
+    ids=["job advert", "news", "instruction", "garbled", "repeat"],
+)
+def test_later_sentences_leave_out(unfit):
+    sentences = summary_of({"/": page(NAME, FIRM, unfit, FACT)}).sentences
+    assert sentences[1:] == [FACT]
