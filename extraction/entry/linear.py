@@ -14,8 +14,8 @@ Weights = Mapping[str, float]
 
 class EntryModels(NamedTuple):
     name: Weights
-    description: Weights  # for the log odds that a passage says what the site is
-    sentence: Weights  # and that it belongs in a summary
+    description: Weights  # for a passage's expected rating
+    sentence: Weights  # for the log odds that it belongs in a summary
 
 
 @cache

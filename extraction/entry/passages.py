@@ -29,7 +29,7 @@ _GARBLED = re.compile(r"\ufffd|Ã[\x80-¿]|â€|[<>{}\[\]|=_©✔✓☎★►]|
 DAY_OR_PRICE = re.compile(r"\b\d\d?(?:[:.]\d\d|\s?[ap]m)\b|\b\d\d?(?:\.|th)? \w*,? ?20\d\d|[$£€]\s?\d|\d\s?[€%]", re.I)
 _STOPS = (".", "!", "?", "。", "！")
 
-Kind = Literal["sentence", "cut sentence", "metadata", "title", "line"]
+Kind = Literal["sentence", "cut sentence", "metadata", "title", "line", "composed"]
 
 
 class Passage(NamedTuple):

@@ -35,7 +35,9 @@ def test_the_logo_and_copyright_line_outweigh_a_title_written_for_search_engines
     assert summary_of({"/": html}).name == "Quill and Marrow"
 
 
-@pytest.mark.parametrize(("host", "name"), [("www.quillmarrow.example", "Quill Marrow"), ("tarnfell.example", "Tarn Fell")])
+@pytest.mark.parametrize(
+    ("host", "name"), [("www.quillmarrow.example", "Quill Marrow"), ("tarnfell.example", "Tarn Fell")]
+)
 def test_the_host_name_decides_between_two_parts_of_a_title(host, name):
     pages = classify_pages([parse_page(f"<title>Quill Marrow | Tarn Fell</title><p>{WORK}</p>", f"https://{host}/")])
     assert summarize_pages(pages).name == name

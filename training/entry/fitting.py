@@ -5,14 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.optimize import minimize
 from sklearn.feature_extraction import DictVectorizer
-from sklearn.linear_model import LogisticRegression
+from sklearn.linear_model import LogisticRegression, Ridge
 
 from extraction.arrays import Floats
 from extraction.entry.linear import EntryModels, Features, Weights
 from training.entry.sites import LabelledSite
 
-NAME_PENALTY = 1.5
-PASSAGE_PENALTY = 3
+NAME_PENALTY, DESCRIPTION_PENALTY, SENTENCE_PENALTY = 1.5, 10, 3  # on the squares of the weights
 
 
 def fit_models(sites: Sequence[LabelledSite]) -> EntryModels:
@@ -23,7 +22,7 @@ def fit_models(sites: Sequence[LabelledSite]) -> EntryModels:
         for passage, features in zip(choices.passages, choices.features, strict=True):
             if (rating := site.rating(passage.text)) is not None:
                 rated.append((features, rating))
-    return EntryModels(name, fit_passages(rated, 2), fit_passages(rated, 1))
+    return EntryModels(name, *fit_passages(rated))
 
 
 def fit_names(sites: Sequence[LabelledSite]) -> Weights:
@@ -43,14 +42,19 @@ def fit_names(sites: Sequence[LabelledSite]) -> Weights:
     return _by_name(columns, minimize(loss_and_gradient, np.zeros(features.shape[1]), jac=True, method="L-BFGS-B").x)
 
 
-def fit_passages(rated: Sequence[tuple[Features, int]], least: int) -> Weights:
-    """A logistic regression for whether a passage's rating is at least `least`."""
+def fit_passages(rated: Sequence[tuple[Features, int]]) -> tuple[Weights, Weights]:
+    """A ridge regression for a passage's rating, and a logistic one for whether that is above 0."""
     columns = DictVectorizer(sparse=False)
     features = columns.fit_transform([features for features, _ in rated])
-    model = LogisticRegression(C=1 / PASSAGE_PENALTY, max_iter=1000)
-    model.fit(features, [rating >= least for _, rating in rated])
-    weights = _by_name(columns, model.coef_[0])
-    return weights | {"bias": round(weights["bias"] + float(model.intercept_[0]), 3)}
+    ratings = np.array([rating for _, rating in rated])
+
+    def weights_of(model: Ridge | LogisticRegression) -> Weights:
+        weights = model.coef_.ravel().copy()
+        weights[columns.vocabulary_["bias"]] += np.ravel(model.intercept_)[0]
+        return _by_name(columns, weights)
+
+    belongs = LogisticRegression(C=1 / SENTENCE_PENALTY, max_iter=1000).fit(features, ratings > 0)
+    return weights_of(Ridge(DESCRIPTION_PENALTY).fit(features, ratings)), weights_of(belongs)
 
 
 def _by_name(columns: DictVectorizer, weights: Floats) -> dict[str, float]:
