@@ -48,7 +48,9 @@ class Query:
         self.vector = subject_vector({text: 1})
         self._topics = unit_vectors(np.exp(model.query_topics @ embed([text])[0])) * self.vector.any()
         # The sites whose vectors lie furthest in this direction are worth scoring.
-        self.direction = self.vector + TOPIC_PULL * unit_vectors(self._topics @ model.site_topics.weights)
+        self.direction = self.vector + TOPIC_PULL * unit_vectors(
+            self._topics @ model.site_topics.weights[: len(self._topics)]
+        )
         words = table.split(text.lower())[:MAX_TERMS] or [""]
         vectors, zipf = table.vectors(words), table.zipf(words)
         self.has_unknown_word = bool((zipf <= RARE).any())  # such as a name
