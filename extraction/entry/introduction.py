@@ -28,9 +28,9 @@ def introduce(summary: Summary, analysis: SiteAnalysis, sentences: Sequence[Rank
         summary.name, summary.sources["name"] = name
     choices = site_choices(analysis, name, phrases, sentences, vector)
     summary.sentences = choose_sentences(choices, models.description, models.sentence)
-    if passage := choose_description(choices, models.description):
-        page = site.use_pages[np.argmax(site.use_texts == passage.paragraph)]
-        summary.description, summary.sources["description"] = passage.text, site.pages[page].url
+    if excerpt := choose_description(choices, models.description):
+        page = site.use_pages[np.argmax(site.use_texts == excerpt.paragraph)]
+        summary.description, summary.sources["description"] = excerpt.text, site.pages[page].url
 
 
 def named_phrases(site: SiteText, phrases: list[Phrase]) -> tuple[Name | None, list[Phrase]]:

@@ -14,7 +14,7 @@ Weights = Mapping[str, float]
 
 class EntryModels(NamedTuple):
     name: Weights
-    description: Weights  # for a passage's expected rating
+    description: Weights  # for an excerpt's expected rating
     sentence: Weights  # for the log odds that it belongs in a summary
 
 

@@ -24,7 +24,7 @@ from extraction.site_text import SiteText
 MIN_SCORE = 3.5  # more than a key phrase gets if nothing else speaks for it
 _MAX_TEXT_CHARS, _MAX_PLACES = 60_000, 20
 _DECLARATIONS = ("home title", "markup", "logo", "copyright", "heading")
-_HOST = re.compile(r"//(?:www\d?\.)?([^/.:]+)")
+_HOST = re.compile(r"//(?:www\d?\.)?([^/:\s]+)")
 _PROFILE = re.compile(r"(?:facebook|instagram|twitter|//x|linkedin|youtube|github)\.com/(?:company/|@)?([\w.-]+)")
 
 
@@ -36,7 +36,8 @@ class Name(NamedTuple):
 def choose_name(candidates: Sequence[tuple[Name, Features]], weights: Weights) -> Name | None:
     """The best of `described_names`, unless the evidence for it is weak."""
     name, features = max(candidates, key=lambda pair: score(pair[1], weights), default=(None, {}))
-    return name if score(features, weights) >= MIN_SCORE else None
+    is_confirmed = sum(source in features for source in _DECLARATIONS) > 1
+    return name if is_confirmed or score(features, weights) >= MIN_SCORE else None
 
 
 def described_names(site: SiteText, phrases: Sequence[Phrase]) -> list[tuple[Name, Features]]:
@@ -50,10 +51,10 @@ def described_names(site: SiteText, phrases: Sequence[Phrase]) -> list[tuple[Nam
     return described
 
 
-def _handles(home: Page) -> set[str]:
-    """The names that the site has in its own address and on social networks."""
+def _host_keys(home: Page) -> set[str]:
+    """The site's host name, whole and by its labels, as the keys of names."""
     hosts = _HOST.findall(f"{home.url} {home.canonical}")
-    return {name_key(handle) for handle in hosts + _PROFILE.findall(" ".join(home.link_targets))} - {""}
+    return {name_key(part) for host in hosts for part in (host, *host.split(".")[:-1]) if len(part) > 2}
 
 
 class _Evidence:
@@ -63,7 +64,9 @@ class _Evidence:
         self.text = "\n".join(site.texts)[:_MAX_TEXT_CHARS]
         self.lower_text = self.text.lower()
         self.description = name_key(site.pages[0].description)
-        self.handles = _handles(site.pages[0])
+        self.hosts = _host_keys(site.pages[0])
+        profiles = _PROFILE.findall(" ".join(site.pages[0].link_targets))
+        self.handles = self.hosts.union(map(name_key, profiles)) - {""}
         self.phrases = {name_key(phrase.phrase): phrase.score for phrase in reversed(phrases[:LEADING_PHRASES])}
         self.first_phrase = name_key(phrases[0].phrase) if phrases else ""
         self.home_title = name_key(site.pages[0].title)
@@ -94,6 +97,7 @@ class _Evidence:
             "opens the home title": self.home_title.startswith(key),
             "within the description": key in self.description,
             "opens the description": self.description.startswith(key),
+            "is the host name": key in self.hosts and set(sources) != {"phrase"},
             "is a handle": key in self.handles,
             "is like a handle": any(keys_overlap(key, handle, 0.5) for handle in self.handles),
             "phrase score": self.phrases.get(key, 0),

@@ -26,7 +26,7 @@ _CLAUSE = re.compile(r"[,!(]|\.\s(?<=\w{4}\.\s)|\s(?:by|in|is)\s")
 _COPYRIGHT = re.compile(r"(?:(?:©|\(c\)|copyright)\W*)+(?:by\s)?", re.IGNORECASE)
 _YEARS = re.compile(r"\b(?:19|20)\d\d(?:\s*[-–]\s*(?:\d{2,4}|present))?\b(?:\sby\b)?")
 _HOME_LINK = re.compile(r"(?:\.?/)?(?:(?:index|home|default)(?:\.\w+)?)?")
-_EDGES = " .,;:!-–—|*®™©"
+_EDGES = " .,;:!-–—|·•*®™©"
 
 
 @dataclass

@@ -12,6 +12,7 @@ from extraction.entry.linear import EntryModels, Features, Weights
 from training.entry.sites import LabelledSite
 
 NAME_PENALTY, DESCRIPTION_PENALTY, SENTENCE_PENALTY = 1.5, 10, 3  # on the squares of the weights
+HOST_WEIGHT = 1.5  # set by judgement, since the saved sites are served without host names
 
 
 def fit_models(sites: Sequence[LabelledSite]) -> EntryModels:
@@ -19,10 +20,10 @@ def fit_models(sites: Sequence[LabelledSite]) -> EntryModels:
     rated = []
     for site in sites:
         choices = site.choices(name)
-        for passage, features in zip(choices.passages, choices.features, strict=True):
-            if (rating := site.rating(passage.text)) is not None:
+        for excerpt, features in zip(choices.excerpts, choices.features, strict=True):
+            if (rating := site.rating(excerpt.text)) is not None:
                 rated.append((features, rating))
-    return EntryModels(name, *fit_passages(rated))
+    return EntryModels(name, *fit_excerpts(rated))
 
 
 def fit_names(sites: Sequence[LabelledSite]) -> Weights:
@@ -39,11 +40,12 @@ def fit_names(sites: Sequence[LabelledSite]) -> Weights:
         loss = np.log(total / right).sum() + NAME_PENALTY * weights @ weights / 2
         return loss, features.T @ (odds / total[groups] - odds * is_right / right[groups]) + NAME_PENALTY * weights
 
-    return _by_name(columns, minimize(loss_and_gradient, np.zeros(features.shape[1]), jac=True, method="L-BFGS-B").x)
+    fitted = minimize(loss_and_gradient, np.zeros(features.shape[1]), jac=True, method="L-BFGS-B")
+    return _by_name(columns, fitted.x) | {"is the host name": HOST_WEIGHT}
 
 
-def fit_passages(rated: Sequence[tuple[Features, int]]) -> tuple[Weights, Weights]:
-    """A ridge regression for a passage's rating, and a logistic one for whether that is above 0."""
+def fit_excerpts(rated: Sequence[tuple[Features, int]]) -> tuple[Weights, Weights]:
+    """A ridge regression for an excerpt's rating, and a logistic one for whether that is above 0."""
     columns = DictVectorizer(sparse=False)
     features = columns.fit_transform([features for features, _ in rated])
     ratings = np.array([rating for _, rating in rated])

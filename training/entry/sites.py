@@ -1,4 +1,4 @@
-"""The labelled sites, each with its candidate names and passages."""
+"""The labelled sites, each with its candidate names and excerpts."""
 
 import json
 import runpy
@@ -36,7 +36,7 @@ class LabelledSite:
     vector: Floats
     names: list[tuple[Name, Features]]
     is_accepted: Callable[[str], bool]  # as its name
-    rating: Callable[[str], int | None]  # of a passage
+    rating: Callable[[str], int | None]  # of an excerpt
 
     def choices(self, name_weights: Weights) -> Choices:
         name = choose_name(self.names, name_weights)
@@ -62,7 +62,7 @@ def labelled_sites(shared: Path, crawled: Iterable[tuple[str, list[Page]]]) -> l
             site_vector(analysis, phrases),
             described_names(text, phrases),
             lambda name: scorer["name_key"](name) in accepted,
-            lambda passage: ratings.get(scorer["text_key"](passage)),
+            lambda excerpt: ratings.get(scorer["text_key"](excerpt)),
         )
 
     return sorted((labelled(*site) for site in crawled if site[0] in profiles), key=lambda site: site.id)

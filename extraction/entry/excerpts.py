@@ -25,14 +25,17 @@ _MAX_TOKENS = 150  # of a paragraph's opening
 _MARGINS = Place.MENU | Place.LINK | Place.FOOTER | Place.FORM | Place.ASIDE | Place.CODE
 
 _UNSPACED = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]")
-_GARBLED = re.compile(r"\ufffd|Ã[\x80-¿]|â€|[<>{}\[\]|=_©✔✓☎★►]|&#?\w+;|://|\w@\w|\.\.\.|…|[a-z]{3}[.!?][A-ZÀ-Þ][a-z ]")
+_GARBLED = re.compile(
+    r"\ufffd|Ã[\x80-¿]|â€|[<>{}\[\]|=_©✔✓☎★►]|&#?\w+;|orem ipsum|://|\w@\w|\.\.\.|…"
+    r"|[a-z]{3}[.!?][A-ZÀ-Þ][a-z ]"  # two sentences run together
+)
 DAY_OR_PRICE = re.compile(r"\b\d\d?(?:[:.]\d\d|\s?[ap]m)\b|\b\d\d?(?:\.|th)? \w*,? ?20\d\d|[$£€]\s?\d|\d\s?[€%]", re.I)
 _STOPS = (".", "!", "?", "。", "！")
 
 Kind = Literal["sentence", "cut sentence", "metadata", "title", "line", "composed"]
 
 
-class Passage(NamedTuple):
+class Excerpt(NamedTuple):
     text: str
     kind: Kind
     paragraph: int  # the index in the site's texts of the one that it is taken from
@@ -48,35 +51,36 @@ def fits(text: str) -> bool:
     return len(text) <= _MAX_CHARS and word_count(text) <= MAX_WORDS
 
 
-def site_passages(site: SiteText, name: str, sentences: Sequence[RankedSentence]) -> list[Passage]:
-    """Each distinct passage that is not garbled or a job advert."""
-    found: dict[str, Passage] = {}
-    for passage in (*_sentences(site.corpus, sentences), *_metadata(site, name), *_lead_lines(site, name)):
-        text = passage.text
-        if word_count(text) >= MIN_WORDS and not (_GARBLED.search(text) or wording("job_advert").search(text)):
-            found.setdefault(text.lower().rstrip(".!"), passage)
+def site_excerpts(site: SiteText, name: str, sentences: Sequence[RankedSentence]) -> list[Excerpt]:
+    """Each distinct excerpt that is not garbled, a job advert or news."""
+    found: dict[str, Excerpt] = {}
+    unfit = _GARBLED, wording("job_advert"), wording("news")
+    for excerpt in (*_sentences(site.corpus, sentences), *_metadata(site, name), *_lead_lines(site, name)):
+        text = excerpt.text
+        if word_count(text) >= MIN_WORDS and not any(pattern.search(text) for pattern in unfit):
+            found.setdefault(text.lower().rstrip(".!"), excerpt)
     return list(found.values())
 
 
-def _sentences(corpus: Corpus, sentences: Sequence[RankedSentence]) -> Iterator[Passage]:
+def _sentences(corpus: Corpus, sentences: Sequence[RankedSentence]) -> Iterator[Excerpt]:
     for text, relevance, start, end in sentences:
         paragraph = int(corpus.paragraphs[start])
-        yield Passage(text, "sentence", paragraph, relevance)
+        yield Excerpt(text, "sentence", paragraph, relevance)
         if not fits(text):
-            yield Passage(_shortened(corpus, start, end), "cut sentence", paragraph, relevance)
+            yield Excerpt(_shortened(corpus, start, end), "cut sentence", paragraph, relevance)
 
 
-def _metadata(site: SiteText, name: str) -> Iterator[Passage]:
+def _metadata(site: SiteText, name: str) -> Iterator[Excerpt]:
     home = site.pages[0]
     for text in filter(None, (home.description, *home.owner_facts[:_LEAD_LINES])):
         if word_count(text) > 2 or text == home.description:  # a shorter fact is a town or a type
             yield _opening(site, name, text, "metadata")
     for part in title_parts(home.title):
         if word_count(part) > 1 and name_key(part) not in name_key(name):
-            yield Passage(_with_name(name, part), "title", site.texts.index(home.title))
+            yield Excerpt(_with_name(name, part), "title", site.texts.index(home.title))
 
 
-def _lead_lines(site: SiteText, name: str) -> Iterator[Passage]:
+def _lead_lines(site: SiteText, name: str) -> Iterator[Excerpt]:
     """The first lines of the home page, which often have no verb or full stop."""
     home = site.pages[0]
     lines = zip(home.texts[:_LINES_SEARCHED], home.places, strict=False)
@@ -88,7 +92,7 @@ def _lead_lines(site: SiteText, name: str) -> Iterator[Passage]:
                 yield line
 
 
-def _opening(site: SiteText, name: str, text: str, kind: Kind) -> Passage:
+def _opening(site: SiteText, name: str, text: str, kind: Kind) -> Excerpt:
     """The text's first sentence, with the second if the first is very short."""
     corpus, paragraph = site.corpus, site.texts.index(text)
     start = int(corpus.paragraph_starts[paragraph])
@@ -100,7 +104,7 @@ def _opening(site: SiteText, name: str, text: str, kind: Kind) -> Passage:
     both = corpus.text(start, bounds[-1]) if rest and first.endswith(_STOPS) else first
     is_short = word_count(first) < _FEWEST_WORDS_BEFORE["clause"]
     opening = both if is_short and both.endswith(_STOPS) and fits(both) else _shortened(corpus, start, bounds[1])
-    return Passage("" if _breaks_off(opening, site) else _with_name(name, opening), kind, paragraph)
+    return Excerpt("" if _breaks_off(opening, site) else _with_name(name, opening), kind, paragraph)
 
 
 def _breaks_off(text: str, site: SiteText) -> bool:

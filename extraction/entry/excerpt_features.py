@@ -1,4 +1,4 @@
-"""What is weighed in choosing among passages."""
+"""What is weighed in choosing among excerpts."""
 
 import re
 from collections.abc import Sequence
@@ -7,9 +7,9 @@ from math import log, log1p
 import numpy as np
 
 from extraction.arrays import Floats
+from extraction.entry.excerpts import DAY_OR_PRICE, Excerpt, word_count
 from extraction.entry.linear import Features
 from extraction.entry.name_candidates import name_key
-from extraction.entry.passages import DAY_OR_PRICE, Passage, word_count
 from extraction.entry.wording import wording
 from extraction.gist.analysis import SiteAnalysis
 from extraction.results import Phrase
@@ -39,23 +39,23 @@ def without_name(text: str, name: str) -> str:
     return text.lower().replace(name.lower(), " ") if name else text.lower()
 
 
-def passage_features(
-    passages: Sequence[Passage],
+def excerpt_features(
+    excerpts: Sequence[Excerpt],
     vectors: Floats,
     analysis: SiteAnalysis,
     name: str,
     phrases: Sequence[Phrase],
     site_vector: Floats,
 ) -> list[Features]:
-    """`vectors` has a row for each passage."""
+    """`vectors` has a row for each excerpt."""
     subjects = [one.phrase.lower() for one in phrases[:_LEADING_PHRASES] if name_key(one.phrase) not in name_key(name)]
     stop_words = analysis.site.language.stop_words
     closeness = vectors @ site_vector
     typicality = (vectors @ vectors.T).mean(axis=1)
     described: list[Features] = []
-    for passage, close, typical in zip(passages, closeness.tolist(), typicality.tolist(), strict=True):
-        lower = without_name(passage.text, name)
-        features = _place(passage, analysis) | _wording(passage.text, analysis) | _naming(passage, name)
+    for excerpt, close, typical in zip(excerpts, closeness.tolist(), typicality.tolist(), strict=True):
+        lower = without_name(excerpt.text, name)
+        features = _place(excerpt, analysis) | _wording(excerpt.text, analysis) | _naming(excerpt, name)
         subject = {
             "closeness": 3 * close,
             "content": log1p(min(sum(word not in stop_words for word in _WORDS.findall(lower)), _ENOUGH_WORDS)),
@@ -63,17 +63,17 @@ def passage_features(
             "typicality": 3 * (typical - float(np.mean(typicality))),
             "key phrases": log1p(sum(phrase in lower for phrase in subjects)),
         }
-        if passage.kind in ("metadata", "title", "line"):  # with no relevance, these must count for more
+        if excerpt.kind in ("metadata", "title", "line"):  # with no relevance, these must count for more
             features |= {f"{feature}, unranked": value for feature, value in subject.items()}
         described.append(features | subject)
     return described
 
 
-def _place(passage: Passage, analysis: SiteAnalysis) -> dict[str, float]:
-    features = {"bias": 1, passage.kind: 1, "relevance": 3 * passage.relevance}
-    features["root of relevance"] = 3 * max(passage.relevance, 0) ** 0.5
+def _place(excerpt: Excerpt, analysis: SiteAnalysis) -> dict[str, float]:
+    features = {"bias": 1, excerpt.kind: 1, "relevance": 3 * excerpt.relevance}
+    features["root of relevance"] = 3 * max(excerpt.relevance, 0) ** 0.5
     features["tagged"] = analysis.site.language.is_tagged
-    return features | {zone: bool(analysis.zones.of_texts[zone][passage.paragraph]) for zone in _ZONES}
+    return features | {zone: bool(analysis.zones.of_texts[zone][excerpt.paragraph]) for zone in _ZONES}
 
 
 def _wording(text: str, analysis: SiteAnalysis) -> dict[str, float]:
@@ -96,9 +96,9 @@ def _wording(text: str, analysis: SiteAnalysis) -> dict[str, float]:
     }
 
 
-def _naming(passage: Passage, name: str) -> dict[str, float]:
-    key, text = name_key(name), name_key(passage.text)
-    is_added = passage.text.startswith(f"{name}: ")
+def _naming(excerpt: Excerpt, name: str) -> dict[str, float]:
+    key, text = name_key(name), name_key(excerpt.text)
+    is_added = excerpt.text.startswith(f"{name}: ")
     return {
         "name added": is_added,
         "has the name": bool(key) and key in text and not is_added,
