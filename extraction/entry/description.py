@@ -1,6 +1,7 @@
 """Choose a site's description and its key sentences from its rated excerpts."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -28,7 +29,7 @@ class Choices(NamedTuple):
     excerpts: Sequence[Excerpt]
     features: Sequence[Features]
     vectors: Floats
-    composed: str  # the description for when no excerpt will do, if there is one
+    compose: Callable[[], str]  # makes the description for when no excerpt will do, if it can
 
     def ranked(self, weights: Weights) -> list[tuple[int, float]]:
         """Each excerpt's number and score, best first."""
@@ -47,15 +48,17 @@ def site_choices(
     vectors = embed([without_name(excerpt.text, label) for excerpt in excerpts])
     features = excerpt_features(excerpts, vectors, analysis, label, phrases, site_vector) if excerpts else []
     return Choices(
-        excerpts, features, vectors, composed_description(analysis.site.language, label, phrases, site_vector)
+        excerpts, features, vectors, partial(composed_description, analysis.site.language, label, phrases, site_vector)
     )
 
 
 def choose_description(choices: Choices, weights: Weights) -> Excerpt | None:
     """The excerpt of up to 30 words that best says what the site is, or else the composed sentence."""
-    excerpts = [choices.excerpts[one] for one, rating in choices.ranked(weights) if rating >= MIN_RATING]
-    excerpts.append(Excerpt(choices.composed, "composed", 0))  # the first text is the home page's
-    return next((excerpt for excerpt in excerpts if excerpt.text and fits(excerpt.text)), None)
+    for one, rating in choices.ranked(weights):
+        if rating >= MIN_RATING and fits(choices.excerpts[one].text):
+            return choices.excerpts[one]
+    text = choices.compose()
+    return Excerpt(text, "composed", 0) if text and fits(text) else None  # text 0 is the home page's
 
 
 def choose_sentences(choices: Choices, first_weights: Weights, later_weights: Weights) -> list[str]:

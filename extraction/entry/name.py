@@ -91,6 +91,7 @@ class _Evidence:
         features: dict[str, float] = dict.fromkeys(sources, 1)
         features |= {f"within {kind}": any(key in other for other in keys) for kind, keys in self.declared.items()}
         return features | {
+            "copyright confirmed": "copyright" in sources and not {"logo", "markup", "title"}.isdisjoint(sources),
             "share of titles": len(sources.get("title", ())) / (self.pages + 1),
             "within titles": sum(key in title for title in self.titles) / (self.pages + 1),
             "kinds of source": log1p(len({source.removesuffix(" opening") for source in sources} - {"title"})),
