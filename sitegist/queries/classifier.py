@@ -32,7 +32,7 @@ RIDGE_PENALTY = 0.35
 
 # `python -m benchmarks.classify --calibrate` fits these two.
 SHARPNESS = 23.3  # multiplies the scores before the softmax, until the user's examples give a better value
-FIT_WEIGHTS = (5.7, 0.9, -1.7, -1.7, 0.6)  # a logistic regression on `Scores.closeness`, then its intercept
+FIT_WEIGHTS = (5.4, 0.9, -1.8, -1.5, 0.7)  # a logistic regression on `Scores.closeness`, then its intercept
 
 
 @dataclass(frozen=True)
