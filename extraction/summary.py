@@ -33,13 +33,13 @@ def summarize_pages(pages: Sequence[Page], language: str = "") -> Summary:
     analysis = SiteAnalysis(site, top_keys) if site.corpus.content_words.any() else None
     phrases, sentences = site_gist(analysis, SUMMARY_SIZE) if analysis else ([], [])
     summary = Summary(language=code, lists={"gist": phrases} | lists)
+    add_contact(summary, pages)
     if analysis and phrases:
         vector = site_vector(analysis, phrases)
         summary.vector, summary.topics = pack_vector(vector), best_topics(vector)
         introduce(summary, analysis, sentences, vector)
         del summary.lists["gist"][SUMMARY_SIZE:]
         summary.notes = _notes(site, len(pages) - len(kept))
-    add_contact(summary, pages)
     return summary
 
 

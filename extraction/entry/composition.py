@@ -1,11 +1,16 @@
-"""Compose a description from a site's name and phrases, for a site that has none to quote."""
+"""Compose a description from a site's name, kind, town and phrases, for a site that has no good one to quote."""
 
+import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from extraction.arrays import Floats
+from extraction.entry.excerpts import fits
+from extraction.entry.kind import site_kind
 from extraction.entry.name_candidates import name_key
+from extraction.gist.analysis import SiteAnalysis
 from extraction.meaning.vectors import embed
 from extraction.results import Phrase
 from extraction.text.language import Language
@@ -15,15 +20,35 @@ _SUBJECTS = 3
 _MAX_WORDS = 3  # of a phrase
 _MIN_CLOSENESS = 0.3  # of a phrase to the site
 _MAX_LIKENESS = 0.7  # of two subjects
+_RATING_WITH_KIND, _RATING_WITHOUT_KIND = 1.8, 1.1
+_VOWEL_SOUND = re.compile(r"(?!eu|one\b|uni|u[^aeiou][aeiou])[aeiou]|hono|hour")
 
 
-def composed_description(language: Language, name: str, phrases: Sequence[Phrase], vector: Floats) -> str:
-    """A sentence that lists the site's subjects, if its language has a form for one. `vector` is the site's."""
-    form: str = load_wordlist("entry")["composed"].get(language.code, "")
-    if not (form and name and (subjects := _subjects(language, name, phrases, vector))):
-        return ""
-    listed = f" {language.conjunction} ".join(filter(None, (", ".join(subjects[:-1]), subjects[-1])))
-    return form.format(name=name, subjects=listed)
+class Composed(NamedTuple):
+    text: str
+    rating: float  # an excerpt is preferred if its expected rating is at least this
+
+
+def composed_description(
+    analysis: SiteAnalysis, name: str, town: str | None, phrases: Sequence[Phrase], vector: Floats
+) -> Composed | None:
+    """What kind of thing the owner is, where, and the site's subjects, as far as known. `vector` is the site's."""
+    if not name:
+        return None
+    language, all_forms = analysis.site.language, load_wordlist("entry")["composed"]
+    forms: dict[str, str] = all_forms.get(language.code, all_forms["other"])
+    kind = site_kind(analysis, name, vector)
+    subjects = _subjects(language, name, [one for one in phrases if one.phrase != kind], vector)
+    place = forms["place"].format(town=town) if town else ""
+    listed = f" {language.conjunction} ".join(filter(None, (", ".join(subjects[:-1]), *subjects[-1:])))
+    covers = forms["covers"].format(subjects=listed) if subjects else ""
+    if kind and (place or covers):
+        article = "an" if _VOWEL_SOUND.match(kind) else "a"
+        opening = forms["kind"].format(name=name, article=article, kind=kind, place=place)
+        return Composed(opening + covers if fits(opening + covers) else opening, _RATING_WITH_KIND)
+    if subjects and forms["subjects"]:
+        return Composed(forms["subjects"].format(name=name, place=place, subjects=listed), _RATING_WITHOUT_KIND)
+    return None
 
 
 def _subjects(language: Language, name: str, phrases: Sequence[Phrase], vector: Floats) -> list[str]:

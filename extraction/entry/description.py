@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from extraction.arrays import Floats
-from extraction.entry.composition import composed_description
+from extraction.entry.composition import Composed, composed_description
 from extraction.entry.excerpt_features import excerpt_features, without_name
 from extraction.entry.excerpts import Excerpt, fits, site_excerpts
 from extraction.entry.linear import Features, Weights, score
@@ -29,7 +29,7 @@ class Choices(NamedTuple):
     excerpts: Sequence[Excerpt]
     features: Sequence[Features]
     vectors: Floats
-    compose: Callable[[], str]  # makes the description for when no excerpt will do, if it can
+    compose: Callable[[], Composed | None]  # makes the description that the excerpts must beat, if it can
 
     def ranked(self, weights: Weights) -> list[tuple[int, float]]:
         """Each excerpt's number and score, best first."""
@@ -39,6 +39,7 @@ class Choices(NamedTuple):
 def site_choices(
     analysis: SiteAnalysis,
     name: Name | None,
+    town: str | None,
     phrases: Sequence[Phrase],
     sentences: Sequence[RankedSentence],
     site_vector: Floats,
@@ -47,18 +48,19 @@ def site_choices(
     excerpts = site_excerpts(analysis.site, label, sentences)
     vectors = embed([without_name(excerpt.text, label) for excerpt in excerpts])
     features = excerpt_features(excerpts, vectors, analysis, label, phrases, site_vector) if excerpts else []
-    return Choices(
-        excerpts, features, vectors, partial(composed_description, analysis.site.language, label, phrases, site_vector)
-    )
+    compose = partial(composed_description, analysis, label, town, phrases, site_vector)
+    return Choices(excerpts, features, vectors, compose)
 
 
 def choose_description(choices: Choices, weights: Weights) -> Excerpt | None:
-    """The excerpt of up to 30 words that best says what the site is, or else the composed sentence."""
+    """The excerpt of up to 30 words that best says what the site is, unless the composed text is better."""
+    composed = choices.compose()
+    if composed and not fits(composed.text):
+        composed = None
     for one, rating in choices.ranked(weights):
-        if rating >= MIN_RATING and fits(choices.excerpts[one].text):
+        if rating >= (composed.rating if composed else MIN_RATING) and fits(choices.excerpts[one].text):
             return choices.excerpts[one]
-    text = choices.compose()
-    return Excerpt(text, "composed", 0) if text and fits(text) else None  # text 0 is the home page's
+    return Excerpt(composed.text, "composed", 0) if composed else None  # text 0 is the home page's
 
 
 def choose_sentences(choices: Choices, first_weights: Weights, later_weights: Weights) -> list[str]:

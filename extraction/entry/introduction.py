@@ -21,12 +21,12 @@ _QUOTED_CHARS = 150  # on each side of the name
 
 
 def introduce(summary: Summary, analysis: SiteAnalysis, sentences: Sequence[RankedSentence], vector: Floats) -> None:
-    """Fill in the name, description and key sentences of a summary that has its gist. `vector` is the site's."""
+    """Fill in the name, description and key sentences of a summary that has its gist and town."""
     site, phrases, models = analysis.site, summary.lists["gist"], shipped_models()
     name, summary.lists["gist"] = named_phrases(site, phrases)
     if name:
         summary.name, summary.sources["name"] = name
-    choices = site_choices(analysis, name, phrases, sentences, vector)
+    choices = site_choices(analysis, name, summary.town, phrases, sentences, vector)
     summary.sentences = choose_sentences(choices, models.description, models.sentence)
     if excerpt := choose_description(choices, models.description):
         page = site.use_pages[np.argmax(site.use_texts == excerpt.paragraph)]

@@ -40,9 +40,31 @@ def test_a_meta_description_needs_no_verb():
 
 def test_a_site_that_does_not_describe_itself_gets_a_sentence_of_its_own_phrases():
     summary = summary_of({"/": page(NAME, LABELS)})
-    opening, _, subjects = summary.description.partition(" is a site about ")
+    opening, _, subjects = summary.description.partition(" deals with ")
     assert opening == NAME
     assert all(f"<li>{subject}<" in LABELS for subject in subjects.rstrip(".").replace(" and ", ", ").split(", "))
+
+
+def club(name, *lines):
+    address = "<footer><address>12 Mill Lane, Shrewsbury SY1 2AB, United Kingdom. Tel. 01743 281000</address></footer>"
+    return summary_of({"/": page(name, *lines, address)})
+
+
+def test_a_composed_description_says_the_kind_and_the_town():
+    summary = club("Oxbeck Archery Club", "<ul><li>archery club<li>longbows<li>target shooting<li>club shoots</ul>")
+    assert summary.description.startswith("Oxbeck Archery Club is a")
+    assert " club in Shrewsbury. Its site covers " in summary.description
+    assert summary.sources["description"] == "https://example.org/"
+
+
+def test_a_kind_that_the_site_only_mentions_is_not_the_owners():
+    summary = club(NAME, LABELS, "<ul><li>opposite the school</ul>")
+    assert summary.description.startswith(f"{NAME} in Shrewsbury deals with ")
+
+
+def test_a_sentence_that_says_what_the_owner_is_beats_the_composed_one():
+    own = "Oxbeck Archery Club is a friendly club that has taught longbow and target archery since 1952."
+    assert club("Oxbeck Archery Club", own).description == own
 
 
 def test_a_site_with_nothing_to_say_has_no_description():

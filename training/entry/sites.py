@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from extraction.arrays import Floats
+from extraction.entry.contact import add_contact
 from extraction.entry.description import Choices, site_choices
 from extraction.entry.linear import Features, Weights
 from extraction.entry.name import Name, choose_name, described_names
@@ -17,7 +18,7 @@ from extraction.gist.site import site_gist
 from extraction.language_detection import split_by_language
 from extraction.meaning.site_vector import site_vector
 from extraction.pages.page import Page
-from extraction.results import Phrase
+from extraction.results import Phrase, Summary
 from extraction.site_text import SiteText
 from extraction.summary import SUMMARY_SIZE, method_top_keys
 from extraction.text.language import load_language
@@ -31,6 +32,7 @@ FOLDERS = ("sites", "directory/sites")
 class LabelledSite:
     id: str
     analysis: SiteAnalysis
+    town: str | None
     phrases: list[Phrase]
     sentences: list[RankedSentence]
     vector: Floats
@@ -40,7 +42,7 @@ class LabelledSite:
 
     def choices(self, name_weights: Weights) -> Choices:
         name = choose_name(self.names, name_weights)
-        return site_choices(self.analysis, name, self.phrases, self.sentences, self.vector)
+        return site_choices(self.analysis, name, self.town, self.phrases, self.sentences, self.vector)
 
 
 def labelled_sites(shared: Path, crawled: Iterable[tuple[str, list[Page]]]) -> list[LabelledSite]:
@@ -52,11 +54,14 @@ def labelled_sites(shared: Path, crawled: Iterable[tuple[str, list[Page]]]) -> l
         text = SiteText(kept, load_language(code))
         analysis = SiteAnalysis(text, method_top_keys(text))
         phrases, sentences = site_gist(analysis, SUMMARY_SIZE)
+        contact = Summary(language=code, lists={})
+        add_contact(contact, pages)
         accepted = set(map(scorer["name_key"], profiles[site_id]["names"]))
         ratings = own.get(site_id, {}).get("ratings", {}) | profiles[site_id]["ratings"]
         return LabelledSite(
             site_id,
             analysis,
+            contact.town,
             phrases,
             sentences,
             site_vector(analysis, phrases),
