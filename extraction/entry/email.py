@@ -7,7 +7,7 @@ from extraction.entry.passages import WEIGHTS, Found, OwnerText, Role, has_word,
 from extraction.pages.contacts import email_addresses
 from extraction.pages.page import Page
 
-LIST_SIZE = 3  # a page with this many addresses, besides those that most pages have, is a list of people
+LIST_SIZE = 3  # this many addresses on a page, or in the site's template, are a list of people
 MIN_SCORE = 0.85
 ON_MOST_PAGES, GENERAL, OWN_DOMAIN = 0.6, 0.4, 0.4
 
@@ -22,6 +22,7 @@ _PLACEHOLDER = re.compile(
     r"(?:^(?:your|my)?[._-]?(?:name|e?mail|user(?:name)?)@(?:e?mail|address)\.|^(?:you|your\w*|example|john\.?doe)@)"
     r"|@(?:example|exemple|ejemplo|beispiel|(?:your|my)?-?(?:domain|site|website|company)(?:name)?|youremail|test|demo)\."
     r"|\.(?:png|jpe?g|gif|webp|svg|example|invalid)$"
+    r"|no[._-]?spam|(?:remove|delete)[._-]?(?:this|me\b)"  # words for a reader to take out
 )
 _PROTECTED = "/cdn-cgi/l/email-protection"  # Cloudflare's link in place of a hidden address
 
@@ -33,6 +34,7 @@ def main_email(text: OwnerText) -> Found[str] | None:
     for page, role in text.pages:
         addresses = list(dict.fromkeys(each.lower() for each in (*page.emails, *_declared(page, role))))
         others = sum(not text.is_on_most_pages(counts[address]) for address in addresses)
+        repeated = len(addresses) - others  # a list of people may be on most pages too
         for address in addresses:
             mailbox, _, domain = address.partition("@")
             is_general, is_everywhere = bool(_GENERAL.fullmatch(mailbox)), text.is_on_most_pages(counts[address])
@@ -42,7 +44,7 @@ def main_email(text: OwnerText) -> Found[str] | None:
                 continue
             if role is Role.LEGAL and not (is_own or is_everywhere):
                 continue
-            rivals = 0 if is_general or is_everywhere else others
+            rivals = 0 if is_general else repeated if is_everywhere else others
             if rivals < LIST_SIZE and not _is_someone_elses(text, address, is_own=is_own, has_rivals=rivals > 1):
                 best, best_score = Found(address, page.url), score
     return best

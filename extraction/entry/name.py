@@ -44,7 +44,7 @@ def described_names(site: SiteText, phrases: Sequence[Phrase]) -> list[tuple[Nam
     """Each candidate for the name, with its features."""
     candidates = name_candidates(site.pages, phrases)
     evidence = _Evidence(site, phrases, candidates)
-    described = []
+    described: list[tuple[Name, Features]] = []
     for candidate in candidates:
         name = Name(evidence.best_form(candidate), next(iter(candidate.sources.values()))[0])
         described.append((name, evidence.of_sources(candidate) | evidence.of_wording(name.text)))

@@ -143,7 +143,8 @@ def host_of(address: str) -> str:
     """The host of an absolute address, in lower case and without "www."; else ""."""
     scheme, slashes, rest = address.lower().partition("//")
     is_absolute = slashes and scheme in ("", "http:", "https:")
-    return rest.partition("/")[0].partition("?")[0].partition(":")[0].removeprefix("www.") if is_absolute else ""
+    host = rest.partition("/")[0].partition("?")[0].rpartition("@")[2].partition(":")[0]
+    return host.removeprefix("www.").rstrip(".") if is_absolute else ""
 
 
 def _chosen_pages(pages: Sequence[Page]) -> list[tuple[Page, Role]]:

@@ -10,19 +10,29 @@ from typing import NamedTuple
 import phonenumbers
 from phonenumbers import FrozenPhoneNumber, PhoneNumberFormat
 
-from extraction.entry.passages import WEIGHTS, Found, OwnerText, Passage, Role, has_address_word, has_word
+from extraction.entry.passages import (
+    HEADER_OR_FOOTER,
+    WEIGHTS,
+    Found,
+    OwnerText,
+    Passage,
+    Role,
+    has_address_word,
+    has_word,
+)
 from extraction.wordlists import word_pattern
 
 MIN_DIGITS, MAX_DIGITS = 7, 15
 MAX_NUMBERS = 60
 LABEL_CHARS = 30
-LIST_SIZE = 4  # a page with this many passages of numbers, outside the site's template, is a list of people or branches
+LIST_SIZE = 4  # a page with this many numbers, outside the site's header and footer, lists people or branches
 MIN_SCORE = 0.5
 UNLABELLED = 0.7  # the weight of a valid number that nothing calls a telephone number
 UNSHOWN = 0.7  # of a number in the markup, which may be left over from a template
 ABROAD = 0.6  # of a number in another country than the owner's
 FURTHER_MENTIONS = 0.3
 
+_NOT_BEFORE = frozenset("$£€#=/_©")
 _DIGITS = re.compile(r"[+(（]{0,2}\d[\d ()（）.+/‐-―−－-]{5,40}\d")
 _NEXT_NUMBER = re.compile(r" ?/ ?| [-–] | (?=[+(])")
 _WHOLE_NUMBER = re.compile(r"[+(0](?:\D*\d){9}|(?:\D*\d){10}")
@@ -58,7 +68,8 @@ def find_numbers(text: OwnerText) -> list[WrittenNumber]:
             refused.add(_tail(written))
         elif (is_labelled := label == "phone" or _tail(written) in linked) or not written.isdigit() or len(written) > 9:
             kept.append((passage, start, written, is_labelled))
-    entries = Counter(url for url, _ in {(each.page.url, each.position) for each, *_ in kept if not each.in_template})
+    places = {(each.page.url, each.position, start) for each, start, *_ in kept if not _is_in_margin(each)}
+    entries = Counter(url for url, *_ in places)
     numbers = [
         WrittenNumber(
             written,
@@ -124,7 +135,7 @@ def _spans(text: str) -> Iterator[tuple[int, str]]:
     """The runs of digits that may be telephone numbers, each with its offset."""
     for found in _DIGITS.finditer(text):
         start, end = found.span()
-        if text[start - 1 : start] in ("$", "£", "€", "#", "=", "/", "_") or text[end : end + 1] in ("%", "@", "_"):
+        if text[start - 1 : start] in _NOT_BEFORE or text[end : end + 1] in ("%", "@", "_"):
             continue
         run = found[0]
         if text[end : end + 1].isalpha() or text[end : end + 1] == ":":
@@ -175,11 +186,15 @@ def _label(passage: Passage, start: int, written: str) -> str:
 
 def _is_listed(passage: Passage, start: int, entries: int) -> bool:
     """Whether a number is one of several people's. The number under a postal address is taken to be an office's."""
-    if passage.in_template or entries < 2:
+    if _is_in_margin(passage) or entries < 2:
         return False
     if has_word("office_holder", passage.before(start, 50)):
         return True
     return entries >= LIST_SIZE and not has_address_word(passage.before(start, 120))
+
+
+def _is_in_margin(passage: Passage) -> bool:
+    return passage.in_template and bool(passage.page.places[passage.position] & HEADER_OR_FOOTER)
 
 
 def _in_markup(text: OwnerText) -> Iterator[WrittenNumber]:

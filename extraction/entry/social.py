@@ -10,7 +10,7 @@ from extraction.entry.passages import HEADER_OR_FOOTER, MAX_LINKS, Found, OwnerT
 
 MIN_SHARED_CHARS = 5  # of an account's name and the site's
 
-_NAME = r"[\w.%-]{2,100}"
+_NAME = r"(?!\.\.)[\w.%-]{2,100}"
 # The path of an account on each network. Posts, videos and share buttons have longer or other paths.
 _PATHS = {
     "facebook.com": rf"profile\.php\?id=\d+|(?:pages|people)/{_NAME}/\d+|(?:groups/|p/)?{_NAME}",
@@ -32,7 +32,7 @@ _ANY_HOST = re.compile("|".join(map(re.escape, (*_PATHS, *_OTHER_HOSTS))))
 _TAB = re.compile(r"(?:/(?:about|videos|featured|posts|timeline))?/?$")
 # The networks' own pages, placeholders, and the accounts that site builders and themes link to by default.
 _NO_ACCOUNT = re.compile(
-    r".*\.php|share\w*|intent|home|login|search|watch|playlist|results|embed|explore|hashtag|policy|policies|privacy|legal"
+    r".*\.php|share\w*|intent|home|login|accounts|joinchat|search|watch|playlist|results|embed|explore|hashtag|policy|policies|privacy|legal"
     r"|help|about|terms|tos|tr|pages|groups|events|feed|facebook|instagram|twitter|youtube|linkedin|pinterest|tiktok"
     r"|(?:your|my)?[_-]?(?:user|page|name|profile|company|handle|channel|account)[_-]?(?:name|id)?|example"
     r"|wix(?:studio|-?com|[a-z]{2})?|shopify\w*|squarespace|wordpress\w*|weebly|webflow\w*|godaddy|jimdo|elementor|envato"
@@ -75,7 +75,8 @@ def own_accounts(text: OwnerText) -> Found[list[str]] | None:
     for rivals in scores.values():
         best, *others = sorted(rivals, key=lambda account: (-rivals[account], -counts[account]))
         is_tied = others and (rivals[others[0]], counts[others[0]]) == (rivals[best], counts[best])
-        if not is_tied or _shares_text(best.name, own_name):  # a tie is a list of people or partners
+        is_owners = _shares_text(best.name, own_name) and "linkedin.com/in/" not in firsts[best].value
+        if not is_tied or is_owners:  # a tie is a list of people or partners
             chosen.append(firsts[best])
     return Found([found.value for found in chosen], chosen[0].url) if chosen else None
 

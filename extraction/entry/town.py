@@ -1,5 +1,6 @@
 """Choose the town where a site's owner is based."""
 
+import re
 from collections import defaultdict
 
 from extraction.entry.gazetteer import Kind, countries, fold, location_in, locations
@@ -25,6 +26,7 @@ SIZE_BONUS = 0.04  # for each power of ten, so that a city wins over its distric
 # is named after its chief town.
 CHIEF_TOWN_SIZE, CITY_SIZE = 4.0, 5.5
 _COMPASS_POINTS = ("North ", "South ", "East ", "West ")
+_NO_NAME = re.compile(r"null|undefined|(?:your |my |any ?)?(?:city|town)(?: name)?")  # as in a form left unfilled
 
 
 def find_town(text: OwnerText, mentions: list[Mention], country: str) -> Found[str] | None:
@@ -35,7 +37,8 @@ def find_town(text: OwnerText, mentions: list[Mention], country: str) -> Found[s
         if (strength := _strength(mention, country)) and not mention.passage.is_third_party(mention.start):
             found = Found(mention.name, mention.passage.page.url)
             evidence[fold(mention.name)].append((strength * mention.passage.weight, found))
-    ranked = sorted((_total(each, country) for each in evidence.values()), key=lambda total: -total[0])
+    totals = (_total(each, country) for name, each in evidence.items() if not _NO_NAME.fullmatch(name))
+    ranked = sorted(totals, key=lambda total: -total[0])
     if not ranked or ranked[0][0] < MIN_SCORE:
         return None
     score, strongest, (town, url) = ranked[0]

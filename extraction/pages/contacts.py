@@ -11,7 +11,12 @@ MAX_CONTACT_CHARS = 200
 
 _SCHEMES = {"tel": "tel", "callto": "tel", "mailto": "mailto"}
 _MAILBOX = re.compile(r"(?<![\w.+%-])[\w.+-]{1,64}$", re.ASCII)
-_DOMAIN = re.compile(r"(?:[a-zA-Z0-9-]{1,63}\.){1,5}[a-zA-Z]{2,24}(?![\w@-])", re.ASCII)
+# The last label's case tells it from a word that runs on, as in "info@example.org.Thanks".
+_DOMAIN = re.compile(r"(?:[a-zA-Z0-9-]{1,63}\.){1,5}(?:[a-z]{2,24}|[A-Z]{2,24}|[A-Z][a-z]{1,2})(?![\w@-])", re.ASCII)
+# What shows that a match is only a piece of an address, or is a handle or a password within a web address.
+_SPELLED_DOT = r" ?[\[({](?:dot|DOT)[\])}] ?"
+_PIECE_BEFORE = re.compile(rf"(?:[À-ɏ@]|[a-zA-Z]['’&]|//[^\s/]*|{_SPELLED_DOT})$")
+_PIECE_AFTER = re.compile(rf"(?:\.[a-z]*)?[À-ɏ]|:[a-z]|{_SPELLED_DOT}")
 _ORDER_ACTION = re.compile(r"(?:cart|basket)[/_-]?add|add[_-]?(?:to)?[_-]?(?:cart|basket)", re.IGNORECASE)
 
 
@@ -22,7 +27,7 @@ def read_contact_link(page: Page, href: str) -> None:
         case "tel":
             _add(page.phone_links, clean_text(unquote(rest)).strip("/"))
         case "mailto":
-            for address in email_addresses(unquote(rest.partition("?")[0])):
+            for address in email_addresses(unquote(rest.partition("?")[0]).lstrip("/")):
                 _add(page.emails, address)
 
 
@@ -44,7 +49,9 @@ def email_addresses(text: str) -> list[str]:
         if (at := text.find("@", at + 1)) < 0:
             break
         if (domain := _DOMAIN.match(text, at + 1)) and (mailbox := _MAILBOX.search(text, max(at - 65, 0), at)):
-            found.append(f"{mailbox[0].lstrip('.+-')}@{domain[0]}")
+            before = text[max(mailbox.start() - 100, 0) : mailbox.start()]
+            if not (_PIECE_BEFORE.search(before) or _PIECE_AFTER.match(text, domain.end())):
+                found.append(f"{mailbox[0].lstrip('.+-')}@{domain[0]}")
     return [address for address in found if not address.startswith("@")]
 
 

@@ -30,6 +30,8 @@ def links(*targets):
         (lines("Tel/Fax: 0117 496 0382"), "+44 117 496 0382"),
         ('<a href="tel:+44%20117%204960382">Ring us</a>', "+44 117 496 0382"),
         (json_ld('"telephone": "+441174960382"'), "+44 117 496 0382"),
+        (lines("Chair: Ann Reed tel. 0117 496 0911, Treasurer: Bo Sallow tel. 0117 496 0382"), None),
+        (lines(", ".join(f"{name} tel. 0117 496 038{n}" for n, name in enumerate(["Al", "Bo", "Cy", "Di"]))), None),
         (lines("Fax", "0117 496 0911"), None),
         (lines("0117 496 0911 (fax)"), None),
         (lines("Company number 01174960382", "Open 09.00 - 17.30", "2019-2024"), None),
@@ -52,6 +54,18 @@ def test_the_number_on_every_page_beats_one_in_an_article():
     assert (site.phone, site.sources["phone"]) == ("+44 117 496 0382", f"{UK}/")
 
 
+def test_a_list_of_people_on_most_pages_is_still_a_list():
+    staff = lines(
+        *(f"{name}@osierworks.co.uk, tel. 0117 496 038{n}" for n, name in enumerate(["al", "bo", "cy", "di"]))
+    )
+    site = entry(contact=staff, team=staff, root=UK)
+    assert (site.phone, site.email) == (None, None)
+
+
+def test_a_copyright_year_is_no_number():
+    assert entry(footer="Contact ©2025 3600 Baskets").phone is None
+
+
 def test_without_a_country_a_number_stays_as_written():
     assert entry(contact=lines("Phone: 031 496 0382")).phone == "031 496 0382"
 
@@ -68,6 +82,11 @@ def test_without_a_country_a_number_stays_as_written():
         (lines("Website by Pixel Barn, studio@pixelbarn.test"), None),
         (lines("noreply@osierworks.test", "info@mysite.com"), None),
         (lines("you@example.com", "logo@2x.png"), None),
+        (lines("Write to info@osierworks.test.Thanks"), "info@osierworks.test"),
+        (lines("INFO@OSIERWORKS.TEST"), "info@osierworks.test"),
+        (lines("'Info@Osierworks.Co.Uk'"), "info@osierworks.co.uk"),
+        (lines("メールinfo@osierworks.testまで"), "info@osierworks.test"),
+        ('<a href="mailto://hello@osierworks.test">Write</a>', "hello@osierworks.test"),
     ],
 )
 def test_the_email_is_the_owners_main_address(html, email):
@@ -75,8 +94,29 @@ def test_the_email_is_the_owners_main_address(html, email):
 
 
 @pytest.mark.parametrize(
+    "text",
+    [
+        "müller@osierworks.test",
+        "o'brien@osierworks.test",
+        "r&d@osierworks.test",
+        "info@mail.café.test",
+        "Follow @osier@birds.test",
+        "git@code.test:osier/patterns.git",
+        "ftp://ann:secret@osierworks.test/",
+        "https://ann:my!secret@osierworks.test/",
+    ],
+)
+def test_a_piece_of_something_else_is_no_address(text):
+    assert entry(contact=lines(text)).email is None
+
+
+@pytest.mark.parametrize(
     "html",
     [
+        "ann (dot) reed@osierworks.test",
+        "info@osierworks.co[dot]uk",
+        "info@NOSPAM.osierworks.test",
+        "infoREMOVETHIS@osierworks.test",
         "info [at] osierworks [dot] test",
         "&#105;nfo&#64;osierworks.test",
         '<a href="mailto:%69nfo@osierworks.test">Write</a>',
@@ -114,6 +154,8 @@ def test_social_has_one_clean_address_for_each_network():
         links("https://www.youtube.com/watch?v=abc", "https://x.com/osierworks/status/1"),
         links("https://facebook.com.osierworks.test/osierworks", "javascript://facebook.com/osierworks"),
         links("https://linkedin.com/in/ann-reed", "https://linkedin.com/in/bo-sallow"),
+        links("https://linkedin.com/in/ann-osierworks", "https://linkedin.com/in/bo-osierworks"),
+        links("https://facebook.com:pw@other.test/osierworks", "https://facebook.com/..", "https://t.me/joinchat"),
         'Made by <a href="https://instagram.com/pixelbarn">Pixel Barn</a>',
     ],
 )

@@ -100,3 +100,13 @@ def test_the_sample_address_of_a_theme_is_ignored():
 @pytest.mark.parametrize(("number", "country"), [("(937) 555-8264", "US"), ("306-555-8264", "CA")])
 def test_a_north_american_area_code_gives_the_country(number, country):
     assert entry(footer=f"Call {number}").country == country
+
+
+@pytest.mark.parametrize("town", ["null", "City", "Your Town"])
+def test_an_unfilled_town_in_the_markup_is_no_town(town):
+    site = entry(head=json_ld(f'"address": {{"addressLocality": "{town}", "addressCountry": "GB"}}'))
+    assert (site.town, site.country) == (None, "GB")
+
+
+def test_a_host_may_end_with_a_dot():
+    assert entry(root="https://osierworks.co.uk.").country == "GB"
