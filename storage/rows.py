@@ -143,7 +143,7 @@ def conditions(database: Database, where: Filter) -> list[ColumnElement[bool]]:
         found.append(STATUS.in_([storable(where.status)]))
     if where.topic:
         found.append(_has_topic(where.topic))
-    if country := where.country.strip().upper():
+    if where.country and (country := where.country.strip().upper()):
         found.append(sites.c.country == ("GB" if country == "UK" else country))
     return found
 

@@ -211,6 +211,13 @@ def missing_vectors(store: Store, where: Mapping[str, str]) -> str | None:
     return None
 
 
+def missed_by_filter(store: Store, where: Mapping[str, str]) -> str | None:
+    """A message if `topic` or `country` keeps some sites, and passes over others because 0.1.0 summarised them."""
+    if (where.get("topic") or where.get("country")) and not unmet_filter(store, where):
+        return missing_vectors(store, where)
+    return None
+
+
 def unmet_filter(store: Store, where: Mapping[str, str]) -> str | None:
     """A message about the first filter that matches no site by itself, and so is probably mistyped."""
     for name, value in where.items():

@@ -6,7 +6,10 @@ from dataclasses import replace
 import pytest
 from msgspec import structs
 from python_calamine import CalamineWorkbook
+from sqlalchemy import update
 
+from sitegist import Library
+from storage.schema.tables import sites
 from tests.storage.sample import crawl, good_result, sql
 
 ENTRY = {
@@ -61,6 +64,37 @@ def test_the_country_is_a_filter(sitegist):
     for code in ("GB", "gb", "uk"):
         assert [row["id"] for row in sitegist.json("export", "--country", code)] == ["007"]
     assert "two-letter code" in sitegist("export", "--country", "England").stderr
+
+
+def test_a_filter_of_none_keeps_all_sites(sitegist):
+    with Library(sitegist.db) as library:
+        assert list(library.sites(country=None, topic=None)) == list(library.sites())
+
+
+def test_a_filter_that_passes_over_sites_of_the_first_release_says_so(sitegist, store, tmp_path):
+    with store.database.write() as connection:
+        connection.execute(update(sites).where(sites.c.name.is_(None)).values(vector=None))
+    for command in (["export"], ["status"], ["changes"], ["report", str(tmp_path / "report")]):
+        assert sitegist(*command, "--country", "GB").stderr.count("`sitegist summarize`") == 1
+        assert "`sitegist summarize`" not in sitegist(*command).stderr
+
+
+def test_summarize_names_a_filter_that_fits_no_site(sitegist):
+    assert "No site has the country 'England'" in sitegist("summarize", "--country", "England", status=1).stderr
+
+
+def test_why_may_come_before_the_site(sitegist):
+    assert sitegist.json("show", "--why", "007") == sitegist.json("show", "007", "--why")
+    assert "Missing argument 'SITE'" in sitegist("show", "--why", status=2).stderr
+
+
+def test_a_description_that_is_a_key_sentence_is_shown_once(sitegist, store, tmp_path):
+    with store.database.write() as connection:
+        connection.execute(update(sites).values(sentences=[ENTRY["description"], "It mends them too."]))
+    sitegist("report", str(tmp_path / "report"), "--country", "GB")
+    [page] = (tmp_path / "report/sites").iterdir()
+    for text in (sitegist("show", "007").stdout, page.read_text(encoding="utf-8").partition("<body")[2]):
+        assert (text.count("makes ash oars"), text.count("It mends them too.")) == (1, 1)
 
 
 def test_why_gives_the_page_behind_each_value(sitegist):

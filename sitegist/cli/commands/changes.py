@@ -23,13 +23,15 @@ def changes(site: str | None, limit: int, db: str, format: str, **where: str) ->
       sitegist changes --category Top/News --format csv
     """
     from sitegist.cli.output.changes import write_changes, write_most_changed
-    from sitegist.queries import Library, unmet_filter
+    from sitegist.queries import Library, missed_by_filter, unmet_filter
 
     with Library(db) as library:
         if site is not None:
             write_changes(library.site(site, list=where["list"]), library.changes(site, list=where["list"]), format)
             return
         most = library.most_changed(limit, **where)
+        if message := missed_by_filter(library.store, where):
+            say(message)
         if not most:
             say(unmet_filter(library.store, where) or "No site has two crawls whose summaries differ.")
     write_most_changed(most, format)

@@ -35,7 +35,7 @@ def export(by: str, output: Path | None, method: str, text: str, db: str, format
     from sitegist.cli.output import write_rows
     from sitegist.cli.output.destination import open_output
     from sitegist.cli.output.rows import warn_of_missing_lists
-    from sitegist.queries import Library, unmet_filter
+    from sitegist.queries import Library, missed_by_filter, unmet_filter
 
     if output == Path("-"):
         output = None
@@ -44,6 +44,8 @@ def export(by: str, output: Path | None, method: str, text: str, db: str, format
         columns = library.store.overview.user_columns(Filter(**where)) if format in ("csv", "xlsx") else None
         rows = warn_of_missing_lists(library.sites(method, text, **where), method, text)
         first = list(islice(rows, 1))
+        if message := missed_by_filter(library.store, where):
+            say(message)
         if not first:
             say(unmet_filter(library.store, where) or "No stored site fits.")
         with open_output(output, library.store) as out:

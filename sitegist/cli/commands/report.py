@@ -28,12 +28,15 @@ def report(folder: Path, columns: tuple[str, ...], db: str, **filters: str) -> N
     from rich.console import Console
     from rich.progress import Progress
 
+    from sitegist.queries import missed_by_filter
     from sitegist.report import write_report
     from storage import Store
 
     console = Console(stderr=True)
     progress = Progress(console=console, transient=True, disable=not console.is_terminal)
     with Store.open(db, create=False) as store, progress:
+        if message := missed_by_filter(store, filters):
+            say(message)
         task = progress.add_task("Writing pages", total=None)
 
         def on_page(done: int, due: int) -> None:

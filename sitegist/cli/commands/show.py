@@ -9,7 +9,7 @@ from sitegist.cli.options import db_option, format_option, method_option, text_o
 
 
 @click.command("show")
-@click.argument("site")
+@click.argument("site", metavar="SITE", required=False)
 @click.option(
     "--why",
     metavar="[PHRASE]",
@@ -22,7 +22,7 @@ from sitegist.cli.options import db_option, format_option, method_option, text_o
 @text_option
 @db_option
 @format_option
-def show(site: str, why: str | None, in_list: str | None, method: str, text: str, db: str, format: str) -> None:
+def show(site: str | None, why: str | None, in_list: str | None, method: str, text: str, db: str, format: str) -> None:
     """Show a site's summary.
 
     SITE is an id, an address or a name.
@@ -39,6 +39,10 @@ def show(site: str, why: str | None, in_list: str | None, method: str, text: str
     from sitegist.cli.output.why import write_explanation, write_sources
     from sitegist.queries import Library
 
+    if site is None:  # in `show --why SITE`, the option has taken the site for its phrase
+        if not why:
+            raise click.UsageError("Missing argument 'SITE'.")
+        site, why = why, ""
     with Library(db) as library:
         row = library.site(site, method, text, list=in_list or "")
         if why is not None:

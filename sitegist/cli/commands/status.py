@@ -22,12 +22,14 @@ def status(db: str, format: str, **where: str) -> None:
       sitegist status --list sites.csv --format json
     """
     from sitegist.cli.output.status import write_status
-    from sitegist.queries import unmet_filter
+    from sitegist.queries import missed_by_filter, unmet_filter
     from storage.queue import Queue
     from storage.store import Store
 
     with Store.open(db, create=False) as store:
         found = store.overview.status(Filter(**where))
         write_status(found, format, Queue(store.database).state())
+        if message := missed_by_filter(store, where):
+            say(message)
         if not found.sites and (message := unmet_filter(store, where)):
             say(message)

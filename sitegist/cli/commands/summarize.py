@@ -23,7 +23,7 @@ from storage.records import Filter, Row
 def summarize(sites: tuple[str, ...], db: str, format: str, **given: Any) -> None:
     """Summarise stored pages again, with no requests.
 
-    A SITE is an id or an address; with none, all sites are summarised. The list is stored under its
+    A SITE is an id, an address or a name; with none, all sites are summarised. The list is stored under its
     method and text. With any other ranking option it is only printed.
 
     \b
@@ -33,7 +33,7 @@ def summarize(sites: tuple[str, ...], db: str, format: str, **given: Any) -> Non
       sitegist summarize --top 10 --format csv
     """
     from sitegist.cli.output import write_rows
-    from sitegist.queries import Library
+    from sitegist.queries import Library, unmet_filter
     from sitegist.ranking.config import RankingConfig
     from sitegist.ranking.stored import resummarize
 
@@ -53,6 +53,6 @@ def summarize(sites: tuple[str, ...], db: str, format: str, **given: Any) -> Non
         rows = [library.site(name, list=where["list"]) for name in sites] or library.sites(**where)
         columns = library.store.overview.user_columns(Filter(**where)) if format == "csv" and not sites else None
         write_rows(counted(resummarize(library.store, rows, config)), format, user_columns=columns)
-    if not outcomes:
-        say("No stored site fits.")
+        if not outcomes:
+            say(unmet_filter(library.store, where) or "No stored site fits.")
     click.get_current_context().exit(exit_status(outcomes[True], outcomes.total()))

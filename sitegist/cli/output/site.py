@@ -28,9 +28,9 @@ def write_site(row: Row, out: TextIO) -> None:
         write_text(" · ".join(row.social), out, lead="  ")
     if row.topics:
         write_text(", ".join(f"{each.topic} {each.score:.0%}" for each in row.topics), out, lead="  Topics: ")
-    if row.sentences:
+    if sentences := [sentence for sentence in row.sentences if sentence != row.description]:
         click.echo(file=out)
-        for sentence in row.sentences:
+        for sentence in sentences:
             write_text(sentence, out, lead="  • ")
     if row.phrases:
         click.echo(file=out)
