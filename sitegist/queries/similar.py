@@ -12,6 +12,7 @@ from sitegist.queries.wording import content_stem, content_stems, stems, words
 
 MIN_SIMILARITY = 0.35  # below this, at most about a third of pairs share a topic
 TOPICS_SHARE = 0.75  # of the similarity; the rest is the cosine of the vectors
+NEAR_COPY = 0.95  # a cosine this high is the least similarity, even if neither site has a clear topic
 SHARED_WORDS = 8
 _CELLS = 4_000_000  # values held at a time
 
@@ -29,7 +30,9 @@ def nearest_sites(sites: SiteVectors, among: SiteVectors, top: int) -> Iterator[
     step = max(1, _CELLS // (len(among.sites) or 1))
     for start in range(0, len(sites.sites), step):
         own = with_topics(sites.matrix[start : start + step], model)
-        similarities = np.hstack([own @ part.T for part in others]).round(4)
+        cosines = sites.matrix[start : start + step] @ among.matrix.T
+        similarities = np.hstack([own @ part.T for part in others])
+        similarities = np.maximum(similarities, cosines, out=similarities, where=cosines >= NEAR_COPY).round(4)
         for site, scores in zip(sites.sites[start : start + step].tolist(), similarities, strict=True):
             near = np.flatnonzero((scores >= MIN_SIMILARITY) & (among.sites != site))
             near = near[np.argsort(-scores[near], kind="stable")[:top]].tolist()

@@ -20,31 +20,14 @@ PIECES = [
     *[PROSE, "Osier Works", "Home", "Welcome to", "Contact", "Impressum", "Ltd.", "the", "and", "based in", "Co."],
     *["© 2024", "|", " - ", ":", ".", "(", ")", ",", "…", "14 Mill Street,", "Bristol", "BS1 4DJ", "Dayton, OH 45402"],
     *["10115 Berlin", "Tel:", "Fax", "+44 117 496 0382", "(+49) 30 901820", "0117 496 0382", "٠١١٧٤٩٦٠٣٨٢", "①②③", "²"],
-    *[
-        "info@osier.co.uk",
-        "@",
-        "£5",
-        "Add to basket",
-        "İstanbul",
-        "ẞ",
-        "ǅ",
-        "ﬃ",
-        "\u0301",
-        "横浜市中区1-2",
-        "ᚠᚢᚦ",
-        "🧺",
-    ],
+    *["info@osier.co.uk", "@", "£5", "Add to basket", "İstanbul", "ẞ"],
+    *["ǅ", "ﬃ", "\u0301", "横浜市中区1-2", "ᚠᚢᚦ", "🧺"],
     *["ร้านตะกร้า", "القاهرة", "\0", "\x1b[31m", "\u202e", "\ud83d", "\u200b", "Wir flechten Körbe aus Weide für Sie."],
 ]
 LINKS = [
     *["tel:", "tel:+", "tel:%00%ff", "tel://+441174960382", "mailto:", "mailto:@", "mailto:a@b.cc,c@d.ee?x", "/", "//"],
-    *[
-        "javascript://facebook.com/osier",
-        "https://facebook.com/",
-        "//x.com/osier",
-        "https://wa.me/00000000",
-        "http://[",
-    ],
+    *["javascript://facebook.com/osier", "https://facebook.com/", "//x.com/osier"],
+    *["https://wa.me/00000000", "http://["],
     *["https://facebook.com/profile.php?id=1", "https://user:pw@instagram.com/osier", "https://t.me/12345", "/contact"],
 ]
 ROOTS = ["https://osier.co.uk", "http://127.0.0.1:8000", "http://[::1]", "https://xn--krbe-5qa.de", "http://localhost"]

@@ -155,6 +155,13 @@ def test_sites_without_a_vector_are_found_by_their_words_and_a_message_says_so(s
         assert "`sitegist summarize`" in sitegist(*command.split()).stderr
 
 
+def test_copies_are_similar_even_without_a_clear_topic():
+    matrix = np.random.default_rng(0).normal(size=(20, DIMENSIONS))
+    matrix = np.repeat(matrix / np.linalg.norm(matrix, axis=1, keepdims=True), 2, axis=0)
+    vectors = SiteVectors(np.arange(40), matrix.astype(np.float32))
+    assert dict(similar.nearest_sites(vectors, vectors, 1)) == {site: {site ^ 1: 1} for site in range(40)}
+
+
 def test_the_nearest_sites_do_not_depend_on_the_size_of_batches(monkeypatch):
     chance = np.random.default_rng(0)
     matrix = np.repeat(chance.normal(size=(8, DIMENSIONS)), 5, axis=0) + chance.normal(size=(40, DIMENSIONS)) / 4

@@ -48,10 +48,14 @@ def test_crawled_text_cannot_steer_a_terminal(sqlite_db, format):
         for phrases in (["oars"], [NASTY]):
             for id in "ab":
                 result = good_result(id, phrases, [NASTY], notes=[NASTY], reason=NASTY, final_url=NASTY)
+                vars(result.summary).update(dict.fromkeys(["name", "description", "town", "phone", "email"], NASTY))
+                vars(result.summary).update(social=[NASTY], sources={"name": NASTY, "social": NASTY})
                 crawl(store, id, result, category=NASTY, columns={NASTY: NASTY})
     commands = [
         "show a",
         "show a --why oars",
+        "show a --why=",
+        "groups",
         "export",
         "status",
         "search oars",
