@@ -1,6 +1,7 @@
 """Keep a page's telephone links, e-mail addresses and order forms, which its paragraphs and links do not show."""
 
 import re
+from itertools import islice
 from urllib.parse import unquote
 
 from extraction.pages.page import Page
@@ -17,6 +18,8 @@ _DOMAIN = re.compile(r"(?:[a-zA-Z0-9-]{1,63}\.){1,5}(?:[a-z]{2,24}|[A-Z]{2,24}|[
 _SPELLED_DOT = r" ?[\[({](?:dot|DOT)[\])}] ?"
 _PIECE_BEFORE = re.compile(rf"(?:[À-ɏ@]|[a-zA-Z]['’&]|//[^\s/]*|{_SPELLED_DOT})$")
 _PIECE_AFTER = re.compile(rf"(?:\.[a-z]*)?[À-ɏ]|:[a-z]|{_SPELLED_DOT}")
+_HIDING = re.compile(r"""style=["'][^"'<>]*(?:display\s*:\s*none|visibility\s*:\s*hidden|bidi-override)""", re.I)
+_USES_CHECKED = 10
 _ORDER_ACTION = re.compile(r"(?:cart|basket)[/_-]?add|add[_-]?(?:to)?[_-]?(?:cart|basket)", re.IGNORECASE)
 
 
@@ -32,14 +35,20 @@ def read_contact_link(page: Page, href: str) -> None:
 
 
 def keep_plain_emails(page: Page, html: str) -> None:
-    """Add the addresses in a page's text, and drop any that the HTML disguises with entities, escapes or tags."""
+    """Add the addresses in a page's text, and drop any that the HTML disguises with entities, tags or styles."""
     for text in page.texts:
         if "@" in text and len(page.emails) < MAX_CONTACTS:
             for address in email_addresses(text):
                 _add(page.emails, address)
-    page.emails = [address for address in page.emails if address in html]
+    page.emails = [address for address in page.emails if _is_shown(address, html)]
     for contact in page.contacts:
         contact.email = contact.email if contact.email in html else ""
+
+
+def _is_shown(address: str, html: str) -> bool:
+    """Whether the HTML spells out the address outside an element whose style hides or reverses it."""
+    uses = islice(re.finditer(re.escape(address), html), _USES_CHECKED)
+    return any(not _HIDING.search(html[max(use.start() - 300, 0) : use.start()].rpartition("</")[2]) for use in uses)
 
 
 def email_addresses(text: str) -> list[str]:

@@ -121,6 +121,8 @@ def test_a_piece_of_something_else_is_no_address(text):
         "&#105;nfo&#64;osierworks.test",
         '<a href="mailto:%69nfo@osierworks.test">Write</a>',
         '<a href="&#109;ailto:info&#x40;osierworks.test">Write</a>',
+        '<div style="display: none"><a href="mailto:info@osierworks.test">info@osierworks.test</a></div>',
+        '<span style="unicode-bidi: bidi-override; direction: rtl">tset.skrowreiso@ofni.liam</span>',
         "info<span>@</span>osierworks.test",
         "<script>document.write('info@osierworks.test')</script>",
         '<a href="/cdn-cgi/l/email-protection#5a33">[email protected]</a>' + json_ld('"email": "info@osierworks.test"'),
