@@ -73,7 +73,7 @@ def test_the_keyboard_reaches_a_phrases_evidence_and_back_keeps_the_filter(visit
     def tab_to(text):
         for _ in range(20):
             page.keyboard.press("Tab")
-            if text in page.evaluate("document.activeElement.textContent"):
+            if text in page.evaluate("document.querySelector(':focus')?.textContent ?? ''"):
                 return page.keyboard.press("Enter")
         pytest.fail(f"Tab never reaches {text}")
 
@@ -82,7 +82,7 @@ def test_the_keyboard_reaches_a_phrases_evidence_and_back_keeps_the_filter(visit
         tab_to("rope.example.org")
     assert not page.get_by_text("About sail repair.").is_visible()
     tab_to("sail repair")
-    assert page.get_by_text("About sail repair.").is_visible()
+    page.get_by_text("About sail repair.").wait_for(state="visible", timeout=10_000)
     page.go_back()
     assert shown(page) == ["rope"]
 
