@@ -14,7 +14,6 @@ import json
 import random
 import shutil
 import sys
-import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from html import escape
@@ -44,7 +43,7 @@ from sitegist.queries.site_vectors import site_vectors
 from storage.packing import pack_paragraphs
 from storage.records import OK, CrawlResult, Filter, Listing, category_key
 from storage.store import Store
-from training.serving import crawled_sites
+from training.serving import LABELLED_FOLDERS, crawled_sites, is_set_aside
 
 SITEGIST = [sys.executable, "-m", "sitegist"]
 SCORE_BANDS = (0, 0.2, 0.4, 0.6, 0.8, 1.01)
@@ -102,11 +101,6 @@ def topic_labels(shared: Path) -> Labels:
 
 def top_levels(labels: Labels) -> Labels:
     return {id: [topic.partition("/")[0] for topic in topics] for id, topics in labels.items()}
-
-
-def is_set_aside(id: str) -> bool:
-    """Whether this is one of the saved sites by which nothing is chosen."""
-    return zlib.crc32(id.encode()) % 5 == 0
 
 
 def file_charities(
@@ -280,7 +274,7 @@ def main() -> None:
         if arguments.scale:
             time_commands(folder, *arguments.scale)
             return
-        with crawled_sites(arguments.shared, folder / "sites.db", folders=("sites", "directory/sites")) as sites_db:
+        with crawled_sites(arguments.shared, folder / "sites.db", folders=LABELLED_FOLDERS) as sites_db:
             if arguments.calibrate:
                 calibrate(db, training, sites_db, labels)
             else:

@@ -9,7 +9,6 @@ import argparse
 import json
 import subprocess
 import sys
-import zlib
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import asdict, fields
 from pathlib import Path
@@ -23,17 +22,12 @@ from extraction.entry.name import choose_name
 from extraction.results import SiteFields, Summary
 from extraction.summary import summarize_pages
 from training.entry.fitting import fit_models
-from training.entry.sites import FOLDERS, RATINGS, LabelledSite, labelled_sites
-from training.serving import crawled_sites
+from training.entry.sites import RATINGS, LabelledSite, labelled_sites
+from training.serving import LABELLED_FOLDERS, crawled_sites, is_set_aside
 from training.site_gist.sites import crawled_pages
 
 FOLDS = 5
 Row = dict[str, Any]
-
-
-def is_set_aside(site_id: str) -> bool:
-    """No setting was chosen by this fifth of the sites."""
-    return zlib.crc32(site_id.encode()) % 5 == 0
 
 
 def with_unseen_models(sites: Sequence[LabelledSite]) -> Iterator[tuple[LabelledSite, EntryModels]]:
@@ -77,7 +71,7 @@ def main() -> None:
     parser.add_argument("--db", type=Path, help="keep the crawl here, and use it again if it exists")
     parser.add_argument("--unrated", help="write the texts that have no rating, and so count as wrong, to this file")
     args = parser.parse_args()
-    with crawled_sites(args.shared, args.db, folders=FOLDERS) as db:
+    with crawled_sites(args.shared, args.db, folders=LABELLED_FOLDERS) as db:
         pages = dict(crawled_pages(db))
     sites = labelled_sites(args.shared, pages.items())
     rows = [entry_row(site, models, summarize_pages(pages[site.id])) for site, models in with_unseen_models(sites)]

@@ -20,7 +20,7 @@ from benchmarks.classify import SITEGIST, crawled_charities, read_charities, top
 from benchmarks.measuring import measure
 from benchmarks.reproduce.tables import print_table
 from storage.store import Store
-from training.serving import crawled_sites
+from training.serving import LABELLED_FOLDERS, crawled_sites
 
 SEEDS = 5
 
@@ -54,7 +54,7 @@ def main() -> None:
     charities, topics = read_charities(arguments.shared), topic_labels(arguments.shared)
     with TemporaryDirectory() as scratch:
         folder = arguments.keep or Path(scratch)
-        with crawled_sites(arguments.shared, folder / "sites.db", folders=("sites", "directory/sites")) as db:
+        with crawled_sites(arguments.shared, folder / "sites.db", folders=LABELLED_FOLDERS) as db:
             sources = {
                 "first topic": (db, topics),
                 "its top level": (db, top_levels(topics)),

@@ -29,7 +29,7 @@ from sitegist.queries.site_vectors import site_vectors
 from storage.records import Filter
 from storage.store import Store
 from training.search import JudgedQuery, fit_relevance, judged_queries, untrained_model
-from training.serving import SITEGIST, crawled_sites
+from training.serving import LABELLED_FOLDERS, SITEGIST, crawled_sites
 from training.topics.examples import Example, written_examples
 from training.topics.fitting import FOLDS, fit_topics, folds, vectors_of
 
@@ -90,7 +90,7 @@ def main() -> None:
     args = parser.parse_args()
     supplied, profiles = args.shared / "directory/queries.jsonl", args.shared / "directory/profiles.jsonl"
     model = untrained_model()
-    with crawled_sites(args.shared, args.db, folders=("sites", "directory/sites")) as db, Store.open(db) as store:
+    with crawled_sites(args.shared, args.db, folders=LABELLED_FOLDERS) as db, Store.open(db) as store:
         own = judged_queries(store, model)
         fitted = fit_relevance(model, own)
         rows = [

@@ -4,7 +4,6 @@ python -m benchmarks.topics SHARED
 """
 
 import argparse
-import zlib
 from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
@@ -12,16 +11,12 @@ from statistics import fmean
 
 from extraction.meaning.topics import TopicModel, likeliest
 from extraction.results import Topic
+from training.serving import is_set_aside
 from training.topics.examples import Example, labelled_sites, written_examples
 from training.topics.fitting import fit_topics, folds, vectors_of
 
 SCORE_BANDS = (0, 0.2, 0.4, 0.6, 0.8, 1.01)
 Results = list[tuple[Example, list[Topic]]]
-
-
-def is_set_aside(site: Example) -> bool:
-    """No setting was chosen by this fifth of the sites."""
-    return zlib.crc32(site.name.encode()) % 5 == 0
 
 
 def predict(model: TopicModel, sites: Sequence[Example]) -> Results:
@@ -53,9 +48,9 @@ def main() -> None:
     parser.add_argument("--db", type=Path, help="keep the crawl here, and use it again if it exists")
     args = parser.parse_args()
     written, sites = written_examples(), labelled_sites(args.shared, args.db)
-    used = [site for site in sites if not is_set_aside(site)]
+    used = [site for site in sites if not is_set_aside(site.name)]
     crossed = [result for known, unseen in folds(used) for result in predict(fit_topics(written, known), unseen)]
-    aside = predict(fit_topics(written, used), list(filter(is_set_aside, sites)))
+    aside = predict(fit_topics(written, used), [site for site in sites if is_set_aside(site.name)])
 
     print("| | sites | first topic | its top level | any of three | no topic |\n" + "| --- " * 6 + "|")
     print_accuracy("cross-validated", crossed)

@@ -20,7 +20,7 @@ from sitegist.queries.relevance import MODEL_PATH, RelevanceModel
 from sitegist.queries.search import Candidates, candidates
 from storage.records import Filter
 from storage.store import Store
-from training.serving import crawled_sites
+from training.serving import LABELLED_FOLDERS, crawled_sites
 from training.topics.examples import written_examples
 from training.topics.fitting import fit_uncalibrated
 
@@ -68,7 +68,7 @@ def main() -> None:
     parser.add_argument("--db", type=Path, help="keep the crawl here, and use it again if it exists")
     args = parser.parse_args()
     model = untrained_model()
-    with crawled_sites(args.shared, args.db, folders=("sites", "directory/sites")) as db, Store.open(db) as store:
+    with crawled_sites(args.shared, args.db, folders=LABELLED_FOLDERS) as db, Store.open(db) as store:
         model = fit_relevance(model, judged_queries(store, model))
     np.savez(MODEL_PATH, query_topics=model.query_topics.astype(np.float16), weights=model.weights.astype(np.float32))
 

@@ -3,6 +3,7 @@
 import socket
 import subprocess
 import sys
+import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
@@ -10,6 +11,12 @@ from tempfile import TemporaryDirectory
 
 SITEGIST = str(Path(sys.executable).with_name("sitegist"))
 FULL_PACE = ("--allow-private", "--delay", "0", "--per-host", "8")
+LABELLED_FOLDERS = ("sites", "directory/sites")
+
+
+def is_set_aside(site_id: str) -> bool:
+    """Whether it is in the fifth of the labelled sites by which no setting is chosen."""
+    return zlib.crc32(site_id.encode()) % 5 == 0
 
 
 def served_sites(

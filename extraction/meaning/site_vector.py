@@ -52,12 +52,17 @@ def subject_vector(texts: Mapping[str, float]) -> Floats:
 
 def _sum_of_words(words: Sequence[str], weights: Floats) -> Floats:
     vectors = vector_table().vectors(words)
-    topicality = (vectors @ _centroids().T).max(axis=1, initial=0)
-    return unit_vectors((weights * topicality).astype(np.float32) @ vectors)
+    return unit_vectors((weights * topicality(vectors).clip(0)).astype(np.float32) @ vectors)
+
+
+def topicality(vectors: Floats) -> Floats:
+    """Each vector's dot product with the nearest topic. It is low for a broad or unusual subject."""
+    nearest: Floats = (vectors @ load_centroids().T).max(axis=1)
+    return nearest
 
 
 @cache
-def _centroids() -> Floats:
+def load_centroids() -> Floats:
     """A unit vector for each topic."""
     centroids: Floats = np.load(CENTROIDS_PATH).astype(np.float32)
     return centroids

@@ -1,7 +1,7 @@
 """A category's own summary, drawn from those of its sites."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from heapq import nlargest
 from math import sqrt
@@ -17,7 +17,7 @@ class CommonPhrase:
     sites: int
 
 
-def common_phrases(summaries: Iterable[list[str]], top: int = 25) -> list[CommonPhrase]:
+def common_phrases(summaries: Iterable[Sequence[str]], top: int = 25) -> list[CommonPhrase]:
     """A phrase scores by its ranks in the summaries, and by how many of them use its words at all."""
     points: dict[tuple[str, ...], float] = defaultdict(float)
     sites, sites_by_word = Counter[tuple[str, ...]](), Counter[str]()

@@ -18,7 +18,7 @@ from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import safe_sparse_dot
 
 from extraction.arrays import Floats, Ints, positions_in_groups, unit_vectors
-from sitegist.queries.near_topics import topicality
+from extraction.meaning.site_vector import topicality
 from sitegist.queries.wording import content_stems
 
 SUGGESTIONS = 3

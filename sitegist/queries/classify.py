@@ -84,7 +84,7 @@ class Classification:
         rows = self._store.rows.without_category(self._where)
         while batch := list(islice(rows, _BATCH)):
             suggested = self._suggest({row.site or 0 for row in batch})
-            phrases = [[item.phrase for item in row.phrases] for row in batch]
+            phrases = [row.phrase_texts for row in batch]
             vectors = np.split(embed(list(chain(*phrases))), list(accumulate(map(len, phrases))))
             for row, texts, own in zip(batch, phrases, vectors, strict=False):
                 found = suggested.get(row.site or 0, [])

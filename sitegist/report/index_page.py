@@ -56,7 +56,7 @@ def index_page(rows: Mapping[str, Row]) -> str:
 
 def _themes(rows: Iterable[Row]) -> list[str]:
     """The best of the phrases that several sites of a category share."""
-    summaries = {row.site: [item.phrase for item in row.phrases] for row in rows}
+    summaries = {row.site: row.phrase_texts for row in rows}
     return [common.phrase for common in common_phrases(summaries.values()) if common.sites > 1][:THEMES]
 
 

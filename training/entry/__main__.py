@@ -9,8 +9,8 @@ from pathlib import Path
 
 from extraction.entry.linear import WEIGHTS_PATH
 from training.entry.fitting import fit_models
-from training.entry.sites import FOLDERS, labelled_sites
-from training.serving import crawled_sites
+from training.entry.sites import labelled_sites
+from training.serving import LABELLED_FOLDERS, crawled_sites
 from training.site_gist.sites import crawled_pages
 
 
@@ -19,7 +19,7 @@ def main() -> None:
     parser.add_argument("shared", type=Path, help="the folder that holds sites/, directory/ and tools/")
     parser.add_argument("--db", type=Path, help="keep the crawl here, and use it again if it exists")
     args = parser.parse_args()
-    with crawled_sites(args.shared, args.db, folders=FOLDERS) as db:
+    with crawled_sites(args.shared, args.db, folders=LABELLED_FOLDERS) as db:
         models = fit_models(labelled_sites(args.shared, crawled_pages(db)))
     WEIGHTS_PATH.write_text(json.dumps(models._asdict(), indent=1) + "\n", encoding="utf-8")
 

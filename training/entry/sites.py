@@ -25,7 +25,6 @@ from extraction.text.language import load_language
 
 # Model-labelled, blind to source and rank, in the form that score_profiles.py takes with --ratings.
 RATINGS = Path(__file__).with_name("ratings.jsonl")
-FOLDERS = ("sites", "directory/sites")
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from extraction.meaning.vectors import embed
 from extraction.site_text import SiteText
 from extraction.summary import SUMMARY_SIZE, method_top_keys
 from extraction.text.language import load_language
-from training.serving import crawled_sites
+from training.serving import LABELLED_FOLDERS, crawled_sites
 from training.site_gist.sites import crawled_pages
 from training.topics.texts import texts_without_topic, topic_texts
 
@@ -44,7 +44,7 @@ def labelled_sites(shared: Path, db: Path | None) -> list[Example]:
     lines = (shared / "directory/profiles.jsonl").read_text(encoding="utf-8").splitlines()
     labels = {profile["id"]: profile["topics"] for profile in map(json.loads, lines)}
     sites = []
-    with crawled_sites(shared, db, folders=("sites", "directory/sites")) as crawled:
+    with crawled_sites(shared, db, folders=LABELLED_FOLDERS) as crawled:
         for name, all_pages in sorted(crawled_pages(crawled)):
             code, pages = split_by_language(all_pages)
             text = SiteText(pages, load_language(code))
