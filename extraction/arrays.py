@@ -38,6 +38,11 @@ def following(values: Array) -> Array:
     return cast(Array, np.concatenate([values[1:], values[:1]]))
 
 
+def last_before(flags: Bools) -> Ints:
+    """For each position, the nearest flagged one at or before it, or -1."""
+    return np.maximum.accumulate(np.where(flags, np.arange(len(flags)), -1))
+
+
 def sums_between(values: Floats | Ints | Bools, starts: Ints, ends: Ints) -> Floats:
     """The sum of `values[start:end]` for each start and end."""
     running = np.zeros((len(values) + 1, *values.shape[1:]))

@@ -35,7 +35,7 @@ def summarize_pages(pages: Sequence[Page], language: str = "") -> Summary:
     summary = Summary(language=code, lists={"gist": phrases} | lists)
     add_contact(summary, pages)
     if analysis and phrases:
-        vector = site_vector(analysis, phrases)
+        vector = site_vector(analysis.text_vector, phrases)
         summary.vector, summary.topics = pack_vector(vector), best_topics(vector)
         introduce(summary, analysis, sentences, vector)
         del summary.lists["gist"][SUMMARY_SIZE:]

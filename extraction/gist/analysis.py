@@ -7,10 +7,13 @@ import numpy as np
 from extraction.arrays import Bools, Floats, totals, unit_vectors
 from extraction.gist.candidates import SiteCandidates
 from extraction.gist.zones import Zones
+from extraction.meaning.site_vector import weighted_text_vector
 from extraction.methods.base import TopKeys
 from extraction.site_text import SiteText
 from extraction.text.pos import POS
 from extraction.text.vocabulary import Trait, WordFeatures
+
+_MINOR_WEIGHT = 0.7  # in a site's vector, beside 1 for the phrases and 1 for the whole text
 
 
 class SiteAnalysis:
@@ -52,6 +55,21 @@ class SiteAnalysis:
     def rarity(self) -> Floats:
         """For each word, from 0 for the commonest to 1."""
         return (1 / (1 + 10 ** (self.word_features.zipf - 5))).astype(np.float32)
+
+    @cached_property
+    def text_vector(self) -> Floats:
+        """What the site is about: a sum of vectors of the whole text, its metadata, and the home and about pages."""
+        corpus, zones = self.corpus, self.zones
+
+        def of_texts(weights: Floats | Bools, salience: Floats | float = 1) -> Floats:
+            uses = totals(corpus.ids, len(corpus.vocabulary), weights[corpus.paragraphs] * corpus.content_words)
+            return weighted_text_vector(corpus.vocabulary.words, self.word_features.zipf, np.sqrt(uses) * salience)
+
+        return (
+            of_texts(zones.prominence * ~zones.small_print, self.salience)
+            + _MINOR_WEIGHT * of_texts(zones.any_of("home title", "home description", "owner name", "owner fact"))
+            + _MINOR_WEIGHT * of_texts(zones.any_of("home body", "about body"), self.salience)
+        )
 
     @cached_property
     def vectors(self) -> Floats:

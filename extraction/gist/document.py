@@ -5,26 +5,19 @@ from functools import cache
 
 import numpy as np
 
-from extraction.arrays import Bools, Floats, Ints, firsts, maxima, ranges, sums_between, totals
+from extraction.arrays import Bools, Floats, Ints, firsts, maxima, sums_between, totals
 from extraction.methods import tfidf
 from extraction.methods.base import MethodOptions, Ranking
 from extraction.methods.kea import load_kea_model
 from extraction.mlp import MLP
 from extraction.models import MODELS
+from extraction.text.chunker import MAX_TOKENS, Chunker
 from extraction.text.corpus import Corpus
-from extraction.text.pos import NOUNS, NOUNS_AND_ADJECTIVES, POS, VERB_FORMS, pos_set
+from extraction.text.pos import POS, VERB_FORMS
 from extraction.text.spans import Spans
 from extraction.text.vocabulary import Trait, WordFeatures
 
 MODEL_PATH = MODELS / "gist-document.npz"
-MAX_PHRASE_TOKENS = 6
-_MODIFIERS = NOUNS_AND_ADJECTIVES | VERB_FORMS
-_CLOSES_GROUP = pos_set(POS.VERB, POS.CONJUNCTION, POS.PUNCTUATION, POS.END)
-
-# Indexed by the POS before, of and after a token: whether it ends a phrase, as in "ISO 14001" or "glass blowing is".
-_ACTS_AS_NOUN = np.zeros((len(POS),) * 3, dtype=bool)
-_ACTS_AS_NOUN[POS.NAME, POS.NUMBER] = True
-_ACTS_AS_NOUN[NOUNS_AND_ADJECTIVES, POS.GERUND] = _CLOSES_GROUP
 
 FeatureRows = Mapping[str, Sequence[Floats | Bools]]
 
@@ -38,49 +31,20 @@ REPETITION_COST = 0.3  # for each share of a phrase's words that a better, short
 
 
 class DocumentCandidates:
-    """Every run of modifiers that ends in a noun, nested ones too. Occurrences are ordered by end, then start."""
+    """The chunker's phrases, nested ones too. The arrays have an entry for each phrase."""
 
     def __init__(self, corpus: Corpus) -> None:
-        # One entry for each token.
-        pos = corpus.pos.astype(np.intp)
-        names = pos == int(POS.NAME)
-        self.modifiers: Bools = _MODIFIERS[pos] & corpus.content_words & (names | ~corpus.is_cue("pointer"))
-        nouns = NOUNS[pos] & self.modifiers
-        nouns[1:-1] |= _ACTS_AS_NOUN[pos[:-2], pos[1:-1], pos[2:]]
-        joiners = (pos == int(POS.JOINER)) | corpus.is_one_of(["&", *corpus.language.cues.get("of", ())])
-        if corpus.language.adjectives_follow:  # as in "moulin à vent restauré"
-            nouns[1:] |= nouns[:-1] & ((pos == int(POS.ADJECTIVE)) & self.modifiers)[1:]
-            joiners |= corpus.has(Trait.LINKING)
-        # A joiner between names, as in "Bank of Tarn", binds them as tightly as two nouns are bound.
-        binds = nouns.copy()
-        binds[1:-1] |= joiners[1:-1] & names[:-2] & names[2:]
-
-        # One entry for each phrase.
-        self.spans = spans = _spans(corpus, self.modifiers, self.modifiers | nouns | joiners, nouns)
+        self.chunker = Chunker(corpus)
+        self.spans = spans = self.chunker.phrases()
         example = firsts(spans.phrases, len(spans))
         self.starts: Ints = spans.starts[example]
         self.ends: Ints = spans.ends[example]
         self.left_longer, self.right_longer = _counts_of_longer(spans)
-        stands_alone = spans.total(~(binds[spans.starts - 1] | binds[spans.ends])) > 0
-
-        # A phrase seen once may have joiners only between names. Any other must not always be inside one longer phrase.
-        is_loose = self.sums(joiners & ~binds) > 0
-        is_part = np.maximum(self.left_longer, self.right_longer) >= spans.counts
-        self.is_whole: Bools = stands_alone & ~np.where(spans.counts > 1, is_part, is_loose)
+        self.is_whole = self.chunker.is_whole(spans)
 
     def sums(self, values: Floats | Bools) -> Floats:
         """For each phrase, the sum of its tokens' values. The first axis has an entry for each token."""
         return sums_between(values, self.starts, self.ends)
-
-
-def _spans(corpus: Corpus, first: Bools, inside: Bools, last: Bools) -> Spans:
-    """As `find_spans`, but ordered by end and then start, so that nested phrases are neighbours."""
-    ends = last.nonzero()[0] + 1
-    run_starts = np.maximum.accumulate(np.arange(1, len(corpus) + 1) * ~inside)
-    reach = np.minimum(ends - run_starts[last], MAX_PHRASE_TOKENS)
-    starts = ranges(ends - reach, reach)
-    kept = first[starts]
-    return Spans(corpus, starts[kept], ends.repeat(reach)[kept])
 
 
 def _counts_of_longer(spans: Spans) -> tuple[Floats, Floats]:
@@ -120,23 +84,29 @@ def _count_features(candidates: DocumentCandidates) -> FeatureRows:
 
 def _word_features(candidates: DocumentCandidates) -> FeatureRows:
     """Features of a phrase's first word, its last word and all its words."""
-    corpus = candidates.spans.corpus
+    corpus, chunker = candidates.spans.corpus, candidates.chunker
     vocabulary, ids = corpus.vocabulary, corpus.ids
     word_features = WordFeatures(vocabulary)
     zipf = word_features.zipf[ids]
-    rarity = np.maximum(MAX_ZIPF - zipf, 0) * candidates.modifiers
+    rarity = np.maximum(MAX_ZIPF - zipf, 0) * chunker.modifier
     vectors = word_features.vectors(np.arange(len(vocabulary)))
     closeness = (vectors @ word_features.centroid(totals(ids, len(vocabulary), rarity)))[ids]
     acronym = corpus.has(_ACRONYM)
-    short = (np.fromiter(map(len, vocabulary.words), np.intp, len(vocabulary))[ids] < 3) & ~acronym
+    short = (np.fromiter(map(len, vocabulary.words), np.intp, len(vocabulary))[ids] < 3) & ~acronym & ~chunker.link
     verb_form = corpus.has_pos(VERB_FORMS)
 
-    tokens = [zipf, closeness, verb_form, vocabulary.stem_counts[ids], corpus.has(_SYMBOL), short]
-    zipfs, closenesses, verb_forms, length, symbols, short_words = candidates.sums(np.array(tokens).T).T
+    tokens = [zipf, closeness, verb_form, vocabulary.stem_counts[ids], corpus.has(_SYMBOL), short, chunker.link]
+    zipfs, closenesses, verb_forms, length, symbols, short_words, links = candidates.sums(np.array(tokens).T).T
     first, last, size = candidates.starts, candidates.ends - 1, candidates.ends - candidates.starts
     return {
         "length": [length == 1, length == 2, length],
-        "grammar": [corpus.pos[first] == int(POS.ADJECTIVE), verb_form[first], verb_forms],
+        "grammar": [
+            corpus.pos[first] == int(POS.ADJECTIVE),
+            verb_form[first],
+            verb_forms,
+            links > 0,
+            ~chunker.nouns[last],
+        ],
         "spelling": [acronym[last], symbols > 0, short_words > 0],
         "rarity": [zipf[first], zipf[last], zipfs / size],
         "meaning": [closeness[first], closeness[last], closenesses / size],
@@ -153,7 +123,7 @@ def _discount_overlaps(candidates: DocumentCandidates, odds: Floats) -> Floats:
     # For each occurrence, the length of the best phrase that shares its start, and of the best that shares its end.
     lengths = spans.ends - spans.starts
     edges = np.array([spans.starts, spans.ends + size])
-    odds_by_length = np.zeros((2 * size, MAX_PHRASE_TOKENS + 1), dtype=np.float32)
+    odds_by_length = np.zeros((2 * size, MAX_TOKENS + 1), dtype=np.float32)
     odds_by_length[edges, lengths] = odds[spans.phrases]
     best = odds_by_length.argmax(axis=1)[edges] / lengths
     repeated = best * (best < 1)

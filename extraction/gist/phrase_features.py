@@ -5,12 +5,13 @@ The shipped rankers know features by their position, so adding, removing or movi
 
 import numpy as np
 
-from extraction.arrays import Bools, Floats, group_pairs, maxima, totals, values_of
+from extraction.arrays import Bools, Floats, group_pairs, maxima, totals, unit_vectors, values_of
 from extraction.gist.analysis import SiteAnalysis
 from extraction.gist.ranker import FeatureGroups, Features, as_matrices
+from extraction.meaning.site_vector import load_centroids
 from extraction.methods.base import TOP_KEYS
 from extraction.text.pos import POS
-from extraction.text.vocabulary import Trait
+from extraction.text.vocabulary import FEATURE_DIMENSIONS, Trait
 from extraction.text.word_classes import CLASSES
 
 _WORD_ZONES = {
@@ -23,6 +24,7 @@ _WORD_ZONES = {
 _TRAITS = sorted(set(Trait) - {Trait.WORD, Trait.STOP, Trait.CAPITAL, Trait.FULL_STOP, Trait.DOT, Trait.LOWER})
 _EDGE_POS = (POS.NOUN, POS.NAME, POS.ADJECTIVE, POS.GERUND, POS.PARTICIPLE, POS.VERB)
 
+_TOPIC_SHARPNESS = 15
 _TOP_CANDIDATES = 30
 _NEIGHBOURS, _NEIGHBOURHOOD = 8, 150  # a candidate's nearest neighbours are sought among this many of the best
 _GENERIC_CLASSES = CLASSES.index("given")  # the classes before this one are of words that name no subject
@@ -207,6 +209,35 @@ def _word_class_features(analysis: SiteAnalysis) -> Features:
     return features | candidates.word_statistics("generic", generic)
 
 
+def _topic_features(analysis: SiteAnalysis) -> Features:
+    """How well the candidate fits the site's subject, and the topics that are nearest to that."""
+    candidates = analysis.candidates
+    topics = unit_vectors(load_centroids()[:, :FEATURE_DIMENSIONS])
+    subject = unit_vectors(analysis.text_vector[:FEATURE_DIMENSIONS])
+    of_site, to_topics = _shares(topics @ subject), analysis.vectors @ topics.T
+    word_vectors = analysis.word_features.vectors(candidates.words)
+    features: Features = {
+        "to any topic": to_topics.max(axis=1),
+        "same topic": np.log(_shares(to_topics) @ of_site),
+        "topic's rank": np.log1p((to_topics > to_topics[:, [of_site.argmax()]]).sum(axis=1)),
+    }
+    for name, vector in (("subject", subject), ("topic", unit_vectors(of_site @ topics))):
+        features[f"to {name}"] = analysis.vectors @ vector
+        features |= candidates.word_statistics(f"word to {name}", word_vectors @ vector)
+    return features | candidates.word_statistics("word to any topic", (word_vectors @ topics.T).max(axis=1))
+
+
+def _shares(similarities: Floats) -> Floats:
+    """A softmax over the last axis."""
+    odds = np.exp(similarities * _TOPIC_SHARPNESS)
+    shares: Floats = odds / odds.sum(axis=-1, keepdims=True)
+    return shares
+
+
+def _meaning_features(analysis: SiteAnalysis) -> Features:
+    return {f"dimension {number}": column for number, column in enumerate(analysis.vectors.T)}
+
+
 GROUPS = {
     "counts": _count_features,
     "TFIDF, KEA, C-value": _method_features,
@@ -217,6 +248,8 @@ GROUPS = {
     "nesting": _nesting_features,
     "closeness": _closeness_features,
     "word classes": _word_class_features,
+    "topic": _topic_features,
+    "meaning": _meaning_features,
 }
 
 

@@ -5,8 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from extraction.arrays import Bools, Floats, largest, totals, unit_vectors
-from extraction.gist.analysis import SiteAnalysis
+from extraction.arrays import Floats, largest, unit_vectors
 from extraction.meaning.vectors import rarity
 from extraction.models import MODELS
 from extraction.results import Phrase
@@ -14,29 +13,21 @@ from extraction.text.vector_table import vector_table
 
 CENTROIDS_PATH = MODELS / "topic-centroids.npy"
 MAX_WORDS = 200  # in each of the parts that are summed
-MINOR_WEIGHT = 0.7  # beside 1 for the phrases and 1 for the whole text
 _OTHER_LANGUAGE_DISCOUNT = 0.5  # of Zipf frequency
 
 
-def site_vector(analysis: SiteAnalysis, phrases: Sequence[Phrase]) -> Floats:
-    """A unit vector, from the key phrases, the whole text, the home page's metadata, and the home and about pages."""
-    corpus, zones = analysis.corpus, analysis.zones
+def site_vector(text_vector: Floats, phrases: Sequence[Phrase]) -> Floats:
+    """A unit vector, from the `text_vector` of a site's analysis and its key phrases."""
+    return unit_vectors(text_vector + subject_vector({phrase.phrase: phrase.score for phrase in phrases}))
 
-    def of_texts(weights: Floats | Bools, salience: Floats | float = 1) -> Floats:
-        uses = totals(corpus.ids, len(corpus.vocabulary), weights[corpus.paragraphs] * corpus.content_words)
-        scores, zipf = np.sqrt(uses) * salience, analysis.word_features.zipf
-        best = largest(scores * rarity(zipf), MAX_WORDS)
-        words = [corpus.vocabulary.words[word] for word in best.tolist()]
-        # A common word of another language, such as "the" on a Dutch site, is not rare.
-        anywhere = vector_table().zipf(words) - _OTHER_LANGUAGE_DISCOUNT
-        return _sum_of_words(words, scores[best] * rarity(np.maximum(zipf[best], anywhere)))
 
-    return unit_vectors(
-        subject_vector({phrase.phrase: phrase.score for phrase in phrases})
-        + of_texts(zones.prominence * ~zones.small_print, analysis.salience)
-        + MINOR_WEIGHT * of_texts(zones.any_of("home title", "home description", "owner name", "owner fact"))
-        + MINOR_WEIGHT * of_texts(zones.any_of("home body", "about body"), analysis.salience)
-    )
+def weighted_text_vector(words: Sequence[str], zipf: Floats, weights: Floats) -> Floats:
+    """A unit vector for a text, given its vocabulary, and each word's frequency in the language and weight."""
+    best = largest(weights * rarity(zipf), MAX_WORDS)
+    words = [words[word] for word in best.tolist()]
+    # A common word of another language, such as "the" on a Dutch site, is not rare.
+    anywhere = vector_table().zipf(words) - _OTHER_LANGUAGE_DISCOUNT
+    return _sum_of_words(words, weights[best] * rarity(np.maximum(zipf[best], anywhere)))
 
 
 def subject_vector(texts: Mapping[str, float]) -> Floats:

@@ -1,11 +1,22 @@
-"""Candidate selection: the spans that each method ranks."""
+"""Candidate selection: the spans that each method's paper prescribes, in the terms of the `Chunker`."""
 
 import numpy as np
 
-from extraction.arrays import Bools, Ints, distinct, firsts, following, look_up, sums_between
+from extraction.arrays import (
+    Bools,
+    Ints,
+    distinct,
+    following,
+    last_before,
+    look_up,
+    positions_in_groups,
+    previous,
+    sums_between,
+)
 from extraction.methods.base import MethodOptions
-from extraction.methods.noun_phrases import acronym_numbers, noun_groups, nouns_and_adjectives
+from extraction.text.chunker import Chunker
 from extraction.text.corpus import Corpus
+from extraction.text.pos import POS
 from extraction.text.spans import Spans, find_spans
 from extraction.text.vocabulary import Trait
 
@@ -23,25 +34,20 @@ def words(corpus: Corpus) -> Spans:
 def ngrams(corpus: Corpus) -> Spans:
     """KEA's candidates: one to three words that neither start nor end with a stop word."""
     edge, inside = corpus.content_words, corpus.has(Trait.WORD | Trait.NUMBER | Trait.POSSESSIVE)
-    return Spans(corpus, *find_spans(edge, inside, edge | acronym_numbers(corpus), 1, MAX_NGRAM_TOKENS))
-
-
-def _words_of_terms(corpus: Corpus) -> tuple[Bools, Bools]:
-    """Nouns and adjectives, less the adjectives that only count or point, as in "many lenders"."""
-    nouns, adjectives = nouns_and_adjectives(corpus)
-    return nouns, adjectives & ~corpus.is_cue("pointer")
+    return Spans(corpus, *find_spans(edge, inside, edge | Chunker(corpus).numbers_of_names, 1, MAX_NGRAM_TOKENS))
 
 
 def terms(corpus: Corpus, shortest: int = 2) -> Spans:
     """C-value's candidates: every match of (Adjective | Noun)+ Noun, nested ones too."""
-    nouns, adjectives = _words_of_terms(corpus)
-    inside = nouns | adjectives
-    return Spans(corpus, *find_spans(inside & corpus.content_words, inside, nouns, shortest, MAX_TERM_TOKENS))
+    chunker = Chunker(corpus)
+    first = chunker.in_group & corpus.content_words
+    return Spans(corpus, *find_spans(first, chunker.in_group, chunker.nouns, shortest, MAX_TERM_TOKENS))
 
 
 def whole_groups(corpus: Corpus) -> Spans:
     """KEA's candidates with `--candidates nouns`: the longest matches of (Adjective | Noun)* Noun."""
-    starts, ends = noun_groups(*_words_of_terms(corpus))
+    chunker = Chunker(corpus)
+    starts, ends = _longest_matches(chunker.in_group, chunker.nouns)
     short = ends - starts <= MAX_GROUP_TOKENS
     return Spans(corpus, starts[short], ends[short])
 
@@ -51,12 +57,30 @@ def groups_anywhere(corpus: Corpus) -> Spans:
 
     A single word of one or two letters, such as a formula's "x", is left out unless it is an acronym.
     """
-    starts, ends = noun_groups(*_words_of_terms(corpus))
-    is_long = np.fromiter(map(len, corpus.vocabulary.words), np.intp)[corpus.ids[starts]] > 2
-    kept = (ends - starts <= MAX_GROUP_TOKENS) & (is_long | (ends - starts > 1) | corpus.has(Trait.UPPER)[starts])
-    nested = terms(corpus, shortest=1)
-    phrases, found = look_up(nested.keys, distinct(corpus.keys(starts[kept], ends[kept])))
+    groups, nested = whole_groups(corpus), terms(corpus, shortest=1)
+    is_long = np.fromiter(map(len, corpus.vocabulary.words), np.intp)[corpus.ids[groups.starts]] > 2
+    kept = is_long | (groups.ends - groups.starts > 1) | corpus.has(Trait.UPPER)[groups.starts]
+    phrases, found = look_up(nested.keys, distinct(groups.keys[groups.phrases[kept]]))
     return nested.only(phrases[found])
+
+
+def noun_phrases(corpus: Corpus) -> tuple[Ints, Ints]:
+    """Starts and ends of the longest matches of Liu's pattern: a conjunction may join adjectives, or two groups."""
+    chunker, conjunctions = Chunker(corpus), corpus.pos == POS.CONJUNCTION
+    adjectives = chunker.adjectives
+    inside = chunker.in_group | previous(adjectives) & conjunctions & following(adjectives)
+    starts, ends = _longest_matches(inside, chunker.nouns)
+    continues = np.zeros(len(starts), dtype=bool)
+    continues[1:] = (starts[1:] == ends[:-1] + 1) & conjunctions[ends[:-1]]
+    is_second = positions_in_groups((~continues).cumsum()) % 2 == 1
+    return starts[~is_second], ends[~following(is_second)]
+
+
+def _longest_matches(inside: Bools, last: Bools) -> tuple[Ints, Ints]:
+    """Starts and ends of each run of `inside` tokens, up to its last `last` token."""
+    edges = np.flatnonzero(inside != previous(inside))
+    starts, ends = edges[::2], last_before(last)[edges[1::2] - 1] + 1
+    return starts[ends > starts], ends[ends > starts]
 
 
 def of_allowed_length(corpus: Corpus, starts: Ints, ends: Ints, options: MethodOptions) -> Spans:
@@ -66,19 +90,9 @@ def of_allowed_length(corpus: Corpus, starts: Ints, ends: Ints, options: MethodO
     return Spans(corpus, starts[allowed], ends[allowed])
 
 
-def is_not_fragment(spans: Spans, options: MethodOptions) -> Bools:
-    """False for a phrase that only occurs inside one longer group, as "source heat" in "ground source heat pump"."""
-    result = np.ones(len(spans), dtype=bool)
+def is_listed(spans: Spans, options: MethodOptions) -> Bools:
+    """False for a fragment of several words, unless the options keep those, as the papers do."""
     if options.keep_fragments:
-        return result
-    corpus = spans.corpus
-    nouns, adjectives = _words_of_terms(corpus)
-    grouped, several = (nouns | adjectives) & ~corpus.has(Trait.STOP), spans.ends - spans.starts > 1
-    continues_group = nouns | grouped & following(nouns)
-    example = firsts(spans.phrases, len(spans))[spans.phrases]
-    sides = (spans.starts, spans.starts - 1, grouped), (spans.ends - 1, spans.ends, continues_group)
-    for edges, neighbours, extends in sides:
-        stems = corpus.vocabulary.hashes[corpus.ids[neighbours]]
-        bound = several & grouped[edges] & extends[neighbours] & (stems == stems[example])
-        result &= spans.total(~bound) > 0
-    return result
+        return np.ones(len(spans), dtype=bool)
+    found: Bools = Chunker(spans.corpus).is_not_fragment(spans) | (spans.maximum(spans.ends - spans.starts) == 1)
+    return found

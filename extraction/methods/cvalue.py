@@ -45,4 +45,4 @@ def rank(corpus: Corpus, options: MethodOptions) -> Ranking:
     if options.context:
         # A term that only ever stands inside one other is no term, whatever its neighbours.
         values = np.where(values > 0, (1 - CONTEXT_SHARE) * values + CONTEXT_SHARE * context_factors(terms, values), 0)
-    return Ranking(terms, values * candidates.is_not_fragment(terms, options))
+    return Ranking(terms, values * candidates.is_listed(terms, options))

@@ -1,8 +1,7 @@
 """Liu's baseline: whole noun phrases by how often they occur."""
 
 from extraction.methods.base import MethodOptions, Ranking
-from extraction.methods.candidates import of_allowed_length
-from extraction.methods.noun_phrases import noun_phrases
+from extraction.methods.candidates import noun_phrases, of_allowed_length
 from extraction.text.corpus import Corpus
 
 

@@ -50,7 +50,7 @@ def rank(corpus: Corpus, options: MethodOptions) -> Ranking:
         tfidf, position = features(counts, model.idf(counts.spans.keys), float(model.short_document))
     weights = model.probability(tfidf, position)
     if kind == "paper":
-        weights *= candidates.is_not_fragment(counts.spans, options)[counts.phrases]
+        weights *= candidates.is_listed(counts.spans, options)[counts.phrases]
     ranking = counts.aggregate(weights, tfidf, options, default="W")
     if counts.has_idf and options.aggregate != "f" and ranking.scores.any():
         return replace(

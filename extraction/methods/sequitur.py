@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from extraction.arrays import Ints, distinct_pairs, ranges
+from extraction.arrays import Ints, distinct_pairs, last_before, ranges
 from extraction.methods.base import MethodOptions, Ranking
-from extraction.methods.candidates import is_not_fragment, of_allowed_length
+from extraction.methods.candidates import is_listed, noun_phrases, of_allowed_length
 from extraction.methods.grammar import infer_grammar
-from extraction.methods.noun_phrases import last_before, noun_phrases, nouns_and_adjectives
+from extraction.text.chunker import Chunker
 from extraction.text.corpus import Corpus
 from extraction.text.pos import POS
 
@@ -15,8 +15,7 @@ DELIMITER = 0
 
 def symbols_of(corpus: Corpus) -> Ints:
     """A number for the stem of each noun, adjective and conjunction, and the delimiter for every other token."""
-    nouns, adjectives = nouns_and_adjectives(corpus)
-    kept = nouns | adjectives | (corpus.pos == POS.CONJUNCTION)
+    kept = Chunker(corpus).in_group | (corpus.pos == POS.CONJUNCTION)
     return np.where(kept, corpus.vocabulary.stem_numbers[corpus.ids] + 1, DELIMITER)
 
 
@@ -30,7 +29,7 @@ def phrases_within(corpus: Corpus, rule_starts: Ints, rule_ends: Ints) -> tuple[
 
     phrase_at = np.full(len(corpus), -1)
     phrase_at[ranges(starts, ends - starts)] = np.repeat(np.arange(len(starts)), ends - starts)
-    last_noun = last_before(nouns_and_adjectives(corpus)[0])
+    last_noun = last_before(Chunker(corpus).nouns)
     for phrases in (phrase_at[rule_starts], phrase_at[rule_ends - 1]):
         cut = phrases >= 0
         first = np.maximum(rule_starts[cut], starts[phrases[cut]])
@@ -47,4 +46,4 @@ def rank(corpus: Corpus, options: MethodOptions) -> Ranking:
     chosen[0] &= options.start_rule
     rules, starts = rules[chosen[rules]], starts[chosen[rules]]
     spans = of_allowed_length(corpus, *phrases_within(corpus, starts, starts + grammar.lengths[rules]), options)
-    return Ranking(spans, spans.counts * is_not_fragment(spans, options))
+    return Ranking(spans, spans.counts * is_listed(spans, options))

@@ -11,6 +11,7 @@ from extraction.arrays import (
     distinct_pairs,
     firsts,
     group,
+    last_before,
     look_up,
     maxima,
     minima,
@@ -124,12 +125,10 @@ class Spans:
 
 
 def find_spans(first: Bools, inside: Bools, last: Bools, shortest: int, longest: int) -> tuple[Ints, Ints]:
-    """Starts and ends of all spans of a `first` token, any `inside` tokens and a `last` token, shortest first."""
-    starts = np.flatnonzero(first)
-    by_length = [starts[last[starts]]]
-    for offset in range(1, longest):
-        by_length.append(starts[last[starts + offset]])
-        starts = starts[inside[starts + offset]]
-    found = by_length[shortest - 1 :]
-    starts = np.concatenate(found)
-    return starts, starts + np.arange(shortest, longest + 1).repeat(list(map(len, found)))
+    """Starts and ends of all spans of `inside` tokens from a `first` to a `last` one, ordered by end and then start."""
+    ends = np.flatnonzero(last) + 1
+    reach = np.minimum(ends - 1 - last_before(~inside)[ends - 1], longest)
+    choices = np.maximum(reach - shortest + 1, 0)
+    starts = ranges(ends - reach, choices)
+    kept = first[starts]
+    return starts[kept], ends.repeat(choices)[kept]

@@ -63,7 +63,7 @@ def labelled_sites(shared: Path, crawled: Iterable[tuple[str, list[Page]]]) -> l
             contact.town,
             phrases,
             sentences,
-            site_vector(analysis, phrases),
+            site_vector(analysis.text_vector, phrases),
             described_names(text, phrases),
             lambda name: scorer["name_key"](name) in accepted,
             lambda excerpt: ratings.get(scorer["text_key"](excerpt)),

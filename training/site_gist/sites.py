@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from extraction.gist.analysis import SiteAnalysis
 from extraction.language_detection import split_by_language
@@ -22,6 +23,7 @@ from training.paragraphs.corpus import WCXB, read_wcxb
 # The sentences are named by digest. Both cover the saved sites and some single pages of WCXB, taken as small sites.
 PHRASE_RATINGS = Path(__file__).with_name("phrase-ratings.jsonl")
 SENTENCE_RATINGS = Path(__file__).with_name("sentence-ratings.jsonl")
+RATED_FOLDERS = ("directory/ratings", "data/ratings")  # of the ordinary sites, and of the larger saved ones
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,11 @@ def read_ratings(path: Path) -> dict[str, dict[str, int]]:
     return {row["site"]: row["ratings"] for row in map(json.loads, path.read_text(encoding="utf-8").splitlines())}
 
 
+def supplied_ratings(shared: Path, folder: str) -> dict[str, dict[str, Any]]:
+    """By site: its `lang`, its `ratings`, and the phrases that a large language model chose, as `reader`."""
+    return {path.stem: json.loads(path.read_bytes()) for path in sorted((shared / folder).glob("*.json"))}
+
+
 def rated_sites(shared: Path, db: Path) -> list[RatedSite]:
     """Each has rated phrases, rated sentences or both."""
     own, sentences = read_ratings(PHRASE_RATINGS), read_ratings(SENTENCE_RATINGS)
@@ -58,10 +65,10 @@ def rated_sites(shared: Path, db: Path) -> list[RatedSite]:
         if (name := f"{WCXB}-{document.name}") in own or name in sentences:
             pages_by_site[name] = classify_pages([parse_page(document.html, f"https://{document.site}/")])
 
+    all_supplied = {name: site for folder in RATED_FOLDERS for name, site in supplied_ratings(shared, folder).items()}
     sites = []
     for name, all_pages in sorted(pages_by_site.items()):
-        path = shared / "data/ratings" / f"{name}.json"
-        supplied = json.loads(path.read_bytes()) if path.exists() else {"ratings": {}, "reader": []}
+        supplied = all_supplied.get(name, {"ratings": {}, "reader": []})
         code, pages = split_by_language(all_pages)
         phrases = supplied["ratings"], own.get(name, {}), supplied["reader"]
         sites.append(RatedSite(name, code, pages, *phrases, sentences.get(name, {})))

@@ -49,6 +49,6 @@ def labelled_sites(shared: Path, db: Path | None) -> list[Example]:
             code, pages = split_by_language(all_pages)
             text = SiteText(pages, load_language(code))
             analysis = SiteAnalysis(text, method_top_keys(text))
-            vector = site_vector(analysis, site_gist(analysis, SUMMARY_SIZE)[0])
+            vector = site_vector(analysis.text_vector, site_gist(analysis, SUMMARY_SIZE)[0])
             sites.append(Example(vector, labels[name], name, code))
     return sites
