@@ -24,7 +24,7 @@ def main() -> None:
         print(f"{code}: accuracy {accuracy(Tagger(path), read_treebank(shared / 'data/pos', code, 'test')):.4f}")
 
     largest = max((shared / "sites").glob("*.tar.xz"), key=lambda path: path.stat().st_size)
-    words, ids, _ = tokenize([text for document in read_site(largest) for text in parse_page(document.html).texts])
+    words, ids, *_ = tokenize([text for document in read_site(largest) for text in parse_page(document.html).texts])
     tagger, start = Tagger(MODELS / "tagger-en.npz"), time.process_time()
     tagger.tag(words, ids)
     print(f"{len(ids) / (time.process_time() - start):,.0f} tokens a second, with no word seen before")

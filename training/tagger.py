@@ -5,7 +5,11 @@ python -m training.tagger DATA/pos en
 
 import argparse
 import gzip
+import random
+import tomllib
 from collections import Counter, defaultdict
+from collections.abc import Callable
+from itertools import compress, groupby
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,7 +19,7 @@ from sklearn.svm import LinearSVC
 
 from extraction.arrays import pack_strings
 from extraction.models import MODELS
-from extraction.text.tagger import FEATURES_PER_WORD, WINDOW, Tagger, word_features
+from extraction.text.tagger import FEATURES_PER_WORD, WINDOW, Tagger, lower_case, word_features
 from extraction.text.tokens import PARAGRAPH_END
 
 
@@ -33,6 +37,10 @@ CLOSED_CLASSES = {"ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ"}
 COMMON_ADVERB = 1e-4
 FEATURES_BY_DISTANCE = {0: FEATURES_PER_WORD, 1: 5, 2: 3}
 FOLDS = 10
+NOMINAL = {"ADJ", "NOUN", "PROPN"}
+HEADING_WORDS = 8
+LINES_PER_VERB = 4
+LEAST_WEIGHT = 7  # of 127; outside English, a feature with no weight as large is dropped to keep the files small
 
 
 def read_treebank(folder: Path, language: str, split: str) -> list[list[Word]]:
@@ -61,7 +69,7 @@ def usual_tags(sentences: Sentences) -> dict[str, str]:
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for words in sentences:
         for word in words:
-            counts[word.form.lower()][word.tag] += 1
+            counts[lower_case(word.form)][word.tag] += 1
     return {
         form: " ".join(sorted(tag for tag, n in tags.most_common(3) if n >= 0.1 * tags.total()))
         for form, tags in counts.items()
@@ -73,7 +81,7 @@ def function_words(sentences: Sentences) -> list[str]:
     for words in sentences:
         for word, following in zip(words, [*words[1:], END], strict=True):
             if following.form.lower() not in ("n't", "n’t", "nt"):  # the "ai" of "ain't" is no word
-                classes[word.form.lower()][word.universal_tag] += 1
+                classes[lower_case(word.form)][word.universal_tag] += 1
     common = max(5, COMMON_ADVERB * sum(map(len, sentences)))
 
     def is_function_word(tags: Counter[str]) -> bool:
@@ -96,7 +104,43 @@ def with_hyphens_joined(words: list[Word]) -> list[Word]:
     return joined
 
 
-def examples(sentences: Sentences) -> tuple[list[tuple[str, ...]], list[str]]:
+def recased(words: list[Word], case: Callable[[str], str]) -> list[Word]:
+    return [word._replace(form=case(word.form)) for word in words]
+
+
+def capitalised(words: list[Word]) -> list[Word]:
+    return recased(words[:1], lambda form: form[0].upper() + form[1:]) + words[1:]
+
+
+def noun_runs(sentences: Sentences) -> Sentences:
+    """The runs of nouns and adjectives that have a common noun."""
+    runs = (list(run) for words in sentences for kept, run in groupby(words, lambda word: word.tag in NOMINAL) if kept)
+    return [run for run in runs if any(word.tag == "NOUN" for word in run)]
+
+
+def headings(sentences: Sentences) -> Sentences:
+    """Lines like a website's menus and headings, made from sentences: bare noun phrases, title case and capitals."""
+    runs, beginnings = noun_runs(sentences), [words[:HEADING_WORDS] for words in sentences]
+    return [
+        *map(capitalised, runs[::4]),
+        *(recased(words, str.capitalize) for words in runs[1::12] + beginnings[::6]),
+        *(recased(words, str.upper) for words in runs[2::24] + beginnings[1::12]),
+    ]
+
+
+def with_web_verbs(sentences: Sentences, language: str) -> Sentences:
+    """The sentences, and among them lines such as "Discover old maps" for the verbs of web-verbs.toml."""
+    listed = tomllib.loads(Path(__file__).with_name("web-verbs.toml").read_text(encoding="utf-8"))
+    chooser, runs, mixed = random.Random(0), noun_runs(sentences), list(sentences)
+    for verb in listed.get(language, "").split():
+        # A verb's lines stay together, so that it is an unknown word in its own fold and its ending is learnt.
+        lines = [[Word(verb, "VERB", "VERB", True), *run] for run in chooser.choices(runs, k=LINES_PER_VERB)]
+        place = chooser.randrange(len(mixed))
+        mixed[place:place] = [*map(capitalised, lines[1:]), chooser.choice(runs) + lines[0]]
+    return mixed
+
+
+def examples(sentences: Sentences, language: str) -> tuple[list[tuple[str, ...]], list[str]]:
     """Features and tags of running text. Usual tags come from other folds, so that some words are unknown."""
     features, tags = [], []
     size = len(sentences) // FOLDS + 1
@@ -104,6 +148,8 @@ def examples(sentences: Sentences) -> tuple[list[tuple[str, ...]], list[str]]:
         known = usual_tags(sentences[:start] + sentences[start + size :])
         fold = sentences[start : start + size]
         fold += [joined for words in fold if len(joined := with_hyphens_joined(words)) < len(words)]
+        if language != "en":  # whose treebank is web text already
+            fold += headings(fold)
         for index, words in enumerate(fold):
             runs_on = index % 2 and words[-1].form in ".!?"
             for word in words if runs_on else [*words, END]:
@@ -112,8 +158,9 @@ def examples(sentences: Sentences) -> tuple[list[tuple[str, ...]], list[str]]:
     return features, tags
 
 
-def train(sentences: Sentences, path: Path) -> None:
-    features, tags = examples(sentences)
+def train(treebank: Sentences, language: str, path: Path) -> None:
+    sentences = with_web_verbs(treebank, language)
+    features, tags = examples(sentences, language)
     names = sorted(name for name, n in Counter(name for row in features for name in row).items() if n > 1)
     row_of = {name: row for row, name in enumerate(names, 1)}
     rows = np.array([[row_of.get(name, 0) for name in row] for row in features])
@@ -132,16 +179,18 @@ def train(sentences: Sentences, path: Path) -> None:
     model.fit(matrix, [tag for tag in tags if tag != END.tag])
 
     scale = 127 / np.abs(model.coef_).max()
+    weights = (model.coef_.T * scale).round().astype(np.int8).reshape(len(names) + 1, -1)
+    is_kept = np.abs(weights[1:]).max(axis=1) >= (0 if language == "en" else LEAST_WEIGHT)
     known = usual_tags(sentences)
     np.savez_compressed(
         path,
         tags=pack_strings(model.classes_),
-        features=pack_strings(names),
-        weights=np.ascontiguousarray((model.coef_.T * scale).round().astype(np.int8).reshape(len(names) + 1, -1)),
+        features=pack_strings(list(compress(names, is_kept))),
+        weights=weights[np.append(True, is_kept)],
         bias=(model.intercept_ * scale).round().astype(np.int16),
         words=pack_strings(list(known)),
         usual_tags=pack_strings(list(known.values())),
-        function_words=pack_strings(function_words(sentences)),
+        function_words=pack_strings(function_words(treebank)),
     )
 
 
@@ -159,8 +208,8 @@ def main() -> None:
 
     training, development = (read_treebank(args.treebanks, args.language, split) for split in ("train", "dev"))
     path = MODELS / f"tagger-{args.language}.npz"
-    train(training or development, path)
-    if training:
+    train(training or development, args.language, path)
+    if training and development:
         print(f"accuracy on the development split: {accuracy(Tagger(path), development):.4f}")
 
 

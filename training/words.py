@@ -10,6 +10,7 @@ import wordfreq
 
 from extraction.arrays import pack_strings
 from extraction.models import MODELS
+from extraction.text.language import load_language
 from extraction.text.word_table import RARE, UNTAGGED_WORDS, ZIPF_SCALE
 from training.vectors.word_lists import commonest
 
@@ -21,14 +22,14 @@ def save(language: str, words: list[str]) -> None:
     frequencies = wordfreq.get_frequency_dict(language)
     zipf = np.array([RARE] + [9 + math.log10(frequencies[word]) for word in words])
     arrays = {"words": pack_strings(words), "zipf": (zipf * ZIPF_SCALE).round().astype(np.uint8)}
-    # English is read by nearly every run, so it is not worth the time to inflate it.
-    write = np.savez if language == "en" else np.savez_compressed
-    write(MODELS / "words" / f"{DETECTOR_CODES.get(language, language)}.npz", allow_pickle=False, **arrays)
+    np.savez_compressed(
+        MODELS / "words" / f"{DETECTOR_CODES.get(language, language)}.npz", allow_pickle=False, **arrays
+    )
 
 
 def main() -> None:
     for language in sorted(wordfreq.available_languages()):
-        count = TAGGED_WORDS if (MODELS / f"tagger-{language}.npz").exists() else UNTAGGED_WORDS
+        count = TAGGED_WORDS if load_language(DETECTOR_CODES.get(language, language)).is_tagged else UNTAGGED_WORDS
         save(language, commonest(language, ENGLISH_WORDS if language == "en" else count))
 
 

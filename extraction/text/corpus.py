@@ -26,7 +26,7 @@ class Corpus:
     ids: Ints  # into the vocabulary
     spaced: Bools  # whether a space comes before the token
     paragraph_documents: Ints  # each paragraph's document, ascending
-    known_tags: Ints | None = None  # given by `take`, to save tagging again
+    known_tags: Ints | None = None  # given by a segmenter, or by `take` to save tagging again
 
     @classmethod
     def of(cls, documents: Sequence[Sequence[str]], language: Language) -> "Corpus":
@@ -36,8 +36,8 @@ class Corpus:
 
     @classmethod
     def of_paragraphs(cls, paragraphs: Sequence[str], documents: Ints, language: Language) -> "Corpus":
-        words, ids, spaced = tokenize(paragraphs, language.segmenter)
-        return cls(Vocabulary(words, language), ids, spaced, documents)
+        words, ids, spaced, tags = tokenize(paragraphs, language.segmenter)
+        return cls(Vocabulary(words, language), ids, spaced, documents, tags)
 
     def take(self, paragraphs: Ints, documents: Ints) -> "Corpus":
         """A corpus of these paragraphs, repeats allowed, as parts of these documents."""

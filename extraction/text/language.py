@@ -8,8 +8,8 @@ from functools import cache
 import Stemmer
 
 from extraction.models import MODELS
+from extraction.text.segmenters import SEGMENT_TAGS, SEGMENTERS, Segmenter
 from extraction.text.tagger import NounTagger, Tagger
-from extraction.text.tokens import SEGMENTERS, Segmenter
 from extraction.text.word_table import WordTable
 from extraction.wordlists import load_wordlist
 
@@ -50,7 +50,7 @@ class Language:
 
     @property
     def is_tagged(self) -> bool:
-        return isinstance(self.tagger, Tagger)
+        return isinstance(self.tagger, Tagger) or self.segmenter is not None
 
 
 def load_language(code: str = "en") -> Language:
@@ -65,13 +65,14 @@ def _load(code: str) -> Language:
     facts = load_wordlist("languages").get(code, {})
     segmenter = _segmenter(code, facts["without_spaces"], facts.get("segmenter")) if "without_spaces" in facts else None
     path = MODELS / f"tagger-{code}.npz"
-    tagger = Tagger(path) if path.exists() else NounTagger()
+    tagger = Tagger(path) if path.exists() else NounTagger(SEGMENT_TAGS) if segmenter else NounTagger()
     table = WordTable.load(MODELS / "words" / f"{code}.npz")
     linking_words = frozenset(facts.get("linking_words", "").split())
+    listed = linking_words.union(facts.get("function_words", "").split())
     return Language(
         code=code,
         stem=_stemmer(code),
-        stop_words=(tagger.function_words or _stop_words(code, table)) | linking_words,
+        stop_words=(tagger.function_words or _stop_words(code, table)) | listed,
         tagger=tagger,
         word_table=table,
         segmenter=segmenter,
@@ -90,6 +91,8 @@ def _stemmer(code: str) -> Callable[[str], str]:
         stem: Callable[[str], str] = Stemmer.Stemmer(code, 0).stemWord
     except KeyError:
         return str
+    if code == "tr":  # An apostrophe parts a name from its endings, and "I" is the capital of the dotless "ı".
+        return lambda word: stem(word.partition("'")[0] or word).replace("ı", "i")
     return stem
 
 

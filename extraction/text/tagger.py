@@ -26,9 +26,14 @@ _REPEATS = re.compile(r"(.)(?=\1)")
 _QUOTES = str.maketrans("’‘“”«»–—‐‑" + LINE_END, '\'\'""""----' + PARAGRAPH_END)
 
 
+def lower_case(word: str) -> str:
+    """As `str.lower`, which would give the Turkish "İ" a second dot."""
+    return word.replace("İ", "i").lower()
+
+
 def word_features(word: str, usual_tags: Mapping[str, str]) -> tuple[str, ...]:
     """A word's features. `usual_tags` names the tags that each lower-case training word had."""
-    lower = word.lower()
+    lower = lower_case(word)
     if word.isalpha():
         shape = "x" if word.islower() else "Xx" if word.istitle() else "X" if word.isupper() else "xX"
         head = lower
@@ -97,10 +102,13 @@ class Tagger:
 
 
 class NounTagger:
-    """For a language without a tagger: every word is a noun, so only stop words break a phrase."""
+    """For a language without a trained tagger: every word is a noun, so only stop words break a phrase.
 
-    def __init__(self) -> None:
-        self.tags = ["NOUN"]
+    A segmenter tags its own words, and then `tags` are its tags, of which the first stands for a noun.
+    """
+
+    def __init__(self, tags: Sequence[str] = ("NOUN",)) -> None:
+        self.tags = list(tags)
         self.function_words: frozenset[str] = frozenset()
 
     def tag(self, words: Sequence[str], ids: Ints) -> Ints:

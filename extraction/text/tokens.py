@@ -2,14 +2,15 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache, partial
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import chain, count
 from typing import NamedTuple
 
 import numpy as np
 
 from extraction.arrays import Bools, Ints, offsets_of, ranges
+from extraction.text.segmenters import SEGMENT_TAGS, Segmenter, Tagged
 from extraction.wordlists import words_of_all_languages
 
 # Two marker tokens that cannot occur in text. They are the first words of every vocabulary.
@@ -41,8 +42,6 @@ _TOKEN = re.compile(
 )
 UNSPACED = re.compile(r"([\u3005\u3041-\u30fa\u30fc\u3400-\u9fff\uff66-\uff9f]+)")
 
-Segmenter = Callable[[str], Iterable[str]]
-
 
 class Tokens(NamedTuple):
     """A text as its distinct `words`, and for each token its index among them."""
@@ -50,6 +49,7 @@ class Tokens(NamedTuple):
     words: list[str]
     ids: Ints  # each paragraph ends with PARAGRAPH_END
     spaced: Bools  # whether a space comes before the token
+    tags: Ints | None  # indexes into SEGMENT_TAGS, if a segmenter was used
 
 
 @lru_cache(maxsize=1 << 17)
@@ -60,10 +60,15 @@ def split_chunk(chunk: str) -> Sequence[str]:
     return tuple(map(re.Match.group, _TOKEN.finditer(chunk)))
 
 
-def _segment(segmenter: Segmenter, chunk: str) -> Sequence[str]:
-    """As `split_chunk`, but runs of Chinese characters or kana go to the segmenter."""
-    parts = enumerate(UNSPACED.split(chunk))
-    return [token for index, part in parts if part for token in (segmenter(part) if index % 2 else split_chunk(part))]
+def _segment(segmenter: Segmenter, chunk: str) -> list[Tagged]:
+    """As `split_chunk`, but with tags. Runs of Chinese characters or kana go to the segmenter."""
+    tagged: list[Tagged] = []
+    for index, part in enumerate(UNSPACED.split(chunk)):
+        words = segmenter(part) if index % 2 else [(token, SEGMENT_TAGS[0]) for token in split_chunk(part)]
+        if index % 2 and tagged and tagged[-1][0].isdigit() and len(words[0][0]) == 1:  # a counter, as in 2020年
+            words[0] = (words[0][0], "NUM")
+        tagged += words
+    return tagged
 
 
 def _chunks(paragraph: str) -> list[str]:
@@ -76,7 +81,8 @@ def _chunks(paragraph: str) -> list[str]:
 def tokenize(paragraphs: Sequence[str], segmenter: Segmenter | None = None) -> Tokens:
     """Tokenise paragraphs. The pattern runs once for each distinct chunk, not once for each occurrence."""
     chunks, chunk_ids = index_words(chain.from_iterable(map(_chunks, paragraphs)))
-    pieces = list(map(partial(_segment, segmenter) if segmenter else split_chunk, chunks))
+    tagged = [_segment(segmenter, chunk) for chunk in chunks] if segmenter else []
+    pieces = [[word for word, _ in each] for each in tagged] if segmenter else list(map(split_chunk, chunks))
     words, piece_ids = index_words(chain.from_iterable(pieces))
 
     sizes = np.fromiter(map(len, pieces), np.intp, len(pieces))
@@ -84,7 +90,10 @@ def tokenize(paragraphs: Sequence[str], segmenter: Segmenter | None = None) -> T
     opens_chunk = np.zeros(len(piece_ids), dtype=bool)
     opens_chunk[offsets] = True
     piece_of_token = ranges(offsets[chunk_ids], sizes[chunk_ids])
-    return Tokens(words, piece_ids[piece_of_token], opens_chunk[piece_of_token])
+    tags = np.array([SEGMENT_TAGS.index(tag) for each in tagged for _, tag in each], dtype=np.uint8)
+    return Tokens(
+        words, piece_ids[piece_of_token], opens_chunk[piece_of_token], tags[piece_of_token] if tagged else None
+    )
 
 
 def index_words(items: Iterable[str]) -> tuple[list[str], Ints]:
@@ -92,20 +101,3 @@ def index_words(items: Iterable[str]) -> tuple[list[str], Ints]:
     numbers = defaultdict(count(LINE_END_ID + 1).__next__, {PARAGRAPH_END: PARAGRAPH_END_ID, LINE_END: LINE_END_ID})
     ids = np.fromiter(map(numbers.__getitem__, items), np.intp)
     return list(numbers), ids
-
-
-def _janome() -> Segmenter:
-    from janome.tokenizer import Tokenizer
-
-    tokenizer = Tokenizer(wakati=True)
-    return lambda text: map(str, tokenizer.tokenize(text))
-
-
-def _rjieba() -> Segmenter:
-    from rjieba import cut
-
-    segment: Segmenter = cut
-    return segment
-
-
-SEGMENTERS = {"janome": _janome, "rjieba": _rjieba}

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 TABLE_FOLDER = MODELS / "vectors"
 DIMENSIONS = 256  # the earlier ones hold more of the meaning
 CODE_DIMENSIONS = 4  # vectors are product-quantised: each byte picks this many values from a codebook
+ZIPF_BITS = 8  # the lowest bits of each entry of rows.npy hold the word's frequency, and the rest its row
 PIECES_WEIGHT = 0.6  # of an unlisted word's pieces, beside its listed beginning and end
 _SHORTEST_PART, _LONGEST_UNSPACED = 4, 6
 _RUNS = re.compile(rf"(?:(?![\d_]){LETTER})+")
@@ -51,7 +52,7 @@ class VectorTable:
 
         self._folder = folder
         # For each listed word, in order of key. Inflections of one word may share a row.
-        self._keys, self._rows, self._zipf = array("keys"), array("rows"), array("zipf")
+        self._keys, self._rows = array("keys"), array("rows")
         self._key_view = self._keys.data
         self._codes = array("codes")  # the pieces' rows come first, and the first of them is a zero vector
         self._codebook = array("codebook").reshape(-1, CODE_DIMENSIONS)
@@ -60,7 +61,7 @@ class VectorTable:
     def vectors(self, words: Sequence[str], dimensions: int = DIMENSIONS) -> Floats:
         """The first `dimensions` of each word's vector. One with no letters of a known script has zeros."""
         indexes, is_listed = self._find(words)
-        vectors = self._decode(self._rows[indexes] * is_listed, dimensions)
+        vectors = self._decode((self._rows[indexes] >> ZIPF_BITS) * is_listed, dimensions)
         if len(unlisted := np.flatnonzero(~is_listed)):
             parts = [self._parts(words[index]) for index in unlisted.tolist()]
             rows, weights = zip(*chain.from_iterable(parts), strict=True)
@@ -71,7 +72,7 @@ class VectorTable:
     def zipf(self, words: Sequence[str]) -> Floats:
         """Each word's Zipf frequency in the language that uses it most."""
         indexes, is_listed = self._find(words)
-        return np.where(is_listed, self._zipf[indexes] / ZIPF_SCALE, RARE)
+        return np.where(is_listed, self._rows[indexes] % 2**ZIPF_BITS / ZIPF_SCALE, RARE)
 
     def split(self, text: str) -> list[str]:
         """The runs of letters in a text of any language. Chinese and Japanese are cut into the longest listed words."""
@@ -95,7 +96,7 @@ class VectorTable:
         """Zero if the word is not listed."""
         key = key_of(word)
         index = bisect_left(self._key_view, key, 0, len(self._key_view) - 1)
-        return self._rows.item(index) if self._key_view[index] == key else 0
+        return int(self._rows.item(index)) >> ZIPF_BITS if self._key_view[index] == key else 0
 
     def _decode(self, rows: Ints, dimensions: int) -> Floats:
         size = dimensions // CODE_DIMENSIONS

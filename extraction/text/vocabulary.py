@@ -13,6 +13,7 @@ from xxhash import xxh3_64_intdigest
 
 from extraction.arrays import Bools, Floats, Ints, distinct, group, largest, unit_vectors
 from extraction.text.language import Language
+from extraction.text.tagger import lower_case
 from extraction.text.tokens import MAX_WORD_CHARS
 from extraction.text.vector_table import vector_table
 from extraction.text.word_classes import likely_classes
@@ -60,7 +61,7 @@ def fold(word: str) -> str:
     """The word without differences of case, apostrophe or Unicode form."""
     if word.isascii():
         return word.lower()
-    return unicodedata.normalize("NFKC", word).lower().replace("’", "'")
+    return lower_case(unicodedata.normalize("NFKC", word)).replace("’", "'")
 
 
 def stems_of(word: str, language: Language) -> list[str]:

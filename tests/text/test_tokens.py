@@ -25,7 +25,7 @@ def corpus_of(*paragraphs):
     ],
 )
 def test_tokens(text, tokens):
-    words, ids, _ = tokenize([text])
+    words, ids, *_ = tokenize([text])
     assert [words[number] for number in ids[:-1]] == tokens.split()
 
 

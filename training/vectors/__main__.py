@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from extraction.arrays import Floats
-from extraction.text.vector_table import TABLE_FOLDER, key_of
+from extraction.text.vector_table import TABLE_FOLDER, ZIPF_BITS, key_of
 from extraction.text.word_table import ZIPF_SCALE
 from training.vectors.corrections import corrected, with_corrected_words
 from training.vectors.distil import PIECES, fit_pieces, quantise, reduce, train_pieces, translate
@@ -41,8 +41,8 @@ def save(entries: dict[str, Entry], vectors: dict[str, Floats], folder: Path) ->
     folder.mkdir(exist_ok=True)
     (folder / "pieces.model").write_bytes(model)
     np.save(folder / "keys.npy", np.array(keys, dtype="<u4"))
-    np.save(folder / "rows.npy", np.array([rows[by_key[key].source] for key in keys], dtype="<u4"))
-    np.save(folder / "zipf.npy", np.array([round(by_key[key].zipf * ZIPF_SCALE) for key in keys], dtype=np.uint8))
+    packed = [rows[by_key[key].source] << ZIPF_BITS | round(by_key[key].zipf * ZIPF_SCALE) for key in keys]
+    np.save(folder / "rows.npy", np.array(packed, dtype="<u4"))
     np.save(folder / "codes.npy", codes)
     np.save(folder / "codebook.npy", codebook)
 
