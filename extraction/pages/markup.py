@@ -7,6 +7,7 @@ from functools import lru_cache
 from extraction.pages.page import Place
 
 MAX_LABEL_CHARS = 200
+MAX_STYLE_CHARS = 400
 # An element that holds this share of a page's own text, and these many characters, is a wrapper, whatever its name.
 WRAPPER_SHARE, WRAPPER_CHARS = 0.85, 500
 
@@ -17,7 +18,8 @@ BLOCK_TAGS = frozenset(
     p pre search section summary table tbody td tfoot th thead tr ul xmp""".split()  # noqa: SIM905
 )
 EMPHASIS_TAGS = frozenset({"b", "strong", "i", "em"})
-PHRASE_TAGS = EMPHASIS_TAGS | {"span", "small", "time"}
+STRUCK_TAGS = frozenset({"del", "s", "strike"})
+PHRASE_TAGS = EMPHASIS_TAGS | STRUCK_TAGS | {"span", "small", "time", "sup", "font", "u"}
 # Their content is not text that a visitor reads.
 NON_TEXT_TAGS = frozenset(
     """annotation annotation-xml audio canvas datalist iframe mat-icon md-icon noembed rp rt script select style
@@ -57,6 +59,16 @@ _MENTION = re.compile(
 )
 _WORD_GAP = re.compile(r"(?<=[a-z])(?=[A-Z])|[_\d]+")
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_OFF_SCREEN_STYLE = re.compile(
+    r"(?<![\w-])(?:(?:(?:margin-)?(?:left|top)|right|text-indent)\s*:\s*-(?:\d{4}|999|\d{3}e))",
+    re.IGNORECASE,
+)
+_NO_SIZE = re.compile(r"(?<![\w-])((?:max-)?height|width|font-size)\s*:\s*(?:0|[012]p[xt])\s*(?:[;!]|$)")
+_STRUCK_NAME = re.compile(r"line-through|strike|(?:old|was)[-_]*price|price[-_]*(?:old|was)|compare[-_]*(?:at|price)")
+_SPOKEN_NAME = re.compile(r"(?<!\S)(?:sr-only|screen-reader-text|visually-?hidden)(?!\S)(?!.*not-sr-only)")
+# How an element is kept from view, or an inline one is set apart from the text around it.
+HIDDEN, OFF_SCREEN, TINY = "hidden", "offscreen", "tinyfont"
+ICON, RAISED, STRUCK, SPOKEN = "icon", "raised", "struck", "spoken"
 # The places around a page's content.
 MARGINS = (Place.MENU | Place.HEADER | Place.FOOTER | Place.ASIDE).value
 _WRAPPERS = Place(MARGINS) | Place.FORM
@@ -64,10 +76,28 @@ _ANY_WRAPPER = _WRAPPERS.value
 _MAIN, _HEADER, _LINK = Place.MAIN.value, Place.HEADER.value, Place.LINK.value
 
 
-def is_icon(attributes: dict[str, str]) -> bool:
-    """Whether an element's text, such as "arrow_forward", only names the picture that a font draws for it."""
-    names = attributes.get("class", "")
-    return "material-" in names and ("material-icons" in names or "material-symbols" in names)
+@lru_cache(maxsize=1 << 12)
+def inline_role(tag: str, classes: str, style: str) -> str:
+    """How an inline element's text differs from that around it, if it does."""
+    if "material-icons" in classes or "material-symbols" in classes:
+        return ICON  # its text, such as "arrow_forward", only names the picture that a font draws
+    if tag in STRUCK_TAGS or "line-through" in style or _STRUCK_NAME.search(classes.lower()):
+        return STRUCK
+    if tag == "sup" or "vertical-align:super" in style.replace(" ", ""):
+        return RAISED
+    return SPOKEN if _SPOKEN_NAME.search(classes) else hiding_of(style)
+
+
+@lru_cache(maxsize=1 << 12)
+def hiding_of(style: str) -> str:
+    """How CSS declarations keep an element from view, if they do."""
+    if _HIDING_STYLE.search(style):
+        return HIDDEN
+    if _OFF_SCREEN_STYLE.search(style):
+        return OFF_SCREEN
+    if not (sizeless := _NO_SIZE.findall(style.lower())):
+        return ""
+    return TINY if "font-size" in sizeless else HIDDEN if "overflow" in style.lower() else ""
 
 
 def without_wrapper_places(texts: list[str], places: list[int]) -> list[int]:
@@ -88,15 +118,14 @@ def without_wrapper_places(texts: list[str], places: list[int]) -> list[int]:
 
 
 def label_of(tag: str, attributes: dict[str, str]) -> str:
-    """An element's label: its tag, role, "hidden" if it is, id and other names, with one space after each field."""
+    """An element's label: its tag, role, how it is hidden, id and other names, with one space after each field."""
     if len(attributes) == 1 and "class" in attributes:  # by far the commonest case
         return f"{tag}      {attributes['class']}"[:MAX_LABEL_CHARS]
     get = attributes.get
-    hidden = "hidden" in attributes or get("aria-hidden") == "true"
-    if not hidden and "style" in attributes:
-        hidden = _HIDING_STYLE.search(attributes["style"]) is not None
+    is_marked = "hidden" in attributes or get("aria-hidden") == "true"
+    hiding = HIDDEN if is_marked else hiding_of(get("style", "")[:MAX_STYLE_CHARS])
     names = f"{get('id', '')} {get('itemprop', '')} {get('data-testid', '')} {get('class', '')}"
-    return f"{tag} {get('role', '')} {'hidden' if hidden else ''} {names}"[:MAX_LABEL_CHARS]
+    return f"{tag} {get('role', '')} {hiding} {names}"[:MAX_LABEL_CHARS]
 
 
 @lru_cache(maxsize=1 << 14)

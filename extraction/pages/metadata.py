@@ -4,10 +4,10 @@ import json
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from html import unescape
 from typing import Any
 
 from extraction.pages.contacts import MAX_CONTACT_CHARS, MAX_CONTACTS
+from extraction.pages.leftovers import without_leftovers
 from extraction.pages.links import clean_address
 from extraction.pages.page import Contact, Page
 from extraction.text.clean import clean_text
@@ -34,7 +34,6 @@ _OTHER_TYPE = re.compile(r"Person|Place$|Event|ContactPoint|PostalAddress")
 _OWNER_KEYS = ("@graph", "publisher", "provider", "isPartOf")
 _CAPITAL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _DATA_START = re.compile(r"\{|(?<!CDATA)\[\s*\{")  # publishers wrap it in comments and CDATA sections
-_TAG = re.compile(r"</?[a-z][^<>]*>")
 _DECODER = json.JSONDecoder(strict=False)
 
 
@@ -53,7 +52,7 @@ def read_declaration(page: Page, tag: str, attributes: dict[str, str], in_noscri
 def read_non_text(page: Page, tag: str, attributes: dict[str, str], content: str) -> None:
     """Read an element whose content is not shown."""
     if tag == "title":
-        page.title = page.title or _clean_field(content)
+        page.title = page.title or _own_words(content)
     elif tag == "script" and "ld+json" in attributes.get("type", "").lower():
         _read_json_ld(page, content)
     elif tag == "script":
@@ -65,13 +64,13 @@ def _read_meta(page: Page, attributes: dict[str, str], in_noscript: bool) -> Non
     content = get("content", "")
     match (get("name") or get("property") or get("http-equiv") or "").strip().lower():
         case "description":
-            page.description = _clean_field(content) or page.description
+            page.description = _own_words(content) or page.description
         case "og:description" | "twitter:description":
-            page.description = page.description or _clean_field(content)
+            page.description = page.description or _own_words(content)
         case "keywords":
-            page.keywords = page.keywords or _clean_field(content)
+            page.keywords = page.keywords or _own_words(content)
         case "og:site_name" | "application-name":
-            _add_entry(page.owner_names, _clean_field(content))
+            _add_entry(page.owner_names, _own_words(content))
         case "content-language":
             page.declared_language = page.declared_language or _clean_field(content)
         case "robots" if len(page.robots) < MAX_ROBOTS_CHARS:
@@ -100,6 +99,10 @@ def _read_link(page: Page, attributes: dict[str, str]) -> None:
 
 def _clean_field(raw: str) -> str:
     return clean_text(raw[:MAX_FIELD_CHARS])
+
+
+def _own_words(raw: str) -> str:
+    return without_leftovers(raw[:MAX_FIELD_CHARS])
 
 
 def _read_json_ld(page: Page, source: str) -> None:
@@ -175,4 +178,4 @@ def _as_list(value: Any) -> list[Any]:
 def _strings(value: Any) -> list[str]:
     """A value's texts, without the HTML that many hold."""
     items = [item.get("@value") if isinstance(item, dict) else item for item in _as_list(value)]
-    return [clean_text(_TAG.sub(" ", unescape(item[:MAX_FIELD_CHARS]))) for item in items if isinstance(item, str)]
+    return [_own_words(item) for item in items if isinstance(item, str)]

@@ -1,11 +1,14 @@
 """Join the pieces of text that the parser reports into the paragraphs of a `Page`."""
 
+from extraction.pages.lines import join_wrapped
 from extraction.pages.page import Layout, Page, Place
 from extraction.text.clean import clean_lines, clean_text
 
 MAX_PARAGRAPHS = 50_000
 
 BREAK = "\0"  # stands for <br> among the pieces of text; the parser never reports this character
+FIRM_BREAK = 2 * BREAK  # between things that are never one sentence
+_CONTEXT_CHARS = 12
 # Plain integers, since arithmetic on flags is slow.
 _CODE, _LINK, _EMPHASIS = Place.CODE.value, Place.LINK.value, Place.EMPHASIS.value
 
@@ -22,6 +25,8 @@ class ParagraphBuilder:
         self.pieces: list[str] = []
         self.start = 0  # of the present paragraph
         self.inline_boundaries: list[int] = []  # where one inline element starts just as another ends
+        self.link_boundaries: list[tuple[int, bool]] = []  # where a link follows one, and if that has a capital
+        self._gaps: list[int] = []  # where something was left out
         self.link_start: int | None = None
         self.emphasis_start: int | None = None
         self._link_chars = self._emphasis_chars = 0
@@ -37,6 +42,19 @@ class ParagraphBuilder:
         text = "".join(self.pieces[start:])
         del self.pieces[start:]
         return text
+
+    def text_before(self, position: int) -> str:
+        """The last few characters of the present paragraph before a position."""
+        text = "".join(self.pieces[max(self.start, position - _CONTEXT_CHARS) : position])
+        return text[-_CONTEXT_CHARS:].rpartition(BREAK)[2].replace("\n", " ").replace("\xa0", " ").lstrip()
+
+    def rewrite(self, start: int, text: str) -> None:
+        """Replace the pieces from a position onwards. If text is left out, the words around it stay apart."""
+        old = "".join(self.pieces[start:])
+        if text != old:
+            self.pieces[start:] = [text] + [""] * (len(self.pieces) - start - 1)
+            if not text and not (old.isalpha() and old.islower()):  # these may be letters struck out of a word
+                self._gaps.append(start)
 
     def end_link(self, start: int) -> str:
         """Return the link's text."""
@@ -55,13 +73,18 @@ class ParagraphBuilder:
     def end_paragraph(self, place: int, depth: int) -> None:
         if self.inline_boundaries:
             self.break_at_boundaries(place)
+        if self.link_boundaries:
+            self._break_between_links()
+        if self._gaps:
+            self._close_gaps()
         pieces, start = self.pieces, self.start
         end = len(pieces)
         raw = pieces[start] if end == start + 1 else "".join(pieces[start:])
         if not raw.isspace():
             if place & _CODE:
-                raw = raw.replace("\n", BREAK)
-            text = clean_lines(raw.split(BREAK)) if BREAK in raw else clean_text(raw)
+                text = clean_lines(raw.replace(BREAK, "\n").split("\n"))
+            else:
+                text = join_wrapped(list(map(clean_text, raw.split(BREAK)))) if BREAK in raw else clean_text(raw)
             if text:
                 self._add_paragraph(text, place, depth)
             self._link_chars = self._emphasis_chars = 0
@@ -74,8 +97,29 @@ class ParagraphBuilder:
             if self.start < boundary < len(pieces) and not place & _CODE:
                 before, after = pieces[boundary - 1][-1:], pieces[boundary][:1]
                 if after.isupper() and (before.islower() or before in (":", "!", "?")):
-                    pieces[boundary] = BREAK + pieces[boundary]
+                    pieces[boundary] = FIRM_BREAK + pieces[boundary]
         self.inline_boundaries.clear()
+
+    def _break_between_links(self) -> None:
+        """Links with only a space between them are a menu, unless they are words of a sentence."""
+        pieces = self.pieces
+        is_menu = 2 * self._link_chars > self._chars_since(self.start)
+        for boundary, follows_capital in self.link_boundaries:
+            if boundary < len(pieces) and (is_menu or (follows_capital and pieces[boundary].lstrip()[:1].isupper())):
+                pieces[boundary] = FIRM_BREAK + pieces[boundary]
+        self.link_boundaries.clear()
+
+    def _close_gaps(self) -> None:
+        """Where something was left out, put a space before a word and none before punctuation."""
+        pieces = self.pieces
+        for gap in self._gaps:
+            after = "".join(pieces[gap : gap + _CONTEXT_CHARS])[:1]
+            if after and after not in ".,;:!?)":
+                is_spaced = after.isalnum() and after < "\u0e00"  # the scripts from Thai on have no such spaces
+                pieces[gap] = " " * (is_spaced or after in "$£€") + pieces[gap]
+            elif after and gap > self.start:
+                pieces[gap - 1] = pieces[gap - 1].rstrip()
+        self._gaps.clear()
 
     def _add_paragraph(self, text: str, place: int, depth: int) -> None:
         page = self._page

@@ -1,27 +1,37 @@
 """Parse HTML into a `Page`, in one pass over lxml's parser events."""
 
 import re
+from typing import NamedTuple
 from urllib.parse import urljoin
 
 from lxml import etree
 
 from extraction.pages.contacts import is_order_control, keep_plain_emails
+from extraction.pages.hidden import Block, drop_hidden_spam, is_spam_wording, names_hidden_by
 from extraction.pages.links import LinkList, add_frame
+from extraction.pages.marks import is_note_link, superscript
 from extraction.pages.markup import (
     BLOCK_TAGS,
     EMPHASIS_TAGS,
+    HIDDEN,
+    ICON,
     MARGINS,
+    MAX_STYLE_CHARS,
     NON_TEXT_ENDERS,
     NON_TEXT_TAGS,
+    OFF_SCREEN,
     PHRASE_TAGS,
-    is_icon,
+    RAISED,
+    SPOKEN,
+    TINY,
+    inline_role,
     label_of,
     place_inside,
     without_wrapper_places,
 )
 from extraction.pages.metadata import read_declaration, read_non_text
-from extraction.pages.page import Control, Layout, Page
-from extraction.pages.paragraphs import BREAK, MAX_PARAGRAPHS, LimitReached, ParagraphBuilder
+from extraction.pages.page import Control, Layout, Page, Place
+from extraction.pages.paragraphs import BREAK, FIRM_BREAK, MAX_PARAGRAPHS, LimitReached, ParagraphBuilder
 
 MAX_DEPTH = 5_000
 MAX_EMPTY_LABELS = 200
@@ -37,9 +47,22 @@ _IGNORED_END_TAG = re.compile(rf"mismatch: (?:{_MUST_END}) and div|end tag : br\
 _END_TAG = re.compile(rf"</(br|{_MUST_END})\s*>".encode(), re.IGNORECASE)
 _MAX_UNCLOSED = 100  # open elements that are searched for such a <div>
 
+_CODE = Place.CODE.value
+_MAX_SPACES = 6  # pieces of white space between two links that are neighbours
 _NOSCRIPT_SEARCH_DEPTH = 10  # a search of all that are open would be slow in a deep page
 
 Attributes = dict[str, str]
+
+
+class _Inline(NamedTuple):
+    """An open inline element whose text is read in a way of its own."""
+
+    role: str
+    depth: int
+    label: str
+    first_piece: int
+    first_paragraph: int
+
 
 PICTURE_TAGS = frozenset({"img", "video", "audio", "canvas", "iframe", "frame", "object", "embed"})
 _DECORATION = re.compile(r"logo|brand|spinner|loader|loading|wait|pixel", re.IGNORECASE)
@@ -66,6 +89,9 @@ class PageBuilder:
         self._picture_depth = 0  # how many of the open blocks hold a picture
         self._emphasis_depth = 0
         self._inline_end = -1  # the piece at which the last inline element ended
+        self._inline = _Inline("", 0, "", 0, 0)
+        self._hidden_inline: list[Block] = []
+        self._hidden_names: set[str] = set()
 
         self._non_text_depth = 0  # of the element whose content is not text
         self._non_text: tuple[str, Attributes, int] = ("", {}, 0)  # its tag, attributes and first piece
@@ -73,7 +99,7 @@ class PageBuilder:
         self._links = LinkList(page)
         self._link: Attributes = {}  # the attributes of the open link
         self._link_alt = ""
-        self._last_link = (-1, "")  # the piece at which the last link ended, and its target
+        self._last_link = (-1, "", "")  # the piece at which the last link ended, its target and its text
 
     def start(self, tag: str, attributes: Attributes) -> None:
         self.open_tags.append(tag)
@@ -99,11 +125,14 @@ class PageBuilder:
                 self._record_picture()
         elif tag == "a":
             self._start_link(attributes)
+            if "style" in attributes:
+                self._start_inline(tag, attributes)
         elif tag not in PHRASE_TAGS:
             self._start_other(tag, attributes)
-        elif attributes and is_icon(attributes):
-            self._start_non_text(tag, attributes)
         else:
+            self._start_inline(tag, attributes)
+            if self._non_text_depth:
+                return
             if self._inline_end == len(self._pieces):
                 self._paragraphs.inline_boundaries.append(self._inline_end)
             if tag in EMPHASIS_TAGS and not self._emphasis_depth:
@@ -119,8 +148,12 @@ class PageBuilder:
                 self._paragraphs.end_paragraph(self._place, len(self._blocks))
             self._end_block()
         elif tag == "a":
+            if len(self.open_tags) < self._inline.depth:
+                self._end_inline()
             self._end_link()
         elif tag in PHRASE_TAGS:
+            if len(self.open_tags) < self._inline.depth:
+                self._end_inline()
             self._inline_end = len(self._pieces)
             if len(self.open_tags) < self._emphasis_depth:
                 self._emphasis_depth = 0
@@ -139,10 +172,39 @@ class PageBuilder:
             layout = self._layout
             columns = map(list, zip(*self._boxes, strict=True))
             layout.box_labels, layout.box_depths, layout.box_starts, layout.box_ends = columns
+            drop_hidden_spam(self.page, layout, self._hidden_inline, self._hidden_names)
         # The parser holds on to its target until the next garbage collection.
         self._pieces.clear()
         self._boxes.clear()
         self._links = LinkList(self.page)
+
+    def _start_inline(self, tag: str, attributes: Attributes) -> None:
+        get = attributes.get
+        role = inline_role(tag, get("class", "")[:MAX_STYLE_CHARS], get("style", "")[:MAX_STYLE_CHARS])
+        role = role or (HIDDEN if "hidden" in attributes else "")
+        if role == ICON and tag != "a":
+            self._start_non_text(tag, attributes)
+        elif role and role != ICON and not self._inline.depth and not self._place & _CODE:
+            label = label_of(tag, attributes)
+            self._inline = _Inline(role, len(self.open_tags), label, len(self._pieces), len(self.page.texts))
+
+    def _end_inline(self) -> None:
+        role, _, label, start, first_paragraph = self._inline
+        self._inline, paragraphs = _Inline("", 0, "", 0, 0), self._paragraphs
+        if start < paragraphs.start:  # it holds whole paragraphs
+            if role in (HIDDEN, OFF_SCREEN, TINY):
+                self._hidden_inline.append(Block(label, first_paragraph, len(self.page.texts)))
+            return
+        text = "".join(self._pieces[start:])
+        if not text.strip():
+            return
+        if role == RAISED:
+            is_link = self._last_link[0] > start or "#" in self._link.get("href", "")[:1]
+            paragraphs.rewrite(start, superscript(text, paragraphs.text_before(start), is_link))
+        elif role != HIDDEN or label.split()[1:] == [HIDDEN] or is_spam_wording(text):  # else a script may show it
+            paragraphs.rewrite(start, "")
+            if role == SPOKEN and self._link:
+                self._link_alt = self._link_alt or text
 
     def _start_other(self, tag: str, attributes: Attributes) -> None:
         if not self._place & MARGINS:
@@ -193,7 +255,10 @@ class PageBuilder:
 
     def _end_non_text(self) -> None:
         tag, attributes, start = self._non_text
-        read_non_text(self.page, tag, attributes, self._paragraphs.take(start))
+        content = self._paragraphs.take(start)
+        read_non_text(self.page, tag, attributes, content)
+        if tag in ("style", "script"):
+            self._hidden_names.update(names_hidden_by(tag, content))
         self._non_text_depth = 0
 
     def _end_block(self) -> None:
@@ -211,10 +276,13 @@ class PageBuilder:
             return
         if self._link:
             self._end_link()
-        last_end, last_href = self._last_link
-        # Two links with nothing between them are set apart by the style sheet.
-        if last_end == len(self._pieces) > self._paragraphs.start and attributes["href"] != last_href:
-            self._pieces.append(BREAK)
+        (last_end, last_href, last_text), here = self._last_link, len(self._pieces)
+        is_near = last_end > self._paragraphs.start and here - last_end <= _MAX_SPACES
+        if is_near and (attributes["href"] != last_href or last_href in ("", "#")):
+            if last_end == here and not self._inline.depth:  # the style sheet sets them apart
+                self._pieces.append(FIRM_BREAK)
+            elif "".join(self._pieces[last_end:]).isspace() and not (self._place & _CODE or last_text.endswith(",")):
+                self._paragraphs.link_boundaries.append((here, last_text[:1].isupper()))
         self._link, self._link_alt, self._paragraphs.link_start = attributes, "", len(self._pieces)
 
     def _end_link(self) -> None:
@@ -223,9 +291,14 @@ class PageBuilder:
             return
         if paragraphs.inline_boundaries:
             paragraphs.break_at_boundaries(self._place)
-        text = paragraphs.end_link(paragraphs.link_start)
+        start = paragraphs.link_start
+        if "#" in link["href"] and start > paragraphs.start and not self._inline.depth:
+            text = "".join(self._pieces[start:]).strip()
+            if is_note_link(link["href"], text, paragraphs.text_before(start)):
+                paragraphs.rewrite(start, "")
+        text = paragraphs.end_link(start)
         text = text or self._link_alt or link.get("aria-label") or link.get("title", "")
-        self._link, self._last_link = {}, (len(self._pieces), link["href"])
+        self._link, self._last_link = {}, (len(self._pieces), link["href"], text)
         self._links.add(link["href"], text, self._place)
 
 

@@ -1,4 +1,4 @@
-"""The wording that notices.toml lists, and text in the form in which it is matched."""
+"""The wording that notices.toml and reading.toml list, and text in the form in which it is matched."""
 
 import re
 import tomllib
@@ -14,11 +14,16 @@ _SENTENCE_END = re.compile(r"[.!?…]+(?:\s|$)|[。！\n]| [|–—-] ")
 
 @cache
 def wording(kind: str, name: str) -> re.Pattern[str]:
-    """A list of notices.toml as one pattern, compiled only when a page is short enough to need it."""
+    """A list of regular expressions as one pattern, compiled only when a page needs it."""
     pattern = "|".join(_lists()[kind][name])
     for term, meaning in _lists()["terms"].items():
         pattern = pattern.replace(term, meaning)
     return re.compile(pattern)
+
+
+@cache
+def word_set(kind: str, name: str) -> frozenset[str]:
+    return frozenset(" ".join(_lists()[kind][name]).split())
 
 
 def plain(text: str) -> str:
@@ -35,4 +40,5 @@ def size_of(texts: Iterable[str]) -> int:
 
 @cache
 def _lists() -> dict[str, dict[str, Any]]:
-    return tomllib.loads(Path(__file__).with_name("notices.toml").read_text(encoding="utf-8"))
+    files = (Path(__file__).with_name(name) for name in ("notices.toml", "reading.toml"))
+    return tomllib.loads("\n".join(file.read_text(encoding="utf-8") for file in files))
