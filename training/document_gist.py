@@ -15,13 +15,12 @@ from sklearn.neural_network import MLPClassifier
 
 from extraction.arrays import Floats, Ints, values_of
 from extraction.gist.document import MODEL_PATH, DocumentCandidates, FeatureRows, document_features, feature_matrix
-from extraction.methods.kea_training import phrase_keys
 from extraction.mlp import MLP
 from extraction.pages.classify import classify_pages
 from extraction.pages.page import ParagraphKind
 from extraction.pages.parse import parse_page
 from extraction.text.clean import split_paragraphs
-from extraction.text.corpus import Corpus
+from extraction.text.corpus import Corpus, phrase_keys
 from extraction.text.language import load_language
 from sitegist.documents.document import Document, read_documents
 from training.networks import Estimator, fit_mlp

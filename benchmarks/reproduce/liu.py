@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import sitegist
 from benchmarks.reproduce.tables import print_table
-from extraction.methods.kea_training import phrase_keys
+from extraction.text.corpus import phrase_keys
 from extraction.text.language import load_language
 from sitegist.evaluation.matching import CUTOFFS
 

@@ -11,7 +11,7 @@ from extraction.meaning.site_vector import weighted_text_vector
 from extraction.methods.base import TopKeys
 from extraction.site_text import SiteText
 from extraction.text.pos import POS
-from extraction.text.vocabulary import Trait, WordFeatures
+from extraction.text.vocabulary import FEATURE_DIMENSIONS, Trait, WordFeatures
 
 _MINOR_WEIGHT = 0.7  # in a site's vector, beside 1 for the phrases and 1 for the whole text
 
@@ -37,9 +37,15 @@ class SiteAnalysis:
         salience: Floats = np.log10(1 + used / (expected + 2e-4 * weights.sum() + 3))
         return salience
 
-    def share(self, flags: Bools) -> Floats:
-        """For each candidate, the share of its occurrences for which `flags` is true."""
-        return self.spans.total(flags) / self.spans.counts
+    def share(self, values: Bools | Floats) -> Floats:
+        """For each candidate, the mean of its occurrences' values: for flags, the share that are true."""
+        return self.spans.total(values) / self.spans.counts
+
+    def in_its_texts(self, of_words: Bools | Floats) -> Floats:
+        """For each candidate, the mean value of the tokens in the texts that hold it, given a value for each word."""
+        corpus = self.corpus
+        sums = np.add.reduceat(of_words.take(corpus.ids), corpus.paragraph_starts, dtype=np.float32)
+        return self.share((sums / corpus.paragraph_sizes)[self.texts])
 
     def stem_totals(self, weights: Floats | Bools | None = None) -> Floats:
         """For each of the candidates' tokens, the sum of the weights of all tokens with its stem."""
@@ -70,6 +76,11 @@ class SiteAnalysis:
             + _MINOR_WEIGHT * of_texts(zones.any_of("home title", "home description", "owner name", "owner fact"))
             + _MINOR_WEIGHT * of_texts(zones.any_of("home body", "about body"), self.salience)
         )
+
+    @cached_property
+    def subject(self) -> Floats:
+        """The direction of `text_vector` in the dimensions that the rankers read."""
+        return unit_vectors(self.text_vector[:FEATURE_DIMENSIONS])
 
     @cached_property
     def vectors(self) -> Floats:

@@ -3,16 +3,21 @@
 The shipped rankers know features by their position, so adding, removing or moving one needs retraining.
 """
 
+from functools import lru_cache
+
 import numpy as np
 
-from extraction.arrays import Bools, Floats, group_pairs, maxima, totals, unit_vectors, values_of
+from extraction.arrays import Bools, Floats, Ints, distinct, group_pairs, look_up, maxima, totals, unit_vectors, values_of
 from extraction.gist.analysis import SiteAnalysis
 from extraction.gist.ranker import FeatureGroups, Features, as_matrices
 from extraction.meaning.site_vector import load_centroids
 from extraction.methods.base import TOP_KEYS
+from extraction.text.corpus import phrase_keys
+from extraction.text.language import Language
 from extraction.text.pos import POS
 from extraction.text.vocabulary import FEATURE_DIMENSIONS, Trait
 from extraction.text.word_classes import CLASSES
+from extraction.wordlists.stock_phrases import stock_phrases
 
 _WORD_ZONES = {
     "identity": ("home title", "home description", "owner name", "owner fact"),
@@ -24,6 +29,7 @@ _WORD_ZONES = {
 _TRAITS = sorted(set(Trait) - {Trait.WORD, Trait.STOP, Trait.CAPITAL, Trait.FULL_STOP, Trait.DOT, Trait.LOWER})
 _EDGE_POS = (POS.NOUN, POS.NAME, POS.ADJECTIVE, POS.GERUND, POS.PARTICIPLE, POS.VERB)
 
+_CONTEXT_COLUMNS = ("web", "legal", "time", "praise", "surname", "street", "subject", "salience")
 _TOPIC_SHARPNESS = 15
 _TOP_CANDIDATES = 30
 _NEIGHBOURS, _NEIGHBOURHOOD = 8, 150  # a candidate's nearest neighbours are sought among this many of the best
@@ -104,6 +110,10 @@ def _spelling_features(analysis: SiteAnalysis) -> Features:
         features[f"first is {part.name}"] = analysis.share(first == int(part))
         features[f"last is {part.name}"] = analysis.share(last == int(part))
 
+    for part in (POS.GERUND, POS.PARTICIPLE, POS.VERB, POS.ADJECTIVE):
+        features[f"has {part.name}"] = candidates.sum_over_tokens(corpus.pos[candidates.tokens] == int(part))
+    features["oblique"] = corpus.is_oblique[candidates.starts]
+
     prose = ~corpus.in_title_case & ~corpus.opens_sentence
     in_prose = spans.total(prose[spans.starts])
     as_name = spans.total((prose & capitals)[spans.starts] & capitals[spans.ends - 1])
@@ -123,6 +133,7 @@ def _wholeness_features(analysis: SiteAnalysis) -> Features:
     opens, closes = chunker.opens[starts], chunker.closes[ends - 1]
     before, after = corpus.pos[starts - 1], corpus.pos[ends]
     apart = (before >= POS.PUNCTUATION) & (after >= POS.PUNCTUATION)
+    is_comma = corpus.is_one_of([",", "、", "，"])
     name_before = capitals[starts - 1] | chunker.link[starts - 1] & capitals[starts - 2]
     name_after = capitals[ends] | chunker.link[ends] & capitals.take(ends + 1, mode="clip")
     features: Features = {
@@ -139,11 +150,16 @@ def _wholeness_features(analysis: SiteAnalysis) -> Features:
         "link after": share(chunker.link[ends]),
         "name began before": share(capitals[starts] & name_before),
         "name goes on": share(capitals[ends - 1] & name_after),
+        "we before": share(corpus.is_cue("we")[starts - 1]),
+        "you before": share(corpus.is_cue("reader")[starts - 1]),
+        "is a": spans.total(corpus.is_cue("is")[starts - 2] & corpus.is_cue("article")[starts - 1]) > 0,
+        "offered": np.log1p(spans.total(corpus.is_cue("offer")[starts - 1] | corpus.is_cue("offer")[starts - 2])),
+        "in a series": share(is_comma[starts - 1] & (is_comma[ends] | (after == POS.CONJUNCTION))),
         "noun before": share(before <= POS.NAME),
     }
-    for part in (POS.ADJECTIVE, POS.PREPOSITION, POS.NUMBER):
+    for part in (POS.ADJECTIVE, POS.PREPOSITION, POS.NUMBER, POS.DETERMINER, POS.VERB, POS.CONJUNCTION):
         features[f"{part.name} before"] = share(before == int(part))
-    for part in (POS.DETERMINER, POS.NUMBER, POS.VERB):
+    for part in (POS.DETERMINER, POS.NUMBER, POS.VERB, POS.ADJECTIVE, POS.GERUND, POS.PREPOSITION, POS.ADVERB):
         features[f"{part.name} after"] = share(after == int(part))
     for side, neighbours in (("before", starts - 1), ("after", ends)):
         attached = chunker.member[neighbours] | chunker.link[neighbours]
@@ -209,11 +225,46 @@ def _word_class_features(analysis: SiteAnalysis) -> Features:
     return features | candidates.word_statistics("generic", generic)
 
 
+def _stock_features(analysis: SiteAnalysis) -> Features:
+    """Whether the candidate is, or holds, wording that any website has; and how much of that is around it."""
+    corpus, candidates = analysis.corpus, analysis.candidates
+    pairs = corpus.keys(candidates.tokens, candidates.tokens + 2)
+    is_inside = candidates.tokens + 1 < candidates.ends.repeat(candidates.lengths)
+    features: Features = {}
+    for kind, keys in _stock_keys(corpus.language).items():
+        of_words = look_up(keys, corpus.vocabulary.hashes)[1]
+        features[f"is {kind}"] = look_up(keys, analysis.spans.keys)[1]
+        features[f"{kind} words"] = candidates.sum_over_tokens(of_words[candidates.words]) / candidates.lengths
+        features[f"{kind} pairs"] = candidates.sum_over_tokens(look_up(keys, pairs)[1] & is_inside)
+        features[f"{kind} around"] = analysis.in_its_texts(of_words)
+    return features
+
+
+@lru_cache(maxsize=32)
+def _stock_keys(language: Language) -> dict[str, Ints]:
+    return {kind: distinct(phrase_keys(list(found), language)) for kind, found in stock_phrases(language.code).items()}
+
+
+def _context_features(analysis: SiteAnalysis) -> Features:
+    """What the texts that hold the candidate are like, judging by those of their words that are in any candidate."""
+    candidates, words = analysis.candidates, analysis.word_features
+    known = distinct(candidates.words[candidates.is_content])
+    columns = dict(zip(CLASSES, words.classes(known).T, strict=True))
+    columns |= {"subject": words.vectors(known) @ analysis.subject, "salience": analysis.salience[known]}
+    size = len(analysis.corpus.vocabulary)
+    features: Features = {
+        f"{name} around": analysis.in_its_texts(totals(known, size, columns[name])) for name in _CONTEXT_COLUMNS
+    }
+    features["capitals around"] = analysis.in_its_texts(analysis.corpus.vocabulary.has(Trait.CAPITAL))
+    features["size of its texts"] = analysis.share(np.log(analysis.corpus.paragraph_sizes)[analysis.texts])
+    return features
+
+
 def _topic_features(analysis: SiteAnalysis) -> Features:
     """How well the candidate fits the site's subject, and the topics that are nearest to that."""
     candidates = analysis.candidates
     topics = unit_vectors(load_centroids()[:, :FEATURE_DIMENSIONS])
-    subject = unit_vectors(analysis.text_vector[:FEATURE_DIMENSIONS])
+    subject = analysis.subject
     of_site, to_topics = _shares(topics @ subject), analysis.vectors @ topics.T
     word_vectors = analysis.word_features.vectors(candidates.words)
     features: Features = {
@@ -248,6 +299,8 @@ GROUPS = {
     "nesting": _nesting_features,
     "closeness": _closeness_features,
     "word classes": _word_class_features,
+    "stock phrases": _stock_features,
+    "context": _context_features,
     "topic": _topic_features,
     "meaning": _meaning_features,
 }

@@ -13,16 +13,11 @@ from extraction.methods.candidates import terms
 from extraction.methods.kea import KeaModel, ModelError
 from extraction.methods.page_counts import PageCounts
 from extraction.profiles import Profile
-from extraction.text.corpus import Corpus
+from extraction.text.corpus import Corpus, phrase_keys
 from extraction.text.language import Language
 
 BINS = 8
 SHORT_QUANTILE = 0.02  # of the documents' lengths; it gives the model's `short_document`
-
-
-def phrase_keys(phrases: Sequence[str], language: Language) -> Ints:
-    corpus = Corpus.of([phrases], language)
-    return corpus.keys(corpus.paragraph_starts, corpus.paragraph_starts + corpus.paragraph_sizes - 1)
 
 
 def _cuts(values: Floats, is_key: Bools) -> Floats:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from extraction.arrays import Bools, Ints, following, offsets_of, ranges, totals
+from extraction.arrays import Bools, Ints, following, offsets_of, previous, ranges, totals
 from extraction.text.language import Language
 from extraction.text.pos import POS, pos_of_tags
 from extraction.text.tokens import LINE_END_ID, PARAGRAPH_END_ID, tokenize
@@ -161,6 +161,15 @@ class Corpus:
         return opens
 
     @cached_property
+    def is_oblique(self) -> Bools:
+        """Whether the words before each token have put it in a case that looks wrong alone, as in "des Hauses"."""
+        if not (pattern := self.language.oblique_pattern):
+            return np.zeros(len(self), dtype=bool)
+        inflected = np.array([bool(pattern.search(word)) for word in self.vocabulary.words], dtype=bool)[self.ids]
+        found: Bools = inflected & previous(self.has(Trait.WORD)) | previous(self.is_cue("genitive"))
+        return found
+
+    @cached_property
     def _key_sums(self) -> tuple[Ints, Ints]:
         """Prefix sums of a polynomial hash, from which `keys` gets any span's hash in constant time."""
         before = np.concatenate([[0], self.vocabulary.stem_counts[self.ids].cumsum()])
@@ -182,3 +191,8 @@ class Corpus:
         words = self.vocabulary.words
         pairs = zip(self.ids[start:end].tolist(), self.spaced[start:end].tolist(), strict=True)
         return "".join([" " * spaced + words[word] for word, spaced in pairs if word > LINE_END_ID]).lstrip()
+
+
+def phrase_keys(phrases: Sequence[str], language: Language) -> Ints:
+    corpus = Corpus.of([phrases], language)
+    return corpus.keys(corpus.paragraph_starts, corpus.paragraph_starts + corpus.paragraph_sizes - 1)

@@ -41,6 +41,7 @@ class Language:
     word_table: WordTable
     segmenter: Segmenter | None
     stop_pattern: re.Pattern[str] | None
+    oblique_pattern: re.Pattern[str] | None
     linking_words: frozenset[str]
     loose_links: frozenset[str]
     conjunction: str
@@ -77,6 +78,7 @@ def _load(code: str) -> Language:
         word_table=table,
         segmenter=segmenter,
         stop_pattern=re.compile(facts["stop_pattern"]) if "stop_pattern" in facts else None,
+        oblique_pattern=re.compile(facts["oblique_pattern"]) if "oblique_pattern" in facts else None,
         linking_words=linking_words,
         loose_links=frozenset(facts.get("loose_links", "").split()),
         conjunction=facts.get("conjunction", "&"),

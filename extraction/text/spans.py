@@ -22,8 +22,8 @@ from extraction.arrays import (
 from extraction.text.corpus import Corpus
 from extraction.text.vocabulary import KEY_BASE, Trait
 
-# An occurrence's vote for a phrase's written form, where its capitals may be due to its position. Others have 1.
-_OPENS_SENTENCE, _IN_TITLE_CASE, _ALL_CAPITALS = 1e-2, 1e-4, 1e-6
+# An occurrence's vote for a phrase's written form, where its capitals or case may be due to its position. Others have 1.
+_OPENS_SENTENCE, _IN_TITLE_CASE, _ALL_CAPITALS, _OBLIQUE = 1e-2, 1e-4, 1e-6, 1e-8
 
 
 class Spans:
@@ -116,6 +116,7 @@ class Spans:
         votes = np.where(opens_with_capital, _OPENS_SENTENCE, 1)
         all_capitals = self.edges_have(Trait.UPPER)
         votes = np.where(corpus.in_title_case[starts], np.where(all_capitals, _ALL_CAPITALS, _IN_TITLE_CASE), votes)
+        votes[corpus.is_oblique[starts]] = _OBLIQUE
         return self.best_occurrences(totals(form_of, len(forms), votes)[form_of])
 
     def surface_forms(self) -> list[str]:
