@@ -5,7 +5,6 @@ python -m benchmarks.entries SHARED [--db FILE] [--unrated FILE]
 The topics come from the shipped model, which has seen these sites; benchmarks.topics cross-validates those.
 """
 
-import argparse
 import json
 import subprocess
 import sys
@@ -23,7 +22,7 @@ from extraction.results import SiteFields, Summary
 from extraction.summary import summarize_pages
 from training.entry.fitting import fit_models
 from training.entry.sites import RATINGS, LabelledSite, labelled_sites
-from training.serving import LABELLED_FOLDERS, crawled_sites, is_set_aside
+from training.serving import LABELLED_FOLDERS, crawled_sites, data_parser, is_set_aside
 from training.site_gist.sites import crawled_pages
 
 FOLDS = 5
@@ -66,9 +65,7 @@ def print_scores(label: str, shared: Path, rows: Sequence[Row], options: Collect
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("shared", type=Path, help="the folder that holds sites/, directory/ and tools/")
-    parser.add_argument("--db", type=Path, help="keep the crawl here, and use it again if it exists")
+    parser = data_parser(__doc__)
     parser.add_argument("--unrated", help="write the texts that have no rating, and so count as wrong, to this file")
     args = parser.parse_args()
     with crawled_sites(args.shared, args.db, folders=LABELLED_FOLDERS) as db:

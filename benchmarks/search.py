@@ -6,7 +6,6 @@ The shipped topic classifier has seen these sites, so search is scored with one 
 with ones cross-validated by site. `--commands` adds the supplied scorer's figures for the commands as they are shipped.
 """
 
-import argparse
 import json
 import math
 import os
@@ -29,7 +28,7 @@ from sitegist.queries.site_vectors import site_vectors
 from storage.records import Filter
 from storage.store import Store
 from training.search import JudgedQuery, fit_relevance, judged_queries, untrained_model
-from training.serving import LABELLED_FOLDERS, SITEGIST, crawled_sites
+from training.serving import LABELLED_FOLDERS, SITEGIST, crawled_sites, data_parser
 from training.topics.examples import Example, written_examples
 from training.topics.fitting import FOLDS, fit_topics, folds, vectors_of
 
@@ -83,9 +82,7 @@ def print_similar(store: Store, profiles: Path) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("shared", type=Path, help="the folder that holds sites/, directory/ and tools/")
-    parser.add_argument("--db", type=Path, help="keep the crawl here, and use it again if it exists")
+    parser = data_parser(__doc__)
     parser.add_argument("--commands", action="store_true", help="also run the supplied scorer")
     args = parser.parse_args()
     supplied, profiles = args.shared / "directory/queries.jsonl", args.shared / "directory/profiles.jsonl"

@@ -1,55 +1,34 @@
 """Score the gist on the rated sites, cross-validated by site.
 
-python -m benchmarks.summaries SHARED [--features] [--budget 30]
+python -m benchmarks.summaries SHARED [--features]
 """
 
-import argparse
-import json
-import runpy
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
-from pathlib import Path
+from collections.abc import Mapping, Sequence
 from statistics import fmean
-from typing import Any
 
 import numpy as np
+from sklearn.ensemble import HistGradientBoostingRegressor
+from sklearn.metrics import r2_score
 
+from benchmarks.phrase_scores import LARGER, ORDINARY, PhraseScorer, Summaries
+from benchmarks.reproduce.tables import print_table
 from extraction.entry.description import MAX_SENTENCES
-from extraction.gist.phrase_features import GROUPS
+from extraction.entry.introduction import named_phrases
+from extraction.gist.phrase_features import GROUPS, METHODS_GROUP
 from extraction.gist.ranker import Ranker
 from extraction.gist.selection import select_phrases
 from extraction.gist.sentences import best_sentences
-from extraction.summary import GIST_INPUTS, SUMMARY_SIZE
+from extraction.results import Phrase
+from extraction.summary import SUMMARY_SIZE
 from training.paragraphs.corpus import digest_of
-from training.serving import crawled_sites
+from training.serving import LABELLED_FOLDERS, crawled_sites, data_parser, is_set_aside
 from training.site_gist.fitting import Example, fit_ranker
 from training.site_gist.phrases import PhraseExample, phrase_example
 from training.site_gist.sentences import UNRATED, sentence_example
-from training.site_gist.sites import PHRASE_RATINGS, RatedSite, rated_sites, read_ratings
+from training.site_gist.sites import RatedSite, rated_sites
 
 FOLDS = 5
-MEASURES = ("acceptable", "quality", "useful", "coverage", "rated")
-Summaries = dict[str, list[str]]
-
-
-class Table:
-    """Prints a Markdown row of `score_summaries.py`'s figures for each set of summaries."""
-
-    def __init__(self, shared: Path) -> None:
-        self._score: Callable[..., Any] = runpy.run_path(str(shared / "tools/score_summaries.py"))["score"]
-        files = sorted((shared / "data/ratings").glob("*.json"))
-        self._supplied = {path.stem: json.loads(path.read_text(encoding="utf-8")) for path in files}
-        self._own = read_ratings(PHRASE_RATINGS)
-        print(f"| | {' | '.join(MEASURES)} |\n{'| --- ' * (len(MEASURES) + 1)}|")
-
-    def row(self, label: str, summaries: Summaries, *, english: bool = True, own: bool = True) -> None:
-        figures = []
-        for name, site in self._supplied.items():
-            if (site["lang"] == "en") == english:
-                ratings = (self._own.get(name, {}) if own else {}) | site["ratings"]
-                figures.append(self._score(summaries.get(name, []), site | {"ratings": ratings})[0])
-        means = (f"{fmean(site[measure] for site in figures):.3f}" for measure in MEASURES)
-        print(f"| {label} | {' | '.join(means)} |", flush=True)
+MEASURES = ("acceptable", "useful", "clean", "coverage", "rated")
 
 
 def rankers_by_site(examples: Sequence[Example]) -> dict[str, Ranker]:
@@ -64,29 +43,61 @@ def rankers_by_site(examples: Sequence[Example]) -> dict[str, Ranker]:
 
 
 def summarise(examples: Sequence[PhraseExample], rankers: Mapping[str, Ranker]) -> Summaries:
+    """The phrases of each site that has a reference list, led by its name as in a summary."""
     summaries = {}
-    for example in examples:
-        relevance = rankers[example.site.name].predict(example.groups)
-        chosen = select_phrases(example.analysis, relevance, SUMMARY_SIZE).phrases
-        summaries[example.site.name] = example.analysis.spans.only(chosen).surface_forms()
+    for example in (example for example in examples if example.site.reference):
+        chosen = select_phrases(example.analysis, rankers[example.site.name].predict(example.groups), SUMMARY_SIZE)
+        spans = example.analysis.spans.only(chosen.phrases)
+        phrases = list(map(Phrase, spans.surface_forms(), chosen.scores.tolist(), spans.document_counts.tolist()))
+        summaries[example.site.name] = [one.phrase for one in named_phrases(example.analysis.site, phrases)[1]]
     return summaries
 
 
-def report_features(examples: Sequence[PhraseExample], table: Table) -> None:
-    """What each group of features adds. To save time, the one-page sites are left out of training."""
+def report_phrases(summaries: Summaries, scorer: PhraseScorer) -> None:
+    rows = []
+    for folder, kind in ((ORDINARY, "ordinary"), (LARGER, "larger")):
+        for language, english in (("English", True), ("other languages", False)):
+            names = scorer.names(folder, english=english)
+            parts = [("", names, True), (", supplied ratings alone", names, False)]
+            if folder == ORDINARY:
+                parts.insert(1, (", set aside", list(filter(is_set_aside, names)), True))
+            for label, part, own in parts:
+                means = scorer.means(part, summaries, own=own)
+                rows.append([f"{kind}, {language}{label}", len(part), *(f"{means[name]:.3f}" for name in MEASURES)])
+    print_table("Phrases", ["", "sites", *MEASURES], rows)
 
-    def row(label: str, examples: Sequence[PhraseExample]) -> None:
-        rankers = rankers_by_site(examples)
-        errors = []
-        for example in examples:
-            relevance = rankers[example.site.name].predict(example.groups)
-            errors.append(np.square(relevance - example.relevance)[example.is_rated].mean())
-        table.row(f"{label} (squared error {np.mean(errors):.4f})", summarise(examples, rankers))
 
-    row("All features", examples)
-    for group in GROUPS:
-        row(f"Without {group}", [example.without(group) for example in examples])
-    row("With Sequitur too", [phrase_example(example.site, methods=(*GIST_INPUTS, "sequitur")) for example in examples])
+def report_features(examples: Sequence[PhraseExample], scorer: PhraseScorer) -> None:
+    """What each group of features adds on the ordinary sites. To save time, the one-page sites are not trained on."""
+    names = [name for english in (True, False) for name in scorer.names(ORDINARY, english=english)]
+    trials = {"nothing": [], **{group: [group] for group in GROUPS}}
+    trials[f"all but {METHODS_GROUP}"] = [group for group in GROUPS if group != METHODS_GROUP]
+    rows = []
+    for label, groups in trials.items():
+        reduced = [example.without(*groups) for example in examples]
+        rankers = rankers_by_site(reduced)
+        errors = [
+            np.square(rankers[example.site.name].predict(example.groups) - example.relevance)[example.is_rated].mean()
+            for example in reduced
+            if example.site.name in names
+        ]
+        rows.append(
+            [label, f"{np.mean(errors):.4f}", f"{scorer.means(names, summarise(reduced, rankers))['acceptable*']:.3f}"]
+        )
+    print_table("Features", ["left out", "squared error", "acceptable, of those rated"], rows)
+
+
+def report_redundancy(examples: Sequence[PhraseExample]) -> None:
+    """How well the other features predict those of the three methods, learnt on half of the sites."""
+    others = [np.hstack(list(example.without(METHODS_GROUP).groups.values()))[example.is_rated] for example in examples]
+    ranks = [example.groups[METHODS_GROUP][example.is_rated] for example in examples]
+    shares = [
+        r2_score(
+            tested, HistGradientBoostingRegressor().fit(np.vstack(others[::2]), learnt).predict(np.vstack(others[1::2]))
+        )
+        for learnt, tested in zip(np.vstack(ranks[::2]).T, np.vstack(ranks[1::2]).T, strict=True)
+    ]
+    print(f"\nThe other features explain {min(shares):.2f} to {max(shares):.2f} of the variance of {METHODS_GROUP}.")
 
 
 def report_sentences(sites: Sequence[RatedSite], phrase_rankers: Mapping[str, Ranker]) -> None:
@@ -115,32 +126,20 @@ def _share(ratings: Sequence[int], least: int) -> str:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("shared", type=Path, help="the folder that holds sites/, data/ and tools/")
-    parser.add_argument("--db", type=Path, help="keep the crawl here, and use it again if it exists")
-    parser.add_argument("--budget", type=int, default=30, help="also score a crawl of this many pages a site")
+    parser = data_parser(__doc__)
     parser.add_argument("--features", action="store_true", help="also leave out each group of features in turn")
     args = parser.parse_args()
 
-    with crawled_sites(args.shared, args.db) as db, crawled_sites(args.shared, None, args.budget) as small_db:
-        sites, small_sites = rated_sites(args.shared, db), rated_sites(args.shared, small_db)
+    with crawled_sites(args.shared, args.db, folders=LABELLED_FOLDERS) as db:
+        sites = rated_sites(args.shared, db)
     examples = [phrase_example(site) for site in sites if site.supplied or site.own]
-    rankers = rankers_by_site(examples)
-    summaries = summarise(examples, rankers)
-    small = summarise([phrase_example(site) for site in small_sites if site.reference], rankers)
-    supplied_only = [phrase_example(replace(site, own={})) for site in sites if site.reference]
-    without_own = summarise(supplied_only, rankers_by_site(supplied_only))
-
-    table = Table(args.shared)
-    for label, english in (("English", True), ("Other languages", False)):
-        table.row(label, summaries, english=english)
-        table.row(f"{label}, scored without our ratings", summaries, english=english, own=False)
-        table.row(f"{label}, trained and scored without them", without_own, english=english, own=False)
-    table.row(f"English, {args.budget} pages a site", small)
-    table.row(f"English, {args.budget} pages a site, scored without our ratings", small, own=False)
-    if args.features:
-        report_features([example for example in examples if example.site.reference], table)
+    rankers, scorer = rankers_by_site(examples), PhraseScorer(args.shared)
+    report_phrases(summarise(examples, rankers), scorer)
     report_sentences(sites, rankers)
+    if args.features:
+        whole_sites = [example for example in examples if example.site.reference]
+        report_redundancy(whole_sites)
+        report_features(whole_sites, scorer)
 
 
 if __name__ == "__main__":

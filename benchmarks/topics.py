@@ -3,15 +3,13 @@
 python -m benchmarks.topics SHARED
 """
 
-import argparse
 from collections.abc import Sequence
 from itertools import pairwise
-from pathlib import Path
 from statistics import fmean
 
 from extraction.meaning.topics import TopicModel, likeliest
 from extraction.results import Topic
-from training.serving import is_set_aside
+from training.serving import data_parser, is_set_aside
 from training.topics.examples import Example, labelled_sites, written_examples
 from training.topics.fitting import fit_topics, folds, vectors_of
 
@@ -43,10 +41,7 @@ def print_calibration(results: Results) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("shared", type=Path, help="the folder that holds sites/, directory/ and tools/")
-    parser.add_argument("--db", type=Path, help="keep the crawl here, and use it again if it exists")
-    args = parser.parse_args()
+    args = data_parser(__doc__).parse_args()
     written, sites = written_examples(), labelled_sites(args.shared, args.db)
     used = [site for site in sites if not is_set_aside(site.name)]
     crossed = [result for known, unseen in folds(used) for result in predict(fit_topics(written, known), unseen)]

@@ -3,7 +3,6 @@
 python -m training.search SHARED
 """
 
-import argparse
 import json
 import tomllib
 from collections.abc import Sequence
@@ -20,7 +19,7 @@ from sitegist.queries.relevance import MODEL_PATH, RelevanceModel
 from sitegist.queries.search import Candidates, candidates
 from storage.records import Filter
 from storage.store import Store
-from training.serving import LABELLED_FOLDERS, crawled_sites
+from training.serving import LABELLED_FOLDERS, crawled_sites, data_parser
 from training.topics.examples import written_examples
 from training.topics.fitting import fit_uncalibrated
 
@@ -63,10 +62,7 @@ def fit_relevance(model: RelevanceModel, queries: Sequence[JudgedQuery]) -> Rele
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("shared", type=Path, help="the folder that holds sites/, directory/ and tools/")
-    parser.add_argument("--db", type=Path, help="keep the crawl here, and use it again if it exists")
-    args = parser.parse_args()
+    args = data_parser(__doc__).parse_args()
     model = untrained_model()
     with crawled_sites(args.shared, args.db, folders=LABELLED_FOLDERS) as db, Store.open(db) as store:
         model = fit_relevance(model, judged_queries(store, model))

@@ -1,5 +1,6 @@
 """Serve the saved sites on loopback, and crawl them."""
 
+import argparse
 import socket
 import subprocess
 import sys
@@ -17,6 +18,14 @@ LABELLED_FOLDERS = ("sites", "directory/sites")
 def is_set_aside(site_id: str) -> bool:
     """Whether it is in the fifth of the labelled sites by which no setting is chosen."""
     return zlib.crc32(site_id.encode()) % 5 == 0
+
+
+def data_parser(description: str | None) -> argparse.ArgumentParser:
+    """A parser with the arguments of every script that reads a crawl of the saved sites."""
+    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("shared", type=Path, help="the folder that holds sites/, directory/, data/ and tools/")
+    parser.add_argument("--db", type=Path, help="keep the crawl here, and use it again if it exists")
+    return parser
 
 
 def served_sites(
@@ -45,7 +54,7 @@ def served_folders(shared: Path, sites: Sequence[Path], options: Sequence[str] =
                 server.terminate()
 
 
-def _crawl(listing: Path, db: Path, max_pages: int) -> None:
+def crawl(listing: Path, db: Path, max_pages: int) -> None:
     command = [SITEGIST, "run", str(listing), *FULL_PACE, "--max-pages", str(max_pages), "--db", str(db)]
     result = subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
     if result.returncode not in (0, 3):
@@ -62,5 +71,5 @@ def crawled_sites(
         if not db.exists():
             archives = sorted(path for folder in folders for path in (shared / folder).glob("*.tar.xz"))
             with served_folders(shared, archives) as listing:
-                _crawl(listing, db, max_pages)
+                crawl(listing, db, max_pages)
         yield db

@@ -7,7 +7,18 @@ from functools import lru_cache
 
 import numpy as np
 
-from extraction.arrays import Bools, Floats, Ints, distinct, group_pairs, look_up, maxima, totals, unit_vectors, values_of
+from extraction.arrays import (
+    Bools,
+    Floats,
+    Ints,
+    distinct,
+    group_pairs,
+    look_up,
+    maxima,
+    totals,
+    unit_vectors,
+    values_of,
+)
 from extraction.gist.analysis import SiteAnalysis
 from extraction.gist.ranker import FeatureGroups, Features, as_matrices
 from extraction.meaning.site_vector import load_centroids
@@ -19,6 +30,7 @@ from extraction.text.vocabulary import FEATURE_DIMENSIONS, Trait
 from extraction.text.word_classes import CLASSES
 from extraction.wordlists.stock_phrases import stock_phrases
 
+METHODS_GROUP = "TFIDF, KEA, C-value"
 _WORD_ZONES = {
     "identity": ("home title", "home description", "owner name", "owner fact"),
     "introduction": ("home opening", "about opening"),
@@ -291,7 +303,7 @@ def _meaning_features(analysis: SiteAnalysis) -> Features:
 
 GROUPS = {
     "counts": _count_features,
-    "TFIDF, KEA, C-value": _method_features,
+    METHODS_GROUP: _method_features,
     "zones": _zone_features,
     "words": _word_features,
     "spelling": _spelling_features,

@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.naive_bayes import CategoricalNB
 from sklearn.tree import DecisionTreeClassifier
 
-from extraction.arrays import Bools, Floats, Ints, values_of
+from extraction.arrays import Bools, Floats, values_of
 from extraction.methods import kea
 from extraction.methods.base import CandidateType
 from extraction.methods.candidates import terms

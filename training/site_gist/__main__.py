@@ -3,11 +3,8 @@
 python -m training.site_gist SHARED
 """
 
-import argparse
-from pathlib import Path
-
 from extraction.gist.ranker import PHRASE_MODEL, PLAIN_PHRASE_MODEL, SENTENCE_MODEL
-from training.serving import crawled_sites
+from training.serving import LABELLED_FOLDERS, crawled_sites, data_parser
 from training.site_gist.fitting import fit_ranker
 from training.site_gist.phrases import phrase_example
 from training.site_gist.sentences import sentence_example
@@ -15,11 +12,8 @@ from training.site_gist.sites import rated_sites
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("shared", type=Path, help="the folder that holds sites/, data/ and tools/")
-    parser.add_argument("--db", type=Path, help="keep the crawl here, and use it again if it exists")
-    args = parser.parse_args()
-    with crawled_sites(args.shared, args.db) as db:
+    args = data_parser(__doc__).parse_args()
+    with crawled_sites(args.shared, args.db, folders=LABELLED_FOLDERS) as db:
         sites = rated_sites(args.shared, db)
     with_phrases = [site for site in sites if site.supplied or site.own]
     fit_ranker([phrase_example(site) for site in with_phrases]).save(PHRASE_MODEL)

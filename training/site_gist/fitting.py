@@ -28,8 +28,8 @@ class Example:
     relevance: Floats
     weights: Floats
 
-    def without(self, group: str) -> Self:
-        return replace(self, groups={name: rows for name, rows in self.groups.items() if name != group})
+    def without(self, *groups: str) -> Self:
+        return replace(self, groups={name: rows for name, rows in self.groups.items() if name not in groups})
 
 
 def fit_ranker(examples: Sequence[Example]) -> Ranker:

@@ -3,22 +3,17 @@
 python -m training.topics SHARED
 """
 
-import argparse
-from pathlib import Path
-
 import numpy as np
 
 from extraction.meaning.site_vector import CENTROIDS_PATH
 from extraction.meaning.topics import MODEL_PATH
+from training.serving import data_parser
 from training.topics.examples import labelled_sites, topic_centroids, written_examples
 from training.topics.fitting import fit_topics
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("shared", type=Path, help="the folder that holds sites/, directory/ and tools/")
-    parser.add_argument("--db", type=Path, help="keep the crawl here, and use it again if it exists")
-    args = parser.parse_args()
+    args = data_parser(__doc__).parse_args()
     np.save(CENTROIDS_PATH, topic_centroids().astype(np.float16))  # first, as the examples' vectors depend on them
     model = fit_topics(written_examples(), labelled_sites(args.shared, args.db))
     np.savez(MODEL_PATH, allow_pickle=False, **model._asdict())
