@@ -1,4 +1,4 @@
-"""Train the network that predicts a word's classes from its vector, on the English words of word-classes.toml.
+"""Train the network that predicts a word's classes from its vector, on the words of word-classes.toml.
 
 python -m training.word_classes
 """
@@ -24,8 +24,9 @@ NOISE = (0, 0, 0.3, 0.3, 0.5, 0.5)
 
 def main() -> None:
     listed = tomllib.loads(Path(__file__).with_name("word-classes.toml").read_text(encoding="utf-8"))
-    members = [listed[name].split() for name in CLASSES]
-    words = sorted(set(islice(load_language("en").word_table.rows, LABELLED_WORDS)).union(*members))
+    tables = [listed, *listed["languages"].values()]
+    *members, others = ([word for table in tables for word in table.get(name, "").split()] for name in (*CLASSES, "none"))
+    words = sorted(set(islice(load_language("en").word_table.rows, LABELLED_WORDS)).union(others, *members))
     labels = np.tile(np.column_stack([np.isin(words, member) for member in members]), (len(NOISE), 1)).astype(int)
     exact = unit_vectors(vector_table().vectors(words, FEATURE_DIMENSIONS))
     random = np.random.default_rng(0)

@@ -91,8 +91,8 @@ def _stemmer(code: str) -> Callable[[str], str]:
         stem: Callable[[str], str] = Stemmer.Stemmer(code, 0).stemWord
     except KeyError:
         return str
-    if code == "tr":  # An apostrophe parts a name from its endings, and "I" is the capital of the dotless "ı".
-        return lambda word: stem(word.partition("'")[0] or word).replace("ı", "i")
+    if code == "tr":  # An apostrophe parts a name from its endings, and "I" is the capital of a dotless i.
+        return lambda word: stem(word.partition("'")[0] or word).replace("\u0131", "i")
     return stem
 
 

@@ -57,18 +57,19 @@ def rank_document(document: Document, config: RankingConfig, language: str | Non
 def rank_together(pages: Sequence[Page], config: RankingConfig, language: str | None = None) -> list[Phrase]:
     """Rank documents as one corpus. The gist treats several as the pages of a site, the first as its home page."""
     if len(pages) > 1 and config.method == GIST:
-        pages = config.without_stop_phrases(_as_site(pages, config))
+        pages = _as_site(pages, config)
+        loaded = language_of(pages, config, language)
+        pages = config.without_stop_phrases(pages, loaded)
         if sum(map(len, {text for page in pages[:-1] for text in page.texts})) > MAX_CHARACTERS:
             warnings.warn(
                 f"The gist reads only the documents in the first {MAX_CHARACTERS:,} characters.", stacklevel=3
             )
-        return rank_pages(
-            pages, GIST, config.text, config.top or TOP, config.options, language_of(pages, config, language)
-        )
+        return rank_pages(pages, GIST, config.text, config.top or TOP, config.options, loaded)
     if not pages:
         return []
-    chosen = [chosen_text(page, config) for page in config.without_stop_phrases(_as_site(pages, config))]
-    corpus = Corpus.of(chosen, language_of(pages, config, language))
+    loaded = language_of(pages, config, language)
+    chosen = [chosen_text(page, config) for page in config.without_stop_phrases(_as_site(pages, config), loaded)]
+    corpus = Corpus.of(chosen, loaded)
     return _METHODS[config.method](corpus, config.options).top(config.top or TOP)
 
 

@@ -88,13 +88,13 @@ class RankingConfig:
 
     @cached_property
     def _stop_phrases(self) -> frozenset[str]:
-        own = frozenset(entry for entry in self.stop_list if " " in entry)
-        return own | web_phrases() if self.drop_web_phrases else own
+        return frozenset(entry for entry in self.stop_list if " " in entry)
 
-    def without_stop_phrases(self, pages: Sequence[Page]) -> Sequence[Page]:
-        if not self._stop_phrases:
+    def without_stop_phrases(self, pages: Sequence[Page], language: Language) -> Sequence[Page]:
+        phrases = self._stop_phrases | web_phrases(language.code) if self.drop_web_phrases else self._stop_phrases
+        if not phrases:
             return pages
-        strike = phrase_remover(self._stop_phrases)
+        strike = phrase_remover(phrases)
         struck = {text: strike(text) for text in {text for page in pages for text in page.texts}}
         return [
             replace(

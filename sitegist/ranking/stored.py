@@ -62,8 +62,9 @@ def rank_rows(store: "Store", rows: Iterable[Row], config: RankingConfig) -> Ite
 
 def rank_loaded(pages: list[Page], language: str, config: RankingConfig) -> list[Phrase]:
     """Rank the phrases of one site, given its pages from `load_pages`."""
-    filtered, top = config.without_stop_phrases(pages), config.top or SUMMARY_SIZE
-    return rank_pages(filtered, config.method, config.text, top, config.options, config.language(language))
+    loaded = config.language(language)
+    filtered, top = config.without_stop_phrases(pages, loaded), config.top or SUMMARY_SIZE
+    return rank_pages(filtered, config.method, config.text, top, config.options, loaded)
 
 
 def _summarize_rows(store: "Store", rows: Iterable[Row], config: RankingConfig) -> Iterator[tuple[Row, Ranked]]:
