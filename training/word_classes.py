@@ -25,7 +25,9 @@ NOISE = (0, 0, 0.3, 0.3, 0.5, 0.5)
 def main() -> None:
     listed = tomllib.loads(Path(__file__).with_name("word-classes.toml").read_text(encoding="utf-8"))
     tables = [listed, *listed["languages"].values()]
-    *members, others = ([word for table in tables for word in table.get(name, "").split()] for name in (*CLASSES, "none"))
+    *members, others = (
+        [word for table in tables for word in table.get(name, "").split()] for name in (*CLASSES, "none")
+    )
     words = sorted(set(islice(load_language("en").word_table.rows, LABELLED_WORDS)).union(others, *members))
     labels = np.tile(np.column_stack([np.isin(words, member) for member in members]), (len(NOISE), 1)).astype(int)
     exact = unit_vectors(vector_table().vectors(words, FEATURE_DIMENSIONS))

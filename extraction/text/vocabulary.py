@@ -174,6 +174,9 @@ class WordFeatures:
         for index in np.flatnonzero(vocabulary.has(Trait.HYPHEN)).tolist():  # as rare as the rarer of its ends
             parts = words[index].split("-")
             self.zipf[index] = min(table.zipf[table.rows.get(parts[0], 0)], table.zipf[table.rows.get(parts[-1], 0)])
+        if vocabulary.language.segmenter:
+            for index in np.flatnonzero(self.zipf <= table.zipf[0]).tolist():
+                self.zipf[index] = table.zipf_with_affix(words[index])
         self._vectors = np.zeros((len(words), FEATURE_DIMENSIONS), dtype=np.float32)
         self._is_pending = vocabulary.has(Trait.WORD) & ~vocabulary.has(Trait.CODE)
 

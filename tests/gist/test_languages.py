@@ -49,7 +49,32 @@ WORKSHOPS = {
     "sv": (
         "Veldora är en cykelverkstad i den gamla stadskärnan. Vi arbetar med elektriska cyklar och med reservdelar. "
         "Varje månad har vi också en kurs i cykelvård, och den är gratis för alla som vill vara med.",
-        ["cykelverkstad", "elektriska cyklar"],
+        ["cykelvård", "elektriska cyklar"],
+    ),
+    "pl": (
+        "Veldora to warsztat rowerowy na starym mieście. Naprawiamy rowery elektryczne i sprzedajemy części zamienne. "
+        "Co miesiąc prowadzimy także kurs mechaniki, który jest bezpłatny dla wszystkich naszych klientów.",
+        ["warsztat rowerowy", "rowery elektryczne", "kurs mechaniki"],
+    ),
+    "cs": (
+        "Veldora je cyklistická dílna ve starém městě. Opravujeme elektrická kola a prodáváme náhradní díly. "
+        "Každý měsíc také pořádáme kurz údržby, který je pro všechny naše zákazníky zdarma.",
+        ["cyklistická dílna", "elektrická kola", "kurz údržby"],
+    ),
+    "ru": (
+        "Veldora является велосипедной мастерской в старом городе. Мы выполняем ремонт горных велосипедов и продаём "
+        "запасные части. Каждый месяц мы также проводим занятия, которые открыты для всех.",
+        ["ремонт горных велосипедов", "запасные части"],
+    ),
+    "tr": (
+        "Veldora, eski şehirde bulunan bir bisiklet atölyesidir. Elektrikli bisiklet tamiri yapıyoruz ve yedek parça "
+        "satıyoruz. Ayrıca her ay herkes için bir bakım kursu düzenliyoruz.",
+        ["bisiklet tamiri", "yedek parça", "bakım kursu"],
+    ),
+    "id": (
+        "Veldora adalah bengkel sepeda di kota tua. Kami memperbaiki sepeda listrik dan menjual suku cadang. "
+        "Setiap bulan kami juga mengadakan kursus perawatan yang bisa diikuti oleh semua orang.",
+        ["bengkel sepeda", "sepeda listrik"],
     ),
     "ja": (
         "ベルドラは旧市街にある自転車修理店です。私たちは電動自転車の修理と中古自転車の販売を行っています。"
