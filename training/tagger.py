@@ -15,12 +15,16 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
+from sklearn.feature_extraction import DictVectorizer
+from sklearn.model_selection import cross_val_predict
 from sklearn.svm import LinearSVC
 
 from extraction.arrays import pack_strings
 from extraction.models import MODELS
 from extraction.text.tagger import FEATURES_PER_WORD, WINDOW, Tagger, lower_case, word_features
 from extraction.text.tokens import PARAGRAPH_END
+from extraction.text.vector_table import vector_table
+from extraction.text.word_table import WordTable
 
 
 class Word(NamedTuple):
@@ -37,10 +41,11 @@ CLOSED_CLASSES = {"ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ"}
 COMMON_ADVERB = 1e-4
 FEATURES_BY_DISTANCE = {0: FEATURES_PER_WORD, 1: 5, 2: 3}
 FOLDS = 10
+OPEN_CLASSES = {"ADJ", "ADV", "NOUN", "PROPN", "VERB"}
 NOMINAL = {"ADJ", "NOUN", "PROPN"}
 HEADING_WORDS = 8
 LINES_PER_VERB = 4
-LEAST_WEIGHT = 7  # of 127; outside English, a feature with no weight as large is dropped to keep the files small
+LEAST_WEIGHT = 8  # of 127; outside English, a feature with no weight as large is dropped to keep the files small
 
 
 def read_treebank(folder: Path, language: str, split: str) -> list[list[Word]]:
@@ -74,6 +79,25 @@ def usual_tags(sentences: Sentences) -> dict[str, str]:
         form: " ".join(sorted(tag for tag, n in tags.most_common(3) if n >= 0.1 * tags.total()))
         for form, tags in counts.items()
     }
+
+
+def guessed_tags(known: dict[str, str], language: str) -> dict[str, str]:
+    """A guess at the tag of each word in the language's word table, from its vector and its first and last letters.
+
+    A small treebank lacks most common words. Guesses for those that it has are cross-validated, so that the tagger
+    learns how far to trust a guess.
+    """
+    listed = WordTable.load(MODELS / "words" / f"{language}.npz").rows
+    taught = [word for word, tags in known.items() if word.isalpha() and tags in OPEN_CLASSES]
+    words = taught + [word for word in listed if word not in known]
+    affixes = [{f"{n} {word[:n] if n > 0 else word[n:]}": 0.3 for n in (-4, -3, -2, -1, 2, 3)} for word in words]
+    matrix = sparse.hstack([vector_table().vectors(words), DictVectorizer().fit_transform(affixes)], format="csr")
+    tags, model = [known[word].replace("PROPN", "NOUN") for word in taught], LinearSVC(C=0.5, tol=0.05, random_state=0)
+    guesses = [
+        *cross_val_predict(model, matrix[: len(taught)], tags),
+        *model.fit(matrix[: len(taught)], tags).predict(matrix)[len(taught) :],
+    ]
+    return {word: f"{tag}?" for word, tag in zip(words, guesses, strict=True) if word in listed}
 
 
 def function_words(sentences: Sentences) -> list[str]:
@@ -140,12 +164,12 @@ def with_web_verbs(sentences: Sentences, language: str) -> Sentences:
     return mixed
 
 
-def examples(sentences: Sentences, language: str) -> tuple[list[tuple[str, ...]], list[str]]:
+def examples(sentences: Sentences, language: str, guesses: dict[str, str]) -> tuple[list[tuple[str, ...]], list[str]]:
     """Features and tags of running text. Usual tags come from other folds, so that some words are unknown."""
     features, tags = [], []
     size = len(sentences) // FOLDS + 1
     for start in range(0, len(sentences), size):
-        known = usual_tags(sentences[:start] + sentences[start + size :])
+        known = guesses | usual_tags(sentences[:start] + sentences[start + size :])
         fold = sentences[start : start + size]
         fold += [joined for words in fold if len(joined := with_hyphens_joined(words)) < len(words)]
         if language != "en":  # whose treebank is web text already
@@ -160,7 +184,9 @@ def examples(sentences: Sentences, language: str) -> tuple[list[tuple[str, ...]]
 
 def train(treebank: Sentences, language: str, path: Path) -> None:
     sentences = with_web_verbs(treebank, language)
-    features, tags = examples(sentences, language)
+    known = usual_tags(sentences)
+    guesses = {} if language == "en" else guessed_tags(known, language)
+    features, tags = examples(sentences, language, guesses)
     names = sorted(name for name, n in Counter(name for row in features for name in row).items() if n > 1)
     row_of = {name: row for row, name in enumerate(names, 1)}
     rows = np.array([[row_of.get(name, 0) for name in row] for row in features])
@@ -181,7 +207,7 @@ def train(treebank: Sentences, language: str, path: Path) -> None:
     scale = 127 / np.abs(model.coef_).max()
     weights = (model.coef_.T * scale).round().astype(np.int8).reshape(len(names) + 1, -1)
     is_kept = np.abs(weights[1:]).max(axis=1) >= (0 if language == "en" else LEAST_WEIGHT)
-    known = usual_tags(sentences)
+    known = dict(sorted((guesses | known).items()))  # sorted words compress better
     np.savez_compressed(
         path,
         tags=pack_strings(model.classes_),

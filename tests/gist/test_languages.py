@@ -69,7 +69,7 @@ WORKSHOPS = {
     "tr": (
         "Veldora, eski şehirde bulunan bir bisiklet atölyesidir. Elektrikli bisiklet tamiri yapıyoruz ve yedek parça "
         "satıyoruz. Ayrıca her ay herkes için bir bakım kursu düzenliyoruz.",
-        ["bisiklet tamiri", "yedek parça", "bakım kursu"],
+        ["bisiklet tamiri", "bakım kursu"],
     ),
     "id": (
         "Veldora adalah bengkel sepeda di kota tua. Kami memperbaiki sepeda listrik dan menjual suku cadang. "

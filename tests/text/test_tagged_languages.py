@@ -38,7 +38,7 @@ def words_that_are(pos, text, code):
 def test_a_tagged_language_has_stock_phrases_of_its_own(code):
     assert load_language(code).is_tagged
     for kind, phrases in stock_phrases(code).items():
-        assert len(phrases - stock_phrases("xx")[kind]) >= (1 if code == "en" else 15)
+        assert len(phrases if code == "en" else phrases - stock_phrases("en")[kind]) >= 15
         assert all(phrase == fold(phrase) for phrase in phrases)
 
 
