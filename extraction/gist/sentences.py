@@ -44,7 +44,8 @@ class SiteSentences:
         """With a verb and a full stop. The home page's description of the site may lack one of the two."""
         corpus = self.corpus
         stopped = corpus.has(Trait.FULL_STOP)[self.lasts] & ~corpus.is_one_of(_QUESTION_MARKS)[self.lasts]
-        has_verb = self._count(corpus.pos == POS.VERB) > 0 if corpus.language.is_tagged else stopped
+        needs_verb = corpus.language.is_tagged and not corpus.language.verbless
+        has_verb = self._count(corpus.pos == POS.VERB) > 0 if needs_verb else stopped
         ends_in_word = corpus.has(Trait.WORD)[self.lasts]
         describes_site = self.analysis.zones.of_texts["home description"][self.texts]
         statements: Bools = stopped & has_verb | describes_site & (stopped | has_verb & ends_in_word)

@@ -46,6 +46,7 @@ class Language:
     conjunction: str
     adjectives_follow: bool
     capital_nouns: bool
+    verbless: bool
     cues: Mapping[str, frozenset[str]]
 
     @property
@@ -82,6 +83,7 @@ def _load(code: str) -> Language:
         conjunction=facts.get("conjunction", "&"),
         adjectives_follow=facts.get("adjectives_follow", False),
         capital_nouns=facts.get("capital_nouns", False),
+        verbless=facts.get("verbless", False),
         cues={name: frozenset(words.split()) for name, words in facts.get("cues", {}).items()},
     )
 

@@ -4,6 +4,7 @@ A prefix or suffix becomes part of its noun, so that no phrase begins or ends be
 """
 
 from collections.abc import Callable, Iterable, Iterator
+from typing import cast
 
 from extraction.wordlists import load_wordlist
 
@@ -104,12 +105,13 @@ def _tag_chinese(tokens: list[Tagged], verbs: frozenset[str]) -> Iterator[Tagged
 
 
 def _janome() -> Segmenter:
-    from janome.tokenizer import Tokenizer
+    from janome.tokenizer import Token, Tokenizer
 
     tokenizer = Tokenizer()
 
     def segment(text: str) -> list[Tagged]:
-        tokens = [(each.surface, each.part_of_speech.split(","), each.base_form) for each in tokenizer.tokenize(text)]
+        found = cast(Iterable[Token], tokenizer.tokenize(text))
+        tokens = [(each.surface, each.part_of_speech.split(","), each.base_form) for each in found]
         return _with_affixes_joined(_tag_japanese(tokens))
 
     return segment
