@@ -47,6 +47,7 @@ class Language:
     conjunction: str
     adjectives_follow: bool
     capital_nouns: bool
+    verbless: bool
     cues: Mapping[str, frozenset[str]]
 
     @property
@@ -84,6 +85,7 @@ def _load(code: str) -> Language:
         conjunction=facts.get("conjunction", "&"),
         adjectives_follow=facts.get("adjectives_follow", False),
         capital_nouns=facts.get("capital_nouns", False),
+        verbless=facts.get("verbless", False),
         cues={name: frozenset(words.split()) for name, words in facts.get("cues", {}).items()},
     )
 
@@ -93,8 +95,8 @@ def _stemmer(code: str) -> Callable[[str], str]:
         stem: Callable[[str], str] = Stemmer.Stemmer(code, 0).stemWord
     except KeyError:
         return str
-    if code == "tr":  # An apostrophe parts a name from its endings, and "I" is the capital of the dotless "ı".
-        return lambda word: stem(word.partition("'")[0] or word).replace("ı", "i")
+    if code == "tr":  # An apostrophe parts a name from its endings, and "I" is the capital of a dotless i.
+        return lambda word: stem(word.partition("'")[0] or word).replace("\u0131", "i")
     return stem
 
 
