@@ -1,6 +1,7 @@
 """From the bytes of a response to a parsed page, and to what the walk needs to know of it."""
 
 import hashlib
+from codecs import BOM_UTF8
 
 from crawler.analysis.content_types import is_html, media_type
 from crawler.analysis.doorways import chosen_edition, refresh_target
@@ -39,7 +40,7 @@ def parse(download: Download) -> ParsedPage:
         fetch.analysis = earlier.analysis
         page, parsed = unpack_page(earlier.analysis), None
     else:
-        page = parse_page(html, fetch.location)
+        page = parse_page(_as_utf_8(body, fetch.encoding, html) or html, fetch.location)
         page.refresh = refresh_address(fetch.refresh) or page.refresh or forwarding_address(page, html)
         encode_queries(page, download.rendered_from or fetch.encoding)
         page.notice = notice_of(page, is_rendered=bool(download.rendered_from)) or ""
@@ -63,6 +64,11 @@ def parse(download: Download) -> ParsedPage:
     if is_shell:  # it may show new text while it stays the same, so it is always asked for whole
         fetch.etag = fetch.last_modified = ""
     return ParsedPage(fetch, visit, parsed, is_shell, len(body or b""))
+
+
+def _as_utf_8(body: bytes | None, encoding: str, html: str) -> bytes | None:
+    """The body, if it is the page's text in UTF-8, which the parser then need not encode again."""
+    return body.removeprefix(BOM_UTF8) if body and encoding == "utf-8" and "\ufffd" not in html else None
 
 
 def _visit(page: Page, is_home: bool) -> Visit:

@@ -1,7 +1,6 @@
 """Keep a page's telephone links, e-mail addresses and order forms, which its paragraphs and links do not show."""
 
 import re
-from itertools import islice
 from urllib.parse import unquote
 
 from extraction.pages.page import Page
@@ -18,8 +17,9 @@ _DOMAIN = re.compile(r"(?:[a-zA-Z0-9-]{1,63}\.){1,5}(?:[a-z]{2,24}|[A-Z]{2,24}|[
 _SPELLED_DOT = r" ?[\[({](?:dot|DOT)[\])}] ?"
 _PIECE_BEFORE = re.compile(rf"(?:[À-ɏ@]|[a-zA-Z]['’&]|//[^\s/]*|{_SPELLED_DOT})$")
 _PIECE_AFTER = re.compile(rf"(?:\.[a-z]*)?[À-ɏ]|:[a-z]|{_SPELLED_DOT}")
-_HIDING = re.compile(r"""style=["'][^"'<>]*(?:display\s*:\s*none|visibility\s*:\s*hidden|bidi-override)""", re.I)
+_HIDING = re.compile(rb"""style=["'][^"'<>]*(?:display\s*:\s*none|visibility\s*:\s*hidden|bidi-override)""", re.I)
 _USES_CHECKED = 10
+_NAMING_ATTRIBUTES = ("action", "name", "id", "class", "value")
 _ORDER_ACTION = re.compile(r"(?:cart|basket)[/_-]?add|add[_-]?(?:to)?[_-]?(?:cart|basket)", re.IGNORECASE)
 
 
@@ -34,21 +34,26 @@ def read_contact_link(page: Page, href: str) -> None:
                 _add(page.emails, address)
 
 
-def keep_plain_emails(page: Page, html: str) -> None:
+def keep_plain_emails(page: Page, html: bytes) -> None:
     """Add the addresses in a page's text, and drop any that the HTML disguises with entities, tags or styles."""
     for text in page.texts:
         if "@" in text and len(page.emails) < MAX_CONTACTS:
             for address in email_addresses(text):
                 _add(page.emails, address)
-    page.emails = [address for address in page.emails if _is_shown(address, html)]
+    page.emails = [address for address in page.emails if _is_shown(address.encode(), html)]
     for contact in page.contacts:
-        contact.email = contact.email if contact.email in html else ""
+        contact.email = contact.email if contact.email.encode(errors="ignore") in html else ""
 
 
-def _is_shown(address: str, html: str) -> bool:
+def _is_shown(address: bytes, html: bytes) -> bool:
     """Whether the HTML spells out the address outside an element whose style hides or reverses it."""
-    uses = islice(re.finditer(re.escape(address), html), _USES_CHECKED)
-    return any(not _HIDING.search(html[max(use.start() - 300, 0) : use.start()].rpartition("</")[2]) for use in uses)
+    use = -1
+    for _ in range(_USES_CHECKED):
+        if (use := html.find(address, use + 1)) < 0:
+            break
+        if not _HIDING.search(html[max(use - 300, 0) : use].rpartition(b"</")[2]):
+            return True
+    return False
 
 
 def email_addresses(text: str) -> list[str]:
@@ -66,7 +71,7 @@ def email_addresses(text: str) -> list[str]:
 
 def is_order_control(attributes: dict[str, str]) -> bool:
     """Whether a form, button or input puts goods in a basket, by the names that shop software gives to them."""
-    names = " ".join(attributes.get(key, "")[:MAX_CONTACT_CHARS] for key in ("action", "name", "id", "class", "value"))
+    names = " ".join([attributes[key][:MAX_CONTACT_CHARS] for key in _NAMING_ATTRIBUTES if key in attributes])
     return ("add" in names or "Add" in names) and ("snipcart-add-item" in names or bool(_ORDER_ACTION.search(names)))
 
 

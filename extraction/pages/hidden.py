@@ -4,14 +4,16 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import accumulate, compress, islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from extraction.pages.markup import HIDDEN, OFF_SCREEN, TINY, hiding_of, split_name
 from extraction.pages.page import Layout, Page, Place
 from extraction.pages.wording import wording
+from extraction.text.cache import cached_by_text
 
 MAX_CODE_CHARS = 3000  # of a style sheet or script that is read; those that come with spam are short
+MAX_NAMES = 50  # that a page's style sheets and scripts hide
 MAX_BLOCKS = 50  # hidden ones that are judged in a page
 MIN_SPAM_SHARE = 0.04  # of a block's words
 MAX_SHARED = 0.25  # of the different words of an unrelated block
@@ -61,14 +63,14 @@ def is_spam_wording(text: str) -> bool:
     return len(found) > MIN_SPAM_SHARE * text.count(" ") and len(set(found)) > (len(text) > 200)
 
 
-def may_be_opened(label: str) -> bool:
+@cached_by_text
+def _may_be_opened(label: str) -> bool:
     return _OPENS.search(split_name(label)) is not None
 
 
 def drop_hidden_spam(page: Page, layout: Layout, inline: list[Block], hidden_names: set[str]) -> None:
     """`inline` are the hidden inline elements that hold whole paragraphs."""
-    names = _HIDING_NAMES | hidden_names
-    labels = {label for label in set(layout.box_labels) if not names.isdisjoint(_names_if_closed(label))}
+    labels = _closed_labels(layout, [*_HIDING_NAMES, *sorted(hidden_names)[:MAX_NAMES]])
     if not (labels or inline):
         return
     boxes = zip(layout.box_labels, layout.box_starts, layout.box_ends, strict=True)
@@ -78,9 +80,12 @@ def drop_hidden_spam(page: Page, layout: Layout, inline: list[Block], hidden_nam
         _remove(spam, page, layout)
 
 
-@lru_cache(maxsize=1 << 14)
-def _names_if_closed(label: str) -> list[str]:
-    return [] if label.startswith(("html", "body", "main")) or may_be_opened(label) else label.split()[1:]
+def _closed_labels(layout: Layout, names: list[str]) -> set[str]:
+    """The labels that have one of these names, and that show no way of being opened."""
+    all_names = " ".join([*layout.box_labels, ""])
+    present = [name for name in names if f" {name} " in all_names]
+    named = {label for name in present for label in layout.box_labels if name in label and name in label.split()[1:]}
+    return {label for label in named if not (label.startswith(("html", "body", "main")) or _may_be_opened(label))}
 
 
 def _is_long_enough(page: Page, block: Block) -> bool:
@@ -132,7 +137,7 @@ def _is_in_widget(block: Block, page: Page, layout: Layout) -> bool:
         return True
     boxes = zip(layout.box_labels, layout.box_starts, layout.box_ends, strict=True)
     around = [label for label, start, end in boxes if start <= block.start and block.end <= end]
-    return any(may_be_opened(label) for label in around[:4] if not label.startswith("body"))
+    return any(_may_be_opened(label) for label in around[:4] if not label.startswith("body"))
 
 
 def _outside(blocks: list[Block], page: Page) -> list[bool]:
@@ -147,18 +152,20 @@ def _remove(spam: list[Block], page: Page, layout: Layout) -> None:
     """Take the blocks' paragraphs out of the page, with their boxes and their links."""
     kept = _outside(spam, page)
     removed = " ".join(text for text, is_kept in zip(page.texts, kept, strict=True) if not is_kept)
-    for column in (page.texts, page.places, layout.link_chars, layout.depths):
-        column[:] = compress(column, kept)  # type: ignore[assignment]
+    _keep(kept, page.texts, page.places, layout.link_chars, layout.depths)
 
     numbers = list(accumulate(kept, initial=0))
     for bounds in (layout.box_starts, layout.box_ends):
         bounds[:] = [numbers[bound] for bound in bounds]
     has_text = [start < end for start, end in zip(layout.box_starts, layout.box_ends, strict=True)]
-    for column in (layout.box_labels, layout.box_depths, layout.box_starts, layout.box_ends):
-        column[:] = compress(column, has_text)  # type: ignore[assignment]
+    _keep(has_text, layout.box_labels, layout.box_depths, layout.box_starts, layout.box_ends)
 
     if len(page.link_texts) <= MAX_LINKS_CHECKED:
         shown = " ".join(page.texts)
         is_own = [name in shown or name not in removed for name in page.link_texts]
-        for column in (page.link_targets, page.link_texts, page.link_places):
-            column[:] = compress(column, is_own)  # type: ignore[assignment]
+        _keep(is_own, page.link_targets, page.link_texts, page.link_places)
+
+
+def _keep(kept: list[bool], *columns: list[Any]) -> None:
+    for column in columns:
+        column[:] = compress(column, kept)

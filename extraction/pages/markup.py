@@ -2,14 +2,19 @@
 
 import re
 from collections import Counter
-from functools import lru_cache
+from functools import lru_cache, reduce
+from operator import or_
 
 from extraction.pages.page import Place
+from extraction.text.cache import cached_by_text
 
 MAX_LABEL_CHARS = 200
-MAX_STYLE_CHARS = 400
 # An element that holds this share of a page's own text, and these many characters, is a wrapper, whatever its name.
 WRAPPER_SHARE, WRAPPER_CHARS = 0.85, 500
+
+# How an element is kept from view, or an inline one is set apart from the text around it.
+HIDDEN, OFF_SCREEN, TINY = "hidden", "offscreen", "tinyfont"
+ICON, RAISED, STRUCK, SPOKEN = "icon", "raised", "struck", "spoken"
 
 # Every other tag is inline: it neither adds nor removes a space.
 BLOCK_TAGS = frozenset(
@@ -18,8 +23,8 @@ BLOCK_TAGS = frozenset(
     p pre search section summary table tbody td tfoot th thead tr ul xmp""".split()  # noqa: SIM905
 )
 EMPHASIS_TAGS = frozenset({"b", "strong", "i", "em"})
-STRUCK_TAGS = frozenset({"del", "s", "strike"})
-PHRASE_TAGS = EMPHASIS_TAGS | STRUCK_TAGS | {"span", "small", "time", "sup", "font", "u"}
+TAG_ROLES = {"del": STRUCK, "s": STRUCK, "strike": STRUCK, "sup": RAISED}
+PHRASE_TAGS = EMPHASIS_TAGS | {"span", "small", "time", "font", "u", *TAG_ROLES}
 # Their content is not text that a visitor reads.
 NON_TEXT_TAGS = frozenset(
     """annotation annotation-xml audio canvas datalist iframe mat-icon md-icon noembed rp rt script select style
@@ -49,7 +54,7 @@ _NAME_PLACES = {
     Place.FOOTER: re.compile(r"\b(?:(?:site)?footer|contentinfo|colophon)\b"),
     Place.ASIDE: re.compile(r"\b(?:sidebar|aside|complementary)\b"),
 }
-# Any name above holds one of these. Most labels hold none, and need no closer look.
+# Any name above holds one of these. Most names hold none, and need no closer look.
 _MAY_NAME_A_PLACE = re.compile("nav|menu|crumb|head|bar|foot|info|colophon|side|complem")
 _ROLE_PLACES = {"banner": Place.HEADER, "heading": Place.HEADING}
 # Names that mention a part of the page without being it: "has-sidebar", "card-header", "food-menu".
@@ -58,46 +63,61 @@ _MENTION = re.compile(
     r"accordion|table|food|drinks?|wine|restaurant|lunch|dinner)\b|[(\[:]"
 )
 _WORD_GAP = re.compile(r"(?<=[a-z])(?=[A-Z])|[_\d]+")
-_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
-_OFF_SCREEN_STYLE = re.compile(
-    r"(?<![\w-])(?:(?:(?:margin-)?(?:left|top)|right|text-indent)\s*:\s*-(?:\d{4}|999|\d{3}e))",
-    re.IGNORECASE,
-)
-_NO_SIZE = re.compile(r"(?<![\w-])((?:max-)?height|width|font-size)\s*:\s*(?:0|[012]p[xt])\s*(?:[;!]|$)")
+_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden")
+_NEGATIVE_LENGTH = re.compile(r"-\d{3}")
+_OFF_SCREEN_STYLE = re.compile(r"(?<![\w-])(?:(?:margin-)?(?:left|top)|right|text-indent)\s*:\s*-(?:\d{4}|999|\d{3}e)")
+_NEXT_TO_NOTHING = r"\s*:\s*(?:0|[012]p[xt])\s*(?:[;!]|$)"
+_TINY_FONT = re.compile(f"font-size{_NEXT_TO_NOTHING}")
+_NO_ROOM = re.compile(rf"(?<![\w-])(?:(?:max-)?height|width){_NEXT_TO_NOTHING}")
 _STRUCK_NAME = re.compile(r"line-through|strike|(?:old|was)[-_]*price|price[-_]*(?:old|was)|compare[-_]*(?:at|price)")
 _SPOKEN_NAME = re.compile(r"(?<!\S)(?:sr-only|screen-reader-text|visually-?hidden)(?!\S)(?!.*not-sr-only)")
-# How an element is kept from view, or an inline one is set apart from the text around it.
-HIDDEN, OFF_SCREEN, TINY = "hidden", "offscreen", "tinyfont"
-ICON, RAISED, STRUCK, SPOKEN = "icon", "raised", "struck", "spoken"
 # The places around a page's content.
 MARGINS = (Place.MENU | Place.HEADER | Place.FOOTER | Place.ASIDE).value
 _WRAPPERS = Place(MARGINS) | Place.FORM
 _ANY_WRAPPER = _WRAPPERS.value
+_NOSCRIPT_SEARCH_DEPTH = 10  # a search of all that are open would be slow in a deep page
+_WHOLE_MAIN = -1  # the own place of <main>, which replaces that of its surroundings
 _MAIN, _HEADER, _LINK = Place.MAIN.value, Place.HEADER.value, Place.LINK.value
 
 
-@lru_cache(maxsize=1 << 12)
-def inline_role(tag: str, classes: str, style: str) -> str:
-    """How an inline element's text differs from that around it, if it does."""
+def inline_role(attributes: dict[str, str]) -> str:
+    """How its attributes set an inline element's text apart from that around it, if they do."""
+    role = _role_of_classes(attributes["class"]) if "class" in attributes else ""
+    if not role and "style" in attributes:
+        role = _role_of_style(attributes["style"])
+    return HIDDEN if not role and "hidden" in attributes else role
+
+
+@cached_by_text
+def _role_of_classes(classes: str) -> str:
     if "material-icons" in classes or "material-symbols" in classes:
         return ICON  # its text, such as "arrow_forward", only names the picture that a font draws
-    if tag in STRUCK_TAGS or "line-through" in style or _STRUCK_NAME.search(classes.lower()):
+    names = classes[:MAX_LABEL_CHARS].lower()
+    return STRUCK if _STRUCK_NAME.search(names) else SPOKEN if _SPOKEN_NAME.search(names) else ""
+
+
+@cached_by_text
+def _role_of_style(style: str) -> str:
+    if "line-through" in style:
         return STRUCK
-    if tag == "sup" or "vertical-align:super" in style.replace(" ", ""):
-        return RAISED
-    return SPOKEN if _SPOKEN_NAME.search(classes) else hiding_of(style)
+    return RAISED if "vertical-align:super" in style.replace(" ", "") else hiding_of(style)
 
 
-@lru_cache(maxsize=1 << 12)
+@cached_by_text
 def hiding_of(style: str) -> str:
     """How CSS declarations keep an element from view, if they do."""
-    if _HIDING_STYLE.search(style):
+    style = style.lower()
+    if ("none" in style or "hidden" in style) and _HIDING_STYLE.search(style):
         return HIDDEN
-    if _OFF_SCREEN_STYLE.search(style):
+    if _NEGATIVE_LENGTH.search(style) and _OFF_SCREEN_STYLE.search(style):
         return OFF_SCREEN
-    if not (sizeless := _NO_SIZE.findall(style.lower())):
-        return ""
-    return TINY if "font-size" in sizeless else HIDDEN if "overflow" in style.lower() else ""
+    if "font-size" in style and _TINY_FONT.search(style):
+        return TINY
+    return HIDDEN if "overflow" in style and _NO_ROOM.search(style) else ""
+
+
+def is_in_noscript(open_tags: list[str]) -> bool:
+    return "noscript" in open_tags[-_NOSCRIPT_SEARCH_DEPTH:]
 
 
 def without_wrapper_places(texts: list[str], places: list[int]) -> list[int]:
@@ -122,10 +142,15 @@ def label_of(tag: str, attributes: dict[str, str]) -> str:
     if len(attributes) == 1 and "class" in attributes:  # by far the commonest case
         return f"{tag}      {attributes['class']}"[:MAX_LABEL_CHARS]
     get = attributes.get
-    is_marked = "hidden" in attributes or get("aria-hidden") == "true"
-    hiding = HIDDEN if is_marked else hiding_of(get("style", "")[:MAX_STYLE_CHARS])
-    names = f"{get('id', '')} {get('itemprop', '')} {get('data-testid', '')} {get('class', '')}"
-    return f"{tag} {get('role', '')} {hiding} {names}"[:MAX_LABEL_CHARS]
+    if "hidden" in attributes or get("aria-hidden") == "true":
+        hiding = HIDDEN
+    else:
+        hiding = hiding_of(attributes["style"]) if "style" in attributes else ""
+    label = (
+        f"{tag} {get('role', '')} {hiding} "
+        f"{get('id', '')} {get('itemprop', '')} {get('data-testid', '')} {get('class', '')}"
+    )
+    return label[:MAX_LABEL_CHARS]
 
 
 @lru_cache(maxsize=1 << 14)
@@ -134,25 +159,34 @@ def split_name(name: str) -> str:
     return _WORD_GAP.sub("-", name).lower()
 
 
-@lru_cache(maxsize=1 << 14)
-def place_inside(label: str, outside: int) -> int:
-    """Return the `Place` bits of what an element holds, given those of the element's surroundings."""
+def place_inside(own: int, outside: int) -> int:
+    """Return the `Place` bits of what an element holds, given its own and those of its surroundings."""
+    if own == _WHOLE_MAIN:
+        return _MAIN  # whatever the wrappers around it were called
+    return outside | (own & ~_HEADER if outside & _MAIN else own)  # an article's header is not the page's
+
+
+@cached_by_text
+def own_place(label: str) -> int:
+    """What an element's label adds to the place of its text."""
     tag, _, names = label.partition(" ")
     role = names.partition(" ")[0]
-    if "main" in (tag, role):
-        return _MAIN  # whatever the wrappers around it were called
+    if tag == "main" or role == "main":
+        return _WHOLE_MAIN
     place = int(_TAG_PLACES.get(tag, 0)) | int(_ROLE_PLACES.get(role, 0))
-    if tag not in ("body", "article") and _MAY_NAME_A_PLACE.search(names.lower()):
-        for name in names.split():
-            place |= _place_of_name(name)
-    if outside & _MAIN:
-        place &= ~_HEADER  # an article's header is not the page's
-    return outside | place
+    return place if tag in ("body", "article") else reduce(or_, map(_place_of_name, names.split()), place)
 
 
-@lru_cache(maxsize=1 << 14)
+@cached_by_text
 def _place_of_name(name: str) -> int:
-    words = split_name(name)
+    if not _MAY_NAME_A_PLACE.search(name.lower()):
+        return 0
+    return _place_of_words(split_name(name))
+
+
+@cached_by_text
+def _place_of_words(words: str) -> int:
+    """Names that differ only by a number, such as those of a menu's items, have the same words."""
     if _MENTION.search(words):
         return 0
     return sum(place.value for place, pattern in _NAME_PLACES.items() if pattern.search(words))

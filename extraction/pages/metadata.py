@@ -9,6 +9,7 @@ from typing import Any
 from extraction.pages.contacts import MAX_CONTACT_CHARS, MAX_CONTACTS
 from extraction.pages.leftovers import without_leftovers
 from extraction.pages.links import clean_address
+from extraction.pages.markup import is_in_noscript
 from extraction.pages.page import Contact, Page
 from extraction.text.clean import clean_text
 
@@ -37,12 +38,12 @@ _DATA_START = re.compile(r"\{|(?<!CDATA)\[\s*\{")  # publishers wrap it in comme
 _DECODER = json.JSONDecoder(strict=False)
 
 
-def read_declaration(page: Page, tag: str, attributes: dict[str, str], in_noscript: bool) -> None:
+def read_declaration(page: Page, tag: str, attributes: dict[str, str], open_tags: list[str]) -> None:
     """Read a meta, link, base or html tag."""
-    if tag == "meta":
-        _read_meta(page, attributes, in_noscript)
-    elif tag == "link":
+    if tag == "link":
         _read_link(page, attributes)
+    elif tag == "meta":
+        _read_meta(page, attributes, open_tags)
     elif tag == "base":
         page.base = page.base or clean_address(attributes.get("href", ""))
     elif language := attributes.get("lang") or attributes.get("xml:lang"):
@@ -59,7 +60,7 @@ def read_non_text(page: Page, tag: str, attributes: dict[str, str], content: str
         page.scripts += 1
 
 
-def _read_meta(page: Page, attributes: dict[str, str], in_noscript: bool) -> None:
+def _read_meta(page: Page, attributes: dict[str, str], open_tags: list[str]) -> None:
     get = attributes.get
     content = get("content", "")
     match (get("name") or get("property") or get("http-equiv") or "").strip().lower():
@@ -75,7 +76,7 @@ def _read_meta(page: Page, attributes: dict[str, str], in_noscript: bool) -> Non
             page.declared_language = page.declared_language or _clean_field(content)
         case "robots" if len(page.robots) < MAX_ROBOTS_CHARS:
             page.robots = _clean_field(f"{page.robots} {content}").lower()
-        case "refresh" if not in_noscript and not page.refresh:
+        case "refresh" if not (page.refresh or is_in_noscript(open_tags)):
             page.refresh = refresh_address(content)
 
 

@@ -2,7 +2,7 @@
 
 import re
 from enum import StrEnum
-from itertools import accumulate, filterfalse
+from itertools import accumulate
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
@@ -62,8 +62,20 @@ class _Said(NamedTuple):
         return any(map(wording(kind, "statements").search, self.opening))
 
     def only_hints_at(self, kind: str) -> bool:
-        others = list(filterfalse(wording(kind, "hints").search, self.sentences))
-        return len(others) < len(self.sentences) and size_of(others) + self.prose_in_margins <= MAX_BESIDE_HINT
+        return _says_only(wording(kind, "hints"), self.sentences, MAX_BESIDE_HINT - self.prose_in_margins)
+
+
+def _says_only(pattern: re.Pattern[str], texts: list[str], most_beside: int) -> bool:
+    """Whether some texts match, and the others have at most these many characters. Few are read on an ordinary page."""
+    is_found = False
+    for text in texts:
+        if most_beside < 0:
+            break
+        if pattern.search(text):
+            is_found = True
+        else:
+            most_beside -= len(text)
+    return is_found and most_beside >= 0
 
 
 def notice_of(page: Page, *, is_rendered: bool = False) -> Notice | None:
@@ -171,11 +183,11 @@ def _is_not_found(page: Page, said: _Said) -> bool:
 def _needs_scripts(page: Page, said: _Said) -> bool:
     if page.frames or page.refresh:
         return False
-    others = list(filterfalse(wording("needs_scripts", "statements").search, said.paragraphs))
-    if len(others) == len(said.paragraphs):  # it does not ask for them
-        return bool(page.scripts) and all(map(wording("needs_scripts", "hints").search, map(plain, page.texts)))
-    is_brief = all(len(text) <= MAX_SCRIPT_NOTICE for text in said.paragraphs)
-    return is_brief and size_of(others) <= MAX_BESIDE_SCRIPT_NOTICE and said.prose_in_margins <= MAX_SCRIPT_NOTICE
+    request, hint = wording("needs_scripts", "statements"), wording("needs_scripts", "hints")
+    if page.scripts and all(map(hint.search, map(plain, page.texts))) and not any(map(request.search, said.paragraphs)):
+        return True
+    is_brief = max([said.prose_in_margins, *map(len, said.paragraphs)]) <= MAX_SCRIPT_NOTICE
+    return is_brief and _says_only(request, said.paragraphs, MAX_BESIDE_SCRIPT_NOTICE)
 
 
 def _inner_links(page: Page) -> int:

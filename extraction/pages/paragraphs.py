@@ -2,6 +2,7 @@
 
 from extraction.pages.lines import join_wrapped
 from extraction.pages.page import Layout, Page, Place
+from extraction.text.cache import cached_by_text
 from extraction.text.clean import clean_lines, clean_text
 
 MAX_PARAGRAPHS = 50_000
@@ -15,6 +16,11 @@ _CODE, _LINK, _EMPHASIS = Place.CODE.value, Place.LINK.value, Place.EMPHASIS.val
 
 class LimitReached(Exception):
     """The page is past a limit, and the rest of it is not read."""
+
+
+@cached_by_text
+def _one_line(raw: str) -> str:
+    return " ".join(raw.replace(BREAK, " ").split())
 
 
 class ParagraphBuilder:
@@ -62,7 +68,7 @@ class ParagraphBuilder:
         if start < self.start:  # it holds several paragraphs
             self._link_chars += self._chars_since(start)
             return " ".join(self.pieces[start:]).replace(BREAK, " ").strip()
-        text = " ".join("".join(self.pieces[start:]).replace(BREAK, " ").split())
+        text = _one_line("".join(self.pieces[start:]))
         self._link_chars += len(text)
         return text
 
@@ -71,15 +77,18 @@ class ParagraphBuilder:
         self.emphasis_start = None
 
     def end_paragraph(self, place: int, depth: int) -> None:
-        if self.inline_boundaries:
-            self.break_at_boundaries(place)
-        if self.link_boundaries:
-            self._break_between_links()
-        if self._gaps:
-            self._close_gaps()
         pieces, start = self.pieces, self.start
         end = len(pieces)
-        raw = pieces[start] if end == start + 1 else "".join(pieces[start:])
+        if end == start + 1:  # most often the white space between two tags
+            raw = pieces[start]
+        else:
+            if self.inline_boundaries:
+                self.break_at_boundaries(place)
+            if self.link_boundaries:
+                self._break_between_links()
+            if self._gaps:
+                self._close_gaps()
+            raw = "".join(pieces[start:])
         if not raw.isspace():
             if place & _CODE:
                 text = clean_lines(raw.replace(BREAK, "\n").split("\n"))
@@ -105,19 +114,21 @@ class ParagraphBuilder:
         pieces = self.pieces
         is_menu = 2 * self._link_chars > self._chars_since(self.start)
         for boundary, follows_capital in self.link_boundaries:
-            if boundary < len(pieces) and (is_menu or (follows_capital and pieces[boundary].lstrip()[:1].isupper())):
+            if not self.start < boundary < len(pieces):
+                continue
+            if is_menu or (follows_capital and pieces[boundary].lstrip()[:1].isupper()):
                 pieces[boundary] = FIRM_BREAK + pieces[boundary]
         self.link_boundaries.clear()
 
     def _close_gaps(self) -> None:
         """Where something was left out, put a space before a word and none before punctuation."""
         pieces = self.pieces
-        for gap in self._gaps:
+        for gap in (gap for gap in self._gaps if gap > self.start):
             after = "".join(pieces[gap : gap + _CONTEXT_CHARS])[:1]
             if after and after not in ".,;:!?)":
                 is_spaced = after.isalnum() and after < "\u0e00"  # the scripts from Thai on have no such spaces
                 pieces[gap] = " " * (is_spaced or after in "$£€") + pieces[gap]
-            elif after and gap > self.start:
+            elif after:
                 pieces[gap - 1] = pieces[gap - 1].rstrip()
         self._gaps.clear()
 

@@ -1,7 +1,8 @@
 """Parse HTML into a `Page`, in one pass over lxml's parser events."""
 
 import re
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 from urllib.parse import urljoin
 
 from lxml import etree
@@ -16,16 +17,18 @@ from extraction.pages.markup import (
     HIDDEN,
     ICON,
     MARGINS,
-    MAX_STYLE_CHARS,
     NON_TEXT_ENDERS,
     NON_TEXT_TAGS,
     OFF_SCREEN,
     PHRASE_TAGS,
     RAISED,
     SPOKEN,
+    TAG_ROLES,
     TINY,
     inline_role,
+    is_in_noscript,
     label_of,
+    own_place,
     place_inside,
     without_wrapper_places,
 )
@@ -49,9 +52,9 @@ _MAX_UNCLOSED = 100  # open elements that are searched for such a <div>
 
 _CODE = Place.CODE.value
 _MAX_SPACES = 6  # pieces of white space between two links that are neighbours
-_NOSCRIPT_SEARCH_DEPTH = 10  # a search of all that are open would be slow in a deep page
 
 Attributes = dict[str, str]
+_NO_ATTRIBUTES: Attributes = {}  # lxml's own empty mapping is slow to search
 
 
 class _Inline(NamedTuple):
@@ -65,7 +68,7 @@ class _Inline(NamedTuple):
 
 
 PICTURE_TAGS = frozenset({"img", "video", "audio", "canvas", "iframe", "frame", "object", "embed"})
-_DECORATION = re.compile(r"logo|brand|spinner|loader|loading|wait|pixel", re.IGNORECASE)
+_DECORATION = re.compile(r"logo|brand|spinner|loader|loading|wait|pixel")  # in the name of a picture's file
 
 
 class PageBuilder:
@@ -80,16 +83,17 @@ class PageBuilder:
         self.has_noframes = False
         self._layout = page.layout = Layout()
         self._paragraphs = ParagraphBuilder(page, self._layout)
+        self._texts = page.texts
         self._pieces = self._paragraphs.pieces
         self.data = self._pieces.append  # the parser calls this for each piece of text
 
         self._place = 0
         self._blocks = [("html", 0, 0)]  # the open ones: label, first paragraph, the place outside
-        self._boxes: list[tuple[str, int, int, int]] = []  # the closed ones that hold text, as in `Layout`
+        self._boxes: list[Any] = []  # the closed ones that hold text: the four columns of `Layout`, interleaved
         self._picture_depth = 0  # how many of the open blocks hold a picture
         self._emphasis_depth = 0
         self._inline_end = -1  # the piece at which the last inline element ended
-        self._inline = _Inline("", 0, "", 0, 0)
+        self._inline: _Inline | None = None
         self._hidden_inline: list[Block] = []
         self._hidden_names: set[str] = set()
 
@@ -102,41 +106,33 @@ class PageBuilder:
         self._last_link = (-1, "", "")  # the piece at which the last link ended, its target and its text
 
     def start(self, tag: str, attributes: Attributes) -> None:
-        self.open_tags.append(tag)
-        if len(self.open_tags) > MAX_DEPTH:
+        open_tags = self.open_tags
+        open_tags.append(tag)
+        if len(open_tags) > MAX_DEPTH:
             raise LimitReached
         if self._non_text_depth:
             if tag not in NON_TEXT_ENDERS.get(self._non_text[0], ()):
                 return
             # The elements opened inside it were skipped, so blank their names to skip their ends too.
-            self.open_tags[self._non_text_depth : -1] = [""] * (len(self.open_tags) - self._non_text_depth - 1)
+            open_tags[self._non_text_depth : -1] = [""] * (len(open_tags) - self._non_text_depth - 1)
             self._end_non_text()
-        if tag in BLOCK_TAGS:
-            if len(self._pieces) > self._paragraphs.start:
-                self._paragraphs.end_paragraph(self._place, len(self._blocks))
-            label = label_of(tag, attributes) if attributes else tag
-            self._blocks.append((label, len(self.page.texts), self._place))
-            self._place = place_inside(label, self._place)
+        attributes = attributes or _NO_ATTRIBUTES
+        if tag not in BLOCK_TAGS:
+            _STARTS.get(tag, PageBuilder._start_other)(self, tag, attributes)
+            return
+        place = self._place
+        if len(self._pieces) > self._paragraphs.start:
+            self._paragraphs.end_paragraph(place, len(self._blocks))
+        label = label_of(tag, attributes) if attributes else tag
+        self._blocks.append((label, len(self._texts), place))
+        if own := own_place(label):
+            self._place = place = place_inside(own, place)
             if tag in ("form", "button") and is_order_control(attributes):
                 self.page.has_order_form = True
-            if tag == "form":
-                _add_control(self._layout, tag, attributes)
-            elif "style" in attributes and "url(" in attributes["style"] and not self._place & MARGINS:
-                self._record_picture()
-        elif tag == "a":
-            self._start_link(attributes)
-            if "style" in attributes:
-                self._start_inline(tag, attributes)
-        elif tag not in PHRASE_TAGS:
-            self._start_other(tag, attributes)
-        else:
-            self._start_inline(tag, attributes)
-            if self._non_text_depth:
-                return
-            if self._inline_end == len(self._pieces):
-                self._paragraphs.inline_boundaries.append(self._inline_end)
-            if tag in EMPHASIS_TAGS and not self._emphasis_depth:
-                self._emphasis_depth, self._paragraphs.emphasis_start = len(self.open_tags), len(self._pieces)
+        if tag == "form":
+            _add_control(self._layout, tag, attributes)
+        elif "style" in attributes and "url(" in attributes["style"] and not place & MARGINS:
+            self._record_picture()
 
     def end(self, _: str) -> None:
         tag = self.open_tags.pop()
@@ -144,16 +140,17 @@ class PageBuilder:
             if len(self.open_tags) < self._non_text_depth:
                 self._end_non_text()
         elif tag in BLOCK_TAGS:
+            depth, inside = len(self._blocks), self._place
             if len(self._pieces) > self._paragraphs.start:
-                self._paragraphs.end_paragraph(self._place, len(self._blocks))
-            self._end_block()
+                self._paragraphs.end_paragraph(inside, depth)
+            self._end_block(depth, inside)
         elif tag == "a":
-            if len(self.open_tags) < self._inline.depth:
-                self._end_inline()
+            if self._inline and len(self.open_tags) < self._inline.depth:
+                self._end_inline(self._inline)
             self._end_link()
         elif tag in PHRASE_TAGS:
-            if len(self.open_tags) < self._inline.depth:
-                self._end_inline()
+            if self._inline and len(self.open_tags) < self._inline.depth:
+                self._end_inline(self._inline)
             self._inline_end = len(self._pieces)
             if len(self.open_tags) < self._emphasis_depth:
                 self._emphasis_depth = 0
@@ -167,10 +164,10 @@ class PageBuilder:
         if len(self.page.texts) < MAX_PARAGRAPHS:
             self._paragraphs.end_paragraph(self._place, len(self._blocks))
         while self._blocks:
-            self._end_block()
+            self._end_block(len(self._blocks), self._place)
         if self._boxes:
             layout = self._layout
-            columns = map(list, zip(*self._boxes, strict=True))
+            columns = (self._boxes[column::4] for column in range(4))
             layout.box_labels, layout.box_depths, layout.box_starts, layout.box_ends = columns
             drop_hidden_spam(self.page, layout, self._hidden_inline, self._hidden_names)
         # The parser holds on to its target until the next garbage collection.
@@ -178,19 +175,25 @@ class PageBuilder:
         self._boxes.clear()
         self._links = LinkList(self.page)
 
-    def _start_inline(self, tag: str, attributes: Attributes) -> None:
-        get = attributes.get
-        role = inline_role(tag, get("class", "")[:MAX_STYLE_CHARS], get("style", "")[:MAX_STYLE_CHARS])
-        role = role or (HIDDEN if "hidden" in attributes else "")
-        if role == ICON and tag != "a":
+    def _start_phrase(self, tag: str, attributes: Attributes) -> None:
+        role = inline_role(attributes) if attributes else ""
+        if role == ICON:
             self._start_non_text(tag, attributes)
-        elif role and role != ICON and not self._inline.depth and not self._place & _CODE:
-            label = label_of(tag, attributes)
-            self._inline = _Inline(role, len(self.open_tags), label, len(self._pieces), len(self.page.texts))
+            return
+        if role or tag in TAG_ROLES:
+            self._start_inline(TAG_ROLES.get(tag, role), label_of(tag, attributes))
+        if self._inline_end == len(self._pieces):
+            self._paragraphs.inline_boundaries.append(self._inline_end)
+        if tag in EMPHASIS_TAGS and not self._emphasis_depth:
+            self._emphasis_depth, self._paragraphs.emphasis_start = len(self.open_tags), len(self._pieces)
 
-    def _end_inline(self) -> None:
-        role, _, label, start, first_paragraph = self._inline
-        self._inline, paragraphs = _Inline("", 0, "", 0, 0), self._paragraphs
+    def _start_inline(self, role: str, label: str) -> None:
+        if not (self._inline or self._place & _CODE):
+            self._inline = _Inline(role, len(self.open_tags), label, len(self._pieces), len(self._texts))
+
+    def _end_inline(self, inline: _Inline) -> None:
+        role, _, label, start, first_paragraph = inline
+        self._inline, paragraphs = None, self._paragraphs
         if start < paragraphs.start:  # it holds whole paragraphs
             if role in (HIDDEN, OFF_SCREEN, TINY):
                 self._hidden_inline.append(Block(label, first_paragraph, len(self.page.texts)))
@@ -206,38 +209,46 @@ class PageBuilder:
             if role == SPOKEN and self._link:
                 self._link_alt = self._link_alt or text
 
+    def _start_break(self, tag: str, attributes: Attributes) -> None:
+        if self._paragraphs.ends_with_break():
+            self._paragraphs.end_paragraph(self._place, len(self._blocks))
+        self._pieces.append(BREAK)
+
+    def _start_image_or_input(self, tag: str, attributes: Attributes) -> None:
+        self._pieces.append(" ")
+        if tag == "input":
+            _add_control(self._layout, tag, attributes)
+            self.page.has_order_form |= is_order_control(attributes)
+        else:
+            self._count_picture(attributes)
+        if self._link and not self._link_alt:
+            self._link_alt = attributes.get("alt", "")
+
+    def _start_declaration(self, tag: str, attributes: Attributes) -> None:
+        read_declaration(self.page, tag, attributes, self.open_tags)
+
     def _start_other(self, tag: str, attributes: Attributes) -> None:
-        if not self._place & MARGINS:
-            self._record_content(tag, attributes)
-        if tag in ("br", "option"):
-            if self._paragraphs.ends_with_break():
-                self._paragraphs.end_paragraph(self._place, len(self._blocks))
-            self._pieces.append(BREAK)
-        elif tag in ("img", "input"):
-            self._pieces.append(" ")
-            if tag == "input":
-                _add_control(self._layout, tag, attributes)
-                self.page.has_order_form |= is_order_control(attributes)
-            if self._link and not self._link_alt:
-                self._link_alt = attributes.get("alt", "")
-        elif tag in NON_TEXT_TAGS and "shadowrootmode" not in attributes:  # such a template is shown
+        if tag in PICTURE_TAGS:
+            self._count_picture(attributes)
+            if tag in ("frame", "iframe") and not is_in_noscript(self.open_tags):
+                add_frame(self.page, attributes.get("src", ""))
+        elif "-" in tag and not self._place & MARGINS:
+            self._record_empty(tag)
+        if tag in NON_TEXT_TAGS and "shadowrootmode" not in attributes:  # such a template is shown
             self._start_non_text(tag, attributes)
         elif tag == "area":
             text = attributes.get("alt") or attributes.get("title", "")
             self._links.add(attributes.get("href", ""), text, self._place)
         elif tag == "noframes":
             self.has_noframes = True
-        elif tag in ("meta", "link", "base", "html"):
-            read_declaration(self.page, tag, attributes, self._is_in_noscript())
-        if tag in ("frame", "iframe") and not self._is_in_noscript():
-            add_frame(self.page, attributes.get("src", ""))
 
-    def _record_content(self, tag: str, attributes: Attributes) -> None:
-        if tag in PICTURE_TAGS:
-            if not (_is_decoration(attributes) or self._link.get("href") == "/" or self._is_in_noscript()):
-                self._record_picture()
-        elif "-" in tag:
-            self._record_empty(tag)
+    def _count_picture(self, attributes: Attributes) -> None:
+        """Record a picture if it is content."""
+        if self._place & MARGINS or self._link.get("href") == "/" or is_in_noscript(self.open_tags):
+            return
+        source = attributes.get("data-src") or attributes.get("src", "")
+        if not _DECORATION.search(source[-MAX_NAME_CHARS:].rpartition("/")[2].lower()):
+            self._record_picture()
 
     def _record_picture(self) -> None:
         self._layout.pictures += 1
@@ -246,9 +257,6 @@ class PageBuilder:
     def _record_empty(self, label: str) -> None:
         if len(self._layout.empty_labels) < MAX_EMPTY_LABELS:
             self._layout.empty_labels.append(label)
-
-    def _is_in_noscript(self) -> bool:
-        return "noscript" in self.open_tags[-_NOSCRIPT_SEARCH_DEPTH:]
 
     def _start_non_text(self, tag: str, attributes: Attributes) -> None:
         self._non_text_depth, self._non_text = len(self.open_tags), (tag, attributes, len(self._pieces))
@@ -261,50 +269,65 @@ class PageBuilder:
             self._hidden_names.update(names_hidden_by(tag, content))
         self._non_text_depth = 0
 
-    def _end_block(self) -> None:
-        depth, inside = len(self._blocks), self._place
+    def _end_block(self, depth: int, inside: int) -> None:
         label, first, self._place = self._blocks.pop()
-        if (count := len(self.page.texts)) > first:
-            self._boxes.append((label, depth, first, count))
+        if (count := len(self._texts)) > first:
+            self._boxes += label, depth, first, count
         elif self._picture_depth < depth and not inside & MARGINS:
             self._record_empty(label)
         if self._picture_depth == depth:
             self._picture_depth -= 1
 
-    def _start_link(self, attributes: Attributes) -> None:
-        if "href" not in attributes:
-            return
-        if self._link:
-            self._end_link()
+    def _start_link(self, tag: str, attributes: Attributes) -> None:
+        if "href" in attributes:
+            if self._link:
+                self._end_link()
+            if self._last_link[0] > self._paragraphs.start:
+                self._part_from_last_link(attributes["href"])
+            self._link, self._link_alt, self._paragraphs.link_start = attributes, "", len(self._pieces)
+        if "style" in attributes and (role := inline_role(attributes)) not in ("", ICON, SPOKEN):
+            self._start_inline(role, label_of(tag, attributes))
+
+    def _part_from_last_link(self, href: str) -> None:
+        """Keep a link apart from one just before it in the paragraph, unless both lead to the same place."""
         (last_end, last_href, last_text), here = self._last_link, len(self._pieces)
-        is_near = last_end > self._paragraphs.start and here - last_end <= _MAX_SPACES
-        if is_near and (attributes["href"] != last_href or last_href in ("", "#")):
-            if last_end == here and not self._inline.depth:  # the style sheet sets them apart
-                self._pieces.append(FIRM_BREAK)
-            elif "".join(self._pieces[last_end:]).isspace() and not (self._place & _CODE or last_text.endswith(",")):
-                self._paragraphs.link_boundaries.append((here, last_text[:1].isupper()))
-        self._link, self._link_alt, self._paragraphs.link_start = attributes, "", len(self._pieces)
+        if here - last_end > _MAX_SPACES or (href == last_href and href not in ("", "#")):
+            return
+        if last_end == here and not self._inline:  # the style sheet sets them apart
+            self._pieces.append(FIRM_BREAK)
+        elif "".join(self._pieces[last_end:]).isspace() and not (self._place & _CODE or last_text.endswith(",")):
+            self._paragraphs.link_boundaries.append((here, last_text[:1].isupper()))
 
     def _end_link(self) -> None:
         link, paragraphs = self._link, self._paragraphs
-        if paragraphs.link_start is None:
+        if (start := paragraphs.link_start) is None:
             return
+        href = link["href"]
         if paragraphs.inline_boundaries:
             paragraphs.break_at_boundaries(self._place)
-        start = paragraphs.link_start
-        if "#" in link["href"] and start > paragraphs.start and not self._inline.depth:
+        if "#" in href and start > paragraphs.start and not self._inline:
             text = "".join(self._pieces[start:]).strip()
-            if is_note_link(link["href"], text, paragraphs.text_before(start)):
+            if is_note_link(href, text, paragraphs.text_before(start)):
                 paragraphs.rewrite(start, "")
-        text = paragraphs.end_link(start)
-        text = text or self._link_alt or link.get("aria-label") or link.get("title", "")
-        self._link, self._last_link = {}, (len(self._pieces), link["href"], text)
-        self._links.add(link["href"], text, self._place)
+        text = paragraphs.end_link(start) or self._link_alt or link.get("aria-label") or link.get("title", "")
+        self._link, self._last_link = _NO_ATTRIBUTES, (len(self._pieces), href, text)
+        self._links.add(href, text, self._place)
 
 
-def parse_page(html: str, url: str = "") -> Page:
-    """Read a page's paragraphs, links and metadata. Any text is accepted; past a limit the page is `cut_short`."""
-    markup = html.replace("\0", "").encode(errors="ignore") or b" "
+# What reads the start of each inline tag.
+_STARTS: dict[str, Callable[[PageBuilder, str, Attributes], None]] = {
+    "a": PageBuilder._start_link,
+    **dict.fromkeys(PHRASE_TAGS, PageBuilder._start_phrase),
+    **dict.fromkeys(("br", "option"), PageBuilder._start_break),
+    **dict.fromkeys(("img", "input"), PageBuilder._start_image_or_input),
+    **dict.fromkeys(("script", "style", "svg"), PageBuilder._start_non_text),
+    **dict.fromkeys(("meta", "link", "base", "html"), PageBuilder._start_declaration),
+}
+
+
+def parse_page(html: str | bytes, url: str = "") -> Page:
+    """Read a page's paragraphs, links and metadata from any text or valid UTF-8. Past a limit it is `cut_short`."""
+    markup = (html.encode(errors="ignore") if isinstance(html, str) else html).replace(b"\0", b"") or b" "
     builder = PageBuilder(Page(url=url))
     try:
         parser = _parser(builder)
@@ -317,7 +340,7 @@ def parse_page(html: str, url: str = "") -> Page:
     page = builder.page
     page.base = urljoin(url, page.base) if page.base else url
     page.places = without_wrapper_places(page.texts, page.places)
-    keep_plain_emails(page, html)
+    keep_plain_emails(page, markup)
     return page
 
 
@@ -348,9 +371,3 @@ def _add_control(layout: Layout, tag: str, attributes: Attributes) -> None:
         kind = "submit" if kind == "button" else kind
         name = attributes.get({"form": "action", "submit": "value"}.get(kind, "name"), "")
         layout.controls.append(Control(kind, name[:MAX_NAME_CHARS]))
-
-
-def _is_decoration(attributes: Attributes) -> bool:
-    """Whether a picture is a logo or a loading indicator, by the name of its file."""
-    source = attributes.get("data-src") or attributes.get("src", "")
-    return _DECORATION.search(source[-MAX_NAME_CHARS:].rpartition("/")[2]) is not None

@@ -4,8 +4,11 @@ import re
 import tomllib
 from collections.abc import Iterable
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import Any
+
+from extraction.text.cache import cached_by_text
 
 MAX_MATCHED = 1500  # characters of a paragraph
 
@@ -26,12 +29,18 @@ def word_set(kind: str, name: str) -> frozenset[str]:
     return frozenset(" ".join(_lists()[kind][name]).split())
 
 
+@cached_by_text
 def plain(text: str) -> str:
     return text[:MAX_MATCHED].lower().replace("’", "'")
 
 
 def sentences_of(texts: Iterable[str]) -> list[str]:
-    return [sentence.strip() for text in texts for sentence in _SENTENCE_END.split(text) if sentence]
+    return list(chain.from_iterable(map(_sentences, texts)))
+
+
+@cached_by_text
+def _sentences(text: str) -> tuple[str, ...]:
+    return tuple(sentence.strip() for sentence in _SENTENCE_END.split(text) if sentence)
 
 
 def size_of(texts: Iterable[str]) -> int:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import islice
 from urllib.parse import urlsplit
 
@@ -18,6 +18,7 @@ from extraction.pages.interstitials.stems import has
 from extraction.pages.markup import MARGINS
 from extraction.pages.page import Layout, Page, Place
 from extraction.pages.wording import plain, size_of, wording
+from extraction.text.cache import cached_by_text
 
 # In characters outside links and margins. A page may pass the first only if it opens with a question.
 MAX_SHORT_PAGE, MAX_WITH_PROMPT = 900, 15_000
@@ -179,12 +180,12 @@ class Outline:
         return found
 
 
-@lru_cache(maxsize=1 << 12)
+@cached_by_text
 def names_a_service(name: str) -> bool:
     return len(name) <= MAX_LABEL and has("service", name)
 
 
-@lru_cache(maxsize=1 << 12)
+@cached_by_text
 def _is_small_print(text: str) -> bool:
     if len(text) <= MAX_LABEL and (text.endswith(("…", "...")) or has("waiting", text) or names_a_service(text)):
         return True
