@@ -24,8 +24,7 @@ _NOT_A_PAGE = re.compile(
     r"\.(?:jpe?g|png|gif|webp|avif|svg|ico|bmp|tiff?|psd|eps|ps|pdf|docx?|xlsx?|pptx?|od[tsp]|rtf|epub|txt|csv|tsv|ics"
     r"|vcf|bib|zip|gz|tgz|bz2|xz|7z|rar|tar|exe|msi|dmg|pkg|deb|rpm|apk|iso|jar|bin|mp[34g]|m4[av]|wav|og[gv]|flac|avi"
     r"|mov|wmv|webm|mkv|flv|swf|css|json|xml|rss|atom|woff2?|ttf|kmz|kml|gpx)$|/(?:js|assets|static)/.*\.js$"
-    r"|/cdn-cgi/|/wp-json(?:/|$)|/(?:feed|rss|trackback)$",
-    re.IGNORECASE,
+    r"|/cdn-cgi/|/wp-json(?:/|$)|/(?:feed|rss|trackback)$"
 )
 # The paths of a blog's lists of posts: by tag, by author and by date.
 _LISTING_PATH = re.compile(r"/(?:tags?|authors?|archives?)(?:/[^/]*)?$|/(?:19|20)\d\d(?:/\d\d?){0,2}$")
@@ -36,7 +35,7 @@ _LISTING_QUERY = re.compile(
     r"|replytocom|q|s|search|redirect\w*|return\w*|add-to-cart|oldid|diff)=|action=(?:edit|history|login))"
 )
 _EXTENSION = re.compile(r"\.\w+$")
-_DATED = re.compile(r"(?<!\d)(?:19|20)\d\d[/-]\d\d?(?!\d)")
+_DATED = re.compile(r"(?:19|20)(?<!\d..)\d\d[/-]\d\d?(?!\d)")
 _NAVIGATION = int(Place.MENU | Place.HEADER)
 
 

@@ -82,8 +82,8 @@ def drop_hidden_spam(page: Page, layout: Layout, inline: list[Block], hidden_nam
 
 def _closed_labels(layout: Layout, names: list[str]) -> set[str]:
     """The labels that have one of these names, and that show no way of being opened."""
-    all_names = " ".join([*layout.box_labels, ""])
-    present = [name for name in names if f" {name} " in all_names]
+    all_names = " ".join(layout.box_labels)
+    present = [name for name in names if name in all_names]
     named = {label for name in present for label in layout.box_labels if name in label and name in label.split()[1:]}
     return {label for label in named if not (label.startswith(("html", "body", "main")) or _may_be_opened(label))}
 

@@ -5,7 +5,6 @@ from urllib.parse import urlsplit
 
 from extraction.pages.contacts import read_contact_link
 from extraction.pages.page import Page
-from extraction.text.cache import cached_by_text
 from extraction.text.clean import clean_text
 
 MAX_LINKS = 100_000
@@ -25,7 +24,7 @@ class LinkList:
         self._numbers: dict[str, int] = {}
 
     def add(self, href: str, text: str, place: int) -> None:
-        target = clean_address(href)
+        target = href if href in self._numbers else clean_address(href)
         if not target:
             read_contact_link(self._page, href)
             return
@@ -49,7 +48,6 @@ def add_frame(page: Page, source: str) -> None:
         page.frames.append(address)
 
 
-@cached_by_text
 def clean_address(raw: str) -> str:
     """Return a link's target without padding or fragment, or "" if it cannot lead to a web page."""
     address = raw.partition("#")[0]

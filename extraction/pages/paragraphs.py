@@ -2,7 +2,6 @@
 
 from extraction.pages.lines import join_wrapped
 from extraction.pages.page import Layout, Page, Place
-from extraction.text.cache import cached_by_text
 from extraction.text.clean import clean_lines, clean_text
 
 MAX_PARAGRAPHS = 50_000
@@ -18,16 +17,11 @@ class LimitReached(Exception):
     """The page is past a limit, and the rest of it is not read."""
 
 
-@cached_by_text
-def _one_line(raw: str) -> str:
-    return " ".join(raw.replace(BREAK, " ").split())
-
-
 class ParagraphBuilder:
     """Collects pieces of text, and tracks which are in a link or emphasised. Positions are indexes in `pieces`."""
 
     def __init__(self, page: Page, layout: Layout) -> None:
-        self._page, self._layout = page, layout
+        self._texts, self._places, self._layout = page.texts, page.places, layout
         self.pieces: list[str] = []
         self.start = 0  # of the present paragraph
         self.inline_boundaries: list[int] = []  # where one inline element starts just as another ends
@@ -68,7 +62,7 @@ class ParagraphBuilder:
         if start < self.start:  # it holds several paragraphs
             self._link_chars += self._chars_since(start)
             return " ".join(self.pieces[start:]).replace(BREAK, " ").strip()
-        text = _one_line("".join(self.pieces[start:]))
+        text = " ".join("".join(self.pieces[start:]).replace(BREAK, " ").split())
         self._link_chars += len(text)
         return text
 
@@ -133,8 +127,7 @@ class ParagraphBuilder:
         self._gaps.clear()
 
     def _add_paragraph(self, text: str, place: int, depth: int) -> None:
-        page = self._page
-        if len(page.texts) == MAX_PARAGRAPHS:
+        if len(self._texts) == MAX_PARAGRAPHS:
             raise LimitReached
         link_chars, emphasis_chars = self._link_chars, self._emphasis_chars
         if self.link_start is not None:
@@ -145,8 +138,8 @@ class ParagraphBuilder:
             place |= _LINK
         if 2 * emphasis_chars > len(text):
             place |= _EMPHASIS
-        page.texts.append(text)
-        page.places.append(place)
+        self._texts.append(text)
+        self._places.append(place)
         self._layout.link_chars.append(link_chars)
         self._layout.depths.append(depth)
 

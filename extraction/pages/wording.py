@@ -29,7 +29,6 @@ def word_set(kind: str, name: str) -> frozenset[str]:
     return frozenset(" ".join(_lists()[kind][name]).split())
 
 
-@cached_by_text
 def plain(text: str) -> str:
     return text[:MAX_MATCHED].lower().replace("’", "'")
 

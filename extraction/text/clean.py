@@ -5,8 +5,6 @@ from collections.abc import Iterable
 from itertools import pairwise
 from unicodedata import category, is_normalized, normalize
 
-from extraction.text.cache import cached_by_text
-
 _INVISIBLE_CATEGORIES = frozenset({"Cc", "Cf", "Co", "Cs"})  # control, format, private use, surrogate
 # Invisible too, though Unicode files them as marks: the grapheme joiner and the variation selectors.
 _INVISIBLE_MARKS = re.compile("[\u034f\ufe00-\ufe0f]")
@@ -23,7 +21,6 @@ _ANSI_COLOURS = re.compile(r"\x1b\[[\d;]*m")  # in text piped from another progr
 _LIST_ITEM = re.compile(r"[-*+•#>|]|\d+[.)] ")
 
 
-@cached_by_text
 def clean_text(raw: str) -> str:
     """Return one line in NFC, with single spaces and no invisible characters."""
     text = raw.strip()

@@ -1,9 +1,10 @@
 import pytest
 
+from extraction.pages.builder import MAX_DEPTH
 from extraction.pages.classify import classify_pages
 from extraction.pages.links import MAX_LINKS
 from extraction.pages.paragraphs import MAX_PARAGRAPHS
-from extraction.pages.parse import MAX_DEPTH, parse_page
+from extraction.pages.parse import parse_page
 from sitegist.documents.web_page import paragraphs
 
 
