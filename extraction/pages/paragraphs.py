@@ -21,7 +21,7 @@ class ParagraphBuilder:
     """Collects pieces of text, and tracks which are in a link or emphasised. Positions are indexes in `pieces`."""
 
     def __init__(self, page: Page, layout: Layout) -> None:
-        self._page, self._layout = page, layout
+        self._texts, self._places, self._layout = page.texts, page.places, layout
         self.pieces: list[str] = []
         self.start = 0  # of the present paragraph
         self.inline_boundaries: list[int] = []  # where one inline element starts just as another ends
@@ -71,15 +71,18 @@ class ParagraphBuilder:
         self.emphasis_start = None
 
     def end_paragraph(self, place: int, depth: int) -> None:
-        if self.inline_boundaries:
-            self.break_at_boundaries(place)
-        if self.link_boundaries:
-            self._break_between_links()
-        if self._gaps:
-            self._close_gaps()
         pieces, start = self.pieces, self.start
         end = len(pieces)
-        raw = pieces[start] if end == start + 1 else "".join(pieces[start:])
+        if end == start + 1:  # most often the white space between two tags
+            raw = pieces[start]
+        else:
+            if self.inline_boundaries:
+                self.break_at_boundaries(place)
+            if self.link_boundaries:
+                self._break_between_links()
+            if self._gaps:
+                self._close_gaps()
+            raw = "".join(pieces[start:])
         if not raw.isspace():
             if place & _CODE:
                 text = clean_lines(raw.replace(BREAK, "\n").split("\n"))
@@ -105,25 +108,26 @@ class ParagraphBuilder:
         pieces = self.pieces
         is_menu = 2 * self._link_chars > self._chars_since(self.start)
         for boundary, follows_capital in self.link_boundaries:
-            if boundary < len(pieces) and (is_menu or (follows_capital and pieces[boundary].lstrip()[:1].isupper())):
+            if not self.start < boundary < len(pieces):
+                continue
+            if is_menu or (follows_capital and pieces[boundary].lstrip()[:1].isupper()):
                 pieces[boundary] = FIRM_BREAK + pieces[boundary]
         self.link_boundaries.clear()
 
     def _close_gaps(self) -> None:
         """Where something was left out, put a space before a word and none before punctuation."""
         pieces = self.pieces
-        for gap in self._gaps:
+        for gap in (gap for gap in self._gaps if gap > self.start):
             after = "".join(pieces[gap : gap + _CONTEXT_CHARS])[:1]
             if after and after not in ".,;:!?)":
                 is_spaced = after.isalnum() and after < "\u0e00"  # the scripts from Thai on have no such spaces
                 pieces[gap] = " " * (is_spaced or after in "$£€") + pieces[gap]
-            elif after and gap > self.start:
+            elif after:
                 pieces[gap - 1] = pieces[gap - 1].rstrip()
         self._gaps.clear()
 
     def _add_paragraph(self, text: str, place: int, depth: int) -> None:
-        page = self._page
-        if len(page.texts) == MAX_PARAGRAPHS:
+        if len(self._texts) == MAX_PARAGRAPHS:
             raise LimitReached
         link_chars, emphasis_chars = self._link_chars, self._emphasis_chars
         if self.link_start is not None:
@@ -134,8 +138,8 @@ class ParagraphBuilder:
             place |= _LINK
         if 2 * emphasis_chars > len(text):
             place |= _EMPHASIS
-        page.texts.append(text)
-        page.places.append(place)
+        self._texts.append(text)
+        self._places.append(place)
         self._layout.link_chars.append(link_chars)
         self._layout.depths.append(depth)
 
