@@ -4,13 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from extraction.arrays import Bools, Floats, Ints, distinct_pairs, offsets_of, ranges, totals
+from extraction.arrays import Bools, Floats, Ints, distinct_pairs, following, offsets_of, ranges, totals
 from extraction.gist.analysis import SiteAnalysis
 from extraction.gist.selection import SelectedPhrases
 from extraction.text.pos import POS
+from extraction.text.tokens import LINE_END_ID, PARAGRAPH_END_ID
 from extraction.text.vocabulary import Trait
 
 MIN_WORDS, MAX_WORDS = 6, 55
+_MIN_UNTAGGED_LEAD_WORDS = 10  # without a tagger, only its length tells a sentence from a slogan
 _QUESTION_MARKS = ("?", "؟")
 _OPENING_MARKS, _CLOSING_MARKS = ("(", "[", "“"), (")", "]", "”")
 _NON_PROSE_MARKS = ("|", "...", "©", "»", "{", "<", "=")
@@ -41,14 +43,30 @@ class SiteSentences:
         return counts
 
     def _are_statements(self) -> Bools:
-        """With a verb and a full stop. The home page's description of the site may lack one of the two."""
+        """With a verb and a full stop. A lead paragraph may lack the stop, and the home page's description either."""
         corpus = self.corpus
         stopped = corpus.has(Trait.FULL_STOP)[self.lasts] & ~corpus.is_one_of(_QUESTION_MARKS)[self.lasts]
         has_verb = self._count(corpus.pos == POS.VERB) > 0 if corpus.language.is_tagged else stopped
         ends_in_word = corpus.has(Trait.WORD)[self.lasts]
         describes_site = self.analysis.zones.of_texts["home description"][self.texts]
         statements: Bools = stopped & has_verb | describes_site & (stopped | has_verb & ends_in_word)
-        return statements
+        return statements | self._are_unstopped_leads()
+
+    def _are_unstopped_leads(self) -> Bools:
+        """The sentences that close a paragraph near the top of a page without a full stop, and do not break off."""
+        corpus, zones = self.corpus, self.analysis.zones
+        is_lead = zones.any_of("home body", "about body", "opening")
+        is_lead &= ~zones.any_of("heading", "link", "list", "table or code", "menu", "footer")
+        if corpus.language.is_tagged:
+            is_clause = self._count(corpus.pos == POS.VERB) > 0
+        else:
+            is_clause = (self._count(corpus.has(Trait.STOP)) > 1) & (self.words >= _MIN_UNTAGGED_LEAD_WORDS)
+        is_last = corpus.ids[self.ends - 1] == PARAGRAPH_END_ID
+        goes_on = following(corpus.has(Trait.LOWER)[self.starts])
+        after_line = corpus.ids[self.starts - 1] == LINE_END_ID
+        closes = (corpus.content_words | corpus.has(Trait.NUMBER))[self.lasts]
+        leads: Bools = is_lead[self.texts] & is_clause & is_last & closes & ~goes_on & ~after_line
+        return leads
 
     def _are_well_formed(self) -> Bools:
         corpus = self.corpus

@@ -6,9 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from extraction.arrays import Bools, Ints, following, offsets_of, ranges, totals
+from extraction.arrays import Bools, Ints, offsets_of, ranges, totals
 from extraction.text.language import Language
 from extraction.text.pos import POS, pos_of_tags
+from extraction.text.sentence_ends import SentenceEnds
 from extraction.text.tokens import LINE_END_ID, PARAGRAPH_END_ID, tokenize
 from extraction.text.vocabulary import KEY_BASE, Trait, Vocabulary
 
@@ -150,15 +151,8 @@ class Corpus:
 
     @cached_property
     def opens_sentence(self) -> Bools:
-        """Whether each token is the first of a line, or follows a full stop and perhaps a closing quote."""
-        stop = self.has(Trait.FULL_STOP)
-        stop[self._dots_of_initials] = False
-        stop &= ~(self.has(Trait.DOT) & following(self.has(Trait.LOWER)))  # it ends an abbreviation, as in "Inc. is"
-        stop[1:] |= stop[:-1] & ~self.spaced[1:] & (self.traits[1:] == 0)
-        opens = np.ones(len(self), dtype=bool)
-        apart = self.has(Trait.WORD | Trait.NUMBER) | self.spaced if self.language.segmenter else self.spaced
-        opens[1:] = self.is_end[:-1] | (stop[:-1] & apart[1:] & ~self.is_end[1:])
-        return opens
+        """Whether each token is the first of a line or of a sentence."""
+        return SentenceEnds(self.vocabulary, self.ids, self.spaced).openings()
 
     @cached_property
     def _key_sums(self) -> tuple[Ints, Ints]:

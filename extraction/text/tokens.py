@@ -22,6 +22,15 @@ _SPACED_LINE_END = f" {LINE_END} "
 LETTER = r"[\w\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff\u0e31-\u0e4e\u200c\u200d]"
 _ABBREVIATIONS = "|".join(sorted(words_of_all_languages("abbreviations")))
 _ELISIONS = "|".join(sorted(words_of_all_languages("elisions")))
+# Marks that stand inside a word, mostly to name both genders at once.
+_FRENCH_ENDING = r"(?:[flnstv]?es?|s|(?:t?rice|euse|se|ère|elle|ale|ive|enne|ienne|que|fe|x)s?)\b"
+_INNER_MARK = rf"""
+    (?<=[^\W\d_]) (?: (?:[:*·]|/-?) (?=[iI]nnen|in\b(?<![/]in)) | (?<=er)/-?(?=in\b)  # Kund:innen, Lehrer/in
+    | [:*](?=(?:e[mnrs]?|[mnrs])\b)                       # jede*r, ein:e
+    | [·‧⋅•∙](?={_FRENCH_ENDING}) | (?<=[lL])·(?=[lL])    # étudiant·e·s, col·legi
+    | (?<=[A-ZÅÄÖ]):(?=[a-zäö]{{1,3}}\b)                  # EU:n, S:t
+    | (?<=o)/(?=a\b) | (?<=os)/(?=as\b) )                 # niños/as
+"""
 _TOKEN = re.compile(
     rf"""
     [A-Za-z]+(?=[,;:)]$) | [a-z]{{3,}}(?=\.$)             # the commonest, matched first for speed
@@ -33,7 +42,8 @@ _TOKEN = re.compile(
     | (?i:(?:ca|wo|ai|sha)n['’]t\b | [^\W\d_]+?(?=n['’]t\b) | n['’]t\b | (?<=\w)['’](?:s|ll|re|ve|d|m)\b)
     | {LETTER}+
       (?: (?: [-‐‑&] | \.(?=[a-z\d]) | (?<=\d)[,:](?=\d) | (?<=[A-Z\d])/(?=[A-Z\d]+\b)
-            | ['’](?!(?i:s|ll|re|ve|d|m)\b) ) {LETTER}+ )*
+            | ['’](?!(?i:s|ll|re|ve|d|m)\b) | {_INNER_MARK} ) {LETTER}+ )*
+      (?:\(-?(?:innen|in|[lnt]?e|t?rice|euse)\)s?)?        # étudiant(e)s
       (?:\+\+|[+\#](?!\w))?                               # C++, C#
     | ([^\w\s])\1*
     """,

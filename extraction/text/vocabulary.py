@@ -49,7 +49,7 @@ _RECORD = Struct("<QHH")
 _FIELDS = np.dtype([("hash", "<u8"), ("stem_count", "<u2"), ("traits", "<u2")])
 _HYPHENS = re.compile(r"[-‐‑]")
 _NOT_A_WORD = re.compile(r"://|@|^www\.|^'|n't$|\d:\d")
-_CODE = re.compile(r"_|\.(?!js$)[a-z]{2,}$")
+_CODE = re.compile(r"_(?!innen)(?!(?<=er_)in$)|\.(?!js$)[a-z]{2,}$")
 _NUMBER = re.compile(r"\d[\d.,:/-]*\+?")
 _MARKS = {"'s": Trait.POSSESSIVE, "'": Trait.POSSESSIVE, ".": Trait.FULL_STOP | Trait.DOT} | dict.fromkeys(
     "!?。！？।؟", Trait.FULL_STOP
