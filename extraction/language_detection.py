@@ -30,7 +30,7 @@ _MIN_PAGE_SHARE = 0.25  # of a page's prose; with this much in a language, the p
 _CLOSE_LEAD, _CLEAR_LEAD, _CLEAR_LEAD_PER_WORD = 2, 6, 0.4
 _GOOD_FIT, _NO_FIT = 0.5, 0.25  # text fits its own language's table by about 1
 # Of the short words, at a fit of 1. With more, a text may be in a kindred language, such as Afrikaans for Dutch.
-_MAX_STRAYS = 0.16
+_MAX_STRAYS = 0.14
 # The codes of the detector and of `lang` attributes that we treat as another language, or as none.
 _SAME_CODES = {"nn": "no", "nb": "no", "wuu": "zh", "yue": "zh", "fil": "tl", "zxx": ""}
 _NON_LATIN = re.compile(r"[\u0370-\u1dff\u3040-\ud7af]")
@@ -188,7 +188,7 @@ def _language_of(lines: LanguageScores, declared: str = "") -> _PageLanguage:
         best = named if is_close else best
     own = may_be[:, best]
     fit = (words[own] @ fits[own, best]) / max(words[own].sum(), 1)
-    is_sure = bool(fit >= _GOOD_FIT and strays[own, best].sum() <= _MAX_STRAYS * fit**2 * short_words[own].sum())
+    is_sure = bool(fit >= _GOOD_FIT and strays[own, best].sum() <= _MAX_STRAYS * min(fit, 1) * short_words[own].sum())
     return _PageLanguage(codes[best], is_sure, frozenset(codes[one] for one in found))
 
 
@@ -218,10 +218,10 @@ def _main_language(pages: Sequence[Page], found: list[_PageLanguage], counts: Co
     scored = score_languages(list(map(_sample, pages[:20])), capitalised=True)
     scores = dict(zip(scored_languages(), scored.scores.sum(axis=0).tolist(), strict=True))
     best, declared = max(scores, key=scores.__getitem__), _declared(pages[0]) if pages else ""
+    is_terse = scored.words.sum() < _MIN_WORDS and not any(_NON_LATIN.search(page.title) for page in pages)
     for code, lead in ((declared, _CLOSE_LEAD), ("en", _CLEAR_LEAD)):
-        if code in scores and scores[code] >= max(scores[best] - lead, 0.5 * scores[best] - _CLOSE_LEAD):
-            if scores[code] or scored.words.sum() < _MIN_WORDS and all(page.title.isascii() for page in pages):
-                return code
+        if code in scores and scores[code] >= scores[best] - lead and (scores[code] or is_terse):
+            return code
     is_clear = scored.words @ scored.fits[:, scored_languages().index(best)] >= 0.5 * scored.words.sum()
     return best if is_clear else _run_detector(" ".join(map(_sample, pages[:20])), declared) or "en"
 

@@ -27,7 +27,7 @@ _LISTS = ("leading", "numbering", "trailing", "labels", "months")
 
 @cache
 def _word_kinds(code: str) -> Callable[[str], frozenset[str]]:
-    """A function that says which lists of abbreviations.toml a word is in, and whether it looks like an abbreviation."""
+    """A function that names the lists of abbreviations.toml that a word is in, and the shapes that it has."""
     tables = [load_wordlist("abbreviations").get(name, {}) for name in ("all", code)]
     patterns = {
         name: re.compile("|".join(word for table in tables for word in table.get(name, "").split())) for name in _LISTS

@@ -15,12 +15,17 @@ from urllib.parse import urlsplit
 
 from w3lib.encoding import html_to_unicode
 
+from training.serving import is_set_aside
+
 FOLDS = 5
 WCXB = "wcxb"
 # More paragraphs, sampled where an early model was unsure and model-labelled from their first 180 characters by the
 # same rubric. They are named by digest, and are used for training only.
 EXTRA_LABELS = Path(__file__).with_name("labels.tsv")
 EXTRA_WEIGHT = 0.4  # they are harder than most paragraphs, and would otherwise dominate
+# Paragraphs of the directory's ordinary sites, model-labelled from their start and end. Their `sample` is "unsure", as
+# above, or "random". Only the random ones measure the error.
+DIRECTORY_LABELS = Path(__file__).with_name("directory-labels.tsv")
 
 
 @dataclass
@@ -32,7 +37,12 @@ class Document:
     main_text: str | None = None
     labelled: list[tuple[str, str]] = field(default_factory=list)  # label and text: Narrative, Service or X, not prose
     extra: list[tuple[str, list[str]]] = field(default_factory=list)  # a label, and its paragraphs' digests
+    sampled: dict[str, str] = field(default_factory=dict)  # by digest, the labels of paragraphs drawn at random
     weight: float = 1
+
+    @property
+    def has_labels(self) -> bool:
+        return bool(self.main_text or self.labelled or self.extra or self.sampled)
 
     @property
     def fold(self) -> int:
@@ -47,7 +57,7 @@ def read_documents(shared: Path) -> list[Document]:
         for row in map(json.loads, lines):
             labels[row["source"], row["page"]].append((row["label"], row["text"]))
     extra: defaultdict[tuple[str, str], list[tuple[str, list[str]]]] = defaultdict(list)
-    for row in csv.DictReader(EXTRA_LABELS.read_text(encoding="utf-8").splitlines(), delimiter="\t"):
+    for row in _read_labels(EXTRA_LABELS):
         extra[row["source"], row["page"]].append((row["label"], row["digests"].split()))
     documents = list(read_wcxb(shared))
     for site in sorted({source for source, _ in [*labels, *extra]} - {WCXB}):
@@ -56,6 +66,28 @@ def read_documents(shared: Path) -> list[Document]:
         document.labelled = labels.get((document.source, document.name), [])
         document.extra = extra.get((document.source, document.name), [])
     return documents
+
+
+def read_directory(shared: Path) -> list[Document]:
+    """Read every page of the directory's sites that have labelled paragraphs, the set-aside ones too."""
+    rows = _read_labels(DIRECTORY_LABELS)
+    archives = [shared / "directory/sites" / f"{site}.tar.xz" for site in sorted({row["source"] for row in rows})]
+    documents = {(each.source, each.name): each for archive in archives for each in read_site(archive)}
+    for row in rows:
+        document = documents[row["source"], row["page"]]
+        if row["sample"] == "random":
+            document.sampled[row["digests"]] = row["label"]
+        else:
+            document.extra.append((row["label"], row["digests"].split()))
+    return list(documents.values())
+
+
+def not_set_aside(directory: list[Document]) -> list[Document]:
+    return [document for document in directory if not is_set_aside(document.site)]
+
+
+def _read_labels(path: Path) -> list[dict[str, str]]:
+    return list(csv.DictReader(path.read_text(encoding="utf-8").splitlines(), delimiter="\t"))
 
 
 def read_site(archive: Path) -> list[Document]:
@@ -114,7 +146,8 @@ def main_shares(texts: list[str], main_text: str) -> list[float]:
 
 def match_labels(texts: list[str], document: Document) -> Iterator[tuple[int, str, float]]:
     """Find labelled paragraphs among ours, which are cut differently: position, label and the share it makes up."""
-    positions = {digest_of(text): position for position, text in enumerate(texts)} if document.extra else {}
+    positions = {digest_of(text): position for position, text in enumerate(texts)} if document.extra or document.sampled else {}
+    yield from ((positions[digest], label, 1) for digest, label in document.sampled.items() if digest in positions)
     for label, digests in document.extra:
         yield from (
             (positions[digest], label, EXTRA_WEIGHT / len(digests)) for digest in digests if digest in positions

@@ -37,7 +37,7 @@ class Trainer:
     def __init__(self, documents: Sequence[Document]) -> None:
         self._examples = []
         for fold in range(FOLDS):
-            own = [each for each in documents if each.fold == fold and (each.main_text or each.labelled or each.extra)]
+            own = [each for each in documents if each.fold == fold and each.has_labels]
             self._examples.append(
                 build_examples([(each, parse_page(each.html)) for each in (*own, *synthetic_pages(own))])
             )
