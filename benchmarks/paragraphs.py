@@ -99,7 +99,7 @@ def features_without(group: str, batch: ParagraphBatch, wording: LexiconScores) 
     elif group == "place":
         batch = copy.copy(batch)
         batch.places, batch.link_shares = batch.places * 0, nothing
-    return np.vstack([rows for name, rows in feature_groups(batch, wording).items() if name != group])
+    return np.vstack([rows for name, parts in feature_groups(batch, wording).items() if name != group for rows in parts])
 
 
 def compare_paper_classifiers(documents: list[Document]) -> dict[str, float]:

@@ -1,6 +1,7 @@
 """The two steps that give each paragraph its kind. Both take a batch of pages and return new ones."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from msgspec.structs import replace
 
@@ -21,11 +22,11 @@ def classify_length(pages: Sequence[Page]) -> list[Page]:
 def classify_narrative(pages: Sequence[Page], classifier: ParagraphClassifier | None = None) -> list[Page]:
     """Give the final kinds to pages that have passed `classify_length`, and drop their layout."""
     classifier = classifier or load_classifier()
-    return [
-        replace(page, kinds=kinds, layout=None)
-        for batch in _batches(pages)
-        for page, kinds in zip(batch, classifier.predict(batch), strict=True)
-    ]
+    # A site's pages go together, since a text that a batch repeats is analysed once.
+    order = sorted(range(len(pages)), key=lambda number: pages[number].url)
+    batches = _batches([pages[number] for number in order])
+    kinds = dict(zip(order, chain.from_iterable(map(classifier.predict, batches)), strict=True))
+    return [replace(page, kinds=kinds[number], layout=None) for number, page in enumerate(pages)]
 
 
 def classify_pages(pages: Sequence[Page], classifier: ParagraphClassifier | None = None) -> list[Page]:

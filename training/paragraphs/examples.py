@@ -40,10 +40,10 @@ class Examples:
 
     @cached_property
     def word_terms(self) -> csr_array:
-        texts = self.batch.text
+        texts = self.batch.distinct
         rows = np.tile(texts.word_texts, 2)
         cells = (rows, np.concatenate([texts.words, texts.pairs]))
-        return csr_array((term_scale(texts)[rows], cells), (texts.count, 1 << TERM_BITS))
+        return csr_array((term_scale(texts)[rows], cells), (texts.count, 1 << TERM_BITS))[self.batch.texts]
 
     @cached_property
     def name_terms(self) -> csr_array:

@@ -1,11 +1,13 @@
 """A batch of pages as one set of arrays, since NumPy costs little for each item and much for each call."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import chain
+from itertools import chain, count, repeat
+from operator import is_
 
 import numpy as np
 
-from extraction.arrays import Bools, Floats, Ints, offsets_of
+from extraction.arrays import Bools, Floats, Ints, firsts, group_pairs, offsets_of
 from extraction.pages.length import count_words
 from extraction.pages.markup import split_name
 from extraction.pages.model.hashing import HashedTexts
@@ -31,40 +33,51 @@ def _layout_of(page: Page) -> Layout:
     return page.layout
 
 
-def _copies(texts: list[str]) -> list[int]:
-    marks = [ALONE] * len(texts)
-    firsts: dict[str, int] = {}
-    for position, text in enumerate(texts):
-        if (first := firsts.setdefault(text, position)) != position:
-            marks[first], marks[position] = SEEN_AGAIN, SEEN_BEFORE
-    return marks
+def _numbered(columns: Iterable[Iterable[str]]) -> tuple[list[str], Ints]:
+    """The distinct strings, and each string's index among them."""
+    numbers: dict[str, int] = defaultdict(count().__next__)
+    indexes = np.fromiter(map(numbers.__getitem__, chain.from_iterable(columns)), np.int64)
+    return list(numbers), indexes
+
+
+def _copies(pages: Ints, texts: Ints) -> Ints:
+    *_, pairs = group_pairs(pages, texts)
+    sizes = np.bincount(pairs)
+    is_first = firsts(pairs, len(sizes))[pairs] == np.arange(len(pairs))
+    return np.where(is_first, np.where(sizes[pairs] > 1, SEEN_AGAIN, ALONE), SEEN_BEFORE)
 
 
 class ParagraphBatch:
     """The paragraphs of several pages, concatenated, and the boxes (block elements) that contain them.
 
-    Arrays named `box_` and `parents` have an entry for each box; the others have one for each paragraph. There must be
+    Arrays named `box_` and `parents` have an entry for each box; most others have one for each paragraph. There must be
     at least one paragraph.
+
+    Pages of one site repeat most of their paragraphs. So `distinct` and `distinct_words` have each text only once, and
+    `texts` is each paragraph's index in them.
     """
 
     def __init__(self, pages: Sequence[Page]) -> None:
         layouts = list(map(_layout_of, pages))
-        texts = [text for page in pages for text in page.texts]
+        distinct, self.texts = _numbered(page.texts for page in pages)
         page_sizes = np.array([len(page.texts) for page in pages])
         offsets = offsets_of(page_sizes)
 
-        self.size = len(texts)
+        self.size = len(self.texts)
         self.page_count = len(pages)
         self.pages: Ints = np.repeat(np.arange(len(pages)), page_sizes)
         self.page_starts: Ints = offsets[self.pages]
         self.page_ends: Ints = self.page_starts + page_sizes[self.pages]
-        self.text = HashedTexts(texts)
+        self.distinct = HashedTexts(distinct)
+        self.sizes: Ints = self.distinct.sizes[self.texts]  # in characters
         self.titles = HashedTexts([f"{page.title} {page.description}" for page in pages])
-        self.words: Floats = np.fromiter(map(count_words, texts), np.float64, self.size)
-        self.long: Bools = np.array([kind is ParagraphKind.NARRATIVE for page in pages for kind in page.kinds])
+        self.distinct_words: Floats = np.fromiter(map(count_words, distinct), np.float64, len(distinct))
+        self.words: Floats = self.distinct_words[self.texts]
+        kinds = chain.from_iterable(page.kinds for page in pages)
+        self.long: Bools = np.fromiter(map(is_, kinds, repeat(ParagraphKind.NARRATIVE)), bool, self.size)
         self.places = _joined(page.places for page in pages)
-        self.copies = _joined(_copies(page.texts) for page in pages)
-        self.link_shares: Floats = np.minimum(_joined(layout.link_chars for layout in layouts) / self.text.sizes, 1)
+        self.copies = _copies(self.pages, self.texts)
+        self.link_shares: Floats = np.minimum(_joined(layout.link_chars for layout in layouts) / self.sizes, 1)
         self.depths = _joined(layout.depths for layout in layouts)
 
         box_offsets = np.repeat(offsets, [len(layout.box_labels) for layout in layouts])
@@ -72,11 +85,8 @@ class ParagraphBatch:
         self.box_ends = _joined(layout.box_ends for layout in layouts) + box_offsets
         self._link_boxes(_joined(layout.box_depths for layout in layouts))
 
-        numbers: dict[str, int] = {}
-        self.box_labels = _joined(
-            [numbers.setdefault(label, len(numbers)) for label in layout.box_labels] for layout in layouts
-        )
-        self.labels = HashedTexts(list(map(split_name, numbers)))
+        labels, self.box_labels = _numbered(layout.box_labels for layout in layouts)
+        self.labels = HashedTexts(list(map(split_name, labels)))
 
         running = running_sums(self.words)
         self.page_words: Floats = running[self.page_ends] - running[self.page_starts]

@@ -62,7 +62,7 @@ class ParagraphClassifier:
 
 def _choose_main(batch: ParagraphBatch, p_main: Floats, narrative: Bools) -> Bools:
     """The main text that maximises each page's expected F1: the paragraphs with a probability above half of it."""
-    sizes = batch.text.sizes
+    sizes = batch.sizes
     expected = totals(batch.pages, batch.page_count, p_main * sizes)
     chosen = narrative | (p_main > 0.3)  # a first guess, which settles within three rounds
     for _ in range(3):

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from extraction.arrays import Floats, Ints, totals
+from extraction.arrays import Bools, Floats, Ints, offsets_of, ranges, totals
 from extraction.pages.length import LONG_WORDS
 from extraction.pages.model.batch import SEEN_AGAIN, SEEN_BEFORE, ParagraphBatch, running_sums
 from extraction.pages.model.hashing import CharClass
@@ -24,15 +24,17 @@ _BOX_SHARES = (0.03, 0.15, 0.5)
 _WINDOWS = (1, 4, 15)
 
 
+Rows = list[Floats | Bools]
 FeatureFunction = Callable[[ParagraphBatch, LexiconScores], Floats]
 
 
 def all_features(batch: ParagraphBatch, scores: LexiconScores) -> Floats:
-    return np.vstack(list(feature_groups(batch, scores).values()))
+    return np.vstack([rows for group in feature_groups(batch, scores).values() for rows in group])
 
 
-def feature_groups(batch: ParagraphBatch, scores: LexiconScores) -> dict[str, Floats]:
-    shape, style = _shape(batch), _style(batch)
+def feature_groups(batch: ParagraphBatch, scores: LexiconScores) -> dict[str, Rows]:
+    """Each group is in parts, so that the features are copied only once."""
+    shape = np.vstack([_shape(batch), _style(batch)]).take(batch.texts, axis=1)
     names = scores.names
     is_prose = (batch.words >= LONG_WORDS) * (1 - batch.link_shares)
     # `traits` are the features that are also averaged over the paragraph's surroundings. Scores are bounded, so
@@ -42,21 +44,19 @@ def feature_groups(batch: ParagraphBatch, scores: LexiconScores) -> dict[str, Fl
     running = running_sums(np.vstack([traits * batch.words, batch.words]))
     page_means = _means(running, batch.page_starts, batch.page_ends)
     return {
-        "shape": np.vstack([shape, style]),
-        "words": np.array([scores.main, scores.narrative, scores.service, scores.known, *_topic(batch)]),
-        "place": np.vstack(
-            [batch.places & _PLACE_BITS != 0, batch.link_shares, batch.copies == [[SEEN_AGAIN], [SEEN_BEFORE]]]
-        ),
-        "names": np.array([names, names - page_means[-1], scores.own_names]),
-        "boxes": np.vstack([_boxes(batch, running), page_means]),
+        "shape": [shape],
+        "words": [scores.main, scores.narrative, scores.service, scores.known, *_topic(batch)],
+        "place": [batch.places & _PLACE_BITS != 0, batch.link_shares, batch.copies == [[SEEN_AGAIN], [SEEN_BEFORE]]],
+        "names": [names, names - page_means[-1], scores.own_names],
+        "boxes": [*_boxes(batch, running), page_means],
         "neighbours": _neighbours(batch, running),
         "peers": _peers(batch, [main, scores.narrative, batch.link_shares, np.log(batch.words)]),
     }
 
 
 def _shape(batch: ParagraphBatch) -> Floats:
-    """Length, script, rarer punctuation, and how the paragraph starts and ends."""
-    text, words = batch.text, batch.words
+    """For each distinct text: its length, script, rarer punctuation, and how it starts and ends."""
+    text, words = batch.distinct, batch.distinct_words
     first, last = text.chars[text.starts], text.starts + text.sizes - 1
     return np.vstack(
         [
@@ -74,14 +74,14 @@ def _shape(batch: ParagraphBatch) -> Floats:
 
 
 def _style(batch: ParagraphBatch) -> Floats:
-    """The features that best tell sentences from fragments, in any language."""
-    text = batch.text
+    """For each distinct text, the features that best tell sentences from fragments, in any language."""
+    text = batch.distinct
     runs = np.maximum(text.word_counts, 1)
     return np.vstack(
         [
-            totals(text.word_texts, batch.size, text.chars[text.word_starts] == CharClass.UPPER.value) / runs,
-            totals(text.word_texts, batch.size, text.word_sizes <= 3) / runs,
-            np.minimum(text.word_counts / batch.words, 2),
+            totals(text.word_texts, text.count, text.chars[text.word_starts] == CharClass.UPPER.value) / runs,
+            totals(text.word_texts, text.count, text.word_sizes <= 3) / runs,
+            np.minimum(text.word_counts / batch.distinct_words, 2),
             _rates(batch, _SENTENCE_MARKS),
             text.chars[text.starts + text.sizes - 1] == CharClass.STOP.value,
         ]
@@ -89,49 +89,51 @@ def _style(batch: ParagraphBatch) -> Floats:
 
 
 def _rates(batch: ParagraphBatch, chars: list[CharClass]) -> Floats:
-    rates: Floats = np.sqrt(np.minimum(batch.text.char_counts[chars] / batch.words, 4))
+    rates: Floats = np.sqrt(np.minimum(batch.distinct.char_counts[chars] / batch.distinct_words, 4))
     return rates
 
 
 def _topic(batch: ParagraphBatch) -> list[Floats]:
     """How much of a paragraph's vocabulary is in the page's title, and in the rest of the page."""
-    text, titles = batch.text, batch.titles
+    text, titles = batch.distinct, batch.titles
     is_long = text.word_sizes > 3
-    paragraphs = text.word_texts[is_long]
-    slots = batch.pages[paragraphs] * _TOPIC_SLOTS + text.words[is_long] % _TOPIC_SLOTS
+    counts = np.bincount(text.word_texts[is_long], minlength=text.count)
+    paragraphs = np.arange(batch.size).repeat(counts[batch.texts])
+    words = (text.words[is_long] % _TOPIC_SLOTS)[ranges(offsets_of(counts)[batch.texts], counts[batch.texts])]
+    slots = batch.pages[paragraphs] * _TOPIC_SLOTS + words
     in_title = np.zeros(batch.page_count * _TOPIC_SLOTS, np.bool_)
     in_title[titles.word_texts * _TOPIC_SLOTS + titles.words % _TOPIC_SLOTS] = True
-    sizes = np.bincount(paragraphs, minlength=batch.size) + 1
+    sizes = counts[batch.texts] + 1
     return [totals(paragraphs, batch.size, found) / sizes for found in (in_title[slots], np.bincount(slots)[slots] > 2)]
 
 
-def _boxes(batch: ParagraphBatch, running: Floats) -> Floats:
+def _boxes(batch: ParagraphBatch, running: Floats) -> Rows:
     """The traits, averaged over ever larger boxes around the paragraph."""
     sizes = batch.box_ends - batch.box_starts
     boxes = np.vstack([_means(running, batch.box_starts, batch.box_ends), np.sqrt(batch.box_shares), np.log(sizes)])
     levels = [sizes > 1, *((sizes > 2) & (batch.box_shares >= share) for share in _BOX_SHARES)]
     chosen = [batch.innermost(level) for level in levels]
     depths = batch.depths - (totals(batch.pages, 0, batch.depths * batch.words)[batch.pages] / batch.page_words)
-    return np.vstack([*(boxes[:, box] for box in chosen), np.arcsinh(depths)])
+    return [*(boxes.take(box, axis=1) for box in chosen), np.arcsinh(depths)]
 
 
-def _neighbours(batch: ParagraphBatch, running: Floats) -> Floats:
+def _neighbours(batch: ParagraphBatch, running: Floats) -> Rows:
     """The traits, averaged over ever more paragraphs before and after."""
     here = np.arange(batch.size)
-    rows = []
+    rows: Rows = []
     for width in _WINDOWS:
         rows.append(_means(running, np.maximum(here - width, batch.page_starts), here))
         rows.append(_means(running, here + 1, np.minimum(here + 1 + width, batch.page_ends)))
-    return np.vstack(rows)
+    return rows
 
 
-def _peers(batch: ParagraphBatch, traits: list[Floats]) -> Floats:
+def _peers(batch: ParagraphBatch, traits: list[Floats]) -> Rows:
     """Averages over the page's paragraphs with the same markup and depth, such as all its comments or teasers."""
     markups = batch.box_labels[batch.boxes] * (batch.depths.max() + 1) + batch.depths
     _, groups, counts = np.unique(markups * batch.page_count + batch.pages, return_inverse=True, return_counts=True)
     words = totals(groups, len(counts), batch.words)
     means = [totals(groups, len(counts), trait * batch.words) / words for trait in traits]
-    return np.vstack([np.array([np.log(counts), *means])[:, groups], np.sqrt(words[groups] / batch.page_words)])
+    return [np.array([np.log(counts), *means]).take(groups, axis=1), np.sqrt(words[groups] / batch.page_words)]
 
 
 def _means(running: Floats, starts: Ints, ends: Ints) -> Floats:

@@ -87,7 +87,7 @@ class Lexicons(NamedTuple):
     names: Lexicon  # main text
 
     def score(self, batch: ParagraphBatch) -> LexiconScores:
-        (main, narrative, service), known = self.words.score(batch.text)
+        (main, narrative, service), known = (values[..., batch.texts] for values in self.words.score(batch.distinct))
         (label_main,), _ = self.names.score(batch.labels)
         names = self.names.score_ranges(inherited_terms(batch), batch.size)
         return LexiconScores(main, narrative, service, known, names, label_main[batch.box_labels[batch.boxes]])
