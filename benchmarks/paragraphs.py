@@ -1,6 +1,6 @@
 """Measure the paragraph classifiers: OPENBLAS_NUM_THREADS=1 python -m benchmarks.paragraphs DATA_FOLDER
 
-Every figure of quality is cross-validated by site, and comes from the scorers in DATA_FOLDER/tools.
+Every figure of quality is cross-validated by site, or is of the set-aside sites, from which no model learns.
 """
 
 import argparse
@@ -30,10 +30,11 @@ from extraction.pages.page import Page, ParagraphKind
 from extraction.pages.parse import parse_page
 from extraction.pages.repetition import demote_repeated
 from training.paper_tree import new_tree, tree_examples
-from training.paragraphs.corpus import FOLDS, WCXB, Document, read_documents, read_site
+from training.paragraphs.corpus import FOLDS, WCXB, Document, digest_of, not_set_aside, read_directory, read_documents, read_site
 from training.paragraphs.trainer import Trainer
+from training.serving import is_set_aside
 
-GROUPS = ("shape", "words", "place", "names", "boxes", "neighbours", "peers")
+GROUPS = ("shape", "words", "service", "place", "names", "boxes", "neighbours", "peers")
 Classified = list[tuple[Document, Page]]
 
 
@@ -53,6 +54,19 @@ def score_narrative(data: Path, classified: Classified) -> str:
         if document.labelled
     )
     return run_scorer(data / "tools/score_narrative.py", rows, data / "data/narrative/paragraphs.jsonl.gz").strip()
+
+
+def score_sample(classified: Classified) -> str:
+    """The error on the directory's random sample. A paragraph that is no longer cut as it was labelled is left out."""
+    found = [
+        (document.sampled[digest], kind is ParagraphKind.NARRATIVE)
+        for document, page in classified
+        if document.sampled
+        for digest, kind in dict(zip(map(digest_of, page.texts[::-1]), page.kinds[::-1], strict=True)).items()
+        if digest in document.sampled
+    ]
+    shares = "  ".join(f"{name} kept {np.mean([kept for label, kept in found if label == name]):.3f}" for name in "NSX")
+    return f"{len(found)} paragraphs  {shares}  error {np.mean([kept != (label == 'N') for label, kept in found]):.3f}"
 
 
 def score_main_text(data: Path, texts: Iterable[tuple[Document, str]]) -> str:
@@ -141,8 +155,11 @@ def report_peer(data: Path, documents: list[Document]) -> None:
 
 def report_quality(data: Path, trainer: Trainer, parsed: Classified) -> None:
     classified = cross_validate(trainer, parsed)
-    print(f"Narrative, page by page:    {score_narrative(data, classified)}")
-    print(f"Narrative, with repetition: {score_narrative(data, with_repetition(classified))}\n")
+    for name, pages in (("page by page", classified), ("with repetition", with_repetition(classified))):
+        set_aside = [pair for pair in pages if is_set_aside(pair[0].site)]
+        others = [pair for pair in pages if not is_set_aside(pair[0].site)]
+        print(f"Narrative, {name}\nfirst sites and WCXB:  {score_narrative(data, pages)}")
+        print(f"directory:             {score_sample(others)}\ndirectory, set aside:  {score_sample(set_aside)}\n")
     print(f"Main text, sitegist\n{score_main_text(data, main_texts(classified))}")
 
 
@@ -158,7 +175,7 @@ def report_groups(data: Path, trainer: Trainer, parsed: Classified) -> None:
 def main() -> None:
     parts = ("paper", "peer", "quality", "groups")
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="a folder that holds sites/, data/ and tools/")
+    parser.add_argument("data", type=Path, help="a folder that holds sites/, directory/, data/ and tools/")
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)
     arguments = parser.parse_args()
     data, documents = arguments.data, read_documents(arguments.data)
@@ -169,7 +186,9 @@ def main() -> None:
     if "peer" in arguments.only:
         report_peer(data, documents)
     if {"quality", "groups"} & set(arguments.only):
-        trainer, parsed = Trainer(documents), [(document, parse_page(document.html)) for document in documents]
+        directory = read_directory(data)
+        trainer = Trainer(documents + not_set_aside(directory))
+        parsed = [(document, document.page) for document in documents + directory]
         if "quality" in arguments.only:
             report_quality(data, trainer, parsed)
         if "groups" in arguments.only:

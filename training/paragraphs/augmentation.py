@@ -3,16 +3,21 @@
 import re
 import zlib
 from collections.abc import Iterator, Sequence
+from functools import cache
 from html import escape
 from random import Random
 from string import ascii_lowercase
 
 from msgspec.structs import replace
 
+from extraction.pages.model.hashing import HashedTexts
+from extraction.pages.model.service_wording import count_service_terms, is_legal_title, service_terms
 from extraction.pages.page import Page
 from training.paragraphs.corpus import Document
 
-_WORD = re.compile("[A-Za-z]+")
+_ENGLISH_TERM = re.compile(rf"\b({'|'.join(service_terms()['en'])})\b", re.IGNORECASE)
+_FOREIGN_TERMS = [term for code, terms in service_terms().items() if code != "en" for term in terms if term.isascii()]
+_WORD = re.compile("([A-Za-z]+)")
 _SHIFTED = ascii_lowercase[7:] + ascii_lowercase[:7]
 _CIPHER = str.maketrans(ascii_lowercase + ascii_lowercase.upper(), _SHIFTED + _SHIFTED.upper())
 _SPACE_BY_HAN = re.compile("(?<=[\u4e00-\u9fff.,]) | (?=[\u4e00-\u9fff])")
@@ -34,12 +39,13 @@ _TEMPLATES = (
 def as_foreign(page: Page, seed: int) -> Page:
     """The page with most of its words enciphered, and the capitals and spacing of one of `STYLES`.
 
-    From these the networks learn to manage without knowing the words.
+    From these the networks learn to manage without knowing the words. Service terms are translated at random, and a
+    legal title is kept, since those are known in many languages.
     """
     style = STYLES[seed % len(STYLES)]
 
-    def translate(match: re.Match[str]) -> str:
-        word = match[0]
+    @cache
+    def translate(word: str) -> str:
         digest = zlib.crc32(word.lower().encode(), seed)
         if style == "han":
             return word if digest % 30 == 0 else "".join(chr(0x4E00 + (digest >> 4 * i) % 20_000) for i in range(2))
@@ -50,15 +56,23 @@ def as_foreign(page: Page, seed: int) -> Page:
             return word.capitalize() + "en" * (digest % 3)
         return word
 
-    def rewrite(text: str) -> str:
-        text = _WORD.sub(translate, text)
+    def rewrite(text: str, has_terms: bool = False) -> str:
+        if has_terms and style != "han":
+            parts = _ENGLISH_TERM.split(text)
+            parts[::2] = map(rewrite, parts[::2])
+            parts[1::2] = (_FOREIGN_TERMS[zlib.crc32(term.encode(), seed) % len(_FOREIGN_TERMS)] for term in parts[1::2])
+            return "".join(parts)
+        parts = _WORD.split(text)
+        parts[1::2] = map(translate, parts[1::2])
+        text = "".join(parts)
         return _SPACE_BY_HAN.sub("", text) if style == "han" else text
 
     assert page.layout
-    texts = list(map(rewrite, page.texts))
+    texts = list(map(rewrite, page.texts, count_service_terms(HashedTexts(page.texts)) > 0))
     sizes = zip(page.layout.link_chars, texts, page.texts, strict=True)
     layout = replace(page.layout, link_chars=[round(chars * len(new) / len(old)) for chars, new, old in sizes])
-    return replace(page, title=rewrite(page.title), description=rewrite(page.description), texts=texts, layout=layout)
+    title = page.title if is_legal_title(page.title) else rewrite(page.title)
+    return replace(page, title=title, description=rewrite(page.description), texts=texts, layout=layout)
 
 
 def synthetic_pages(documents: Sequence[Document]) -> Iterator[Document]:

@@ -10,11 +10,14 @@ import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from w3lib.encoding import html_to_unicode
 
+from extraction.pages.page import Page
+from extraction.pages.parse import parse_page
 from training.serving import is_set_aside
 
 FOLDS = 5
@@ -39,6 +42,10 @@ class Document:
     extra: list[tuple[str, list[str]]] = field(default_factory=list)  # a label, and its paragraphs' digests
     sampled: dict[str, str] = field(default_factory=dict)  # by digest, the labels of paragraphs drawn at random
     weight: float = 1
+
+    @cached_property
+    def page(self) -> Page:
+        return parse_page(self.html)
 
     @property
     def has_labels(self) -> bool:

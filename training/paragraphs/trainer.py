@@ -11,7 +11,6 @@ from extraction.mlp import MLP
 from extraction.pages.model.classifier import ParagraphClassifier
 from extraction.pages.model.features import FeatureFunction, all_features
 from extraction.pages.model.lexicon import Lexicons
-from extraction.pages.parse import parse_page
 from training.networks import Estimator, fit_mlp
 from training.paragraphs.augmentation import synthetic_pages
 from training.paragraphs.corpus import FOLDS, Document
@@ -39,7 +38,7 @@ class Trainer:
         for fold in range(FOLDS):
             own = [each for each in documents if each.fold == fold and each.has_labels]
             self._examples.append(
-                build_examples([(each, parse_page(each.html)) for each in (*own, *synthetic_pages(own))])
+                build_examples([(each, each.page) for each in (*own, *synthetic_pages(own))])
             )
         self._lexicons: dict[frozenset[int], Lexicons] = {}
 

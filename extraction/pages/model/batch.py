@@ -11,6 +11,7 @@ from extraction.arrays import Bools, Floats, Ints, firsts, group_pairs, offsets_
 from extraction.pages.length import count_words
 from extraction.pages.markup import split_name
 from extraction.pages.model.hashing import HashedTexts
+from extraction.pages.model.service_wording import is_legal_title
 from extraction.pages.page import Layout, Page, ParagraphKind
 
 ALONE, SEEN_AGAIN, SEEN_BEFORE = range(3)  # whether the same text comes again later, or came earlier, in the page
@@ -71,6 +72,7 @@ class ParagraphBatch:
         self.distinct = HashedTexts(distinct)
         self.sizes: Ints = self.distinct.sizes[self.texts]  # in characters
         self.titles = HashedTexts([f"{page.title} {page.description}" for page in pages])
+        self.on_legal_page: Bools = np.array([is_legal_title(page.title) for page in pages])[self.pages]
         self.distinct_words: Floats = np.fromiter(map(count_words, distinct), np.float64, len(distinct))
         self.words: Floats = self.distinct_words[self.texts]
         kinds = chain.from_iterable(page.kinds for page in pages)

@@ -9,6 +9,7 @@ from extraction.pages.length import LONG_WORDS
 from extraction.pages.model.batch import SEEN_AGAIN, SEEN_BEFORE, ParagraphBatch, running_sums
 from extraction.pages.model.hashing import CharClass
 from extraction.pages.model.lexicon import LexiconScores
+from extraction.pages.model.service_wording import count_service_terms
 from extraction.pages.page import Place
 
 _PLACE_BITS = np.array([place.value for place in Place])[:, None]
@@ -46,6 +47,7 @@ def feature_groups(batch: ParagraphBatch, scores: LexiconScores) -> dict[str, Ro
     return {
         "shape": [shape],
         "words": [scores.main, scores.narrative, scores.service, scores.known, *_topic(batch)],
+        "service": _service(batch),
         "place": [batch.places & _PLACE_BITS != 0, batch.link_shares, batch.copies == [[SEEN_AGAIN], [SEEN_BEFORE]]],
         "names": [names, names - page_means[-1], scores.own_names],
         "boxes": [*_boxes(batch, running), page_means],
@@ -105,6 +107,13 @@ def _topic(batch: ParagraphBatch) -> list[Floats]:
     in_title[titles.word_texts * _TOPIC_SLOTS + titles.words % _TOPIC_SLOTS] = True
     sizes = counts[batch.texts] + 1
     return [totals(paragraphs, batch.size, found) / sizes for found in (in_title[slots], np.bincount(slots)[slots] > 2)]
+
+
+def _service(batch: ParagraphBatch) -> Rows:
+    """The rate of service terms in the paragraph and in its page, and whether the page's title is a legal one."""
+    counts = count_service_terms(batch.distinct)[batch.texts]
+    in_page = totals(batch.pages, batch.page_count, counts * batch.long)[batch.pages]
+    return [np.sqrt(counts / (batch.words + LONG_WORDS)), np.sqrt(in_page / (batch.page_words + 100)), batch.on_legal_page]
 
 
 def _boxes(batch: ParagraphBatch, running: Floats) -> Rows:
