@@ -30,7 +30,16 @@ from extraction.pages.page import Page, ParagraphKind
 from extraction.pages.parse import parse_page
 from extraction.pages.repetition import demote_repeated
 from training.paper_tree import new_tree, tree_examples
-from training.paragraphs.corpus import FOLDS, WCXB, Document, digest_of, not_set_aside, read_directory, read_documents, read_site
+from training.paragraphs.corpus import (
+    FOLDS,
+    WCXB,
+    Document,
+    digest_of,
+    not_set_aside,
+    read_directory,
+    read_documents,
+    read_site,
+)
 from training.paragraphs.trainer import Trainer
 from training.serving import is_set_aside
 
@@ -113,7 +122,9 @@ def features_without(group: str, batch: ParagraphBatch, wording: LexiconScores) 
     elif group == "place":
         batch = copy.copy(batch)
         batch.places, batch.link_shares = batch.places * 0, nothing
-    return np.vstack([rows for name, parts in feature_groups(batch, wording).items() if name != group for rows in parts])
+    return np.vstack(
+        [rows for name, parts in feature_groups(batch, wording).items() if name != group for rows in parts]
+    )
 
 
 def compare_paper_classifiers(documents: list[Document]) -> dict[str, float]:

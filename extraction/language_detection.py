@@ -6,8 +6,8 @@ that fits no table.
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
-from itertools import chain, compress, count, filterfalse
+from collections.abc import Sequence
+from itertools import chain, compress, count, filterfalse, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -87,7 +87,7 @@ class _Lines:
         self._texts = [line for line in lines if len(line) > _MIN_LINE_WORDS and count_words(line) >= _MIN_LINE_WORDS]
         first = _language_of(score_languages(list(map(_sample, pages[:_FIRST_PAGES]))))
         self._scored = score_languages(self._texts, likely=first.code if first.is_sure else "")
-        rows = dict(compress(zip(self._texts, count()), (self._scored.words >= _MIN_LINE_WORDS).tolist()))
+        rows = dict(compress(zip(self._texts, count()), (self._scored.words > 0).tolist()))
         self._rows = {line: [row] for line, row in rows.items()}  # for each text, those of its lines
         self._rows |= {text: [rows[line] for line in parts if line in rows] for text, parts in split.items()}
 
@@ -100,6 +100,7 @@ class _Lines:
         rows = self._rows_of(
             [text for text, kind in zip(page.texts, page.kinds, strict=True) if kind is not boilerplate]
         )
+        rows = rows[self._scored.words[rows] >= _MIN_LINE_WORDS]
         if self._scored.words[rows].sum() < _MIN_WORDS:
             return _language_of(score_languages([_sample(page)]), _declared(page))
         return _language_of(LanguageScores(*(values[rows] for values in self._scored)), _declared(page))
@@ -113,11 +114,11 @@ class _Lines:
             rows = self._rows_of(_texts_of(page))
             if not len(rows := rows[is_foreign[rows]]):
                 return page
-            words, dropped = self._scored.words, foreign
-            if words[rows].sum() >= _MIN_PAGE_SHARE * words[self._rows_of(page.texts)].sum():
-                others = self._scored.scores[rows[words[rows] >= _MIN_WORDS]].argmax(axis=1)
-                dropped = foreign | _leaning_lines(page, code, others)
-            return _rewritten(page, _changes(page, dropped.__contains__))
+            words, scores, *_ = self._scored
+            is_much = words[rows].sum() >= _MIN_PAGE_SHARE * words[self._rows_of(page.texts)].sum()
+            near = page.texts if is_much else [before for before, text in pairwise(page.texts) if text in foreign]
+            others = scores[rows[words[rows] >= _MIN_LINE_WORDS]].argmax(axis=1)
+            return _without_lines(page, foreign | _leaning_lines(page, near, code, others))
 
         return list(map(cleared, pages)) if foreign else pages
 
@@ -131,6 +132,11 @@ class _Lines:
         own = scored_languages().index(code)
         leads = scores.max(axis=1) - scores[:, own]
         is_foreign = (words >= _MIN_LINE_WORDS) & (leads >= np.maximum(_CLEAR_LEAD, _CLEAR_LEAD_PER_WORD * words))
+        # A short sentence may have too few words in small letters, above all in German.
+        suspects = np.flatnonzero(~is_foreign & (words < _MIN_WORDS) & (leads >= _CLEAR_LEAD / 2)).tolist()
+        suspects = [row for row in suspects if self._texts[row].endswith((".", "!", "?"))]
+        whole = score_languages([self._texts[row] for row in suspects], capitalised=True).scores
+        is_foreign[suspects] = whole.max(axis=1) >= 2 * whole[:, own] + _CLEAR_LEAD
         # Sentences in a language without a table. A list of rare words has no full stop, or many commas.
         for row in np.flatnonzero((words >= _MIN_WORDS) & (fits[:, own] < _NO_FIT)).tolist():
             text = self._texts[row]
@@ -138,12 +144,12 @@ class _Lines:
         return is_foreign
 
 
-def _leaning_lines(page: Page, code: str, others: Ints) -> set[str]:
-    """The headings and short lines that go with a page's prose in other languages, unless they name its owner."""
+def _leaning_lines(page: Page, texts: list[str], code: str, others: Ints) -> set[str]:
+    """The lines of these texts that are likelier in the page's `others` languages, unless they name its owner."""
     if not len(others) or code not in scored_languages():
         return set()
     names = " ".join([page.title, *page.owner_names])
-    lines = [line for text in page.texts for line in text.split("\n") if line not in names]
+    lines = [line for text in texts for line in text.split("\n") if line not in names]
     scores = score_languages(lines, capitalised=True).scores
     own = scores[:, scored_languages().index(code)]
     return set(compress(lines, scores[:, np.unique(others)].max(axis=1) > 2 * own + 1))
@@ -153,8 +159,9 @@ def _texts_of(page: Page) -> list[str]:
     return [*page.texts, page.description]
 
 
-def _changes(page: Page, is_dropped: Callable[[str], bool]) -> dict[str, str]:
-    return {text: "\n".join(line for line in text.split("\n") if not is_dropped(line)) for text in _texts_of(page)}
+def _without_lines(page: Page, lines: set[str]) -> Page:
+    changes = {text: "\n".join(filterfalse(lines.__contains__, text.split("\n"))) for text in _texts_of(page)}
+    return _rewritten(page, changes)
 
 
 def _rewritten(page: Page, changes: dict[str, str]) -> Page:

@@ -21,7 +21,10 @@ _READ_CHARS = 400  # of each text
 _BATCH_TEXTS = 2000
 _TELLTALE_RANKS, _TELLTALE_LEAD = 400, 0.7  # in Zipf frequency
 _MIN_TELLTALES, _TELLTALE_CHARS = 2, 120
-_SMALL_WORD_SHARE, _SHORT_WORD_SHARE = 0.7, 0.35  # in prose, about so many words have no capital, and of those are short
+_SMALL_WORD_SHARE, _SHORT_WORD_SHARE = (
+    0.7,
+    0.35,
+)  # in prose, about so many words have no capital, and of those are short
 # Chinese, Japanese and Korean are told by their script: a run of it stands for one of these words, several times over.
 _KANA, _HAN, _HANGUL, _THAI = "あ", "一", "가", "ก"
 _SCRIPT_ZIPFS = {"ja": {_KANA: 6.0, _HAN: 5.9}, "zh": {_HAN: 6.0}, "ko": {_HANGUL: 6.0}}
@@ -83,7 +86,7 @@ def _table() -> _Table:
 
 @lru_cache(maxsize=1 << 16)
 def _read_chunk(chunk: str) -> tuple[int, int, bool, bool]:
-    """For text between spaces: its word's hash, how many words it counts as, and whether it is capitalised, or short."""
+    """For a chunk of text: its word's hash, how many words it counts as, and whether it is capitalised, or short."""
     if not chunk.isascii() and max(chunk) >= _THAI:
         sizes = {word: len(script.findall(chunk)) for word, script in _SCRIPTS.items()}
         if size := sum(sizes.values()):

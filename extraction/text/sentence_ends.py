@@ -18,6 +18,7 @@ _OPENERS = frozenset("([„“‘«\"'¿¡")
 _UNSPACED_OPENERS = frozenset("「『（【《“")
 _MAX_CLOSERS = 6  # tokens after a stop that still belong to its sentence, as in `.”)` or `.[12]`
 _MAX_NAME_LINE = 20  # tokens
+_MAX_CLIPPED_CHARS = 4  # a longer word before a dot is taken to be written in full, unless it is listed
 _ORDINAL = re.compile(r"\d{1,3}|\d\d?\.\d\d?|\d\d?[-/]\d\d?|[IVX]{2,5}")
 # One letter, or a few consonants that are not all capitals.
 _CLIPPED = re.compile(r"[A-Za-zÀ-žΑ-ωА-я]|[B-DF-HJ-NP-TV-XZb-df-hj-np-tv-xz][b-df-hj-np-tv-xz]{1,3}")
@@ -71,7 +72,7 @@ class SentenceEnds:
 
     def _opens_plainly(self, marks: Ints) -> Bools:
         words, before = self._vocabulary.words, self._ids[marks - 1].tolist()
-        is_word = {word: len(words[word]) > 3 and not self._kinds(words[word]) for word in set(before)}
+        is_word = {word: len(words[word]) > _MAX_CLIPPED_CHARS and not self._kinds(words[word]) for word in set(before)}
         wanted = Trait.CAPITAL | Trait.STOP
         plain: Bools = (
             np.fromiter(map(is_word.__getitem__, before), bool, len(before))
@@ -102,6 +103,8 @@ class SentenceEnds:
         )
         names = set()
         for mark, first in zip(marks[is_likely].tolist(), firsts[is_likely].tolist(), strict=True):
+            if self._has(mark, Trait.DOT) and len(self._word(mark - 1)) > _MAX_CLIPPED_CHARS:
+                continue
             after = mark + 1
             while self._has(after, Trait.CAPITAL):
                 after += 1

@@ -53,6 +53,11 @@ def test_a_paragraph_in_another_language_gives_no_phrases(other):
     assert phrases_of({"/": mixed}) == phrases_of({"/": page("Veldora", ENGLISH)})
 
 
+@pytest.mark.parametrize("line", ["Wir beraten Gemeinden und Vereine.", "Nous réparons les vélos de ville."])
+def test_nor_does_one_short_sentence(line):
+    assert phrases_of({"/": page("Veldora", ENGLISH, line)}) == phrases_of({"/": page("Veldora", ENGLISH)})
+
+
 def test_its_heading_goes_with_it():
     mixed = '<html lang="en">' + page("Veldora", ENGLISH, "<h2>Für Gemeinden und Vereine</h2>", GERMAN)
     assert phrases_of({"/": mixed}) == phrases_of({"/": page("Veldora", ENGLISH)})

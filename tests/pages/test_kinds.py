@@ -131,3 +131,25 @@ def test_a_line_written_twice_for_two_screen_sizes_is_main_text_once():
     (page,) = classify_pages([parse_page(site_page(f"<p>{ABOUT}</p>{line}{line}<p>{WORK}</p>"))])
     kinds = [kind for text, kind in zip(page.texts, page.kinds, strict=True) if "Winter" in text]
     assert kinds == ["content", "boilerplate"]
+
+
+@pytest.mark.parametrize(
+    ("prose", "notice"),
+    [
+        (
+            "Unsere Schmiede baut seit vielen Jahren Tore und Geländer für die Gärten im Tal, und jedes Stück wird von "
+            "Hand am offenen Feuer geformt.",
+            "Sie haben das Recht, Auskunft über Ihre personenbezogenen Daten zu verlangen, und können Ihre "
+            "Einwilligung in die Verarbeitung auf dieser Website jederzeit widerrufen.",
+        ),
+        (
+            "La nostra officina costruisce da molti anni cancelli e ringhiere per i giardini della valle, e ogni pezzo "
+            "viene forgiato a mano sul fuoco.",
+            "I dati personali degli utenti sono raccolti da questo sito solo con il loro consenso, e il titolare del "
+            "trattamento non li comunica mai a terzi.",
+        ),
+    ],
+)
+def test_legal_wording_is_not_narrative_in_other_languages(prose, notice):
+    (page,) = classify_pages([parse_page(f"<main><h1>Harnwick</h1><p>{prose}</p><p>{notice}</p></main>")])
+    assert [kind == "narrative" for kind in page.kinds] == [False, True, False]

@@ -60,7 +60,9 @@ def as_foreign(page: Page, seed: int) -> Page:
         if has_terms and style != "han":
             parts = _ENGLISH_TERM.split(text)
             parts[::2] = map(rewrite, parts[::2])
-            parts[1::2] = (_FOREIGN_TERMS[zlib.crc32(term.encode(), seed) % len(_FOREIGN_TERMS)] for term in parts[1::2])
+            parts[1::2] = (
+                _FOREIGN_TERMS[zlib.crc32(term.encode(), seed) % len(_FOREIGN_TERMS)] for term in parts[1::2]
+            )
             return "".join(parts)
         parts = _WORD.split(text)
         parts[1::2] = map(translate, parts[1::2])

@@ -153,7 +153,9 @@ def main_shares(texts: list[str], main_text: str) -> list[float]:
 
 def match_labels(texts: list[str], document: Document) -> Iterator[tuple[int, str, float]]:
     """Find labelled paragraphs among ours, which are cut differently: position, label and the share it makes up."""
-    positions = {digest_of(text): position for position, text in enumerate(texts)} if document.extra or document.sampled else {}
+    positions = (
+        {digest_of(text): position for position, text in enumerate(texts)} if document.extra or document.sampled else {}
+    )
     yield from ((positions[digest], label, 1) for digest, label in document.sampled.items() if digest in positions)
     for label, digests in document.extra:
         yield from (

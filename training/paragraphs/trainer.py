@@ -37,9 +37,7 @@ class Trainer:
         self._examples = []
         for fold in range(FOLDS):
             own = [each for each in documents if each.fold == fold and each.has_labels]
-            self._examples.append(
-                build_examples([(each, each.page) for each in (*own, *synthetic_pages(own))])
-            )
+            self._examples.append(build_examples([(each, each.page) for each in (*own, *synthetic_pages(own))]))
         self._lexicons: dict[frozenset[int], Lexicons] = {}
 
     def lexicons(self, folds: frozenset[int]) -> Lexicons:

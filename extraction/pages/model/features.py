@@ -113,7 +113,11 @@ def _service(batch: ParagraphBatch) -> Rows:
     """The rate of service terms in the paragraph and in its page, and whether the page's title is a legal one."""
     counts = count_service_terms(batch.distinct)[batch.texts]
     in_page = totals(batch.pages, batch.page_count, counts * batch.long)[batch.pages]
-    return [np.sqrt(counts / (batch.words + LONG_WORDS)), np.sqrt(in_page / (batch.page_words + 100)), batch.on_legal_page]
+    return [
+        np.sqrt(counts / (batch.words + LONG_WORDS)),
+        np.sqrt(in_page / (batch.page_words + 100)),
+        batch.on_legal_page,
+    ]
 
 
 def _boxes(batch: ParagraphBatch, running: Floats) -> Rows:

@@ -16,7 +16,9 @@ _TITLE_GAP = re.compile(r" [-–—·•»] |[|｜:]")
 
 def service_terms() -> dict[str, list[str]]:
     """By language, the words and pairs of words in service_terms.toml."""
-    return {code: list(map(str.strip, terms.split(","))) for code, terms in load_wordlist("service_terms")["terms"].items()}
+    return {
+        code: list(map(str.strip, terms.split(","))) for code, terms in load_wordlist("service_terms")["terms"].items()
+    }
 
 
 def count_service_terms(texts: HashedTexts) -> Floats:
