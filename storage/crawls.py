@@ -8,7 +8,8 @@ from typing import Any
 from msgspec.structs import asdict
 from sqlalchemy import Connection, Select, bindparam, delete, select, update
 
-from storage import bodies, paragraphs, phrase_lists
+from extraction.results import Phrase, Summary, Topic
+from storage import bodies, outcomes, paragraphs, phrase_lists
 from storage.database import Database
 from storage.packing import pack_body, unpack_paragraphs
 from storage.records import (
@@ -40,6 +41,7 @@ _LAST_GOOD_RUN = select(sites.c.run_id).where(sites.c.id == _SITE, sites.c.crawl
 _OF_LAST_GOOD_RUN = _FETCHES.where(fetches.c.run_id == _LAST_GOOD_RUN.scalar_subquery())
 _SITE_STATE = (
     select(*sites.c["status", "run_id", "crawled_at", "captured_at", "shrunk_at", "shrunk_words", "coverage"])
+    .add_columns(*sites.c["reason", "final_url", "language", "summary", "name", "phone", "email", "topics", "vector"])
     .where(sites.c.id == _SITE)
     .with_for_update()
 )
@@ -138,15 +140,16 @@ class Crawls:
             has_summary = before.crawled_at is not None
             final = review(_stored_crawl(connection, site, before)) if review and has_summary else result
             if final:
-                self._store(connection, run, site, final, has_summary)
+                self._store(connection, run, site, final, before)
             status = final.status if final else before.status
             connection.execute(_UPDATE_CRAWL, this | {"status": status, "touched_at": moment})
             connection.execute(_DROP_OLD_FETCHES, {"site": site, "since": moment - ABANDONED_AFTER})
             bodies.drop_unused(connection, site)
             return final
 
-    def _store(self, connection: Connection, run: int, site: int, result: CrawlResult, has_summary: bool) -> None:
-        moment = now()
+    def _store(self, connection: Connection, run: int, site: int, result: CrawlResult, before: Any) -> None:
+        moment, has_summary = now(), before.crawled_at is not None
+        outcomes.record(connection, site, before, result, moment)
         state: dict[str, Any] = {"status": result.status, "reason": result.reason, "checked_at": moment}
         if result.shrinkage:
             state |= {"shrunk_at": result.shrinkage.since, "shrunk_words": result.shrinkage.words}
@@ -178,8 +181,8 @@ class Crawls:
     def _replace_content(self, connection: Connection, run: int, site: int, result: CrawlResult) -> dict[str, Any]:
         """Store the paragraphs and last outcomes, and return the site's columns that go with them."""
         paragraphs.replace(connection, site, result.paragraphs)
-        if outcomes := [{"page": text_digest(url), "outcome": outcome} for url, outcome in result.outcomes.items()]:
-            connection.execute(_UPDATE_FETCH, [outcome | {"site": site, "run": run} for outcome in outcomes])
+        if changed := [{"page": text_digest(url), "outcome": outcome} for url, outcome in result.outcomes.items()]:
+            connection.execute(_UPDATE_FETCH, [outcome | {"site": site, "run": run} for outcome in changed])
         return {
             "run_id": run,
             "pages": len(result.paragraphs.pages),
@@ -197,4 +200,8 @@ def _stored_crawl(connection: Connection, site: int, state: Any) -> StoredCrawl:
     depths = dict(connection.execute(_DEPTHS, {"site": site, "run": state.run_id}).all())
     pages = [StoredPage(url, depths.get(url, 0), texts) for url, texts in paragraphs.read(connection, site)]
     shrinkage = Shrinkage(state.shrunk_at, state.shrunk_words) if state.shrunk_at else None
-    return StoredCrawl(pages, Coverage.from_json(state.coverage), state.captured_at, shrinkage)
+    summary = Summary(language=state.language, name=state.name, phone=state.phone, email=state.email)
+    summary.topics, summary.vector = [Topic(**each) for each in state.topics], state.vector or b""
+    summary.lists[GIST] = [Phrase(text, 0, 0) for text in state.summary.split(phrase_lists.SEPARATOR) if text]
+    coverage = Coverage.from_json(state.coverage)
+    return StoredCrawl(pages, coverage, state.captured_at, shrinkage, state.status, state.final_url, summary)

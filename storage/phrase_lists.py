@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any
 
 import msgspec
-from sqlalchemy import Connection, bindparam, delete
+from sqlalchemy import Connection, bindparam, delete, select
 
 from extraction.results import Phrase
 from storage.database import Database
@@ -21,6 +21,9 @@ Summaries = list[tuple[datetime, list[str]]]  # the time and phrases of crawls, 
 
 _DELETES = [delete(table).where(table.c.site_id == bindparam("site")) for table in (phrases, evidence)]
 _INSERT_PHRASES, _INSERT_EVIDENCE = phrases.insert(), evidence.insert()
+_ALIKE = history.c.site_id == bindparam("site"), history.c.coverage == bindparam("covered")
+_LAST_TWO = select(history.c.run_id).where(*_ALIKE).order_by(*NEWEST_FIRST).limit(2).correlate(None)
+_DROP_OLDER = delete(history).where(*_ALIKE, history.c.run_id.not_in(_LAST_TWO))
 
 
 def as_text(ranked: Sequence[Phrase]) -> str:
@@ -51,6 +54,7 @@ def add_to_history(
 ) -> None:
     row = {"site_id": site, "run_id": run, "crawled_at": crawled_at, "phrases": [item.phrase for item in gist]}
     connection.execute(database.upsert(history, replace=True), row | {"coverage": coverage})
+    connection.execute(_DROP_OLDER, {"site": site, "covered": coverage})  # no comparison reaches further back
 
 
 def _insert(connection: Connection, site: int, lists: PhraseLists) -> None:

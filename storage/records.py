@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from datetime import UTC, datetime
+from enum import StrEnum
 from functools import lru_cache
 from typing import Any
 
@@ -142,6 +143,59 @@ class StoredCrawl(Struct, frozen=True):
     coverage: Coverage
     captured_at: datetime | None
     shrinkage: Shrinkage | None
+    status: str  # of the latest attempt
+    final_url: str
+    summary: Summary  # its name, contacts, topics, vector and gist
+
+
+class EventKind(StrEnum):
+    """What can happen to a site, the most serious first."""
+
+    FAILED = "failed"
+    NEW_SUBJECT = "new_subject"
+    MOVED = "moved"
+    RECOVERED = "recovered"
+    CHANGED = "changed"
+
+
+@dataclass(frozen=True)
+class Move:
+    phrase: str
+    before: int | None  # the earlier rank; None for a phrase that entered the summary
+    after: int | None  # None for a phrase that left it
+
+
+class EventDetails(Struct, frozen=True, kw_only=True):
+    """A site before and after a crawl. Only what bears on the event is given."""
+
+    old_name: str | None = None
+    new_name: str | None = None
+    old_topic: str | None = None
+    new_topic: str | None = None
+    old_url: str | None = None
+    new_url: str | None = None
+    came: list[Move] = []
+    went: list[Move] = []
+
+
+class Difference(Struct, frozen=True):
+    """How what a crawl has read differs from the stored crawl."""
+
+    event: EventKind | None = None  # a new subject, a move or a change
+    reason: str = ""
+    details: EventDetails = EventDetails()
+    stays_shrunk: bool = False  # the site had failed by shrinking, and is now stored at that size
+
+
+class SiteOutcome(EventDetails, frozen=True, kw_only=True):
+    """A row of a site's history."""
+
+    site_id: int
+    happened_at: datetime
+    event: str  # an `EventKind`; empty for a first crawl, and where one failure follows another
+    compared_with: datetime | None  # the time of the good crawl before it
+    status: str
+    reason: str
 
 
 def summary_columns(summary: Summary) -> dict[str, Any]:
@@ -164,6 +218,7 @@ class CrawlResult(Struct, frozen=True):
     coverage: Coverage = Coverage()
     archived_at: datetime | None = None  # when the pages were captured, if they come from an archive
     shrinkage: Shrinkage | None = None  # if the crawl failed because the site had shrunk
+    difference: Difference | None = None
 
 
 class Filter(Struct, frozen=True):

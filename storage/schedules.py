@@ -33,6 +33,7 @@ class Schedule(Struct, frozen=True):
     command: str  # run or enqueue
     crawl: dict[str, Any]
     next_at: datetime
+    reported_at: datetime | None = None  # where its next digest starts
 
 
 class ScheduleRun(Struct, frozen=True):
@@ -57,7 +58,8 @@ class Schedules:
             earlier = _find(connection, schedule.name)
             if earlier and not replace:
                 raise StoreError(f"There is already a schedule named {schedule.name}; --replace changes it.")
-            connection.execute(self.database.upsert(schedules, replace=True), asdict(schedule))
+            row = asdict(schedule) | {"reported_at": earlier and earlier.reported_at}
+            connection.execute(self.database.upsert(schedules, replace=True), row)
             return earlier
 
     def remove(self, name: str) -> Schedule:
@@ -84,6 +86,11 @@ class Schedules:
     def move(self, name: str, next_at: datetime) -> None:
         with self.database.write(lock="schedules") as connection:
             _move(connection, name, next_at)
+
+    def set_reported(self, name: str, moment: datetime) -> None:
+        """Have the schedule's next digest start at this time."""
+        with self.database.write(lock="schedules") as connection:
+            connection.execute(update(schedules).where(schedules.c.name == name).values(reported_at=moment))
 
     def begin(
         self, name: str, now: datetime, following: Callable[[Schedule], datetime]

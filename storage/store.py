@@ -6,6 +6,7 @@ from typing import Self
 from storage.crawls import Crawls
 from storage.database import Database
 from storage.lists.lookup import Lists
+from storage.outcomes import Outcomes
 from storage.overview import Overview
 from storage.rows import Rows
 from storage.runs import Runs
@@ -29,6 +30,7 @@ class Store:
         self.lists = Lists(database)
         self.rows = Rows(database)
         self.sites = Sites(database)
+        self.outcomes = Outcomes(database)
         self.overview = Overview(database)
 
     @classmethod

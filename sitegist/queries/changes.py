@@ -7,13 +7,7 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from sitegist.queries.wording import stems, weight
-
-
-@dataclass(frozen=True)
-class Move:
-    phrase: str
-    before: int | None  # the earlier rank; None for a phrase that came
-    after: int | None  # None for a phrase that went
+from storage.records import Move as Move
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,9 @@ import logging
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from heapq import nlargest
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Self, overload
 
 from crawler.addresses import AddressError, parse_seed, without_password
 from extraction.meaning.topic_names import TOPICS
@@ -14,12 +14,13 @@ from sitegist.choices import METHODS, TEXTS
 from sitegist.messages import count
 from sitegist.queries.category import CommonPhrase, common_phrases
 from sitegist.queries.changes import Changes, changes_in
+from sitegist.queries.digest import Event, Since, events_since, start_of
 from sitegist.queries.removal import delete_sites, erase
 from sitegist.queries.why import Explanation, FieldSource, explain, field_sources
 from sitegist.queries.wording import stems
 from storage.errors import NoSuchSiteError
 from storage.overview import Status
-from storage.records import GIST, NARRATIVE, Filter, Row
+from storage.records import GIST, NARRATIVE, UNLISTED, Filter, Row
 from storage.search.query import Match
 from storage.search.query import search as search_words
 from storage.store import Store
@@ -152,9 +153,30 @@ class Library:
 
         return find_groups(self.store, count, Filter(**where))
 
-    def changes(self, name: str, *, list: str = "") -> Changes | None:
-        """What the site's last good crawl changed; None if it was the first."""
-        return changes_in(self.store.sites.history(self._summarised(name, list)[0]))
+    @overload
+    def changes(self, name: str, *, list: str = "") -> Changes | None: ...
+
+    @overload
+    def changes(self, name: str | None = None, *, since: Since, **where: str) -> list[Event]: ...
+
+    def changes(
+        self, name: str | None = None, *, since: Since | None = None, **where: str
+    ) -> Changes | list[Event] | None:
+        """With `since`, such as "30d" or a date, what happened to all sites or to one, the most serious first.
+
+        Without it, what the site's last good crawl changed in its summary; None if that was the first.
+        """
+        in_list = Filter(**where).list
+        if since is None:
+            if name is None:
+                raise TypeError('changes() needs a site, or a period such as since="30d"')
+            return changes_in(self.store.sites.history(self._summarised(name, in_list)[0]))
+        if name is None:
+            return events_since(self.store, start_of(since), Filter(**where))
+        row = self.site(name, list=in_list)
+        own = Filter(list=in_list, status=UNLISTED if row.status == UNLISTED else "")
+        events = events_since(self.store, start_of(since), own, site=row.site) if row.site else []
+        return [replace(event, row=row) for event in events]
 
     def most_changed(self, limit: int = 20, **where: str) -> list[tuple[Row, Changes]]:
         histories = self.store.overview.last_two_summaries(Filter(**where))

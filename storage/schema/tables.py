@@ -196,7 +196,7 @@ evidence = Table(
     Column("packed", LargeBinary, nullable=False),  # a compressed JSON array, in the order of the ranks
 )
 
-# The summary of every good crawl.
+# The last two summaries for each coverage.
 history = Table(
     "history",
     metadata,
@@ -207,6 +207,20 @@ history = Table(
     *_text_columns("coverage"),
 )
 
+# A site's first crawl, and each later one that found something new. See `storage.records.SiteOutcome`.
+outcomes = Table(
+    "outcomes",
+    metadata,
+    _site_id(),
+    Column("happened_at", UtcDateTime, primary_key=True),
+    Column("event", Text, primary_key=True),
+    Column("compared_with", UtcDateTime),
+    *_text_columns("status", "reason"),
+    *(Column(f"{age}_{name}", SafeText) for name in ("name", "topic", "url") for age in ("old", "new")),
+    *(Column(name, JSON, nullable=False, server_default="[]") for name in ("came", "went")),
+    Index("outcomes_by_time", "happened_at"),
+)
+
 schedules = Table(
     "schedules",
     metadata,
@@ -214,6 +228,7 @@ schedules = Table(
     *_text_columns("cron", "timezone", "command"),
     Column("crawl", JSON, nullable=False),  # the targets and options, without passwords
     Column("next_at", UtcDateTime, nullable=False),
+    Column("reported_at", UtcDateTime),  # where its next digest starts; null until it has run
 )
 
 schedule_runs = Table(

@@ -52,6 +52,12 @@ SELECT e.id, f.url AS page_url, f.title, f.outcome, f.reason, f.http_status, f.l
 FROM entries e JOIN sites s ON s.id = e.site_id JOIN fetches f ON f.site_id = s.id AND f.run_id = s.run_id
 WHERE f.outcome <> 'probe' AND {_FIRST_OF_ITS_ID}"""
 
+_SITE_HISTORY = f"""
+SELECT e.id, e.url, o.happened_at, nullif(o.event, '') AS event, o.status, o.reason,
+       o.old_name, o.new_name, o.old_topic, o.new_topic, o.old_url, o.new_url, o.came, o.went, e.site_id
+FROM entries e JOIN outcomes o ON o.site_id = e.site_id
+WHERE {_FIRST_OF_ITS_ID}"""
+
 _KINDS = " ".join(f"WHEN '{mark}' THEN '{kind}'" for kind, mark in MARKS.items())
 
 _PAGE_PARAGRAPHS = f"""
@@ -91,6 +97,7 @@ def views(dialect: str) -> dict[str, str]:
         "site_topics": _SITE_TOPICS.format(**_TOPIC_RECORDS[dialect]),
         "site_pages": _SITE_PAGES,
         "page_paragraphs": _PAGE_PARAGRAPHS.format(**_JSON_ARRAY[dialect]),
+        "site_history": _SITE_HISTORY,
     }
 
 

@@ -161,3 +161,14 @@ def test_the_upgrade_recovers_what_stopped_a_crawl_and_the_day_of_its_archive(db
     coverage = Coverage.from_json(text)
     assert (coverage.stopped_by, coverage.budgets.get("max_pages")) == (stopped_by, max_pages)
     assert f"{captured_at:%Y-%m-%d}" == "2015-06-01"
+
+
+def test_the_history_starts_from_the_last_outcomes_and_goes_on(db):
+    with as_it_is(db) as connection:
+        connection.execute(update(sites).values(status="parked", reason="it is for sale", checked_at=now()))
+        key = connection.scalar(select(sites.c.key))
+    with sitegist.Library(db) as library:
+        assert [(each.event, each.reason) for each in library.changes(since="1h")] == [("failed", "it is for sale")]
+        run, [site] = begin(library.store, Listing(0, "again", f"http://{key}/", key))
+        library.store.crawls.finish(run, site, good_result(key))
+        assert [each.event for each in library.store.outcomes.of_site(site)] == ["", "failed", "recovered"]

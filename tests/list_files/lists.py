@@ -33,6 +33,8 @@ def forget_paths(db):
     with Store.open(db) as store, store.database.write() as connection:
         detach_views(connection)
         connection.exec_driver_sql("DROP TABLE lists")
+        connection.exec_driver_sql("DROP TABLE outcomes")
+        connection.exec_driver_sql("ALTER TABLE schedules DROP COLUMN reported_at")
         for column in dropwhile("topics".__ne__, sites.c.keys()):  # those of later migrations
             connection.exec_driver_sql(f"ALTER TABLE sites DROP COLUMN {column}")
         connection.exec_driver_sql("UPDATE entries SET file = NULL WHERE list = 'crawl.warc'")
