@@ -12,13 +12,14 @@ from sqlalchemy import ColumnElement, Text, case, cast, exists, func, select
 from storage.database import Database
 from storage.lists.lookup import Lists
 from storage.phrase_lists import NEWEST_FIRST, SEPARATOR, Summaries, comparable_summaries
-from storage.records import OK, WAITING, Filter
+from storage.records import OK, WAITING, EventKind, Filter
 from storage.rows import EVERYTHING, LIST_ORDER, LISTED_SITES, REASON, STATUS, conditions
 from storage.runs import progress_of
-from storage.schema.tables import crawls, entries, fetches, history, runs, sites
+from storage.schema.tables import crawls, entries, fetches, history, outcomes, runs, sites
 
 REASONS_PER_STATUS = 5
 RUNS_SHOWN = 5
+_HAS_FAILED = sites.c.status.not_in([OK, WAITING])
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,17 @@ class Reason:
     reason: str
     sites: int
     example: str  # an id
+
+
+@dataclass(frozen=True)
+class NewFailure:
+    """A row whose site failed at its latest crawl, and not in that way at the one before."""
+
+    id: str
+    url: str
+    status: str
+    reason: str
+    checked_at: datetime
 
 
 class RunState(Struct, frozen=True):
@@ -47,6 +59,7 @@ class Status(Struct, frozen=True):
     statuses: dict[str, int]
     reasons: list[Reason]
     runs: list[RunState]
+    new_failures: list[NewFailure]
 
 
 class Overview:
@@ -64,7 +77,13 @@ class Overview:
                 if cause and shown[state] < REASONS_PER_STATUS:
                     shown[state] += 1
                     reasons.append(Reason(state, cause, number, example))
-        return Status(statuses.total(), self._pages(where), dict(statuses.most_common()), reasons, self._runs(where))
+        counts = statuses.total(), self._pages(where), dict(statuses.most_common())
+        return Status(*counts, reasons, self._runs(where), self._new_failures(where))
+
+    def failing_sites(self, where: Filter = EVERYTHING) -> set[int]:
+        """The sites whose latest crawl failed."""
+        with self._database.read() as connection:
+            return set(connection.scalars(select(sites.c.id).where(_HAS_FAILED, self._is_listed(where))))
 
     def categories(self, where: Filter = EVERYTHING) -> dict[str, int]:
         """How many rows each category has, not counting the categories below it."""
@@ -132,6 +151,14 @@ class Overview:
             for site, group in groupby(rows, lambda row: row.site_id):
                 if len(both := comparable_summaries(group)) == 2:
                     yield site, both
+
+    def _new_failures(self, where: Filter) -> list[NewFailure]:
+        is_latest = outcomes.c.site_id == sites.c.id, outcomes.c.happened_at == sites.c.checked_at
+        query = select(*entries.c["id", "url"], *sites.c["status", "reason", "checked_at"]).select_from(LISTED_SITES)
+        query = query.where(_HAS_FAILED, exists().where(*is_latest, outcomes.c.event == EventKind.FAILED.value))
+        with self._database.read() as connection:
+            found = connection.execute(query.where(*conditions(self._database, where)).order_by(*LIST_ORDER))
+            return [NewFailure(*row) for row in found]
 
     def _pages(self, where: Filter) -> int:
         """Count the pages of the summaries, and those stored so far for sites that are on their first crawl."""

@@ -186,6 +186,11 @@ class Job:
         self._emitted.extend(bytes(max(0, site.site + 1 - len(self._emitted))))
         self._emitted[site.site] = 1
 
+    @property
+    def run(self) -> int:
+        """The run's number in the database, once it has started."""
+        return self._run
+
     def fail(self, error: Exception) -> None:
         self.failure = self.failure or error
         self.on_failure()

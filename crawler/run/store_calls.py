@@ -13,7 +13,7 @@ import storage
 from crawler.analysis.packing import unpack_page
 from crawler.options import Options
 from crawler.outcomes import Outcome
-from crawler.run import replacement
+from crawler.run import difference, replacement
 from crawler.walk.result import WalkResult
 from crawler.walk.urls import page_key
 from storage.packing import MARKS
@@ -92,11 +92,11 @@ def finish_site(db: str, run: int, site: int, result: CrawlResult, walk: WalkRes
         if result.status != OK or not stored.pages:
             return result
         if failure := replacement.failure(stored, result, walk, rechecked, options, datetime.now(UTC)):
-            return failure
+            return difference.with_new_subject(failure, stored, result)
+        notes = list(result.notes)
         if is_narrower := replacement.is_narrower(stored, result):
-            note = f"Its options ask for less than the last crawl's, whose {len(stored.pages):,} pages it replaces."
-            return replace(result, notes=[*result.notes, note])
-        return result
+            notes += [f"Its options ask for less than the last crawl's, whose {len(stored.pages):,} pages it replaces."]
+        return replace(result, notes=notes, difference=difference.between(stored, result, has_left_scope=walk.moved))
 
     final = crawls.finish(run, site, result, review)
     rows = list(_store(db).rows.of_run(run, site))

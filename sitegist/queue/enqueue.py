@@ -39,6 +39,7 @@ class Enqueued(Struct, frozen=True):
     skipped: int  # done earlier in this run, or recent enough
     unusable: int
     logins_file: str
+    run: int
 
     def describe(self) -> str:
         rest = {
@@ -84,7 +85,8 @@ def enqueue(
 
         queued = _defer(store, queue, run, task)
     waiting = elsewhere + progress.sites - progress.done - queued
-    return Enqueued(queued, waiting, progress.done, progress.unusable, str(logins.path_of(name)) if secrets else "")
+    logins_file = str(logins.path_of(name)) if secrets else ""
+    return Enqueued(queued, waiting, progress.done, progress.unusable, logins_file, run)
 
 
 def refuse_archives(targets: Targets) -> None:

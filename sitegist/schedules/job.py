@@ -1,4 +1,4 @@
-"""One run of a schedule, in a process of its own: `python -m sitegist.schedules.job NAME`.
+"""One run of a schedule, in a process of its own.
 
 This process holds the schedule's lock, so no second run can start even if its scheduler has been killed.
 """
@@ -6,7 +6,6 @@ This process holds the schedule's lock, so no second run can start even if its s
 import logging
 import os
 import signal
-import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -17,6 +16,7 @@ from crawler.outcomes import SUCCESS
 from crawler.run.job import Job
 from sitegist.messages import count, log_to_stderr
 from sitegist.queue.enqueue import enqueue
+from sitegist.schedules.delivery import EndedRun
 from sitegist.schedules.plan import CrawlPlan
 from sitegist.schedules.scheduler import EXIT_STATUSES, lock_name, record_if_killed
 from sitegist.schedules.timetable import Timetable
@@ -30,8 +30,10 @@ logger = logging.getLogger("sitegist.schedules")
 LOCK_TRIES, LOCK_PAUSE_SECONDS = 10, 0.1
 _STOPPED = RunOutcome.STOPPED, "the next run carries on"
 
+Deliver = Callable[[Store, EndedRun], list[str]]  # sends out a run's digest, and returns what went wrong
 
-def run_if_due(name: str, db: str) -> RunOutcome | None:
+
+def run_if_due(name: str, db: str, deliver: Deliver) -> RunOutcome | None:
     with Store.open(db) as store, _schedule_lock(schedules := Schedules(store.database), name) as is_ours:
         if not is_ours:
             return None
@@ -40,41 +42,52 @@ def run_if_due(name: str, db: str) -> RunOutcome | None:
         begun = schedules.begin(name, started, lambda due: Timetable(due.cron, due.timezone).after(started))
         if begun is None:
             return None
-        schedule, run = begun
+        (schedule, run), crawled = begun, None
+        if schedule.reported_at is None:
+            schedules.set_reported(name, started)
         try:
             logger.info("%s: started", name)
-            outcome, message = _perform(schedule, db)
+            outcome, message, crawled = _perform(schedule, db)
         except KeyboardInterrupt:
             outcome, message = _STOPPED
         except Exception as error:
             outcome, message = RunOutcome.FAILED, without_password(str(error) or repr(error))
         _on_stop(signal.SIG_IGN)
-        logger.info("%s: %s (%s)", name, outcome, message)
+        logger.info("%s", heading := f"{name}: {outcome} ({message})")
         schedules.finish(run, outcome, message, now())
+        if outcome is RunOutcome.STOPPED:
+            return outcome
+        _on_stop(signal.default_int_handler)
+        if troubles := "; ".join(deliver(store, EndedRun(name, heading, crawled, schedule.reported_at or started))):
+            logger.error("%s: %s", name, troubles)
+            outcome = RunOutcome.PARTIAL if outcome is RunOutcome.OK else outcome
+            schedules.finish(run, outcome, f"{troubles}; {message}", now())
         return outcome
 
 
-def _perform(schedule: Schedule, db: str) -> tuple[RunOutcome, str]:
+def _perform(schedule: Schedule, db: str) -> tuple[RunOutcome, str, int]:
+    """The outcome, its message, and the run that listed the sites."""
     targets, options = CrawlPlan.of(schedule).restore()
 
     def warn(bad_line: object) -> None:
         logger.warning("%s: %s", schedule.name, bad_line)
 
     if schedule.command == "enqueue":
-        return RunOutcome.OK, enqueue(targets, options, db, warn).describe()
+        queued = enqueue(targets, options, db, warn)
+        return RunOutcome.OK, queued.describe(), queued.run
     with Job(targets, options, db) as job:
         crawl(job, warn)
         counts = job.counts
         if not counts.finished:
-            return _STOPPED
+            return *_STOPPED, job.run
         message = f"{counts.ok:,} of {count(counts.sites, 'site')} summarised"
         if counts.exit_status == SUCCESS:
-            return RunOutcome.OK, message
+            return RunOutcome.OK, message, job.run
         if counts.has_damaged_archive:
             message += "; an archive is damaged"
         if failed := next((row for row in job.rows() if row.status != "ok"), None):
             message += f"; {failed.url}: {failed.reason}"
-        return RunOutcome.PARTIAL if counts.ok else RunOutcome.FAILED, message
+        return RunOutcome.PARTIAL if counts.ok else RunOutcome.FAILED, message, job.run
 
 
 @contextmanager
@@ -98,18 +111,14 @@ def _on_stop(handler: Callable[..., object] | signal.Handlers) -> None:
         signal.signal(number, handler)
 
 
-def main(name: str) -> int:
+def main(name: str, deliver: Deliver) -> int:
     _on_stop(signal.default_int_handler)
     log_to_stderr(logger)
     try:
-        outcome = run_if_due(name, os.environ["SITEGIST_DB"])
+        outcome = run_if_due(name, os.environ["SITEGIST_DB"], deliver)
     except KeyboardInterrupt:
         outcome = RunOutcome.STOPPED
     except (StoreError, OSError) as error:
         logger.error("%s: %s", name, error)
         outcome = RunOutcome.FAILED
     return EXIT_STATUSES[outcome]
-
-
-if __name__ == "__main__":
-    sys.exit(main(sys.argv[1]))

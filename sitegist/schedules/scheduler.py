@@ -4,8 +4,8 @@ import logging
 import os
 import signal
 import subprocess
-import sys
 import time
+from collections.abc import Sequence
 from datetime import timedelta
 
 from crawler.outcomes import FAILURE, INTERRUPTED, PARTIAL, SUCCESS
@@ -51,7 +51,9 @@ def record_killed_runs(schedules: Schedules) -> None:
 class Scheduler:
     """Starts the schedules that are due. Any number of schedulers may run on one database."""
 
-    def __init__(self, schedules: Schedules, db: str, most_jobs: int) -> None:
+    def __init__(self, schedules: Schedules, db: str, most_jobs: int, job_command: Sequence[str]) -> None:
+        """`job_command`, followed by a schedule's name, runs that schedule."""
+        self._job_command = job_command
         self._schedules, self._db, self._most_jobs = schedules, db, most_jobs
         self._jobs: dict[str, subprocess.Popen[bytes]] = {}
         self._stopping = False
@@ -106,7 +108,7 @@ class Scheduler:
         room = self._most_jobs - len(self._jobs)
         for name in names[:room]:
             self._jobs[name] = subprocess.Popen(
-                [sys.executable, "-P", "-m", "sitegist.schedules.job", name],
+                [*self._job_command, name],
                 stdin=subprocess.DEVNULL,
                 env=os.environ | {"SITEGIST_DB": self._db},  # an argument would show its password to other users
                 start_new_session=True,  # Ctrl-C reaches it once, through us

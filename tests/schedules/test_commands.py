@@ -94,6 +94,6 @@ def test_a_job_that_keeps_being_killed_waits_for_its_next_time(schedules):
 def test_a_clock_that_is_set_back_repeats_no_run_unless_it_was_far_out(sitegist, schedules, days_back, is_believed):
     now = datetime.now(UTC)
     schedules.move("job", planned := now + timedelta(days=days_back))
-    assert Scheduler(schedules, sitegist.db, 1).due() == []
+    assert Scheduler(schedules, sitegist.db, 1, []).due() == []
     ((schedule, _),) = schedules.all()
     assert schedule.next_at <= now + timedelta(hours=25) if is_believed else schedule.next_at == planned

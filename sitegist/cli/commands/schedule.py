@@ -1,6 +1,8 @@
 """`sitegist schedule`: crawls that repeat."""
 
+import json
 import logging
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
@@ -130,22 +132,51 @@ def history(name: str | None, limit: int, db: str, format: str) -> None:
 @click.command("run")
 @click.option("--once", is_flag=True, help="Run what is due and exit, for cron or a systemd timer.")
 @click.option("--jobs", type=click.IntRange(min=1), default=4, metavar="N", help="Schedules to run at a time.")
+@click.option(
+    "--output",
+    "-o",
+    metavar="DIR",
+    type=click.Path(file_okay=False, writable=True, path_type=Path),
+    help="Write each run's digest, and the report, to this folder.",
+)
+@click.option("--pipe", metavar="COMMAND", help="Give each run's digest to this command, which is run with no shell.")
+@click.option(
+    "--pipe-timeout", type=click.IntRange(1, 86400), default=60, metavar="SECONDS", help="When to stop that command."
+)
+@click.option("--skip-empty", is_flag=True, help="Neither print nor pipe a digest in which nothing has happened.")
 @db_option
-def run(once: bool, jobs: int, db: str) -> None:
+@format_option
+def run(
+    once: bool,
+    jobs: int,
+    output: Path | None,
+    pipe: str | None,
+    pipe_timeout: int,
+    skip_empty: bool,
+    db: str,
+    format: str,
+) -> None:
     """Run schedules as they fall due, until stopped.
 
-    Times that were missed make one run, and a schedule never overlaps itself.
+    Times that were missed make one run, and a schedule never overlaps itself. Each run ends with a digest of what
+    has happened to its sites since the last one.
 
     \b
     Examples:
       sitegist schedule run
-      sitegist schedule run --once
+      sitegist schedule run --once --output digests --pipe "mail -s Sites me@example.org"
     """
+    from sitegist.schedules.delivery import Destinations, split_command
     from sitegist.schedules.scheduler import Scheduler
 
+    command = [] if pipe is None else split_command(pipe)
+    destinations = Destinations(str(output or ""), command, pipe_timeout, format, skip_empty)
+    job_command = [sys.executable, "-P", "-m", "sitegist.cli.scheduled_run", json.dumps(to_builtins(destinations))]
     log_to_stderr(logger := logging.getLogger("sitegist.schedules"))
     with open_schedules(db) as schedules:
-        scheduler = Scheduler(schedules, db, jobs)
+        if output:
+            output.mkdir(parents=True, exist_ok=True)  # so that a wrong folder is refused now
+        scheduler = Scheduler(schedules, db, jobs, job_command)
         if once:
             click.get_current_context().exit(scheduler.run_once())
         logger.info("Watching %s in %s.", count(len(schedules.all()), "schedule"), schedules.database.name)

@@ -12,7 +12,7 @@ from storage.records import Filter
 @db_option
 @format_option
 def status(db: str, format: str, **where: str) -> None:
-    """Show progress, and counts by status and reason.
+    """Show progress, counts by status and reason, and new failures.
 
     It can be used while a crawl runs. On PostgreSQL it also shows the queue, its workers and their rate.
 

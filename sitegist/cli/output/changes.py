@@ -29,24 +29,25 @@ def write_changes(row: Row, changes: Changes | None, format: str) -> None:
     elif changes:
         _write_heading(row, changes)
         for move in changes.came:
-            click.secho(f"  + {plain(move.phrase)}  (came, at {move.after})", fg="green")
+            click.secho(f"  + {plain(move.phrase)}  (entered the summary, in place {move.after})", fg="green")
         for move in changes.went:
-            click.secho(f"  - {plain(move.phrase)}  (went, from {move.before})", fg="red")
+            click.secho(f"  - {plain(move.phrase)}  (left the summary, from place {move.before})", fg="red")
         for move in changes.moved:
-            click.echo(f"  ~ {plain(move.phrase)}  (moved from {move.before} to {move.after})")
+            click.echo(f"  ~ {plain(move.phrase)}  (moved from place {move.before} to {move.after})")
 
 
 def write_most_changed(most: Sequence[tuple[Row, Changes]], format: str) -> None:
     if format == "table":
         for row, changes in most:
             _write_heading(row, changes)
-            for sign, moves, colour in (
-                ("+", changes.came, "green"),
-                ("-", changes.went, "red"),
-                ("~", changes.moved, None),
+            for sign, moves, what, colour in (
+                ("+", changes.came, "entered the summary", "green"),
+                ("-", changes.went, "left the summary", "red"),
+                ("~", changes.moved, "changed place", None),
             ):
                 if moves:
-                    write_text("; ".join(move.phrase for move in moves), sys.stdout, f"  {sign} ", colour=colour)
+                    phrases = "; ".join(move.phrase for move in moves)
+                    write_text(f"{phrases} ({what})", sys.stdout, f"  {sign} ", colour=colour)
             click.echo()
         return
     records = [_record(row, changes) for row, changes in most]
@@ -60,5 +61,5 @@ def _record(row: Row, changes: Changes | None) -> dict[str, Any]:
 
 
 def _write_heading(row: Row, changes: Changes) -> None:
-    amount = f"{max(changes.amount, 0.01):.0%} changed" if changes.amount else "no change"
+    amount = "changed" if changes.amount else "no change"
     write_title(row, sys.stdout, f"{amount} from {changes.before:%Y-%m-%d %H:%M} to {changes.after:%Y-%m-%d %H:%M} UTC")

@@ -1,6 +1,7 @@
 """The state of a database."""
 
 import sys
+from collections import Counter
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 
@@ -8,19 +9,21 @@ import click
 from msgspec import to_builtins
 
 from sitegist.cli.output.records import Record, write_object, write_records
-from sitegist.cli.output.site import bar
+from sitegist.cli.output.site import bar, write_text
 from sitegist.messages import count, plain
 from storage.overview import RunState, Status
 from storage.queue import QueueState
+from storage.records import OK, UNLISTED, WAITING
 
 QUIET_FOR = timedelta(minutes=2)  # a run that stores nothing for this long has probably been stopped
+NEW_FAILURES_SHOWN = 10
 
 
 def write_status(status: Status, format: str, queue: QueueState | None = None) -> None:
     if format in ("json", "jsonl"):
         write_object(to_builtins(status) | ({"queue": to_builtins(queue)} if queue else {}))
     elif format == "csv":
-        write_records(_by_reason(status), format, ["status", "sites", "reason", "example"])
+        write_records(_by_reason(status), format, ["status", "sites", "reason", "example", "new"])
     else:
         for run in status.runs:
             _write_run(run)
@@ -28,6 +31,19 @@ def write_status(status: Status, format: str, queue: QueueState | None = None) -
             _write_queue(queue)
         click.secho(f"{count(status.sites, 'site')}, {count(status.pages, 'page')}\n", bold=True)
         write_records(_by_status(status), format, out=sys.stdout)
+        _write_new_failures(status)
+
+
+def _write_new_failures(status: Status) -> None:
+    if new := status.new_failures:
+        click.secho(f"\n{count(len(new), 'new failure')} at the latest crawl", bold=True)
+        for failure in new[:NEW_FAILURES_SHOWN]:
+            write_text(f"{failure.id}  {failure.status}: {failure.reason}", sys.stdout, "  ")
+        if len(new) > NEW_FAILURES_SHOWN:
+            since = min(failure.checked_at for failure in new)
+            click.echo(f"  `sitegist changes --since {since:%Y-%m-%dT%H:%M}` lists them all.")
+    elif status.statuses.keys() - {OK, WAITING, UNLISTED}:
+        click.echo("\nNo failure is new: these sites failed at the crawl before too, or have never worked.")
 
 
 def _write_run(run: RunState) -> None:
@@ -65,9 +81,10 @@ def _by_reason(status: Status) -> Iterator[Record]:
     """The commonest reasons under each status, then the rest as one record, so that the counts add up."""
     for name, sites in status.statuses.items():
         reasons = [reason for reason in status.reasons if reason.status == name]
-        yield from (to_builtins(reason) for reason in reasons)
+        new = Counter(failure.reason for failure in status.new_failures if failure.status == name)
+        yield from (to_builtins(reason) | {"new": new.pop(reason.reason, 0)} for reason in reasons)
         if rest := sites - sum(reason.sites for reason in reasons):
-            yield {"status": name, "sites": rest}
+            yield {"status": name, "sites": rest, "new": new.total()}
 
 
 def _by_status(status: Status) -> Iterator[Record]:

@@ -1,0 +1,77 @@
+"""Which of the phrases that entered or left a summary show that the site has changed, and was not just reworded."""
+
+import re
+from functools import cached_property
+from itertools import compress
+
+from crawler.run.subject import Version
+from extraction.arrays import Floats, unit_vectors
+from extraction.meaning.vectors import embed
+from extraction.text.vector_table import vector_table
+from storage.records import Move
+
+SAME_WORD = 0.6  # the cosine from which a word is taken for another's inflection or synonym
+SAME_SENTENCE = 0.6  # and from which a sentence is taken for another's rewording
+COMMON_ZIPF = 5.3  # words this frequent say nothing of a subject
+LEADING_RANKS = 5  # one phrase among these is a change by itself; further down it takes two
+MOST_REPLACED, MOST_USES = 1000, 20  # how many replaced sentences are compared, and how many that use a word
+
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])")
+
+
+def notable_moves(old: Version, new: Version) -> tuple[list[Move], list[Move]]:
+    """The phrases that entered the summary and are new to the site, and those that left both. None if too few did."""
+    entered, left = _Additions(new, old).phrases(), _Additions(old, new).phrases()
+    ranks = [*entered.values(), *left.values()]
+    if len(ranks) == 1 and ranks[0] > LEADING_RANKS:
+        return [], []
+    came = [Move(phrase, None, rank) for phrase, rank in entered.items()]
+    return came, [Move(phrase, rank, None) for phrase, rank in left.items()]
+
+
+class _Additions:
+    """What one version of a site says that the other does not, in any words."""
+
+    def __init__(self, site: Version, other: Version) -> None:
+        self._site, self._other, self._table = site, other, vector_table()
+
+    def phrases(self) -> dict[str, int]:
+        """Its phrases that have such a word, with their ranks."""
+        shared = {phrase.casefold() for phrase in self._other.phrases}
+        return {
+            phrase: rank
+            for rank, phrase in enumerate(self._site.phrases, 1)
+            if phrase.casefold() not in shared and any(map(self._is_added, self._table.split(phrase.casefold())))
+        }
+
+    def _is_added(self, word: str) -> bool:
+        if word in self._other.words or word not in self._site.words or self._table.zipf([word])[0] >= COMMON_ZIPF:
+            return False
+        if (self._replaced_words @ unit_vectors(self._table.vectors([word]))[0]).max() >= SAME_WORD:
+            return False
+        uses = [sentence for sentence in self._own_sentences if word in sentence][:MOST_USES]
+        is_reworded = (embed(uses) @ self._replaced_sentences.T).max(axis=1) >= SAME_SENTENCE
+        return 2 * sum(map(len, compress(uses, is_reworded))) < sum(map(len, uses))
+
+    @cached_property
+    def _replaced_words(self) -> Floats:
+        """The words that only the other version has, and those of its summary."""
+        main = self._table.split(" ".join(self._other.phrases))
+        return unit_vectors(self._table.vectors([*(self._other.words - self._site.words), *main, ""]))
+
+    @cached_property
+    def _own_sentences(self) -> list[str]:
+        return _sentences_only_in(self._site, self._other)
+
+    @cached_property
+    def _replaced_sentences(self) -> Floats:
+        return embed([*_sentences_only_in(self._other, self._site)[:MOST_REPLACED], ""])
+
+
+def _sentences_only_in(site: Version, other: Version) -> list[str]:
+    own, others = (
+        [part for text in a.paragraphs if text not in b.paragraphs for part in _SENTENCE_END.split(text.casefold())]
+        for a, b in ((site, other), (other, site))
+    )
+    shared = set(others)
+    return [sentence for sentence in own if sentence not in shared]
