@@ -81,7 +81,7 @@ def _new_subject(old: "Version", new: "Version", details: EventDetails) -> Diffe
     if not (subject := compare_subjects(old, new)):
         return None
     if subject.is_home_only:
-        text = " ".join(new.home)
+        text = " · ".join(new.home)
         start = text if len(text) <= CHARACTERS_QUOTED else text[:CHARACTERS_QUOTED].rsplit(" ", 1)[0] + "…"
         shows = f"its home page now shows {_described(start, subject.topic)}"
     else:

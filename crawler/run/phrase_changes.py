@@ -1,22 +1,21 @@
 """Which of the phrases that entered or left a summary show that the site has changed, and was not just reworded."""
 
-import re
 from functools import cached_property
 from itertools import compress
 
 from crawler.run.subject import Version
 from extraction.arrays import Floats, unit_vectors
 from extraction.meaning.vectors import embed
+from extraction.pages.wording import sentences_of
 from extraction.text.vector_table import vector_table
 from storage.records import Move
 
 SAME_WORD = 0.6  # the cosine from which a word is taken for another's inflection or synonym
-SAME_SENTENCE = 0.6  # and from which a sentence is taken for another's rewording
-COMMON_ZIPF = 5.3  # words this frequent say nothing of a subject
+# The cosine from which a word's sentence is taken for another's rewording. An everyday word has many paraphrases.
+SAME_SENTENCE, SAME_EVERYDAY_SENTENCE = 0.5, 0.35
+EVERYDAY_ZIPF, COMMON_ZIPF = 4.2, 5.3  # words as frequent as the second say nothing of a subject
 LEADING_RANKS = 5  # one phrase among these is a change by itself; further down it takes two
 MOST_REPLACED, MOST_USES = 1000, 20  # how many replaced sentences are compared, and how many that use a word
-
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])")
 
 
 def notable_moves(old: Version, new: Version) -> tuple[list[Move], list[Move]]:
@@ -45,12 +44,15 @@ class _Additions:
         }
 
     def _is_added(self, word: str) -> bool:
-        if word in self._other.words or word not in self._site.words or self._table.zipf([word])[0] >= COMMON_ZIPF:
+        if word in self._other.words or word not in self._site.words:
+            return False
+        if (zipf := self._table.zipf([word])[0]) >= COMMON_ZIPF:
             return False
         if (self._replaced_words @ unit_vectors(self._table.vectors([word]))[0]).max() >= SAME_WORD:
             return False
         uses = [sentence for sentence in self._own_sentences if word in sentence][:MOST_USES]
-        is_reworded = (embed(uses) @ self._replaced_sentences.T).max(axis=1) >= SAME_SENTENCE
+        nearest = (embed(uses) @ self._replaced_sentences.T).max(axis=1)
+        is_reworded = nearest >= (SAME_EVERYDAY_SENTENCE if zipf >= EVERYDAY_ZIPF else SAME_SENTENCE)
         return 2 * sum(map(len, compress(uses, is_reworded))) < sum(map(len, uses))
 
     @cached_property
@@ -70,7 +72,7 @@ class _Additions:
 
 def _sentences_only_in(site: Version, other: Version) -> list[str]:
     own, others = (
-        [part for text in a.paragraphs if text not in b.paragraphs for part in _SENTENCE_END.split(text.casefold())]
+        sentences_of(text.casefold() for text in a.paragraphs if text not in b.paragraphs)
         for a, b in ((site, other), (other, site))
     )
     shared = set(others)

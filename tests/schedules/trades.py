@@ -2,7 +2,7 @@
 
 BIKES = (
     "Harbour Cycles",
-    "Harbour Cycles is a bike shop in Whitby. We repair road bikes, mountain bikes and electric bikes for local riders.",
+    "Harbour Cycles is a bike shop in Whitby. We repair road bikes, mountain bikes and electric bikes for riders.",
     "Our mechanics build wheels by hand and true bent rims. A full service covers brakes, gears, chains and tyres.",
     "We sell used bikes at cheap prices. Every used bike is checked in our workshop and has a guarantee of six months.",
     "We run evening courses for kids and adults. On a course you learn to mend a puncture and to adjust your brakes.",
@@ -11,7 +11,7 @@ BIKES = (
 )
 BIKES_REWORDED = (
     "Harbour Cycles",
-    "Harbour Cycles is a Whitby bicycle store. Cyclists nearby have us fix their racing, off-road and electric bicycles.",
+    "Harbour Cycles is a Whitby bicycle store. Cyclists have us fix their racing, off-road and electric bicycles.",
     "Wheels are handbuilt by our technicians, who straighten buckled rims. Complete servicing takes in tires, chains, "
     "gearing and braking.",
     "Second-hand bicycles are for sale at affordable rates. We inspect each second-hand bicycle, and give a warranty "
