@@ -22,7 +22,7 @@ from extraction.meaning.vectors import embed, pack_vector
 from extraction.results import Phrase, Summary
 from storage.packing import digest, pack_body, pack_paragraphs
 from storage.phrase_lists import as_text
-from storage.records import OK, CrawlResult, Fetch, Listing
+from storage.records import OK, CrawlResult, Difference, EventDetails, EventKind, Fetch, Listing, Move
 from storage.search import index
 from storage.store import Store
 from training.serving import SITEGIST
@@ -45,7 +45,7 @@ class Prose:
 
 
 def fill(store: Store, sites: int, prose: Prose) -> None:
-    """Crawl every site, then a tenth of them again."""
+    """Crawl every site, then a tenth of them again, which have changed."""
     for count in (sites, sites // 10):
         run = store.runs.begin("benchmark", "sites.csv").id
         store.runs.add(
@@ -65,7 +65,10 @@ def fill(store: Store, sites: int, prose: Prose) -> None:
             vector = embed([as_text(phrases)])[0]
             summary = Summary(language="en", lists=dict.fromkeys(METHODS, phrases))
             summary.vector, summary.topics = pack_vector(vector), best_topics(vector)
-            store.crawls.finish(run, site.site, CrawlResult(OK, summary=summary, paragraphs=paragraphs))
+            came = [Move(item.phrase, None, rank) for rank, item in enumerate(phrases[:5], 1)]
+            change = Difference(EventKind.CHANGED, "its text has changed", EventDetails(came=came))
+            result = CrawlResult(OK, summary=summary, paragraphs=paragraphs, difference=change)
+            store.crawls.finish(run, site.site, result)
         store.runs.finish(run)
 
 
@@ -86,6 +89,7 @@ def every_command(prose: Prose) -> list[str]:
         "compare 7 8",
         "category Top/C7",
         "changes",
+        "changes --since 30d",
         "export",
     ]
 

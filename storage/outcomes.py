@@ -55,9 +55,12 @@ def record(connection: Connection, site: int, before: Any, result: CrawlResult, 
     """Add what is new in a crawl's result, in the caller's transaction. `before` is the site's row until now."""
     difference = result.difference or Difference()
     kinds = _events(before, result.status, difference) or ([] if result.status == before.status else [NO_EVENT])
-    for kind in kinds:
+    is_repaired = difference.had_other_home and EventKind.RECOVERED not in kinds and _is_hijacked(connection, site)
+    for kind in [EventKind.RECOVERED] if is_repaired else kinds:
         row = {"site_id": site, "happened_at": moment, "event": kind, "compared_with": before.crawled_at}
-        if kind == EventKind.RECOVERED:
+        if is_repaired:
+            reason = "its home page fits the rest of the site again"
+        elif kind == EventKind.RECOVERED:
             reason = f"it works again; it had failed with {before.status}" + (before.reason and f": {before.reason}")
         else:
             reason = difference.reason if result.status == OK else result.reason
@@ -65,6 +68,15 @@ def record(connection: Connection, site: int, before: Any, result: CrawlResult, 
         connection.execute(_INSERT, row)
         if before.status != WAITING:
             connection.execute(_DROP_OLDEST, {"site": site, "kind": kind, "kept": KEPT_PER_EVENT})
+
+
+def _is_hijacked(connection: Connection, site: int) -> bool:
+    """Whether the site took a new subject, and has not recovered since."""
+    subject, recovery = (
+        connection.scalar(_LATEST.limit(1), {"site": site, "kind": kind})
+        for kind in (EventKind.NEW_SUBJECT, EventKind.RECOVERED)
+    )
+    return subject is not None and (recovery is None or recovery < subject)
 
 
 def _events(before: Any, status: str, difference: Difference) -> list[str]:

@@ -185,6 +185,7 @@ class Difference(Struct, frozen=True):
     reason: str = ""
     details: EventDetails = EventDetails()
     stays_shrunk: bool = False  # the site had failed by shrinking, and is now stored at that size
+    had_other_home: bool = False  # the home page that has been replaced did not fit the site
 
 
 class SiteOutcome(EventDetails, frozen=True, kw_only=True):

@@ -30,26 +30,11 @@ def between(stored: StoredCrawl, result: CrawlResult, *, has_left_scope: bool) -
     if versions and (found := _new_subject(*versions, details)):
         return found
 
-    before, after = len(stored.pages), len(result.paragraphs.pages)
-    is_comparable = result.coverage.is_like(stored.coverage)
-    has_halved = is_comparable and 2 * after <= before
-    stays_shrunk = (
-        stored.status == Outcome.SHRUNK and versions is not None and (has_halved or _has_half_the_text(*versions))
-    )
-    if versions and is_comparable:
-        from crawler.run.phrase_changes import notable_moves
-
-        came, went = notable_moves(*versions)
-        details = replace(details, came=came, went=went)
+    change = _change(stored, result, *versions, details) if versions else Difference()
     if has_moved:
-        return Difference(EventKind.MOVED, f"it now leads to {result.final_url}", details, stays_shrunk)
-    if has_halved and (stays_shrunk or before - after >= FEWEST_PAGES_LOST):
-        return Difference(EventKind.CHANGED, f"it has shrunk from {before} pages to {after}", details, stays_shrunk)
-    if stays_shrunk:
-        return Difference(EventKind.CHANGED, "it has shrunk to a small part of its text", details, stays_shrunk)
-    return (
-        Difference(EventKind.CHANGED, "its text has changed", details) if details.came or details.went else Difference()
-    )
+        details = change.details if change.event else details
+        return Difference(EventKind.MOVED, f"it now leads to {result.final_url}", details, change.stays_shrunk)
+    return change
 
 
 def with_new_subject(failure: CrawlResult, stored: StoredCrawl, remnant: CrawlResult) -> CrawlResult:
@@ -94,6 +79,28 @@ def _new_subject(old: "Version", new: "Version", details: EventDetails) -> Diffe
     return Difference(EventKind.NEW_SUBJECT, shows + where + was, details)
 
 
+def _change(
+    stored: StoredCrawl, result: CrawlResult, old: "Version", new: "Version", details: EventDetails
+) -> Difference:
+    """What has changed in a site that has kept its subject."""
+    from crawler.run.phrase_changes import notable_moves
+    from crawler.run.subject import has_another_home
+
+    if not result.coverage.is_like(stored.coverage):
+        return Difference()
+    before, after = len(old.pages), len(new.pages)
+    stays_shrunk = stored.status == Outcome.SHRUNK and (2 * after <= before or 2 * len(new.words) <= len(old.words))
+    came, went = notable_moves(old, new)
+    if 2 * after <= before and (stays_shrunk or before - after >= FEWEST_PAGES_LOST):
+        reason = f"it has shrunk from {before} pages to {after}"
+    elif stays_shrunk:
+        reason = "it has shrunk to a small part of its text"
+    else:
+        reason = "its text has changed" if came or went else ""
+    details = replace(details, came=came, went=went)
+    return Difference(EventKind.CHANGED if reason else None, reason, details, stays_shrunk, has_another_home(new, old))
+
+
 def _described(name: str | None, topic: str | None) -> str:
     return (f"“{name}”" if name else "a site with no name") + (f" ({topic})" if topic else "")
 
@@ -108,7 +115,3 @@ def _has_moved(old_url: str, new_url: str, has_left_scope: bool) -> bool:
         split_key(page_key(url.partition("?")[0].rpartition("/")[0]))[1] for url in (old_url, new_url)
     )
     return has_left_scope and old_folder != new_folder
-
-
-def _has_half_the_text(old: "Version", new: "Version") -> bool:
-    return 2 * len(new.words) <= len(old.words)

@@ -15,14 +15,17 @@ SAME_WORD = 0.6  # the cosine from which a word is taken for another's inflectio
 SAME_SENTENCE, SAME_EVERYDAY_SENTENCE = 0.5, 0.35
 EVERYDAY_ZIPF, COMMON_ZIPF = 4.2, 5.3  # words as frequent as the second say nothing of a subject
 LEADING_RANKS = 5  # one phrase among these is a change by itself; further down it takes two
+MISSED_SHARE = 0.25  # in a rewording, no stand-in is found for up to this share of the phrases with other words
 MOST_REPLACED, MOST_USES = 1000, 20  # how many replaced sentences are compared, and how many that use a word
 
 
 def notable_moves(old: Version, new: Version) -> tuple[list[Move], list[Move]]:
     """The phrases that entered the summary and are new to the site, and those that left both. None if too few did."""
-    entered, left = _Additions(new, old).phrases(), _Additions(old, new).phrases()
+    sides = _Additions(new, old), _Additions(old, new)
+    entered, left = (side.phrases() for side in sides)
     ranks = [*entered.values(), *left.values()]
-    if len(ranks) == 1 and ranks[0] > LEADING_RANKS:
+    is_slight = len(ranks) == 1 and ranks[0] > LEADING_RANKS
+    if is_slight or len(ranks) <= MISSED_SHARE * sum(len(side.candidates) for side in sides):
         return [], []
     came = [Move(phrase, None, rank) for phrase, rank in entered.items()]
     return came, [Move(phrase, rank, None) for phrase, rank in left.items()]
@@ -33,19 +36,20 @@ class _Additions:
 
     def __init__(self, site: Version, other: Version) -> None:
         self._site, self._other, self._table = site, other, vector_table()
+        shared = {phrase.casefold() for phrase in other.phrases}
+        # Its own phrases that have words which the other version lacks: each with its rank and those words.
+        self.candidates = [
+            (phrase, rank, words)
+            for rank, phrase in enumerate(site.phrases, 1)
+            if phrase.casefold() not in shared
+            and (words := (set(self._table.split(phrase.casefold())) - other.words) & site.words)
+        ]
 
     def phrases(self) -> dict[str, int]:
-        """Its phrases that have such a word, with their ranks."""
-        shared = {phrase.casefold() for phrase in self._other.phrases}
-        return {
-            phrase: rank
-            for rank, phrase in enumerate(self._site.phrases, 1)
-            if phrase.casefold() not in shared and any(map(self._is_added, self._table.split(phrase.casefold())))
-        }
+        """The candidates that are no rewording, with their ranks."""
+        return {phrase: rank for phrase, rank, words in self.candidates if any(map(self._is_added, words))}
 
     def _is_added(self, word: str) -> bool:
-        if word in self._other.words or word not in self._site.words:
-            return False
         if (zipf := self._table.zipf([word])[0]) >= COMMON_ZIPF:
             return False
         if (self._replaced_words @ unit_vectors(self._table.vectors([word]))[0]).max() >= SAME_WORD:

@@ -75,7 +75,7 @@ def compare_subjects(old: Version, new: Version) -> NewSubject | None:
     """None if the site is about what it was about before."""
     if _is_another_site(old, new):
         return NewSubject(new.topic, is_home_only=False)
-    if _has_another_home(old, new):
+    if has_another_home(old, new):
         return NewSubject(next((each.topic for each in best_topics(new.home_vector)), None), is_home_only=True)
     return None
 
@@ -92,7 +92,7 @@ def _is_another_site(old: Version, new: Version) -> bool:
     return bool(cosine < RELATED_SUBJECT or (before.name and _known_rare_words(new.phrases, old) < KEPT_RARE_SHARE))
 
 
-def _has_another_home(old: Version, new: Version) -> bool:
+def has_another_home(old: Version, new: Version) -> bool:
     """Whoever breaks into a site often replaces only its home page, which leaves the site's vector much as it was."""
     if sum(map(len, new.home)) < FEWEST_HOME_CHARACTERS or _keeps_text(new.home, old):
         return False

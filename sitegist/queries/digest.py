@@ -66,11 +66,7 @@ class Event:
     new_url: str | None
     came: list[Move]  # phrases that entered the summary, and are new to the site
     went: list[Move]  # phrases that left the summary, and the site
-
-    @property
-    def is_over(self) -> bool:
-        """Whether the site has worked since this failure, or failed since this recovery."""
-        return self.event == (EventKind.FAILED if self.row.status == OK else EventKind.RECOVERED)
+    is_over: bool  # whether the site has since recovered from this failure, or failed after this recovery
 
 
 def start_of(since: Since) -> datetime:
@@ -93,14 +89,17 @@ def events_since(
     store: Store, start: datetime, where: Filter, *, site: int | None = None, run: int | None = None
 ) -> list[Event]:
     """The events of the sites that pass the filter; if given, only of one site, or of those that a run listed."""
-    repeats = defaultdict[tuple[object, ...], list[SiteOutcome]](list)
+    repeats = defaultdict[tuple[int, str, object], list[SiteOutcome]](list)
     for outcome in store.outcomes.events(start, where, site=site, run=run):
         # What a site showed, or where it went, is never hidden behind a later event.
         shown = (outcome.new_name, outcome.new_topic, outcome.new_url, outcome.status == "parked")
         is_told_apart = outcome.event in (EventKind.FAILED, EventKind.NEW_SUBJECT, EventKind.MOVED)
         repeats[outcome.site_id, outcome.event, is_told_apart and shown].append(outcome)
     rows = store.rows.of_sites({group[0].site_id for group in repeats.values()}, where)
-    events = [_event(rows[group[0].site_id], group) for group in repeats.values() if group[0].site_id in rows]
+    recovered = {
+        site: group[-1].happened_at for (site, kind, _), group in repeats.items() if kind == EventKind.RECOVERED
+    }
+    events = [_event(rows[site], group, recovered.get(site)) for (site, _, _), group in repeats.items() if site in rows]
     return sorted(events, key=_order)
 
 
@@ -117,14 +116,18 @@ def _parse(text: str, now: datetime) -> date | timedelta:
     raise PeriodError(f"The period {text!r} is neither a length, such as 12h, 30d or 2w, nor a date, such as {now:%F}.")
 
 
-def _event(row: Row, repeats: Sequence[SiteOutcome]) -> Event:
+def _event(row: Row, repeats: Sequence[SiteOutcome], recovered_at: datetime | None) -> Event:
     last = repeats[-1]
     reason, came, went = last.reason, last.came, last.went
     if last.event == EventKind.CHANGED and len(repeats) > 1:
         reason, (came, went) = "; ".join(dict.fromkeys(each.reason for each in repeats)), _net_moves(repeats)
     when = repeats[0].compared_with, last.happened_at, len(repeats)
     sides = last.old_name, last.new_name, last.old_topic, last.new_topic, last.old_url, last.new_url
-    return Event(row, last.event, last.status, reason, *when, *sides, came, went)
+    if last.event == EventKind.FAILED:
+        is_over = row.status == OK and recovered_at is not None and recovered_at > last.happened_at
+    else:
+        is_over = last.event == EventKind.RECOVERED and row.status != OK
+    return Event(row, last.event, last.status, reason, *when, *sides, came, went, is_over)
 
 
 def _net_moves(changes: Sequence[SiteOutcome]) -> tuple[list[Move], list[Move]]:

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from storage.records import CrawlResult
+from storage.records import CrawlResult, Difference, EventDetails, EventKind, Move
 from tests.queries.conftest import SITES, Sitegist
 from tests.storage.sample import begin, crawl, good_result, listing
 
@@ -151,3 +151,22 @@ def test_a_missing_database_is_one_line_and_is_not_created(tmp_path, command):
     result = Sitegist(str(tmp_path / "typo.db"))(*command.split(), status=1)
     assert result.stderr.startswith("Error: There is no database at")
     assert (result.stdout, list(tmp_path.iterdir())) == ("", [])
+
+
+def test_a_digest_nets_off_repeated_changes_and_hides_no_subject_behind_a_later_one(sitegist, store):
+    def recrawl(event, **details):
+        found = Difference(event, "it\x1b[2J differs", EventDetails(**details))
+        crawl(store, "yard.example", good_result("yard.example", difference=found), id="yard", list="town.csv")
+
+    recrawl(EventKind.CHANGED, came=[Move("oars", None, 1), Move("sale", None, 2)])
+    recrawl(EventKind.CHANGED, came=[Move("kayaks", None, 3)], went=[Move("Sale", 2, None)])
+    recrawl(EventKind.NEW_SUBJECT, new_name="=Casino")
+    recrawl(EventKind.NEW_SUBJECT, new_name="Yard")
+    rows = sitegist.csv("changes", "--since", "1h", "--list", "town.csv")
+    assert [(row["event"], row["times"], row["new_name"], row["came"], row["went"]) for row in rows] == [
+        ("new_subject", "1", "Yard", "", ""),
+        ("new_subject", "1", "'=Casino", "", ""),
+        ("changed", "2", "", "oars; kayaks", ""),
+    ]
+    assert "\x1b" not in sitegist("changes", "--since", "1h").stdout
+    assert sitegist.json("changes", "--since", "1h", "--list", "more.csv") == []

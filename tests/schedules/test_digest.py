@@ -57,6 +57,7 @@ def watched(tmp_path_factory):
         commands.run("run", listing, *QUICK)
         commands.status = commands.json("status"), commands.call("status").stdout
         serve(servers["blinked"], bikes)
+        serve(servers["hijacked"], bikes)
         commands.run("run", listing, *QUICK)
     return commands
 
@@ -67,7 +68,9 @@ def test_each_alteration_is_its_event_after_one_more_crawl_and_the_most_serious_
     assert sorted(found[:3]) == [("failed", "collapsed"), ("failed", "dead"), ("failed", "parked")]
     assert found[3] == ("failed", "blinked")
     assert sorted(found[4:6]) == [("new_subject", "hijacked"), ("new_subject", "sold")]
-    assert found[6:] == [("moved", "moved"), ("recovered", "blinked"), ("recovered", "mended"), ("changed", "grown")]
+    assert found[6] == ("moved", "moved")
+    assert sorted(found[7:10]) == [("recovered", "blinked"), ("recovered", "hijacked"), ("recovered", "mended")]
+    assert found[10:] == [("changed", "grown")]
 
 
 def test_events_say_what_was_and_what_is(watched):
@@ -91,7 +94,7 @@ def test_text_csv_python_and_sql_agree(watched):
         assert [each.row.id for each in library.changes(since="1d", status="parked")] == ["parked"]
         assert library.changes(since=datetime.now(UTC)) == []
     text = watched.call("changes", "--since", "2w")
-    assert "4 failed, 2 new subject, 1 moved, 2 recovered, 1 changed" in text.stdout
+    assert "4 failed, 2 new subject, 1 moved, 3 recovered, 1 changed" in text.stdout
     assert "Entered the summary: " in text.stdout and "Now: it works again" in text.stdout
     assert "1 site that failed earlier or never worked" in text.stderr
     assert len(watched.json("changes", "--since", "2w", "--limit", "2")) == 2

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from datetime import datetime
 from itertools import groupby
-from typing import TextIO
+from typing import Any, TextIO
 
 import click
 from msgspec import to_builtins
@@ -44,11 +44,12 @@ def _write_event(event: Event, out: TextIO) -> None:
         if moves:
             write_text("; ".join(move.phrase for move in moves), out, f"  {lead}: ")
     if event.row.status != event.status:
-        write_text("it works again" if event.row.status == OK else event.row.state, out, "  Now: ", dim=True)
+        working = "it works again" if event.is_over else "it has not recovered, and its summary is of what it now shows"
+        write_text(working if event.row.status == OK else event.row.state, out, "  Now: ", dim=True)
 
 
 def _record(event: Event, format: str) -> Record:
-    record = identity(event.row) | to_builtins({name: getattr(event, name) for name in _OWN_COLUMNS})
+    record: dict[str, Any] = identity(event.row) | to_builtins({name: getattr(event, name) for name in _OWN_COLUMNS})
     if format == "csv":
         record |= {name: [move["phrase"] for move in record[name]] for name in ("came", "went")}
     return record | {"current_status": event.row.status}
