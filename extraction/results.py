@@ -8,11 +8,13 @@ MAX_TOPICS = 3
 
 
 class Evidence(Struct, frozen=True):
-    """Why a phrase is in a summary."""
+    """Why a phrase is in a summary. Version 0.1.0 stored no `span`, and only the site's first ten pages with it."""
 
-    page_urls: tuple[str, ...] = ()
+    page_urls: tuple[str, ...] = ()  # all that have the phrase, starting with that of the sentence
     sentence: str = ""
     ranks: dict[str, int] = {}  # by method; a method that does not list the phrase is left out
+    span: tuple[int, int] | None = None  # where the phrase starts and ends in the sentence
+    part: str = ""  # "title" or "metadata", if the sentence is not in the page's own text
 
 
 @dataclass(slots=True)  # users get these, and pandas makes columns of a dataclass

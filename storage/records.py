@@ -17,6 +17,8 @@ OK = "ok"
 WAITING = "waiting"
 BAD_ADDRESS = "bad_address"
 UNLISTED = "unlisted"  # the status of a row that has gone from its list
+FAILED = "failed"  # in a filter, every status but those of `NOT_FAILED`
+NOT_FAILED = (OK, WAITING, UNLISTED)
 
 GIST = "gist"
 NARRATIVE = "narrative"
@@ -167,12 +169,12 @@ class CrawlResult(Struct, frozen=True):
 
 
 class Filter(Struct, frozen=True):
-    """Which rows to read. An empty field matches every row."""
+    """Which rows to read. An empty field matches every row. The last four take alternatives, with commas between."""
 
     list: str = ""
     category: str = ""  # with the categories below it
     language: str = ""
-    status: str = ""
+    status: str = ""  # or `FAILED`
     topic: str = ""  # a whole name, or either of its levels
     country: str = ""  # an ISO 3166 code
 
@@ -234,11 +236,19 @@ class Row(SiteFields, _LeadingFields):
         return values | {"phrases": phrases} | {name: to_builtins(values[name]) for name in SITE_FIELDS}
 
 
+def alternatives(value: str) -> list[str]:
+    """The values in one field of a `Filter`."""
+    return [each.strip() for each in value.split(",")] if value else []
+
+
 @lru_cache(maxsize=1024)  # a list's rows come in runs of one category
 def category_key(category: str) -> str:
     """Normalise a category: `Top/Arts/Visual_Arts` is `arts/visual arts/`, a prefix of its subcategories' keys."""
-    folded = unicodedata.normalize("NFC", category.casefold()).replace("_", " ")
-    steps = [step.strip() for step in re.split("[/>]", folded) if step.strip()]
-    if steps[:1] == ["top"]:
-        del steps[0]
-    return "".join(f"{step}/" for step in steps)
+    return "".join(f"{step}/" for step in category_steps(category.casefold()))
+
+
+def category_steps(category: str) -> list[str]:
+    """The names in a category's path: `Top/Arts/Visual_Arts` has `Arts` and `Visual Arts`."""
+    spaced = unicodedata.normalize("NFC", category).replace("_", " ")
+    steps = [step.strip() for step in re.split("[/>]", spaced) if step.strip()]
+    return steps[1:] if steps and steps[0].casefold() == "top" else steps

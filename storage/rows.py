@@ -7,13 +7,26 @@ from itertools import product
 from typing import Any
 
 import msgspec
-from sqlalchemy import ColumnElement, Connection, Select, case, delete, func, or_, select, true
+from sqlalchemy import ColumnElement, Connection, Select, case, delete, false, func, or_, select, true
 
 from extraction.results import MAX_TOPICS, Phrase, SiteFields
 from storage.database import Database
 from storage.errors import NoSuchSiteError, UnknownSiteError
 from storage.lists.lookup import CHOICES_SHOWN, Lists
-from storage.records import BAD_ADDRESS, GIST, NARRATIVE, SITE_FIELDS, UNLISTED, WAITING, Filter, Row, category_key
+from storage.records import (
+    BAD_ADDRESS,
+    FAILED,
+    GIST,
+    NARRATIVE,
+    NOT_FAILED,
+    SITE_FIELDS,
+    UNLISTED,
+    WAITING,
+    Filter,
+    Row,
+    alternatives,
+    category_key,
+)
 from storage.schema.tables import CURRENT, crawls, entries, lists, phrases, sites
 from storage.schema.types import SafeText, storable, text_digest
 
@@ -132,19 +145,22 @@ class Rows:
 
 def conditions(database: Database, where: Filter) -> list[ColumnElement[bool]]:
     """The filter as conditions on `LISTED_SITES`. Unlisted rows pass only if they are asked for."""
-    found = [entries.c.state == (UNLISTED if where.status == UNLISTED else CURRENT)]
+    statuses = alternatives(storable(where.status).lower())
+    found: list[ColumnElement[bool]] = [
+        entries.c.state.in_([CURRENT, UNLISTED]) if UNLISTED in statuses else entries.c.state == CURRENT
+    ]
     if where.list:
         found.append(Lists(database).rows_of(where.list))
     if category := category_key(where.category):
         found.append(func.substr(entries.c.category_key, 1, len(category), type_=SafeText) == category)
-    if where.language:
-        found.append(sites.c.language == where.language.lower())
-    if where.status:
-        found.append(STATUS.in_([storable(where.status)]))
-    if where.topic:
-        found.append(_has_topic(where.topic))
-    if where.country and (country := where.country.strip().upper()):
-        found.append(sites.c.country == ("GB" if country == "UK" else country))
+    if languages := alternatives(where.language.lower()):
+        found.append(sites.c.language.in_(languages))
+    if statuses:
+        found.append(STATUS.in_(statuses) | (STATUS.not_in(NOT_FAILED) if FAILED in statuses else false()))
+    if topics := alternatives(where.topic):
+        found.append(or_(*map(_has_topic, topics)))
+    if countries := alternatives(where.country.strip().upper()):
+        found.append(sites.c.country.in_(["GB" if country == "UK" else country for country in countries]))
     return found
 
 

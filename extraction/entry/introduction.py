@@ -1,6 +1,5 @@
 """What introduces a site: its name, which also leads its phrases, its description and its key sentences."""
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -11,13 +10,12 @@ from extraction.entry.linear import shipped_models
 from extraction.entry.name import Name, choose_name, described_names
 from extraction.entry.name_candidates import keys_overlap, name_key
 from extraction.gist.analysis import SiteAnalysis
-from extraction.gist.evidence import MAX_PAGE_URLS
+from extraction.gist.evidence import name_evidence
 from extraction.gist.sentences import RankedSentence
-from extraction.results import Evidence, Phrase, Summary
+from extraction.results import Phrase, Summary
 from extraction.site_text import SiteText
 
 _VARIANT_SHARE = 0.66  # a phrase that is this much of the name, or the other way round, is a variant of it
-_QUOTED_CHARS = 150  # on each side of the name
 
 
 def introduce(summary: Summary, analysis: SiteAnalysis, sentences: Sequence[RankedSentence], vector: Floats) -> None:
@@ -43,24 +41,6 @@ def lead_with_name(site: SiteText, name: Name, phrases: Sequence[Phrase]) -> lis
     """The name, with the best phrase's score, then the phrases that are not variants of it."""
     key = name_key(name.text)
     same = next((one for one in phrases if one.phrase.lower() == name.text.lower()), None)
-    pages, evidence = (same.pages, same.evidence) if same else _uses(site, name)
+    evidence = (same and same.evidence) or name_evidence(site, name.text, name.url)
     others = [one for one in phrases if not keys_overlap(name_key(one.phrase), key, _VARIANT_SHARE)]
-    return [Phrase(name.text, phrases[0].score, pages, evidence), *others]
-
-
-def _uses(site: SiteText, name: Name) -> tuple[int, Evidence]:
-    """How many pages write the name, and the evidence. One that is only a logo's text has the page that gave it."""
-    lower = name.text.lower()
-    whole = re.compile(rf"(?<![a-z0-9]){re.escape(name.text)}(?![a-z0-9])", re.IGNORECASE)
-    found = {
-        number: match
-        for number, text in enumerate(site.texts)
-        if lower in text.lower() and (match := whole.search(text))
-    }
-    if not found:
-        return 1, Evidence((name.url,), name.text)
-    pages = np.unique(site.use_pages[np.isin(site.use_texts, list(found))]).tolist()
-    match = next((one for one in found.values() if one.string.endswith(".")), next(iter(found.values())))
-    start, end = max(match.start() - _QUOTED_CHARS, 0), match.end() + _QUOTED_CHARS
-    quoted = "… " * (start > 0) + " ".join(match.string[start:end].split()) + " …" * (end < len(match.string))
-    return len(pages), Evidence(tuple(site.pages[page].url for page in pages[:MAX_PAGE_URLS]), quoted)
+    return [Phrase(name.text, phrases[0].score, len(evidence.page_urls), evidence), *others]

@@ -15,10 +15,11 @@ _FILTERS = {
     "--list": ("FILE", "Only rows of the list with this path or name."),
     "--category": ("PATH", "Only this category and those below it."),
     "--language": ("CODE", "Only sites in this language, such as en."),
-    "--status": ("STATUS", "Only sites with this status, such as ok."),
+    "--status": ("STATUS", "Only sites with this status, such as ok; failed stands for every kind of failure."),
     "--topic": ("NAME", "Only sites of this topic, such as Health or Health/Dentistry."),
     "--country": ("CODE", "Only sites whose owner is in this country, such as DE."),
 }
+_SINGLE_FILTERS = ("--list", "--category")
 
 
 def format_option_with(default: str | None) -> Callable[[Command], Command]:
@@ -57,5 +58,22 @@ def limit_option(default: int) -> Callable[[Command], Command]:
 def filter_options(command: Command) -> Command:
     """Adds the fields of `storage.records.Filter` as keyword arguments."""
     for flag, (metavar, description) in reversed(_FILTERS.items()):
-        command = click.option(flag, default="", show_default=False, metavar=metavar, help=description)(command)
+        description += "" if flag in _SINGLE_FILTERS else " May be repeated."
+        command = click.option(flag, multiple=True, callback=_one_filter, metavar=metavar, help=description)(command)
     return command
+
+
+def _one_filter(_context: click.Context, option: click.Parameter, values: tuple[str, ...]) -> str:
+    """All the values of a repeated option, as the alternatives of one filter."""
+    from crawler.outcomes import Outcome
+    from storage.records import FAILED, NOT_FAILED, alternatives
+
+    values = tuple(dict.fromkeys(filter(None, values)))
+    if len(values) > 1 and option.opts[0] in _SINGLE_FILTERS:
+        raise click.BadParameter("it can be given only once.")
+    joined = ",".join(values)
+    if option.name == "status" and "," in joined:  # the others' sites would hide that one is mistyped
+        for status in alternatives(joined):
+            if status.lower() not in (FAILED, *NOT_FAILED, *Outcome):
+                raise click.BadParameter(f"there is no status {status!r}. `sitegist status` lists those that occur.")
+    return joined

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import chain, islice
 from typing import NamedTuple
 
 from extraction.results import Evidence, Phrase
-from sitegist.queries.wording import stems
+from sitegist.queries.wording import WORD, stems
 from storage.records import GIST, NARRATIVE, SITE_FIELDS, Row
 from userfiles.escaping import as_cell
 
@@ -14,6 +16,7 @@ PhraseLists = Mapping[tuple[str, str], Sequence[Phrase]]  # by method and text
 PageParagraphs = Mapping[str, Sequence[tuple[str, str]]]  # the kind and text of each, by page
 
 MAX_SENTENCES = 5
+_KINDS = (NARRATIVE, "content", "boilerplate")  # from the best to quote
 _FIRST_KANA = "\u3040"
 _SENTENCE_END = re.compile(r"(?<=[a-z0-9)\"”][.!?])\s+(?=[A-Z\"“])|(?<=[。！？])")
 
@@ -30,6 +33,7 @@ class Explanation:
     ranks: dict[str, int]  # by method; "kea/all" for a list from all text
     pages: list[str]
     sentences: list[Mention]
+    page_count: int  # more than `pages` has only for a summary from 0.1.0
 
 
 @dataclass(frozen=True)
@@ -54,43 +58,76 @@ def field_sources(row: Row, pages: Mapping[str, str]) -> list[FieldSource]:
 
 
 def explain(phrase: str, lists: PhraseLists, paragraphs: PageParagraphs) -> Explanation:
-    """Find where a phrase occurs and how it ranks. It need not be in the summary."""
-    phrase, ranks, evidence = _as_listed(phrase, lists)
-    found = list(_occurrences(phrase, paragraphs)) if stems(phrase) else []
-    first_page = {place.sentence: place.page_url for place in reversed(found)}
-    best_first = sorted(found, key=lambda place: (place.sentence != evidence.sentence, place.kind != NARRATIVE))
-    sentences = list(dict.fromkeys(place.sentence for place in best_first))[:MAX_SENTENCES]
-    mentions = [Mention(first_page[sentence], sentence) for sentence in sentences]
-    if not mentions and evidence.sentence and evidence.page_urls:
-        mentions = [Mention(evidence.page_urls[0], evidence.sentence)]
-    pages = dict.fromkeys([*evidence.page_urls, *(place.page_url for place in found)])
-    return Explanation(phrase, ranks, list(pages), mentions)
+    """Find where a phrase occurs and how it ranks. It need not be in the summary, whose pages it has if it is."""
+    item, ranks = _as_listed(phrase, lists)
+    found = sorted(_occurrences(item.phrase, paragraphs), key=lambda place: _KINDS.index(place.kind))
+    evidence = located_evidence(item, paragraphs)
+    pages = list(dict.fromkeys([*evidence.page_urls, *(place.page_url for place in found)]))
+    page_count = item.pages if item.evidence else len(pages)
+    counted = set(pages[:page_count])
+    page_of = {evidence.sentence: evidence.page_urls[0]} if evidence.sentence else {}
+    for place in found:
+        if place.page_url in counted and not (page_of and place.kind == "boilerplate"):
+            page_of.setdefault(place.sentence, place.page_url)
+    mentions = [Mention(url, sentence) for sentence, url in islice(page_of.items(), MAX_SENTENCES)]
+    return Explanation(item.phrase, ranks, pages[:page_count], mentions, page_count)
 
 
-def _as_listed(phrase: str, lists: PhraseLists) -> tuple[str, dict[str, int], Evidence]:
-    """The phrase's spelling, ranks and evidence in the stored lists."""
-    key, ranks, evidence = stems(phrase), dict[str, int](), Evidence()
+def located_evidence(item: Phrase, paragraphs: PageParagraphs) -> Evidence:
+    """The phrase's evidence, with its sentence's page first and its `span`, which 0.1.0 did not store.
+
+    If the sentence is in no stored paragraph, as a title is not, another takes its place. There may be none.
+    """
+    evidence = item.evidence or Evidence()
+    if evidence.span or not evidence.sentence:
+        return evidence
+    quoted = evidence.sentence.strip("… ")
+    pages = (url for url, page in paragraphs.items() if any(quoted in text for _, text in page))
+    stored = (_Occurrence(url, NARRATIVE, evidence.sentence) for url in islice(pages, 1))
+    for url, _, sentence in chain(stored, _occurrences(item.phrase, paragraphs)):
+        if span := _span(item.phrase, sentence):
+            urls = tuple(dict.fromkeys([url, *evidence.page_urls]))[: item.pages]
+            return Evidence(urls, sentence, evidence.ranks, span)
+    return Evidence(evidence.page_urls, "", evidence.ranks)
+
+
+def _as_listed(phrase: str, lists: PhraseLists) -> tuple[Phrase, dict[str, int]]:
+    """The phrase as the stored lists have it, with its ranks."""
+    key, ranks, listed = stems(phrase), dict[str, int](), Phrase(phrase, 0, 0)
     # The summary's list comes last, so that its spelling and evidence count.
     for (method, text), ranked in sorted(lists.items(), key=lambda pair: pair[0] == (GIST, NARRATIVE)):
-        for rank, item in enumerate(ranked, 1):
-            if stems(item.phrase) == key:
-                phrase = item.phrase
-                if item.evidence and text == NARRATIVE:
-                    evidence = item.evidence
-                    ranks = evidence.ranks | ranks
-                ranks[method if text == NARRATIVE else f"{method}/{text}"] = rank
-                break
-    return phrase, dict(sorted(ranks.items(), key=lambda pair: (pair[0] != GIST, pair[0]))), evidence
+        alike = [(rank, item) for rank, item in enumerate(ranked, 1) if stems(item.phrase) == key]
+        if alike:
+            rank, item = max(alike, key=lambda pair: pair[1].phrase == phrase)
+            listed = item if text == NARRATIVE else replace(item, evidence=None)
+            ranks = (listed.evidence or Evidence()).ranks | ranks
+            ranks[method if text == NARRATIVE else f"{method}/{text}"] = rank
+    return listed, dict(sorted(ranks.items(), key=lambda pair: (pair[0] != GIST, pair[0])))
 
 
 def _occurrences(phrase: str, paragraphs: PageParagraphs) -> Iterator[_Occurrence]:
-    """Each sentence that has the phrase, outside boilerplate."""
-    key = stems(phrase)
-    wanted, clue = f" {' '.join(key)} ", max(key, key=len)[:-2]  # a stem's last letters may not be the word's
-    unspaced = phrase[0] >= _FIRST_KANA  # Japanese and Chinese have no spaces between words
+    """Each sentence that has the phrase."""
+    if not (key := stems(phrase)):
+        return
+    clue = max(key, key=len)[:-2]  # a stem's last letters may not be the word's
+
+    @cache  # menus and footers repeat
+    def sentences_of(text: str) -> list[str]:
+        return [each for each in _SENTENCE_END.split(text) if _span(phrase, each)] if clue in text.casefold() else []
+
     for url, page in paragraphs.items():
         for kind, text in page:
-            if kind != "boilerplate" and clue in text.casefold():
-                for sentence in _SENTENCE_END.split(text):
-                    if wanted in f" {' '.join(stems(sentence))} " or (unspaced and phrase in sentence):
-                        yield _Occurrence(url, kind, sentence)
+            for sentence in sentences_of(text):
+                yield _Occurrence(url, kind, sentence)
+
+
+def _span(phrase: str, sentence: str) -> tuple[int, int] | None:
+    """Where the sentence first has the phrase, in any inflection."""
+    if phrase[0] >= _FIRST_KANA and phrase in sentence:  # Japanese and Chinese have no spaces between words
+        return (start := sentence.index(phrase)), start + len(phrase)
+    key, found = stems(phrase), stems(sentence)
+    for first in range(len(found) - len(key) + 1 if key else 0):
+        if found[first : first + len(key)] == key:
+            places = list(WORD.finditer(sentence))
+            return places[first].start(), places[first + len(key) - 1].end()
+    return None

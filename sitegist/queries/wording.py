@@ -11,7 +11,8 @@ _FUNCTION_WORDS = frozenset(
 )
 _stemmer = Stemmer.Stemmer("english", maxCacheSize=0)  # `stem` has the cache
 
-words = re.compile(r"\w[\w+#&]*").findall
+WORD = re.compile(r"\w[\w+#&]*")
+words = WORD.findall
 
 
 @lru_cache(maxsize=1 << 16)

@@ -1,75 +1,96 @@
-"""The front page: every row under its category, and the count of each outcome."""
+"""The front page. It carries the rows as data, which `assets/report.js` filters and shows."""
 
-import hashlib
-import re
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+import csv
+import io
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 from sitegist.queries.category import common_phrases
-from sitegist.report.folder import SITES
-from sitegist.report.rendering import render
-from storage.records import OK, Row
+from sitegist.report.directory import Directory, Entry
+from sitegist.report.rendering import notice, render, short, status_name
+from storage.layout import CSV_COLUMNS, flatten, user_headers, with_user_columns
+from storage.records import NOT_FAILED, Row
+from storage.rows import LIKELY_TOPIC
+from userfiles.escaping import as_cell, escape_formula, plain
 
-ROWS_AT_ONCE = 100  # the other rows are in the page too, but hidden until the reader asks for them
-MAX_CATEGORY_CHOICES = 300
-MAX_CATEGORY_DEPTH = 20
 THEMES = 6  # phrases under a category's name
+_MAX_COLUMN_CHARACTERS = 300  # of each, for the filter to search
 
 
-def page_names(rows: Iterable[Row]) -> dict[str, Row]:
-    """A file name for each row's page: safe on any system, and the same in the next report."""
-    named: dict[str, Row] = {}
-    rows = list(rows)
-    # A list's name gains folders when another list of the same file name is run. So that its pages keep their names,
-    # the folders count only if both lists are in this report.
-    file_names = {name: name.rpartition("/")[2] for name in {row.list for row in rows}}
-    lists_named = Counter(file_names.values())
-    seen = Counter[tuple[str, ...]]()
-    for row in rows:
-        identity = row.list if lists_named[file_names[row.list]] > 1 else file_names[row.list], row.id, row.url
-        seen[identity] += 1
-        digest = hashlib.sha256(ascii((identity, seen[identity])).encode()).hexdigest()[:12]
-        words = re.findall("[a-z0-9]+", row.id.lower().rpartition("://")[2])
-        named[f"{SITES}/{'-'.join(words)[:40] or 'site'}-{digest}.html"] = row
-    return named
-
-
-def index_page(rows: Mapping[str, Row]) -> str:
-    groups: dict[str, list[tuple[str, Row]]] = defaultdict(list)
-    for name, row in rows.items():
-        groups[row.category.strip("/")].append((name, row))
-    statuses = Counter(row.status for row in rows.values())
+def index_page(directory: Directory) -> str:
+    rows = [entry.row for entry in directory.entries]
+    by_category = defaultdict(list)
+    for entry in directory.entries:
+        by_category[entry.category].append(entry.row)
     return render(
         "index.html",
-        groups=sorted(groups.items(), key=lambda group: (not group[0], group[0].casefold().split("/"))),
-        themes={category: _themes(row for _, row in members) for category, members in groups.items()},
-        total=len(rows),
-        pages=sum({row.site: row.pages for row in rows.values()}.values()),
-        last_crawl=max((row.checked_at for row in rows.values() if row.checked_at), default=None),
-        statuses=sorted(statuses.items(), key=lambda item: (item[0] != OK, -item[1], item[0])),
-        categories=_category_choices({category: len(members) for category, members in groups.items() if category}),
-        languages=sorted(Counter(row.language for row in rows.values() if row.language).items()),
-        lists=sorted(Counter(row.list for row in rows.values() if row.list).items()),
-        step=ROWS_AT_ONCE,
+        entries=directory.entries,
+        has_map=bool(directory.regions),
+        pages=sum({row.site: row.pages for row in rows}.values()),
+        last_crawl=max((row.checked_at for row in rows if row.checked_at), default=None),
+        data={
+            "sites": list(map(_site, directory.entries)),
+            "regions": [region._asdict() for region in directory.regions],
+            "themes": [[category, _themes(members)] for category, members in by_category.items() if category],
+            "statuses": [[status, status_name(status)] for status in sorted({row.status for row in rows})],
+        },
     )
+
+
+def csv_script(entries: Sequence[Entry], columns: Sequence[str]) -> str:
+    """A script with the CSV header and each row's line, as `export` writes them. It is loaded only to save a CSV file.
+
+    A page that was opened as a file may load scripts, but may read no other file.
+    """
+    headers = user_headers(columns, CSV_COLUMNS)
+    names = [*CSV_COLUMNS, *headers.values()]
+    records = (with_user_columns(flatten(entry.row.as_dict()), headers) for entry in entries)
+    lines = [_csv_line(names), *(_csv_line(map(record.get, names)) for record in records)]
+    return f"var csvLines = {json.dumps(lines, ensure_ascii=False)};"
+
+
+def _csv_line(values: Iterable[Any]) -> str:
+    csv.writer(line := io.StringIO()).writerow(escape_formula(as_cell(value)) for value in values)
+    return line.getvalue()
+
+
+def _site(entry: Entry) -> dict[str, Any]:
+    """A row for the script. Empty values are left out."""
+    row = entry.row
+    texts = {
+        "page": entry.page,
+        "name": short(row.label),
+        "id": row.id if row.name and row.id != row.url else "",
+        "address": short(row.url),
+        "movedTo": short(row.final_url) if row.final_url and short(row.final_url) != short(row.url) else "",
+        "description": row.description,
+        "place": row.place,
+        "phrases": " · ".join(row.phrase_texts),
+        "topic": row.topics[0].topic if row.topics else "",
+        "category": entry.category,
+        "group": entry.group,
+        "status": row.status,
+        "language": row.language,
+        "country": row.country,
+        "list": row.list,
+    }
+    more = [
+        *(sentence for sentence in row.sentences if sentence != row.description),
+        *(each.topic for each in row.topics[1:] if each.score >= LIKELY_TOPIC),
+        *(value[:_MAX_COLUMN_CHARACTERS] for value in row.columns.values() if value),
+    ]
+    values = {name: plain(text) for name, text in texts.items() if text} | {
+        "more": list(map(plain, more)),
+        "notice": list(map(plain, notice(row) or ())),
+        "failed": row.status not in NOT_FAILED,
+        "point": entry.point,
+    }
+    return {name: value for name, value in values.items() if value}
 
 
 def _themes(rows: Iterable[Row]) -> list[str]:
     """The best of the phrases that several sites of a category share."""
     summaries = {row.site: row.phrase_texts for row in rows}
     return [common.phrase for common in common_phrases(summaries.values()) if common.sites > 1][:THEMES]
-
-
-def _category_choices(sizes: Mapping[str, int]) -> list[tuple[str, int]]:
-    """Categories and their parents, each with its number of rows, down to the depth that still fits a menu."""
-    levels: dict[int, Counter[str]] = defaultdict(Counter)
-    for category, size in sizes.items():
-        steps = category.split("/")
-        for depth in range(min(len(steps), MAX_CATEGORY_DEPTH)):
-            levels[depth]["/".join(steps[: depth + 1])] += size
-    choices = Counter[str]()
-    for level in levels.values():
-        if len(choices) > 1 and len(choices) + len(level) > MAX_CATEGORY_CHOICES:
-            break
-        choices += level
-    return sorted(choices.items(), key=lambda item: item[0].casefold().split("/"))

@@ -3,16 +3,27 @@
 import re
 from datetime import datetime
 from functools import lru_cache
+from typing import NamedTuple
 
 import jinja2
 from markupsafe import Markup
 
 from crawler.addresses import AddressError, parse_seed
+from extraction.results import Evidence
 from sitegist.messages import count
+from storage.records import OK, Row
 
 # Control characters, and the marks that would reorder the text around them.
 _UNSHOWABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _STATUS_NAMES = {"ok": "Summarised", "tls_error": "TLS error", "http_error": "HTTP error", "not_html": "Not HTML"}
+
+
+class Notice(NamedTuple):
+    """What a reader must know before trusting a site's summary."""
+
+    label: str
+    reason: str
+    dates: str = ""
 
 
 def render(template: str, **values: object) -> str:
@@ -28,24 +39,37 @@ def web_link(address: str) -> str:
         return ""
 
 
-def marked(sentence: str, phrase: str) -> Markup:
-    """The sentence, escaped, with the phrase marked where it first starts a word."""
-    lowered, wanted = sentence.lower(), phrase.lower()
-    start = lowered.find(wanted) if wanted and len(lowered) == len(sentence) else -1
-    while start > 0 and lowered[start - 1].isalnum():
-        start = lowered.find(wanted, start + 1)
-    if start < 0:
-        return Markup.escape(sentence)
-    end = start + len(phrase)
+def marked(evidence: Evidence) -> Markup:
+    """The sentence, escaped, with the phrase marked."""
+    sentence, (start, end) = evidence.sentence, evidence.span or (0, 0)
     return Markup("{}<mark>{}</mark>{}").format(sentence[:start], sentence[start:end], sentence[end:])
 
 
-def _short(address: str) -> str:
+def notice(row: Row) -> Notice | None:
+    """Why the site's last crawl failed or stopped early, if it did."""
+    if row.status == OK:
+        return Notice("Read in part", row.reason) if row.reason else None
+    dates = [f"Tried on {day(row.checked_at)}."] if row.checked_at else []
+    if row.phrases and row.crawled_at:
+        dates.append(f"Its summary is old: it is from the last good crawl, on {day(row.crawled_at)}.")
+    return Notice(status_name(row.status), row.reason, " ".join(dates))
+
+
+def status_name(status: str) -> str:
+    return _STATUS_NAMES.get(status) or status.replace("_", " ").capitalize()
+
+
+def short(address: str) -> str:
     return address.removeprefix("https://").removeprefix("http://").rstrip("/") or address or "(no address)"
 
 
-def _day(moment: datetime) -> str:
+def day(moment: datetime) -> str:
     return f"{moment.day}\N{NO-BREAK SPACE}{moment:%b}\N{NO-BREAK SPACE}{moment.year}"
+
+
+def _ordinal(number: int) -> str:
+    ending = "th" if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    return f"{number}{ending}"
 
 
 _templates = jinja2.Environment(
@@ -56,13 +80,16 @@ _templates = jinja2.Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
+_templates.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
 _templates.filters |= {
     "web_link": web_link,
     "marked": marked,
-    "short": _short,
-    "day": _day,
-    "category_name": lambda path: path.strip("/").replace("_", " ").replace("/", " › "),
+    "notice": notice,
+    "short": short,
+    "day": day,
+    "ordinal": _ordinal,
+    "steps": lambda path: path.replace("/", " › "),
     "counted": count,
-    "percent_of": lambda part, whole: round(max(1, min(100, 100 * part / whole)), 1) if whole > 0 else 1,
-    "status_name": lambda status: _STATUS_NAMES.get(status) or status.replace("_", " ").capitalize(),
+    "percent_of": lambda part, whole: round(max(1, min(100, 100 * part / whole))) if whole > 0 else 1,
+    "status_name": status_name,
 }

@@ -1,29 +1,23 @@
 """The page of one site."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from itertools import groupby, zip_longest
 from operator import itemgetter
 from typing import NamedTuple
 
-from extraction.results import Evidence, Phrase
+from extraction.results import Phrase
 from sitegist.choices import METHODS
 from sitegist.queries.changes import changes_in
+from sitegist.queries.why import located_evidence
+from sitegist.report.directory import Entry
 from sitegist.report.rendering import render
 from storage import Store
-from storage.records import GIST, NARRATIVE, Row
+from storage.records import GIST, NARRATIVE
 
+PAGES_SHOWN = 3  # for each phrase, beside that of its sentence
 MAX_PARAGRAPHS = 200  # of the marked page
 MAX_CHARACTERS = 20_000
 MAX_BOILERPLATE = 320  # characters shown of consecutive boilerplate paragraphs
-
-
-class SimilarSite(NamedTuple):
-    """A similar site that is also in the report."""
-
-    page_name: str
-    row: Row
-    score: float
-    shared: Sequence[str]
 
 
 class MarkedPage(NamedTuple):
@@ -34,21 +28,23 @@ class MarkedPage(NamedTuple):
     is_cut: bool
 
 
-def site_page(store: Store, row: Row, similar: Sequence[SimilarSite]) -> str:
+def site_page(store: Store, entry: Entry) -> str:
+    row = entry.row
     site = row.site if row.crawled_at else None
     lists = store.sites.lists(site) if site else {}
+    paragraphs = store.sites.paragraphs(site) if site else {}
     columns = _columns(lists)
     return render(
         "site.html",
         row=row,
-        phrases=lists.get((GIST, NARRATIVE), []),
-        no_evidence=Evidence(),
+        entry=entry,
+        phrases=[(item, located_evidence(item, paragraphs)) for item in lists.get((GIST, NARRATIVE), [])],
+        pages_shown=PAGES_SHOWN,
         methods=METHODS,
         columns=columns,
         ranks=zip_longest(*columns.values(), fillvalue=""),
         chosen={item.phrase.lower() for item in row.phrases},
-        page=_marked_page(store.sites.paragraphs(site)) if site else None,
-        similar=similar,
+        page=_marked_page(paragraphs),
         change=changes_in(store.sites.history(site)) if site else None,
     )
 

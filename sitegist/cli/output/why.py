@@ -43,8 +43,9 @@ def write_explanation(row: Row, why: Explanation, format: str, out: TextIO) -> N
         click.echo(file=out)
         write_text(mention.sentence, out, lead="  • ")
         write_text(mention.page_url, out, lead="    ", dim=True)
-    click.secho(f"\n  On {count(len(why.pages), 'page')}", out, bold=True)
+    click.secho(f"\n  On {count(why.page_count, 'page')}", out, bold=True)
     for url in why.pages[:PAGES_SHOWN]:
         click.echo(f"    {plain(url)}", out)
-    if len(why.pages) > PAGES_SHOWN:
-        click.secho(f"    and {len(why.pages) - PAGES_SHOWN:,} more; --format json lists all", out, dim=True)
+    if more := why.page_count - len(why.pages[:PAGES_SHOWN]):
+        hint = "; --format json lists all" if len(why.pages) == why.page_count else ""
+        click.secho(f"    and {more:,} more{hint}", out, dim=True)

@@ -1,0 +1,114 @@
+"""The map of sites by meaning. Each group is a disc of dots, and alike groups, like alike sites, lie together."""
+
+from collections import Counter
+from math import isqrt, pi, sqrt
+from typing import NamedTuple
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.spatial.distance import pdist, squareform
+
+from extraction.arrays import Floats, Ints, unit_vectors
+from sitegist.queries.groups import Group, find_groups
+from sitegist.queries.near_topics import towards_topics
+from sitegist.queries.site_vectors import site_vectors
+from storage import Store
+from storage.records import Filter
+
+# Lengths are in pixels of a map that is about 800 wide.
+_DOT_AREA, _ALL_DOTS_AREA = 330, 150_000  # the most that one site, and all sites, may cover
+_LABEL_HEIGHT, _LEAST_ROOM, _GAP = 30, 58, 6  # a region's room is the radius that holds its disc and label
+_OVERLAP_COST = 60
+_GOLDEN_ANGLE = pi * (3 - sqrt(5))
+
+
+class Region(NamedTuple):
+    group: str
+    label: str
+    phrase: str  # shown under the label
+    x: float
+    y: float
+    radius: float
+
+
+def draw_map(store: Store, where: Filter) -> tuple[list[Region], dict[int, tuple[str, tuple[float, float]]]]:
+    """A region for each group, and the group and point of each site."""
+    groups = find_groups(store, None, where)
+    sites, matrix = site_vectors(store, where)
+    vector_of = dict(zip(sites.tolist(), towards_topics(matrix), strict=True))
+    members = [list({row.site: None for row in group.rows if row.site in vector_of}) for group in groups]
+    vectors = [np.array([vector_of[site] for site in own]) for own in members]
+    radii = np.sqrt(min(_DOT_AREA, _ALL_DOTS_AREA / len(sites)) * np.array(list(map(len, members))) / pi)
+    centroids = unit_vectors(np.array([own.mean(axis=0) for own in vectors]))
+    centres = _arrange(centroids, np.maximum(radii + _LABEL_HEIGHT / 2, _LEAST_ROOM) + _GAP)
+    regions, places = [], {}
+    for group, own, own_vectors, centre, radius in zip(groups, members, vectors, centres, radii, strict=True):
+        points = (centre + radius * _fill_disc(own_vectors)).round(1).tolist()
+        places |= {site: (group.name, (x, y)) for site, (x, y) in zip(own, points, strict=True) if site}
+        regions.append(Region(group.name, *_label(group), *centre.round(1).tolist(), round(float(radius), 1)))
+    return regions, places
+
+
+def _label(group: Group) -> tuple[str, str]:
+    """The topic of half of its sites, or failing that its broad topic, or its first phrase; and a phrase to add."""
+    topics = [row.topics[0].topic.split("/") for row in group.rows if row.topics]
+    for level in (-1, 0):
+        for name, rows in Counter(topic[level] for topic in topics).most_common(1):
+            if 2 * rows >= len(group.rows):
+                return name, next((phrase for phrase in group.phrases if phrase.lower() not in name.lower()), "")
+    first, second, *_ = *group.phrases, "", ""
+    return first[:1].upper() + first[1:], second
+
+
+def _arrange(centroids: Floats, rooms: Floats) -> Floats:
+    """Centres for circles of these radii that do not overlap, and whose distances follow those of the centroids."""
+    if len(centroids) < 2:
+        return np.zeros((len(centroids), 2))
+    unit = rooms.mean()
+    least = (rooms[:, None] + rooms) / unit
+    # By rank, since most groups are about equally unlike. In a packed map, distance grows as the root of the rank.
+    ranks = squareform(pdist(centroids).round(5)).argsort(axis=1, kind="stable").argsort(axis=1)
+    wanted = least + np.sqrt(np.maximum((ranks + ranks.T) / 2 - 3, 0))
+    weights = (1 - np.eye(len(rooms))) / (np.minimum(ranks, ranks.T) + 1)
+
+    def stress(flat: Floats, overlap_cost: float) -> tuple[float, Floats]:
+        offsets = flat.reshape(-1, 1, 2) - flat.reshape(1, -1, 2)
+        distances = np.linalg.norm(offsets, axis=2) + 1e-9
+        errors, overlaps = distances - wanted, np.minimum(distances - least, 0) * (weights > 0)
+        slopes = (weights * errors + overlap_cost * overlaps) / distances
+        cost = (weights * errors**2 + overlap_cost * overlaps**2).sum()
+        return float(cost), 4 * (slopes[:, :, None] * offsets).sum(axis=1).ravel()
+
+    points = _main_axes(centroids) * len(rooms) + _spiral(len(rooms)) / 10  # no two start at one point
+    for overlap_cost in (0, _OVERLAP_COST):
+        points = minimize(stress, points.ravel(), args=(overlap_cost,), jac=True, method="L-BFGS-B").x
+    centres: Floats = _main_axes(points.reshape(-1, 2)) * unit
+    return centres
+
+
+def _fill_disc(vectors: Floats) -> Floats:
+    """Evenly spread points of the unit disc, one for each vector, in the vectors' order along their two main axes."""
+    spiral, points = _spiral(len(vectors)), np.zeros((len(vectors), 2))
+    points[_in_strips(_main_axes(vectors))] = spiral[_in_strips(spiral)]
+    return points
+
+
+def _spiral(count: int) -> Floats:
+    steps = np.arange(count)
+    directions = np.column_stack([np.cos(steps * _GOLDEN_ANGLE), np.sin(steps * _GOLDEN_ANGLE)])
+    points: Floats = directions * np.sqrt((steps + 0.5 * (count > 1)) / count)[:, None]
+    return points
+
+
+def _in_strips(points: Floats) -> Ints:
+    """The points' order by upright strips of equal size, and within each from the top."""
+    strips = points[:, 0].argsort(kind="stable").argsort() // isqrt(len(points))
+    return np.lexsort((points[:, 1], strips))
+
+
+def _main_axes(vectors: Floats) -> Floats:
+    """The vectors' first two principal components."""
+    centred = vectors.astype(float) - vectors.mean(axis=0)
+    axes = np.linalg.svd(centred, full_matrices=len(centred) < 2).Vh[:2]
+    components: Floats = (centred @ axes.T).round(6)
+    return components
