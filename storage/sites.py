@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 import msgspec
-from sqlalchemy import delete, select, tuple_, update
+from sqlalchemy import bindparam, delete, select, tuple_, update
 
 from extraction.results import Evidence, Phrase, Summary
 from storage import paragraphs, phrase_lists
@@ -14,8 +14,14 @@ from storage.phrase_lists import NEWEST_FIRST, Summaries, comparable_summaries
 from storage.queue import delete_waiting_job
 from storage.records import GIST, NARRATIVE, summary_columns
 from storage.rows import BATCH
-from storage.schema.tables import REPLACED, entries, evidence, history, metadata, page_texts, phrases, sites
+from storage.schema.tables import REPLACED, entries, evidence, fetches, history, metadata, page_texts, phrases, sites
 from storage.search import index as search_index
+
+_REDIRECTS = (
+    select(fetches.c.url, fetches.c.location)
+    .join(sites, (sites.c.id == fetches.c.site_id) & (sites.c.run_id == fetches.c.run_id))
+    .where(sites.c.id == bindparam("site"), fetches.c.location != "", fetches.c.location != fetches.c.url)
+)
 
 
 class Sites:
@@ -37,10 +43,11 @@ class Sites:
             return dict(sorted(found.items()))
 
     def paragraphs(self, site: int) -> dict[str, list[tuple[str, str]]]:
-        """The kind and text of each paragraph, by page, home page first."""
+        """The kind and text of each paragraph, by page, home page first. As in evidence, addresses follow redirects."""
         with self._database.read() as connection:
+            led_to = {url: location for url, location in connection.execute(_REDIRECTS, {"site": site})}
             pages = paragraphs.read(connection, site)
-            return {url: [(KINDS[item[0]], item[1:]) for item in items] for url, items in pages}
+            return {led_to.get(url, url): [(KINDS[item[0]], item[1:]) for item in items] for url, items in pages}
 
     def sources(self, site: int) -> dict[str, str]:
         """For each field of the entry, the page that gave its value."""

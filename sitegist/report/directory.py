@@ -27,6 +27,7 @@ class Entry:
     group: str = ""
     point: tuple[float, float] | None = None  # on the map
     similar: "list[SimilarSite]" = field(default_factory=list, repr=False)
+    related_words: Sequence[str] = ()
 
 
 class SimilarSite(NamedTuple):
@@ -48,32 +49,32 @@ class Directory:
             if entry.row.site and entry.row.phrases:
                 self._summarised[entry.row.site].append(entry)
         if len(self._summarised) > 1:
-            self._find_similar(store, where)
-        if len(self._summarised) >= MIN_GROUPED_SITES:
-            self._draw_map(store, where)
+            self._relate(store, where)
 
-    def _find_similar(self, store: Store, where: Filter) -> None:
+    def _relate(self, store: Store, where: Filter) -> None:
+        """A crawl may have ended since the rows were read, so a site that has a vector may have no entry."""
         from sitegist.queries.similar import nearest_sites, shared_wording  # loads NumPy, which one site does not need
         from sitegist.queries.site_vectors import site_vectors
+        from sitegist.report.related_words import related_words
 
         vectors = site_vectors(store, where)
+        words = dict(related_words(vectors))
         for site, nearest in nearest_sites(vectors, vectors, SIMILAR_SITES):
-            # A crawl may have ended since the rows were read, so a site may have no entry.
-            for entry in self._summarised[site]:
+            for entry in self._summarised.get(site, []):
+                entry.related_words = words[site]
                 entry.similar = [
                     SimilarSite(near, score, shared_wording(entry.row.phrase_texts, near.row.phrase_texts))
                     for other, score in nearest.items()
-                    for near in self._summarised[other][:1]
+                    for near in self._summarised.get(other, [])[:1]
                     if score >= MIN_SIMILARITY
                 ]
+        if len(self._summarised) >= MIN_GROUPED_SITES:
+            from sitegist.report.site_map import draw_map  # scikit-learn is slow to import
 
-    def _draw_map(self, store: Store, where: Filter) -> None:
-        from sitegist.report.site_map import draw_map  # scikit-learn is slow to import
-
-        self.regions, places = draw_map(store, where)
-        for site, (group, point) in places.items():
-            for entry in self._summarised[site]:
-                entry.group, entry.point = group, point
+            self.regions, places = draw_map(store, where, vectors)
+            for site, (group, point) in places.items():
+                for entry in self._summarised.get(site, []):
+                    entry.group, entry.point = group, point
 
 
 def _page_names(rows: Sequence[Row]) -> list[str]:

@@ -68,6 +68,7 @@ def _site(entry: Entry) -> dict[str, Any]:
         "description": row.description,
         "place": row.place,
         "phrases": " · ".join(row.phrase_texts),
+        "related": " ".join(entry.related_words),
         "topic": row.topics[0].topic if row.topics else "",
         "category": entry.category,
         "group": entry.group,

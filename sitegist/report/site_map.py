@@ -11,13 +11,14 @@ from scipy.spatial.distance import pdist, squareform
 from extraction.arrays import Floats, Ints, unit_vectors
 from sitegist.queries.groups import Group, find_groups
 from sitegist.queries.near_topics import towards_topics
-from sitegist.queries.site_vectors import site_vectors
+from sitegist.queries.site_vectors import SiteVectors
+from sitegist.queries.wording import stems
 from storage import Store
 from storage.records import Filter
 
 # Lengths are in pixels of a map that is about 800 wide.
 _DOT_AREA, _ALL_DOTS_AREA = 330, 150_000  # the most that one site, and all sites, may cover
-_LABEL_HEIGHT, _LEAST_ROOM, _GAP = 30, 58, 6  # a region's room is the radius that holds its disc and label
+_LABEL_HEIGHT, _LEAST_ROOM, _GAP = 38, 58, 6  # a region's room is the radius that holds its disc and label
 _OVERLAP_COST = 60
 _GOLDEN_ANGLE = pi * (3 - sqrt(5))
 
@@ -25,20 +26,21 @@ _GOLDEN_ANGLE = pi * (3 - sqrt(5))
 class Region(NamedTuple):
     group: str
     label: str
-    phrase: str  # shown under the label
+    detail: str  # shown under the label
     x: float
     y: float
     radius: float
 
 
-def draw_map(store: Store, where: Filter) -> tuple[list[Region], dict[int, tuple[str, tuple[float, float]]]]:
+def draw_map(
+    store: Store, where: Filter, sites: SiteVectors
+) -> tuple[list[Region], dict[int, tuple[str, tuple[float, float]]]]:
     """A region for each group, and the group and point of each site."""
-    groups = find_groups(store, None, where)
-    sites, matrix = site_vectors(store, where)
-    vector_of = dict(zip(sites.tolist(), towards_topics(matrix), strict=True))
+    vector_of = dict(zip(sites.sites.tolist(), towards_topics(sites.matrix), strict=True))
+    groups = [group for group in find_groups(store, None, where) if any(row.site in vector_of for row in group.rows)]
     members = [list({row.site: None for row in group.rows if row.site in vector_of}) for group in groups]
     vectors = [np.array([vector_of[site] for site in own]) for own in members]
-    radii = np.sqrt(min(_DOT_AREA, _ALL_DOTS_AREA / len(sites)) * np.array(list(map(len, members))) / pi)
+    radii = np.sqrt(min(_DOT_AREA, _ALL_DOTS_AREA / len(vector_of)) * np.array(list(map(len, members))) / pi)
     centroids = unit_vectors(np.array([own.mean(axis=0) for own in vectors]))
     centres = _arrange(centroids, np.maximum(radii + _LABEL_HEIGHT / 2, _LEAST_ROOM) + _GAP)
     regions, places = [], {}
@@ -50,13 +52,13 @@ def draw_map(store: Store, where: Filter) -> tuple[list[Region], dict[int, tuple
 
 
 def _label(group: Group) -> tuple[str, str]:
-    """The topic of half of its sites, or failing that its broad topic, or its first phrase; and a phrase to add."""
-    topics = [row.topics[0].topic.split("/") for row in group.rows if row.topics]
-    for level in (-1, 0):
-        for name, rows in Counter(topic[level] for topic in topics).most_common(1):
-            if 2 * rows >= len(group.rows):
-                return name, next((phrase for phrase in group.phrases if phrase.lower() not in name.lower()), "")
-    first, second, *_ = *group.phrases, "", ""
+    """Its commonest topic with a phrase or, if fewer than half of its sites have that topic, with the next one."""
+    topics = Counter(row.topics[0].topic.rpartition("/")[2] for row in group.rows if row.topics)
+    names = [name for name, rows in topics.most_common(2) if rows > 1]
+    if names and 2 * topics[names[0]] >= len(group.rows):
+        del names[1:]
+    names += [phrase for phrase in group.phrases if not set(stems(phrase)) & set(stems(" ".join(names)))]
+    first, second, *_ = *names, "", ""
     return first[:1].upper() + first[1:], second
 
 

@@ -2,7 +2,7 @@
 "use strict";
 
 class SiteMap {
-  static LABEL = { width: 124, height: 32 };
+  static LABEL = { width: 124, height: 40 };
   static MOST_NAMED = 40; // with more dots than this in view, their names would hide them
 
   constructor(figure, sites, regions, { onRegion, linkTo }) {
@@ -70,9 +70,9 @@ class SiteMap {
   }
 
   label({ region, x, y, r }) {
-    const [button, name, phrase] = ["button", "b", "span"].map((tag) => document.createElement(tag));
-    [name.textContent, phrase.textContent] = [region.label, region.phrase];
-    button.append(name, phrase);
+    const [button, name, detail] = ["button", "b", "span"].map((tag) => document.createElement(tag));
+    [name.textContent, detail.textContent] = [region.label, region.detail];
+    button.append(name, detail);
     Object.assign(button, { type: "button", title: region.group, value: region.group });
     Object.assign(button.style, { left: `${x}px`, top: `${y + r}px`, maxWidth: `${SiteMap.LABEL.width}px` });
     button.classList.toggle("empty", !this.dots.some(({ site }) => site.group === region.group));

@@ -6,6 +6,7 @@ const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Th
 const FUNCTION_WORDS = new Set("a about an and are at by for from in is near of on or that the to who with".split(" "));
 const PLAIN_LETTERS = { "’": "'", ß: "ss", ł: "l", ø: "o", đ: "d", ı: "i", æ: "ae", œ: "oe" };
 const FIELD_WEIGHTS = [8, 4, 2, 1]; // in the order of `searchedFields`
+const [ADDRESS_WEIGHT, RELATED_WORD_WEIGHT] = [16, 4];
 
 function fold(text) {
   const lower = text.toLowerCase();
@@ -59,20 +60,22 @@ function readings(typed, isQuoted) {
     const address = bareAddress(text);
     return [{ ...term(text, escaped(text)), address }, term(address, escaped(address), { closes: false })];
   }
-  const isAcronym = text.length > 1 && text.length < 5 && !/\p{Ll}/u.test(typed);
+  const isAcronym = text.length > 1 && text.length < 5 && /^[\p{Lu}\p{N}&]+$/u.test(typed);
   const whole = words.length > 1 ? term(words[0], `${source}s?`) : inflected(words[0], isAcronym);
   if (isAcronym || text.length === 2) return [whole];
-  return [whole, term(words[0], source, { closes: false }), ...(text.length > 3 ? [anywhere] : [])];
+  const begun = term(words[0], source, { closes: false });
+  return [{ ...whole, byMeaning: true }, begun, ...(text.length > 3 ? [anywhere] : [])];
 }
 
-function termScore(site, { clue, pattern, address }) {
+function termScore(site, { clue, pattern, address, byMeaning }) {
   if (address) {
     site.addresses ??= [site.address, site.movedTo].filter(Boolean).map((own) => `${bareAddress(own)}/`);
     const path = `${address.replace("?", "/?")}/`;
-    if (site.addresses.some((own) => own.startsWith(path) || path.startsWith(own))) return 16;
+    if (site.addresses.some((own) => own.startsWith(path) || path.startsWith(own))) return ADDRESS_WEIGHT;
   }
   const count = (text) => (text.includes(clue) ? (text.match(pattern)?.length ?? 0) : 0);
-  return searchedFields(site).reduce((sum, text, field) => sum + FIELD_WEIGHTS[field] * Math.sqrt(count(text)), 0);
+  const related = byMeaning && count(site.related ?? "") ? RELATED_WORD_WEIGHT : 0;
+  return searchedFields(site).reduce((sum, text, at) => sum + FIELD_WEIGHTS[at] * Math.sqrt(count(text)), related);
 }
 
 function queryParts(query) {

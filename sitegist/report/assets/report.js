@@ -80,10 +80,11 @@ function show() {
   showChosen();
 
   const total = `${listed.length.toLocaleString("en")} ${listed.length === 1 ? "site" : "sites"}`;
-  $("#count").textContent = listed.length > limit ? `The first ${limit} of ${total}` : total;
+  $("#count").textContent = total;
   $("#nothing").hidden = listed.length > 0;
   $("#save").disabled = !listed.length;
   $("#more").hidden = listed.length <= limit;
+  $("#more").textContent = `Show more (${(listed.length - limit).toLocaleString("en")} left)`;
   for (const button of $("#ways").children) button.setAttribute("aria-pressed", button.value === way);
   for (const button of $("#views")?.children ?? []) button.setAttribute("aria-pressed", button.value === state.view);
   $("#map").hidden = state.view !== "map" || !data.regions.length;
@@ -129,6 +130,8 @@ function row(site) {
   const phrases = site.phrases?.split(" · ") ?? [];
   const shownPhrases = [...new Set([...phrases.filter(isFound), ...phrases])].filter((each) => each !== site.name);
   const [label, reason, dates] = site.notice ?? [];
+  const relatedWord = site.related?.split(" ").find(isFound);
+  const related = relatedWord && `Close in meaning to “${relatedWord}”`;
   const texts = {
     a: site.name,
     ".description": site.description,
@@ -138,7 +141,7 @@ function row(site) {
     ".notice b": label,
     ".notice span": [reason, dates].filter(Boolean).join(reason?.endsWith(".") ? " " : ". "),
     ".gist": shownPhrases.slice(0, 10).join(" · "),
-    ".match": [site.description ?? "", ...phrases].some(isFound) ? "" : site.more?.find(isFound),
+    ".match": [site.description ?? "", ...phrases].some(isFound) ? "" : (site.more?.find(isFound) ?? related),
   };
   for (const [selector, text] of Object.entries(texts)) $(selector, item).textContent = text ?? "";
   $("a", item).href = linkTo(site);
