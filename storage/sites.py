@@ -45,7 +45,7 @@ class Sites:
     def paragraphs(self, site: int) -> dict[str, list[tuple[str, str]]]:
         """The kind and text of each paragraph, by page, home page first. As in evidence, addresses follow redirects."""
         with self._database.read() as connection:
-            led_to = {url: location for url, location in connection.execute(_REDIRECTS, {"site": site})}
+            led_to = {row.url: row.location for row in connection.execute(_REDIRECTS, {"site": site})}
             pages = paragraphs.read(connection, site)
             return {led_to.get(url, url): [(KINDS[item[0]], item[1:]) for item in items] for url, items in pages}
 

@@ -12,7 +12,6 @@ from sitegist.report.directory import Directory, Entry
 from sitegist.report.rendering import notice, render, short, status_name
 from storage.layout import CSV_COLUMNS, flatten, user_headers, with_user_columns
 from storage.records import NOT_FAILED, Row
-from storage.rows import LIKELY_TOPIC
 from userfiles.escaping import as_cell, escape_formula, plain
 
 THEMES = 6  # phrases under a category's name
@@ -79,7 +78,6 @@ def _site(entry: Entry) -> dict[str, Any]:
     }
     more = [
         *(sentence for sentence in row.sentences if sentence != row.description),
-        *(each.topic for each in row.topics[1:] if each.score >= LIKELY_TOPIC),
         *(value[:_MAX_COLUMN_CHARACTERS] for value in row.columns.values() if value),
     ]
     values = {name: plain(text) for name, text in texts.items() if text} | {

@@ -6,9 +6,8 @@ import numpy as np
 
 from extraction.arrays import unit_vectors
 from extraction.meaning.site_vector import topicality
-from extraction.models import MODELS
+from extraction.text.language import load_language
 from extraction.text.vector_table import vector_table
-from extraction.text.word_table import WordTable
 from sitegist.queries.site_vectors import SiteVectors
 
 MIN_COSINE = 0.5
@@ -20,7 +19,7 @@ _BATCH = 250  # sites at a time, which bounds memory
 
 def related_words(vectors: SiteVectors) -> Iterator[tuple[int, list[str]]]:
     """Each site with the words nearest to its vector, nearest first."""
-    table = WordTable.load(MODELS / "words" / "en.npz")
+    table = load_language("en").word_table
     is_usual = ((table.zipf > _RAREST) & (table.zipf < _COMMONEST)).tolist()
     words = np.array([word for word, row in table.rows.items() if is_usual[row] and word[2:] and word.isalpha()])
     meanings = unit_vectors(vector_table().vectors(words.tolist()))

@@ -26,7 +26,6 @@ class SiteMap {
     Object.assign(this, { matching, group });
     const chosen = this.regions.filter((region) => region.group === group);
     const regions = chosen.length ? chosen : this.regions;
-    this.plane.classList.toggle("whole", regions.length > 4);
     const { place, scale } = this.fit(regions);
     const sites = chosen.length ? this.sites.filter((site) => site.group === group) : this.sites;
     const area = regions.reduce((sum, { radius }) => sum + (radius * scale) ** 2, 0);
@@ -60,8 +59,11 @@ class SiteMap {
       Math.max(...regions.map((region) => region[axis] + region.radius)),
     ];
     const [[left, right], [top, bottom]] = [extent("x"), extent("y")];
+    const margins = labelWidth - 2 * Math.min(...regions.map(({ radius }) => radius), 45);
+    // Labels keep their size, so on a narrow screen the map scrolls rather than shrinks.
+    this.plane.style.minWidth = regions.length > 1 ? `${Math.floor(0.92 * (right - left) + margins)}px` : "";
     const width = this.plane.clientWidth;
-    const scale = Math.min((width - labelWidth + 20) / (right - left), Math.max(1.1, 380 / (bottom - top)));
+    const scale = Math.min((width - margins) / (right - left), Math.max(1, 380 / (bottom - top)));
     const height = Math.ceil((bottom - top) * scale + labelHeight + 32);
     Object.assign(this.canvas, { width: width * devicePixelRatio, height: height * devicePixelRatio });
     this.canvas.style.height = `${height}px`;

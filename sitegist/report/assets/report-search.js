@@ -20,7 +20,7 @@ const bareAddress = (text) => fold(text).replace(/^[a-z]+:\/\//, "").replace(/^w
 function searchedFields(site) {
   return (site.fields ??= [
     [site.name, site.id],
-    [site.description, site.topic, site.category, site.place],
+    [site.description, site.topic, site.category, site.place, site.countryName],
     [site.phrases],
     [site.address, site.notice?.[0], site.notice?.[1], ...(site.more ?? [])],
   ].map((texts) => fold(texts.join("\n"))));

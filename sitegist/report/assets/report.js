@@ -4,6 +4,10 @@
 const ROWS_AT_ONCE = 100;
 const FILTERS = ["category", "topic", "group", "status", "country", "language", "list"];
 const PATHS = ["category", "topic"]; // a value of these also stands for those below it
+const CODE_NAMES = {
+  country: new Intl.DisplayNames("en", { type: "region" }),
+  language: new Intl.DisplayNames("en", { type: "language" }),
+};
 
 const $ = (selector, within = document) => within.querySelector(selector);
 const data = JSON.parse($("#data").textContent);
@@ -31,9 +35,7 @@ function element(tag, properties, ...children) {
 function displayName(name, value) {
   if (name === "status") return statusNames.get(value) ?? value;
   if (PATHS.includes(name)) return value.replaceAll("/", " › ");
-  const type = { country: "region", language: "language" }[name];
-  if (!type || !/^[a-z]{2,3}$/i.test(value)) return value;
-  return (type === "region" && value.length > 2 ? null : new Intl.DisplayNames("en", { type }).of(value)) ?? value;
+  return (/^[a-z]{2}$/i.test(value) && CODE_NAMES[name]?.of(value)) || value;
 }
 
 // Filtering
@@ -256,6 +258,7 @@ function prepareSearch(start = 0) {
   if (start < sites.length) setTimeout(prepareSearch, 0, start + 250);
 }
 
+for (const site of sites) site.countryName = site.country && displayName("country", site.country);
 for (const menu of menus) {
   menu.parentNode.hidden = new Set(sites.map((site) => site[menu.name] ?? "")).size < 2;
   menu.addEventListener("change", () => change({ [menu.name]: menu.value }));
