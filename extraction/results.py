@@ -1,6 +1,7 @@
 """What the phrase methods and the post-crawl job return. `storage` imports this, so it must not import NumPy."""
 
 from dataclasses import dataclass, field
+from typing import Literal
 
 from msgspec import Struct
 
@@ -14,7 +15,13 @@ class Evidence(Struct, frozen=True):
     sentence: str = ""
     ranks: dict[str, int] = {}  # by method; a method that does not list the phrase is left out
     span: tuple[int, int] | None = None  # where the phrase starts and ends in the sentence
-    part: str = ""  # "title" or "metadata", if the sentence is not in the page's own text
+    part: Literal["", "title", "metadata", "unknown"] = ""  # of its page, if the sentence is not in the text
+
+    @property
+    def sentence_url(self) -> str:
+        """The page that the sentence is on, if that is known."""
+        is_known = self.span and (self.part != "unknown" or len(self.page_urls) == 1)
+        return self.page_urls[0] if is_known else ""
 
 
 @dataclass(slots=True)  # users get these, and pandas makes columns of a dataclass

@@ -80,9 +80,14 @@ def _evidence(site: SiteText, texts: Ints, quotation: _Quotation, ranks: dict[st
     uses = uses[np.lexsort((site.use_sources[uses], site.use_texts[uses] != quotation.text))]
     urls = tuple(site.pages[page].url for page in dict.fromkeys(site.use_pages[uses].tolist()))
     source = site.use_sources[uses[0]]
-    part = "" if source < TextSource.TITLE else "title" if source == TextSource.TITLE else "metadata"
     _, before, phrase, after = quotation
-    return Evidence(urls, before + phrase + after, ranks, (len(before), len(before + phrase)), part)
+    return Evidence(
+        urls,
+        before + phrase + after,
+        ranks,
+        span=(len(before), len(before + phrase)),
+        part="" if source < TextSource.TITLE else "title" if source == TextSource.TITLE else "metadata",
+    )
 
 
 def _best_sources(site: SiteText) -> Ints:

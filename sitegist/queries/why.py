@@ -65,7 +65,7 @@ def explain(phrase: str, lists: PhraseLists, paragraphs: PageParagraphs) -> Expl
     pages = list(dict.fromkeys([*evidence.page_urls, *(place.page_url for place in found)]))
     page_count = item.pages if item.evidence else len(pages)
     counted = set(pages[:page_count])
-    page_of = {evidence.sentence: evidence.page_urls[0]} if evidence.sentence else {}
+    page_of = {evidence.sentence: evidence.sentence_url} if evidence.sentence_url else {}
     for place in found:
         if place.page_url in counted and not (page_of and place.kind == "boilerplate"):
             page_of.setdefault(place.sentence, place.page_url)
@@ -76,7 +76,7 @@ def explain(phrase: str, lists: PhraseLists, paragraphs: PageParagraphs) -> Expl
 def located_evidence(item: Phrase, paragraphs: PageParagraphs) -> Evidence:
     """The phrase's evidence, with its sentence's page first and its `span`, which 0.1.0 did not store.
 
-    If the sentence is in no stored paragraph, as a title is not, another takes its place. There may be none.
+    If the sentence is in no stored paragraph, as a title is not, one that is takes its place, if there is any.
     """
     evidence = item.evidence or Evidence()
     if evidence.span or not evidence.sentence:
@@ -88,7 +88,9 @@ def located_evidence(item: Phrase, paragraphs: PageParagraphs) -> Evidence:
         if span := _span(item.phrase, sentence):
             urls = tuple(dict.fromkeys([url, *evidence.page_urls]))[: item.pages]
             return Evidence(urls, sentence, evidence.ranks, span)
-    return Evidence(evidence.page_urls, "", evidence.ranks)
+    return Evidence(
+        evidence.page_urls, evidence.sentence, evidence.ranks, _span(item.phrase, evidence.sentence), "unknown"
+    )
 
 
 def _as_listed(phrase: str, lists: PhraseLists) -> tuple[Phrase, dict[str, int]]:
@@ -123,7 +125,7 @@ def _occurrences(phrase: str, paragraphs: PageParagraphs) -> Iterator[_Occurrenc
 
 def _span(phrase: str, sentence: str) -> tuple[int, int] | None:
     """Where the sentence first has the phrase, in any inflection."""
-    if phrase[0] >= _FIRST_KANA and phrase in sentence:  # Japanese and Chinese have no spaces between words
+    if phrase >= _FIRST_KANA and phrase in sentence:  # Japanese and Chinese have no spaces between words
         return (start := sentence.index(phrase)), start + len(phrase)
     key, found = stems(phrase), stems(sentence)
     for first in range(len(found) - len(key) + 1 if key else 0):

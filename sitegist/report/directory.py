@@ -1,4 +1,4 @@
-"""What a report holds: its rows, each with the name of its page, its category, its group and its similar sites."""
+"""What a report holds: its rows, each with the name of its page, its category, group, similar sites and events."""
 
 import hashlib
 import re
@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
+from sitegist.queries.digest import Event
 from sitegist.report.folder import SITES
 from storage import Store
 from storage.records import Filter, Row, category_key, category_steps
@@ -28,6 +29,7 @@ class Entry:
     point: tuple[float, float] | None = None  # on the map
     similar: "list[SimilarSite]" = field(default_factory=list, repr=False)
     related_words: Sequence[str] = ()
+    events: list[Event] = field(default_factory=list)
 
 
 class SimilarSite(NamedTuple):
@@ -39,15 +41,19 @@ class SimilarSite(NamedTuple):
 class Directory:
     """The rows, and how their sites relate. Sites that the filter leaves out play no part."""
 
-    def __init__(self, store: Store, where: Filter, rows: Sequence[Row]) -> None:
+    def __init__(self, store: Store, where: Filter, rows: Sequence[Row], events: Iterable[Event]) -> None:
         categories = _category_spellings(row.category for row in rows)
         pages = _page_names(rows)
         self.entries = [Entry(row, page, categories[row.category]) for row, page in zip(rows, pages, strict=True)]
         self.regions: list[Region] = []
-        self._summarised = defaultdict[int, list[Entry]](list)
+        by_site = defaultdict[int | None, list[Entry]](list)
         for entry in self.entries:
-            if entry.row.site and entry.row.phrases:
-                self._summarised[entry.row.site].append(entry)
+            by_site[entry.row.site].append(entry)
+        self.events = [(entry, event) for event in events for entry in by_site.get(event.row.site, [])[:1]]
+        for _, event in self.events:
+            for entry in by_site[event.row.site]:
+                entry.events.append(event)
+        self._summarised = {site: own for site, own in by_site.items() if own[0].row.phrases}
         if len(self._summarised) > 1:
             self._relate(store, where)
 

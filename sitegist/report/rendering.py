@@ -41,7 +41,9 @@ def web_link(address: str) -> str:
 
 def marked(evidence: Evidence) -> Markup:
     """The sentence, escaped, with the phrase marked."""
-    sentence, (start, end) = evidence.sentence, evidence.span or (0, 0)
+    if not evidence.span:
+        return Markup.escape(evidence.sentence)
+    sentence, (start, end) = evidence.sentence, evidence.span
     return Markup("{}<mark>{}</mark>{}").format(sentence[:start], sentence[start:end], sentence[end:])
 
 

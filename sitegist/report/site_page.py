@@ -8,6 +8,7 @@ from typing import NamedTuple
 from extraction.results import Phrase
 from sitegist.choices import METHODS
 from sitegist.queries.changes import changes_in
+from sitegist.queries.digest import HEADINGS
 from sitegist.queries.why import located_evidence
 from sitegist.report.directory import Entry
 from sitegist.report.rendering import render
@@ -41,6 +42,7 @@ def site_page(store: Store, entry: Entry) -> str:
         phrases=[(item, located_evidence(item, paragraphs)) for item in lists.get((GIST, NARRATIVE), [])],
         pages_shown=PAGES_SHOWN,
         methods=METHODS,
+        headings=HEADINGS,
         columns=columns,
         ranks=zip_longest(*columns.values(), fillvalue=""),
         chosen={item.phrase.lower() for item in row.phrases},

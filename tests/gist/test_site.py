@@ -57,8 +57,11 @@ def test_evidence_points_at_pages_a_sentence_and_the_other_methods(summary):
     by_url = {page.url: page for page in nursery()}
     for item in summary.lists["gist"]:
         root = item.phrase.lower().replace("-", " ").split()[0][:4]
-        assert root in item.evidence.sentence.lower()
-        assert len(item.evidence.page_urls) == min(item.pages, 10) > 0
+        assert item.evidence.sentence[slice(*item.evidence.span)].lower().startswith(root)
+        assert len(set(item.evidence.page_urls)) == item.pages > 0
+        cited = by_url[item.evidence.sentence_url]
+        parts = {"": cited.texts, "title": [cited.title], "metadata": [cited.description, *cited.owner_facts]}
+        assert any(item.evidence.sentence.strip("… ") in text for text in parts[item.evidence.part])
         for page_ in map(by_url.get, item.evidence.page_urls):
             assert root in " ".join([page_.title, page_.description, *page_.owner_facts, *page_.texts]).lower()
     ranks = {item.phrase: item.evidence.ranks for item in summary.lists["gist"]}

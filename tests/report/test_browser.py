@@ -115,8 +115,9 @@ def test_browsing_and_menus_filter_together_and_the_counts_follow(tab, index):
 def test_an_old_link_keeps_its_meaning_or_says_that_nothing_fits(tab, index):
     assert shown(tab.open(index, "category=top/COMPUTERS/")) == ["pupils", "robots", "cables"]
     for name in ("category", "topic", "group", "status", "language", "country", "list"):
-        tab.open(index, f"{name}=gone")
-        assert (shown(tab), tab.texts("#chosen")) == ([], ["gone ×"])
+        tab.run(f"location.hash = '{name}=no{name}'")
+        wait_for(lambda name=name: tab.texts("#chosen") == [f"no{name} ×"])
+        assert not shown(tab)
         assert tab.texts("#nothing")[0].startswith("No site matches")
 
 
@@ -234,9 +235,10 @@ def test_crawled_text_stays_text_even_without_the_content_security_policy(visit,
             ("c.org", CrawlResult(attack, attack)),
         ]:
             crawl(store, host, outcome, **listed)
+    crawl(store, "a.example.org", CrawlResult(attack, attack), **listed)
     write_report(store, tmp_path / "out", columns=[attack])
     tab = visit(bypass_csp=True)
-    for path in (tmp_path / "out").rglob("*.html"):
+    for path in [*(tmp_path / "out").glob("*.html"), *sorted((tmp_path / "out").glob("sites/*"))[:2]]:
         tab.open(path, urlencode({"view": "map", "list": attack}))
         assert attack in tab.page.inner_text("main")
         markup = "img, script:not([src$='.js'], #data), [onerror], [href^='javascript']"

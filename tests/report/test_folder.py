@@ -14,7 +14,7 @@ def test_the_same_results_give_the_same_files(store, report, tmp_path):
     assert "index.html" in report().stderr
     first = contents(tmp_path / "out")
     assert report().exit_code == 0
-    assert contents(tmp_path / "out") == first and len(first) == 4
+    assert contents(tmp_path / "out") == first and len(first) == 9
 
 
 def test_a_removed_site_loses_its_page_and_the_users_files_stay(store, report, tmp_path):

@@ -12,9 +12,12 @@ from storage.records import Filter
 @click.command()
 @click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
 @click.option("--column", "columns", metavar="NAME", multiple=True, help="Also show this column of your list.")
+@click.option(
+    "--since", metavar="PERIOD", default="30d", help="How far back the page of what happened goes, or a date."
+)
 @filter_options
 @db_option
-def report(folder: Path, columns: tuple[str, ...], db: str, **filters: str) -> None:
+def report(folder: Path, columns: tuple[str, ...], since: str, db: str, **filters: str) -> None:
     """Write the results as web pages that need no server.
 
     Start at DIR/index.html. Running it again renews the report, and leaves other files in DIR alone.
@@ -42,5 +45,5 @@ def report(folder: Path, columns: tuple[str, ...], db: str, **filters: str) -> N
         def on_page(done: int, due: int) -> None:
             progress.update(task, completed=done, total=due)
 
-        sites = write_report(store, folder, Filter(**filters), on_page, columns)
+        sites = write_report(store, folder, Filter(**filters), on_page, columns, since)
     say(f"Wrote a report of {count(sites, 'site')}. Open {(folder / 'index.html').resolve().as_uri()}")
