@@ -292,8 +292,8 @@ class Row(SiteFields, _LeadingFields):
 
 
 def alternatives(value: str) -> list[str]:
-    """The values in one field of a `Filter`."""
-    return [each.strip() for each in value.split(",")] if value else []
+    """The values in one field of a `Filter`, in lower case."""
+    return [each.strip().lower() for each in value.split(",")] if value else []
 
 
 @lru_cache(maxsize=1024)  # a list's rows come in runs of one category

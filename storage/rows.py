@@ -145,7 +145,7 @@ class Rows:
 
 def conditions(database: Database, where: Filter) -> list[ColumnElement[bool]]:
     """The filter as conditions on `LISTED_SITES`. Unlisted rows pass only if they are asked for."""
-    statuses = alternatives(storable(where.status).lower())
+    statuses = [storable(status) for status in alternatives(where.status)]
     found: list[ColumnElement[bool]] = [
         entries.c.state.in_([CURRENT, UNLISTED]) if UNLISTED in statuses else entries.c.state == CURRENT
     ]
@@ -153,14 +153,14 @@ def conditions(database: Database, where: Filter) -> list[ColumnElement[bool]]:
         found.append(Lists(database).rows_of(where.list))
     if category := category_key(where.category):
         found.append(func.substr(entries.c.category_key, 1, len(category), type_=SafeText) == category)
-    if languages := alternatives(where.language.lower()):
+    if languages := alternatives(where.language):
         found.append(sites.c.language.in_(languages))
     if statuses:
         found.append(STATUS.in_(statuses) | (STATUS.not_in(NOT_FAILED) if FAILED in statuses else false()))
     if topics := alternatives(where.topic):
         found.append(or_(*map(_has_topic, topics)))
-    if countries := alternatives(where.country.strip().upper()):
-        found.append(sites.c.country.in_(["GB" if country == "UK" else country for country in countries]))
+    if countries := alternatives(where.country):
+        found.append(sites.c.country.in_(["GB" if country == "uk" else country.upper() for country in countries]))
     return found
 
 

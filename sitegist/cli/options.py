@@ -74,6 +74,6 @@ def _one_filter(_context: click.Context, option: click.Parameter, values: tuple[
     joined = ",".join(values)
     if option.name == "status" and "," in joined:  # the others' sites would hide that one is mistyped
         for status in alternatives(joined):
-            if status.lower() not in (FAILED, *NOT_FAILED, *Outcome):
+            if status not in (FAILED, *NOT_FAILED, *Outcome):
                 raise click.BadParameter(f"there is no status {status!r}. `sitegist status` lists those that occur.")
     return joined

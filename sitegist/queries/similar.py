@@ -14,6 +14,7 @@ MIN_SIMILARITY = 0.35  # below this, at most about a third of pairs share a topi
 TOPICS_SHARE = 0.75  # of the similarity; the rest is the cosine of the vectors
 NEAR_COPY = 0.95  # a cosine this high is the least similarity, even if neither site has a clear topic
 SHARED_WORDS = 8
+_COMMON_ZIPF = 6.3  # to share a word such as "The" means nothing
 _CELLS = 4_000_000  # values held at a time
 
 
@@ -46,4 +47,5 @@ def shared_wording(ours: Sequence[str], theirs: Sequence[str]) -> list[str]:
     left = set(content_stems(" ".join(theirs))) - set(content_stems(" ".join(phrases)))
     spelling = {content_stem(word): word for word in reversed(words(" ".join(ours))) if content_stem(word) in left}
     shared = list(spelling.values())
-    return phrases + [shared[i] for i in np.argsort(vector_table().zipf(shared), kind="stable")[:SHARED_WORDS]]
+    zipf = vector_table().zipf(shared)
+    return phrases + [shared[i] for i in np.argsort(zipf, kind="stable")[:SHARED_WORDS] if zipf[i] < _COMMON_ZIPF]

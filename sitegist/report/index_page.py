@@ -28,6 +28,7 @@ def index_page(directory: Directory) -> str:
         entries=directory.entries,
         has_map=bool(directory.regions),
         pages=sum({row.site: row.pages for row in rows}.values()),
+        failed=sum(row.status not in NOT_FAILED for row in rows),
         last_crawl=max((row.checked_at for row in rows if row.checked_at), default=None),
         data={
             "sites": list(map(_site, directory.entries)),

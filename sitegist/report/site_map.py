@@ -57,7 +57,8 @@ def _label(group: Group) -> tuple[str, str]:
     names = [name for name, rows in topics.most_common(2) if rows > 1]
     if names and 2 * topics[names[0]] >= len(group.rows):
         del names[1:]
-    names += [phrase for phrase in group.phrases if not set(stems(phrase)) & set(stems(" ".join(names)))]
+    taken = set(stems(" ".join([*names, *(row.town or "" for row in group.rows)])))
+    names += [phrase for phrase in group.phrases if taken.isdisjoint(stems(phrase))] or group.phrases
     first, second, *_ = *names, "", ""
     return first[:1].upper() + first[1:], second
 

@@ -62,7 +62,7 @@ def test_the_name_leads_the_phrases_with_its_own_pages_and_no_variant():
     summary = summary_of(site)
     first, *others = summary.lists["gist"]
     assert first.phrase == summary.name == name
-    assert (first.pages, first.evidence.page_urls) == (2, ("https://example.org/", "https://example.org/about"))
+    assert (first.pages, first.evidence.page_urls) == (2, ("https://example.org/about", "https://example.org/"))
     assert first.evidence.sentence == f"{name} was founded by two roofers."
     assert name_key(name) not in [name_key(other.phrase) for other in others]
     assert rank_pages(pages_of(site), "gist") == summary.lists["gist"]

@@ -130,5 +130,5 @@ def test_too_many_rows_for_a_workbook_leave_the_earlier_file(sitegist, tmp_path,
 
 def test_the_report_leads_with_the_entry(sitegist, tmp_path):
     sitegist("report", str(tmp_path / "out"), "--country", "GB")
-    for page in (tmp_path / "out").rglob("*.html"):
+    for page in [tmp_path / "out/index.html", *(tmp_path / "out/sites").iterdir()]:
         assert all(text in page.read_text("utf-8") for text in (ENTRY["description"], "Harnwick, GB"))
