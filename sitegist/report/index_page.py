@@ -46,9 +46,9 @@ def csv_script(entries: Sequence[Entry], columns: Sequence[str]) -> str:
     """
     headers = user_headers(columns, CSV_COLUMNS)
     names = [*CSV_COLUMNS, *headers.values()]
-    records = (with_user_columns(flatten(entry.row.as_dict()), headers) for entry in entries)
-    lines = [_csv_line(names), *(_csv_line(map(record.get, names)) for record in records)]
-    return f"var csvLines = {json.dumps(lines, ensure_ascii=False)};"
+    records = ((entry.page, with_user_columns(flatten(entry.row.as_dict()), headers)) for entry in entries)
+    lines = {page: _csv_line(map(record.get, names)) for page, record in records}
+    return f"var csv = {json.dumps({'header': _csv_line(names), 'lines': lines}, ensure_ascii=False)};"
 
 
 def _csv_line(values: Iterable[Any]) -> str:

@@ -22,6 +22,8 @@ _LABEL_HEIGHT, _LEAST_ROOM, _GAP = 38, 58, 6  # a region's room is the radius th
 _OVERLAP_COST = 60
 _GOLDEN_ANGLE = pi * (3 - sqrt(5))
 
+Place = tuple[str, tuple[float, float]]  # a site's group and point
+
 
 class Region(NamedTuple):
     group: str
@@ -32,10 +34,8 @@ class Region(NamedTuple):
     radius: float
 
 
-def draw_map(
-    store: Store, where: Filter, sites: SiteVectors
-) -> tuple[list[Region], dict[int, tuple[str, tuple[float, float]]]]:
-    """A region for each group, and the group and point of each site."""
+def draw_map(store: Store, where: Filter, sites: SiteVectors) -> tuple[list[Region], dict[int, Place]]:
+    """A region for each group, and the place of each site."""
     vector_of = dict(zip(sites.sites.tolist(), towards_topics(sites.matrix), strict=True))
     groups = [group for group in find_groups(store, None, where) if any(row.site in vector_of for row in group.rows)]
     members = [list({row.site: None for row in group.rows if row.site in vector_of}) for group in groups]
@@ -43,11 +43,12 @@ def draw_map(
     radii = np.sqrt(min(_DOT_AREA, _ALL_DOTS_AREA / len(vector_of)) * np.array(list(map(len, members))) / pi)
     centroids = unit_vectors(np.array([own.mean(axis=0) for own in vectors]))
     centres = _arrange(centroids, np.maximum(radii + _LABEL_HEIGHT / 2, _LEAST_ROOM) + _GAP)
-    regions, places = [], {}
+    regions, places = [], dict[int, Place]()
     for group, own, own_vectors, centre, radius in zip(groups, members, vectors, centres, radii, strict=True):
         points = (centre + radius * _fill_disc(own_vectors)).round(1).tolist()
         places |= {site: (group.name, (x, y)) for site, (x, y) in zip(own, points, strict=True) if site}
-        regions.append(Region(group.name, *_label(group), *centre.round(1).tolist(), round(float(radius), 1)))
+        x, y, radius = np.round([*centre, radius], 1).tolist()
+        regions.append(Region(group.name, *_label(group), x, y, radius))
     return regions, places
 
 

@@ -244,11 +244,11 @@ function recall() {
 
 async function saveCsv() {
   const chosen = listed;
-  if (!window.csvLines) {
+  if (!window.csv) {
     await new Promise((onload) => document.head.append(element("script", { src: "report-csv.js", onload })));
   }
-  const lineOf = new Map(sites.map((site, at) => [site, csvLines[at + 1]]));
-  const file = new Blob(["\ufeff", csvLines[0], ...chosen.map((site) => lineOf.get(site))], { type: "text/csv" });
+  const lines = chosen.map((site) => csv.lines[site.page] ?? ""); // the report may have been renewed meanwhile
+  const file = new Blob(["\ufeff", csv.header, lines.join("")], { type: "text/csv" });
   element("a", { href: URL.createObjectURL(file), download: "sites.csv" }).click();
 }
 
