@@ -7,7 +7,8 @@ import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from crawler.run.job import Job, Warn
+from crawler.run.job import Job
+from crawler.run.targets import Warn
 
 if TYPE_CHECKING:  # Scrapy is imported later, while the job's helpers load their own libraries
     from scrapy.crawler import AsyncCrawlerProcess

@@ -1,7 +1,8 @@
 """The `site` spider: `scrapy crawl site -a url=https://example.org`, or `-a list=sites.csv`."""
 
 import asyncio
-from collections.abc import AsyncIterator
+import inspect
+from collections.abc import AsyncIterator, Mapping
 from typing import Any, Self, cast
 
 from scrapy import Request, Spider, signals
@@ -22,7 +23,8 @@ from crawler.fetching.failures import component_failure, download_failure
 from crawler.fetching.resolver import CheckedResolver
 from crawler.fetching.session import Backlog, SiteSession
 from crawler.items import PageItem
-from crawler.run.job import Job
+from crawler.options import described_options
+from crawler.run.job import TARGET_ARGUMENTS, Job
 from crawler.run.outputs import check_scrapy_outputs
 from crawler.run.sites import SiteCrawler
 from crawler.sources.outbox import drop_unless_passed
@@ -75,10 +77,11 @@ class SiteSpider(Spider):
 
     name = "site"
 
-    def __init__(self, job: Job, *, owns_job: bool) -> None:
-        super().__init__()
-        self.job, self._owns_job = job, owns_job
-        self._output: asyncio.Queue[Any] = asyncio.Queue()  # for `start` to yield; None ends it
+    # `from_crawler` sets these, so that a subclass's `__init__` takes only its own arguments.
+    job: Job
+    default_session: SiteSession  # for requests that belong to no site
+    _owns_job: bool
+    _output: asyncio.Queue[Any]  # for `start` to yield; None ends it
 
     @classmethod
     def update_settings(cls, settings: BaseSettings) -> None:
@@ -105,7 +108,9 @@ class SiteSpider(Spider):
     @classmethod
     def from_crawler(cls, crawler: Crawler, job: Job | None = None, **arguments: Any) -> Self:
         """Takes a job that has begun, or else the arguments from which to make one."""
-        spider = super().from_crawler(crawler, job or Job.from_arguments(arguments), owns_job=job is None)
+        for_job, own = cls.split_arguments(arguments)
+        spider = super().from_crawler(crawler, **own)
+        spider.job, spider._owns_job, spider._output = job or Job.from_arguments(for_job), job is None, asyncio.Queue()
         cls.configure(spider.job, crawler.settings)
         if job is None:
             spider.job.begin()
@@ -117,7 +122,16 @@ class SiteSpider(Spider):
         crawler.signals.connect(spider._on_item_error, signals.item_error)
         return spider
 
-    default_session: SiteSession  # for requests that belong to no site
+    @classmethod
+    def split_arguments(cls, arguments: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+        """The `-a` arguments of the job, and a subclass's own: those that its `__init__` names, and all unknown ones."""
+        if cls is SiteSpider:
+            return dict(arguments), {}
+        options = {name for name, *_ in described_options()}
+        named = inspect.signature(cls.__init__).parameters if cls.__init__ is not Spider.__init__ else {}
+        ours = (options - set(named)) | set(TARGET_ARGUMENTS)
+        for_job = {name: value for name, value in arguments.items() if name.replace("-", "_") in ours}
+        return for_job, {name: value for name, value in arguments.items() if name in named or name not in for_job}
 
     async def start(self) -> AsyncIterator[Any]:
         """Yields each site's first request, the pages of archives, and the rows."""

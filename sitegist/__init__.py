@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from sitegist.ranking.stored import rank_stored as rank_stored
     from sitegist.sites import SiteError as SiteError
     from sitegist.sites import summarize as summarize
+    from sitegist.sites import summarize_all as summarize_all
     from storage.errors import StoreError as StoreError
 
 # Each name is imported on first use, so that `sitegist --help` loads neither Scrapy nor NumPy.
@@ -34,6 +35,7 @@ _MODULES = {
     "Library": "sitegist.queries",
     "SiteError": "sitegist.sites",
     "summarize": "sitegist.sites",
+    "summarize_all": "sitegist.sites",
     "StoreError": "storage.errors",
 }
 

@@ -50,3 +50,4 @@ class ListRow:
     problem: str = ""  # why its cells may be in the wrong columns
     has_bad_bytes: bool = False  # some cell is not UTF-8
     address_has_bad_bytes: bool = False
+    member: str = ""  # the file that it is in, if the list is a tar archive

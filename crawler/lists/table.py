@@ -13,6 +13,7 @@ from crawler.lists.table_layout import (
     is_address,
     is_decoration,
     table_records,
+    with_id_column,
 )
 from userfiles import FileError, Line, Warn
 from userfiles.text import has_undecoded, skip_long_lines
@@ -21,11 +22,13 @@ HEAD_LINES = 500  # the layout is detected from this much of the start
 HEAD_CHARACTERS = 200_000
 
 
-def rows(lines: Iterator[Line], warn: Warn, warn_unread: Warn) -> Iterator[ListRow]:
+def rows(lines: Iterator[Line], id_column: str, warn: Warn, warn_unread: Warn) -> Iterator[ListRow]:
     """A row for each record below the header."""
     if not (head := _head(lines)):
         return
     layout = find_layout(head)
+    if id_column:
+        layout = with_id_column(layout, id_column)
     if name := next(filter(has_undecoded, layout.header), None):
         warn(layout.header_line, not_utf_8_message(name, "the header"))
     bad_quotes: dict[int, str] = {}
@@ -45,14 +48,14 @@ def rows(lines: Iterator[Line], warn: Warn, warn_unread: Warn) -> Iterator[ListR
         yield row
 
 
-def workbook_rows(sheets: dict[str, list[Line]], warn: Warn, warn_unread: Warn) -> Iterator[ListRow]:
+def workbook_rows(sheets: dict[str, list[Line]], id_column: str, warn: Warn, warn_unread: Warn) -> Iterator[ListRow]:
     """The rows of the one sheet that lists sites."""
     names = [name for name, lines in sheets.items() if _lists_sites(lines)]
     if not names:
         raise FileError("none of its sheets has a column of web addresses")
     if len(names) > 1:
         raise FileError(f"the sheets {names[0]!r} and {names[1]!r} both hold addresses; hide all but one of them")
-    return rows(skip_long_lines(sheets[names[0]], warn_unread), warn, warn_unread)
+    return rows(skip_long_lines(sheets[names[0]], warn_unread), id_column, warn, warn_unread)
 
 
 def _lists_sites(sheet: list[Line]) -> bool:
@@ -111,10 +114,10 @@ def _row(number: int, cells: list[str], layout: TableLayout) -> ListRow:
     for at, (cell, heading) in enumerate(itertools.zip_longest(cells, layout.header, fillvalue="")):
         if at == layout.address:
             row.address = cell
-        elif at == layout.id:
-            row.id = cell
         elif at == layout.category:
             row.category = cell
-        elif cell or heading:
+        elif at != layout.id and (cell or heading):
             row.columns[layout.names[at] if at < len(layout.names) else f"column {at + 1}"] = cell
+    if layout.id is not None and layout.id != layout.address and layout.id < len(cells):
+        row.id = cells[layout.id]
     return row

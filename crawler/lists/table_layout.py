@@ -2,9 +2,10 @@
 
 import re
 import tomllib
+import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import zip_longest
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from userfiles.text import NOT_UTF_8, has_undecoded
 NO_DELIMITER = ""  # each line is one cell
 HEADER_WORDS: dict[str, list[str]] = tomllib.loads(Path(__file__).with_name("headers.toml").read_text("utf-8"))
 MAX_COLUMNS = 1000
+NAMES_SHOWN = 20
 
 _ADDRESS_NAMES = HEADER_WORDS["certain_address"] + HEADER_WORDS["likely_address"]
 _NUMBER_OR_URL = re.compile(r"^[\d.,]+$|://")
@@ -84,6 +86,16 @@ def find_layout(head: Sequence[Line]) -> TableLayout:
         raise
 
 
+def with_id_column(layout: TableLayout, name: str) -> TableLayout:
+    """The layout with its ids in the named column. Case, spaces and punctuation count only where names differ so."""
+    spellings: tuple[Callable[[str], str], ...] = (str.strip, _folded, _normal_name)
+    for spelling in spellings:
+        if (wanted := spelling(name)) and wanted in (names := list(map(spelling, layout.names))):
+            return replace(layout, id=names.index(wanted))
+    shown = ", ".join(repr(each[:40]) for each in layout.names[:NAMES_SHOWN])
+    raise FileError(f"it has no column {name!r} to take ids from; its columns are {shown}")
+
+
 def _layout(head: Sequence[Line]) -> TableLayout:
     delimiter, table = _best_delimiter(head)
     if (start := _header_position(table)) is None:
@@ -144,6 +156,10 @@ def _count_filled(cells: list[str]) -> int:
 
 def _holds_only_names(cells: list[str]) -> bool:
     return not any(map(_NUMBER_OR_URL.search, cells))
+
+
+def _folded(cell: str) -> str:
+    return unicodedata.normalize("NFC", " ".join(cell.casefold().split()))
 
 
 def _normal_name(cell: str) -> str:

@@ -11,12 +11,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, Self
 
 from crawler.analysis import steps
 from crawler.fetching.proxies import environment_proxies
-from crawler.lists import BadLine
+from crawler.lists import Entry
 from crawler.options import OptionError, Options
 from crawler.outcomes import INTERRUPTED, Outcome, exit_status
 from crawler.run import store_calls
-from crawler.run.targets import Target, Targets, parse_address
+from crawler.run.targets import Target, Targets, Warn, parse_address
 from crawler.sources.archives.files import archive_paths
+from crawler.sources.folders.names import is_folder
 from crawler.sources.rendering.program import check_browser
 from crawler.workers.batcher import Batcher
 from crawler.workers.pool import Pool, available_cores
@@ -29,9 +30,8 @@ if TYPE_CHECKING:
 logger = logging.getLogger(__name__)
 
 LISTINGS_AT_A_TIME = 5000
+TARGET_ARGUMENTS = ("url", "list", "warc", "folder", "db")  # the spider's, beside the options
 MOST_WORKERS = 3  # one event loop cannot keep more busy
-
-Warn = Callable[[BadLine | str], None]
 
 
 @dataclass
@@ -114,7 +114,7 @@ class Job:
     """Create it as early as possible: its helpers load their libraries while the caller goes on."""
 
     def __init__(
-        self, targets: Sequence[Target], options: Options, db: str = "", shared: Helpers | None = None
+        self, targets: Sequence[Target | Entry], options: Options, db: str = "", shared: Helpers | None = None
     ) -> None:
         if options.render:
             check_browser(options)
@@ -137,11 +137,13 @@ class Job:
         """From the spider's `-a` arguments. Those that start with an underscore belong to Scrapyd."""
         given = {name: value for name, value in arguments.items() if not name.startswith("_")}
         url, list_path, db = given.pop("url", None), given.pop("list", None), given.pop("db", "")
+        if url and is_folder(url):
+            raise OptionError(f"{url} is a folder; to summarise its saved pages, use -a folder={url}")
         targets: list[Target] = [] if url is None else [parse_address(url)]
-        targets += [Path(list_path)] if list_path else []
+        targets += [Path(path) for path in (list_path, given.pop("folder", None)) if path]
         targets += archive_paths(given.pop("warc", ""))
         if not targets:
-            raise OptionError("say what to crawl, with -a url=ADDRESS, -a list=FILE or -a warc=FILES")
+            raise OptionError("say what to crawl, with -a url=ADDRESS, -a list=FILE, -a warc=FILES or -a folder=PATH")
         return cls(targets, Options.parse(given), str(db))
 
     def configure(self, from_settings: Mapping[str, object]) -> None:

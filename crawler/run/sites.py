@@ -16,6 +16,7 @@ from crawler.outcomes import Outcome
 from crawler.run import store_calls
 from crawler.run.job import Job
 from crawler.sources.base import PageSource, SiteContext
+from crawler.sources.folders.source import FolderSource
 from crawler.sources.outbox import Outbox
 from crawler.sources.parser import PageParser
 from crawler.sources.rendering.renderer import Renderer
@@ -81,11 +82,13 @@ class SiteCrawler:
         session = SiteSession(self._spider.crawler, job.options, self._backlog, seed, job.targets.permits_of(site))
         context = SiteContext(site.site, Outbox(session, self._spider, self._output), self._parser, job.save)
         source: PageSource
-        if archive and archive.index.has_site(site.key):
+        if folder := job.targets.folders.get(site.key):
+            source, known, archived_at = FolderSource(context, folder), list[str](), None
+        elif archive and archive.index.has_site(site.key):
             from crawler.sources.archives.source import ArchiveSource  # warcio is slow to import
 
             source = archived = ArchiveSource(context, site.host, archive)
-            known, archived_at = list[str](), archived.captured_at
+            known, archived_at = [], archived.captured_at
         else:
             (source, known), archived_at = await self._web_source(context), None
         try:

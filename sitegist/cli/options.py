@@ -41,6 +41,12 @@ method_option = click.option(
 text_option = click.option(
     "--text", type=click.Choice(TEXTS, case_sensitive=False), default="narrative", help="Where phrases are taken from."
 )
+top_option = click.option(
+    "--top",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="How many phrases to print. Above 25, the stored pages are ranked again.  [default: 25]",
+)
 
 
 def limit_option(default: int) -> Callable[[Command], Command]:

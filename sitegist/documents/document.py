@@ -32,6 +32,14 @@ _FORMS: dict[str, Form] = {
     **dict.fromkeys((".jsonl", ".ndjson", ".json"), "jsonl"),
 }
 _PACKED = re.compile(r"\.(?:gz|bz2|xz|zip)$")
+_ELEMENT = (
+    r"(?:html|head|body|title|meta|link|script|style|main|article|section|header|footer|nav|aside|div|span|p|h[1-6]"
+    r"|[ou]l|li|table|t[rdh]|a|img|b|i|em|strong|font|center|blockquote|pre|figure|form|br)"
+)
+_HTML_START = re.compile(
+    rf"\ufeff?\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype\s+html|!--|{_ELEMENT}(?:/?>|\s[^<>]*=))", re.IGNORECASE
+)
+_SURE_TAG = re.compile(rf"</{_ELEMENT}>|<br ?/?>|<{_ELEMENT}\s+[\w-]+=", re.IGNORECASE)
 _OPENING = re.compile(r'\s*(?:(?P<html><(?:!|\?xml|[a-zA-Z]\w*[\s>/]))|(?P<jsonl>\{\s*"))')
 
 
@@ -77,8 +85,15 @@ def form_of(file: FileName, data: bytes) -> Form:
     if form := _FORMS.get(Path(inner_name).suffix):
         return form
     with errors_with_name(file):
-        opening = _OPENING.match(next(decode([data[:BLOCK_BYTES]])))
-    return "text" if not opening else "html" if opening["html"] else "jsonl"
+        start = next(decode([data[:BLOCK_BYTES]]))
+    if opening := _OPENING.match(start):
+        return "html" if opening["html"] else "jsonl"
+    return "html" if is_html(start) else "text"
+
+
+def is_html(text: str) -> bool:
+    """Whether text is a web page or a piece of one, and not prose that mentions a tag."""
+    return bool(_HTML_START.match(text)) or len(_SURE_TAG.findall(text, 0, BLOCK_BYTES)) > 1
 
 
 def gold_sources(gold: GoldSource | Iterable[GoldSource]) -> list[GoldSource]:

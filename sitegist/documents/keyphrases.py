@@ -15,10 +15,11 @@ from extraction.summary import rank_pages
 from extraction.text.clean import split_paragraphs
 from extraction.text.corpus import Corpus
 from extraction.text.language import Language
-from sitegist.documents.document import Document
+from sitegist.documents.document import Document, is_html
 from sitegist.ranking.config import RankingConfig
 from storage.records import GIST
 from userfiles.inputs import InputError
+from userfiles.text import decode_html
 
 TOP = 10
 EVERY = 10**9  # as `top`, lists every phrase
@@ -30,18 +31,23 @@ _METHODS = {GIST: gist.rank, **METHODS}
 
 
 def keyphrases(
-    text: str | Iterable[str], method: str | None = None, top: int = TOP, *, language: str | None = None, **options: Any
+    text: str | bytes | Iterable[str | bytes],
+    method: str | None = None,
+    top: int = TOP,
+    *,
+    language: str | None = None,
+    html: bool | None = None,
+    **options: Any,
 ) -> list[Phrase]:
     """The key phrases of a text, or of several texts as one corpus, best first. Each has `phrase` and `score`.
 
     `method` is gist (the default), tfidf, kea, cvalue, sequitur or frequency. The options are those of
     `sitegist phrases`, such as `stop_list=["figure"]` or `kea_model="mine.npz"`. A blank text has no phrases.
+    HTML is recognised, also as bytes, and its main text is read; `html` settles any doubt.
     """
     config = RankingConfig.parse(method=method, top=top, **options)
     texts = list(text) if isinstance(text, Iterable) and not isinstance(text, str | bytes) else [text]
-    if wrong := [item for item in texts if not isinstance(item, str)]:
-        raise TypeError(f"keyphrases takes a str, or several, not {type(wrong[0]).__name__}")
-    pages = [page for item in texts if (page := _text_page(None, item)).texts]
+    pages = [page for item in texts if (page := _given_page(item, html, config)).texts]
     return rank_together(pages, config, language)
 
 
@@ -81,7 +87,7 @@ def language_of(pages: Sequence[Page], config: RankingConfig, given: str | None)
 
 def chosen_text(page: Page, config: RankingConfig) -> list[str]:
     """The paragraphs to rank: a web page's narrative, or its main text for the gist or if it has no narrative."""
-    if config.text == "all" or not _is_html(page):
+    if config.text == "all" or not _is_web_page(page):
         return page.texts
     if config.method != GIST and ParagraphKind.NARRATIVE in page.kinds:
         return [text for text, kind in zip(page.texts, page.kinds, strict=True) if kind is ParagraphKind.NARRATIVE]
@@ -91,14 +97,28 @@ def chosen_text(page: Page, config: RankingConfig) -> list[str]:
 def page_of(document: Document, config: RankingConfig) -> Page:
     """Parse a document into a `Page`, or raise `InputError` if it has no text."""
     if document.html:
-        (page,) = read_pages([(document.html, _HTML_URL)], config.profile)
-        if page.cut_short:
-            warnings.warn(f"{document.origin}: it is too large or deeply nested, and was read in part", stacklevel=2)
+        page = _html_page(document.html, document.origin, config)
     else:
         page = _text_page(document.title, document.text or "")
     if not page.texts:
         cause = ', as it has no "text"' if document.text is None and document.html is None else ""
         raise InputError(f"{document.origin}: the document is empty{cause}")
+    return page
+
+
+def _given_page(given: object, html: bool | None, config: RankingConfig) -> Page:
+    text = decode_html(given) if isinstance(given, bytes) else given
+    if isinstance(text, str) and (is_html(text) if html is None else html):
+        return _html_page(text, "the HTML", config)
+    if not isinstance(given, str):
+        raise TypeError(f"keyphrases takes a str, or several, not {type(given).__name__}")
+    return _text_page(None, given)
+
+
+def _html_page(html: str, origin: str, config: RankingConfig) -> Page:
+    (page,) = read_pages([(html, _HTML_URL)], config.profile)
+    if page.cut_short:
+        warnings.warn(f"{origin}: it is too large or deeply nested, and was read in part", stacklevel=2)
     return page
 
 
@@ -113,10 +133,10 @@ def _text_page(title: str | None, text: str) -> Page:
     )
 
 
-def _is_html(page: Page) -> bool:
+def _is_web_page(page: Page) -> bool:
     return bool(page.url)
 
 
 def _as_site(pages: Sequence[Page], config: RankingConfig) -> Sequence[Page]:
     """Among several HTML documents, treat text that repeats as boilerplate."""
-    return demote_site_repeats(pages, config.profile) if len(pages) > 1 and all(map(_is_html, pages)) else pages
+    return demote_site_repeats(pages, config.profile) if len(pages) > 1 and all(map(_is_web_page, pages)) else pages

@@ -9,6 +9,7 @@ from heapq import nlargest
 from typing import TYPE_CHECKING, Self
 
 from crawler.addresses import AddressError, parse_seed, without_password
+from crawler.sources.folders.names import folder_key, folder_named
 from extraction.meaning.topic_names import TOPICS
 from sitegist.choices import METHODS, TEXTS
 from sitegist.messages import count
@@ -186,7 +187,12 @@ class Library:
         name, key = str(name), None
         with suppress(AddressError):
             key = parse_seed(name).key
-        return self.store.rows.find(without_password(name), key, method, text, list)
+        try:
+            return self.store.rows.find(without_password(name), key, method, text, list)
+        except NoSuchSiteError:
+            if not (folder_named(name) or name.startswith("file:///")):
+                raise
+            return self.store.rows.find(name, folder_key(name), method, text, list)
 
     def _summarised(self, name: str, list: str = "") -> tuple[int, Row]:
         row = self.site(name, list=list)

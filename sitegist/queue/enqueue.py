@@ -30,7 +30,7 @@ BATCH = 5000
 # priority, in groups of this size.
 SITES_OF_A_HOST_IN_ORDER = 100
 WORKER_OPTIONS = ("open_sites", "workers")
-_LIST_OPTIONS = ("category", "limit", "sample", "seed", "max_age")
+_LIST_OPTIONS = ("category", "id_column", "limit", "sample", "seed", "max_age")
 
 
 class Enqueued(Struct, frozen=True):
@@ -90,6 +90,8 @@ def enqueue(
 def refuse_archives(targets: Targets) -> None:
     if targets.archive_paths:
         raise OptionError(f"{targets.archive_paths[0].name} is an archive, which workers cannot read; use sitegist run")
+    if targets.folder_paths:
+        raise OptionError(f"{targets.folder_paths[0]} is a folder, which workers cannot read; use sitegist run")
 
 
 def _run_name(targets: Sequence[Target], options: Options) -> str:

@@ -7,7 +7,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing, suppress
 from dataclasses import replace
 from itertools import chain, islice
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from crawler.analysis.packing import is_current, unpack_site
 from crawler.workers.pool import Pool, available_cores
@@ -17,8 +17,9 @@ from extraction.results import Phrase, Summary
 from extraction.summary import SUMMARY_SIZE, rank_pages, summarize_pages
 from extraction.text.language import LanguageError
 from sitegist.ranking.config import RankingConfig
+from sitegist.ranking.sections import missing_section, pages_in, site_and_section
 from storage.packing import decompress
-from storage.records import GIST, NARRATIVE, SITE_FIELDS, Fetch, Row
+from storage.records import GIST, OK, SITE_FIELDS, Fetch, Row
 
 if TYPE_CHECKING:  # worker processes import this module, and do not need SQLAlchemy
     from storage.store import Store
@@ -28,36 +29,52 @@ MOST_HELPERS = 8  # one process reads the database for them all
 _QUEUED_SITES = 8  # for each worker
 _BATCH = 100  # pages parsed at a time
 
-Ranked = tuple[list[Phrase], Summary | None]  # a list and, if it is the default one, the whole summary
+
+class Ranked(NamedTuple):
+    phrases: list[Phrase]
+    summary: Summary | None = None  # if the list is the default one, or a section's
+    pages: int = 0  # of a section
+    note: str = ""  # on a section
 
 
 def rank_stored(
-    site: str, method: str | None = None, *, db: str | os.PathLike[str] | None = None, **options: Any
+    site: str,
+    method: str | None = None,
+    *,
+    db: str | os.PathLike[str] | None = None,
+    section: str = "",
+    **options: Any,
 ) -> Row:
-    """A crawled site's row with another list of phrases. The options are those of `sitegist summarize`."""
+    """A crawled site's row with another list of phrases. The options are those of `sitegist summarize`.
+
+    With a `section`, such as "/news/", only the pages beneath that path are read, and nothing is stored.
+    """
     from sitegist.queries import Library  # loads SQLAlchemy
 
     config = RankingConfig.parse(method=method, **options)
     with Library(db) as library:
-        return next(resummarize(library.store, [library.site(site)], config))
+        row, section = site_and_section(library, site, section)
+        row = next(resummarize(library.store, [row], config, section))
+    if section and not row.pages:
+        raise LookupError(f"{row.url}: {' '.join(row.notes) or row.state}")
+    return row
 
 
-def resummarize(store: "Store", rows: Iterable[Row], config: RankingConfig) -> Iterator[Row]:
+def resummarize(store: "Store", rows: Iterable[Row], config: RankingConfig, section: str = "") -> Iterator[Row]:
     """The rows in their order, each with its new phrases. The default method also renews the `SiteFields`."""
-    rows = iter(rows)
-    first = list(islice(rows, IN_PROCESS_PAGES))
-    is_small = len(first) == 1 or sum(row.pages + 1 for row in first) < IN_PROCESS_PAGES
-    summarize = _summarize_rows if is_small else _summarize_rows_in_workers
-    for row, (ranked, summary) in summarize(store, chain(first, rows), config):
-        if config.is_stored and row.site and ranked:
-            store.sites.save_list(row.site, config.method, config.text, ranked, summary)
-        fields = {name: getattr(summary, name) for name in SITE_FIELDS} if summary and ranked else {}
-        yield replace(row, phrases=[replace(item, evidence=None) for item in ranked], **fields)
+    for row, ranked in _summarize_rows(store, rows, config, section):
+        summary, row = ranked.summary, replace(row, phrases=[replace(item, evidence=None) for item in ranked.phrases])
+        if section:
+            yield _section_row(row, ranked)
+            continue
+        if config.is_stored and row.site and ranked.phrases:
+            store.sites.save_list(row.site, config.method, config.text, ranked.phrases, summary)
+        yield replace(row, **{name: getattr(summary, name) for name in SITE_FIELDS if summary and ranked.phrases})
 
 
 def rank_rows(store: "Store", rows: Iterable[Row], config: RankingConfig) -> Iterator[tuple[Row, list[Phrase]]]:
     """Each row with its list. Nothing is stored."""
-    return ((row, ranked) for row, (ranked, _) in _summarize_rows(store, rows, config))
+    return ((row, ranked.phrases) for row, ranked in _summarize_rows(store, rows, config))
 
 
 def rank_loaded(pages: list[Page], language: str, config: RankingConfig) -> list[Phrase]:
@@ -66,12 +83,35 @@ def rank_loaded(pages: list[Page], language: str, config: RankingConfig) -> list
     return rank_pages(filtered, config.method, config.text, top, config.options, config.language(language))
 
 
-def _summarize_rows(store: "Store", rows: Iterable[Row], config: RankingConfig) -> Iterator[tuple[Row, Ranked]]:
-    return ((row, _summarize_site(stored_pages(store, row, config.profile), row.language, config)) for row in rows)
+def _section_row(row: Row, ranked: Ranked) -> Row:
+    """What the section is about. The owner's name, place and contacts remain those of the site."""
+    summary = ranked.summary or Summary(language=row.language)
+    return replace(
+        row,
+        reason="" if row.status == OK else row.reason,
+        language=summary.language,
+        pages=ranked.pages,
+        sentences=summary.sentences,
+        description=summary.description,
+        topics=summary.topics,
+        notes=[ranked.note, *summary.notes] if ranked.note else [],
+    )
+
+
+def _summarize_rows(
+    store: "Store", rows: Iterable[Row], config: RankingConfig, section: str = ""
+) -> Iterator[tuple[Row, Ranked]]:
+    rows = iter(rows)
+    first = list(islice(rows, IN_PROCESS_PAGES))
+    if len(first) > 1 and sum(row.pages + 1 for row in first) >= IN_PROCESS_PAGES:
+        return _summarize_rows_in_workers(store, chain(first, rows), config, section)
+    return (
+        (row, _summarize_site(stored_pages(store, row, config.profile), row.language, config, section)) for row in first
+    )
 
 
 def _summarize_rows_in_workers(
-    store: "Store", rows: Iterable[Row], config: RankingConfig
+    store: "Store", rows: Iterable[Row], config: RankingConfig, section: str
 ) -> Iterator[tuple[Row, Ranked]]:
     size = min(available_cores(), MOST_HELPERS)
     pending = deque[tuple[Row, Future[Ranked]]]()
@@ -79,22 +119,37 @@ def _summarize_rows_in_workers(
         helpers.grow()
         for row in rows:
             fetches = stored_pages(store, row, config.profile)
-            pending.append((row, threads.submit(helpers.call, _summarize_site, fetches, row.language, config)))
+            pending.append((row, threads.submit(helpers.call, _summarize_site, fetches, row.language, config, section)))
             if len(pending) > _QUEUED_SITES * size:
                 done, future = pending.popleft()
                 yield done, future.result()
         yield from ((done, future.result()) for done, future in pending)
 
 
-def _summarize_site(fetches: list[Fetch], language: str, config: RankingConfig) -> Ranked:
+def _summarize_site(fetches: list[Fetch], language: str, config: RankingConfig, section: str) -> Ranked:
     if not fetches:
-        return [], None
+        return Ranked([])
     pages = load_pages(fetches, config.profile)
-    if config.is_stored and (config.method, config.text) == (GIST, NARRATIVE):
+    if section:
+        return _summarize_section(pages, [fetch.location or fetch.url for fetch in fetches], config, section)
+    if config == RankingConfig():
         with suppress(LanguageError):  # no page is now taken to be in the stored language
             summary = summarize_pages(pages, language)
-            return summary.lists[GIST], summary
-    return rank_loaded(pages, language, config), None
+            return Ranked(summary.lists[GIST], summary)
+    return Ranked(rank_loaded(pages, language, config))
+
+
+def _summarize_section(pages: list[Page], urls: list[str], config: RankingConfig, section: str) -> Ranked:
+    """What the whole site repeats stays boilerplate. The section may have a language of its own."""
+    if not (chosen := [pages[at] for at in pages_in(section, urls)]):
+        return Ranked([], note=missing_section(section, urls))
+    note = f"This is the section {section}: {len(chosen):,} of the site's {len(pages):,} stored pages."
+    try:
+        summary = summarize_pages(chosen)
+    except LanguageError as error:
+        return Ranked([], None, len(chosen), f"{note} It has no summary, as {error}.")
+    phrases = summary.lists[GIST] if config == RankingConfig() else rank_loaded(chosen, summary.language, config)
+    return Ranked(phrases, summary, len(chosen), note)
 
 
 def stored_pages(store: "Store", row: Row, profile: Profile) -> list[Fetch]:

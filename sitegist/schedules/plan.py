@@ -76,6 +76,8 @@ class CrawlPlan(Struct, frozen=True):
 
 
 def _try_to_read(target: Target, options: Options) -> None:
-    if isinstance(target, Path) and (str(target) == "-" or (target.exists() and not target.is_file())):
+    if isinstance(target, Path) and (
+        str(target) == "-" or (target.exists() and not (target.is_file() or target.is_dir()))
+    ):
         raise ScheduleError(f"A schedule reads its list at each run, so {target} will not do: name a file.")
     next(Targets([target], options).listings(lambda bad_line: None), None)

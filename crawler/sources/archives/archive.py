@@ -1,10 +1,11 @@
-"""The WARC files of a run, taken together: which sites they hold, and the record of each page."""
+"""The WARC and WACZ files of a run, taken together: which sites they hold, and the record of each page."""
 
 import tempfile
 import weakref
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
 from pathlib import Path
+from typing import IO
 
 from crawler.addresses import AddressError, parse_seed
 from crawler.lists import BadLine, Entry, ListError, Selection
@@ -13,8 +14,11 @@ from crawler.outcomes import FetchError, Outcome
 from crawler.sources.archives.index import Capture, Index
 from crawler.sources.archives.records import Damaged, Record, SharedMember, read_record
 from crawler.sources.archives.scan import scan
+from crawler.sources.archives.wacz import Wacz
 from crawler.walk.urls import page_key, split_origin
-from userfiles import with_home
+from userfiles import FileError, with_home
+from userfiles.escaping import plain
+from userfiles.unpacking import ZIP_MAGIC
 
 
 class BadRecord(BadLine):
@@ -31,6 +35,7 @@ class Archive:
         self._names = [path.name.encode(errors="replace").decode() for path in paths]
         self._on_bad_record = on_bad_record
         self.is_damaged = False
+        self._listed_hosts: dict[int, set[str]] = {}  # for each WACZ file, the hosts of the pages that it lists
         self._spool = tempfile.TemporaryFile()  # noqa: SIM115 (closed with this object)
         self.index = Index()
         weakref.finalize(self, self._spool.close)
@@ -44,18 +49,18 @@ class Archive:
             problem = f"pages that only refer to an earlier capture, which none of these files holds: {count:,}"
             on_bad_record(BadRecord(self._names[number], max(offset, 0), problem))
 
-    def entries(self, selection: Selection) -> Iterator[Entry]:
-        """A row for each site, as if a list named it."""
-        rows = (ListRow(file, self._address(host, url)) for host, url, file in self.index.hosts())
+    def entries(self, selection: Selection) -> Iterator[tuple[Entry, Path]]:
+        """A row for each site, as if a list named it, and the file in which it first occurs."""
         row = None
-        for row in selection.apply(rows):
+        for row in selection.apply(ListRow(file, self._address(host, url)) for host, url, file in self._hosts()):
+            name, path = self._names[row.line], self._paths[row.line]
             try:
                 seed = parse_seed(row.address)
             except AddressError as error:
-                yield Entry(self._names[row.line], error.address, error.address, None, error.reason)
+                yield Entry(name, error.address, error.address, None, error.reason), path
             else:
                 self.index.add_site(seed.key)
-                yield Entry(self._names[row.line], row.address, row.address, seed)
+                yield Entry(name, row.address, row.address, seed), path
         if row is None:
             raise ListError(f"{', '.join(self._names[:3])}: no web page was found")
 
@@ -69,17 +74,41 @@ class Archive:
 
     def _add_file(self, number: int) -> None:
         name = self._names[number]
+        try:
+            with self._paths[number].open("rb") as file:
+                if file.read(len(ZIP_MAGIC)) != ZIP_MAGIC:
+                    self._add_records(file, number, name)
+                    return
+                wacz = Wacz(file, self._spool)
+                for part in wacz.warc_files():
+                    label = f"{name}, {plain(part.name)}"
+                    self._add_records(part.open(), number, label, part.start, is_unpacked=part.holder is not file)
+                self._listed_hosts[number] = wacz.hosts
+        except OSError as error:
+            raise ListError(f"{name}: {error.strerror}") from None
+        except FileError as error:
+            raise ListError(f"{name}: {error}") from None
+
+    def _add_records(
+        self, warc: IO[bytes], number: int, label: str, start: int = 0, *, is_unpacked: bool = False
+    ) -> None:
+        """Index one WARC file. It begins at `start`, in the run's file of this number or in the unpacked data."""
 
         def complain(offset: int, problem: str) -> None:
             self.is_damaged = True
-            self._on_bad_record(BadRecord(name, offset, f"skipped, as the record {problem}"))
+            self._on_bad_record(BadRecord(label, offset, f"skipped, as the record {problem}"))
 
-        try:
-            with self._paths[number].open("rb") as file:
-                for holder, offset, record in scan(file, self._spool, complain):
-                    self.index.add(record, number, offset, is_unpacked=holder is not file)
-        except OSError as error:
-            raise ListError(f"{name}: {error.strerror}") from None
+        for holder, offset, record in scan(warc, self._spool, complain):
+            if holder is warc:
+                self.index.add(record, number, start + offset, is_unpacked=is_unpacked)
+            else:
+                self.index.add(record, number, offset, is_unpacked=True)
+
+    def _hosts(self) -> Iterator[tuple[str, str, int]]:
+        """As `Index.hosts`, less those that were only embedded in the pages which a WACZ file lists."""
+        listed = {host for hosts in self._listed_hosts.values() for host in hosts if self.index.pages_of(host, 1)}
+        trusted = {file for file, hosts in self._listed_hosts.items() if hosts and hosts <= listed}
+        return (each for each in self.index.hosts() if each[0] in listed or each[2] not in trusted)
 
     def _address(self, host: str, url: str) -> str:
         """A site is its host, unless all that was captured is one folder, with its index page."""

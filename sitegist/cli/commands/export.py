@@ -5,7 +5,15 @@ from pathlib import Path
 
 import click
 
-from sitegist.cli.options import FORMATS, db_option, filter_options, format_option_with, method_option, text_option
+from sitegist.cli.options import (
+    FORMATS,
+    db_option,
+    filter_options,
+    format_option_with,
+    method_option,
+    text_option,
+    top_option,
+)
 from sitegist.messages import say
 from storage.records import Filter
 
@@ -15,12 +23,15 @@ _FORMAT_BY_SUFFIX = {f".{name}": name for name in (*FORMATS, "xlsx")} | {".ndjso
 @click.command("export")
 @click.option("--by", type=click.Choice(["site", "phrase"]), default="site", help="What one row stands for.")
 @click.option("--output", "-o", type=click.Path(dir_okay=False, path_type=Path), help="Write to this file.")
+@top_option
 @method_option
 @text_option
 @filter_options
 @db_option
 @format_option_with(None)
-def export(by: str, output: Path | None, method: str, text: str, db: str, format: str | None, **where: str) -> None:
+def export(
+    by: str, output: Path | None, top: int | None, method: str, text: str, db: str, format: str | None, **where: str
+) -> None:
     """Write all summaries as CSV, an Excel workbook, JSON or JSON Lines.
 
     Each row of your lists comes out with its id, category and other columns. The format is CSV, unless
@@ -36,13 +47,15 @@ def export(by: str, output: Path | None, method: str, text: str, db: str, format
     from sitegist.cli.output.destination import open_output
     from sitegist.cli.output.rows import warn_of_missing_lists
     from sitegist.queries import Library, missed_by_filter, unmet_filter
+    from sitegist.ranking.top import with_top
 
     if output == Path("-"):
         output = None
     format = format or _format_of(output)
     with Library(db) as library:
         columns = library.store.overview.user_columns(Filter(**where)) if format in ("csv", "xlsx") else None
-        rows = warn_of_missing_lists(library.sites(method, text, **where), method, text)
+        rows = with_top(library.sites(method, text, **where), top, db, method, text)
+        rows = warn_of_missing_lists(rows, method, text)
         first = list(islice(rows, 1))
         if message := missed_by_filter(library.store, where):
             say(message)

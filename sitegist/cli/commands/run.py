@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from crawler.options import Options, described_options
-from sitegist.cli.options import db_option, format_option
+from sitegist.cli.options import db_option, format_option, top_option
 from sitegist.messages import count, say
 
 
@@ -28,12 +28,14 @@ def crawl_options(command: Callable[..., Any], only: tuple[str, ...] = ()) -> Ca
 @click.command("run")
 @click.argument("targets", metavar="TARGET...", nargs=-1, required=True)
 @crawl_options
+@top_option
 @db_option
 @format_option
-def run(targets: tuple[str, ...], db: str, format: str, **given: object) -> None:
+def run(targets: tuple[str, ...], top: int | None, db: str, format: str, **given: object) -> None:
     """Crawl sites and summarise each one.
 
-    A TARGET is a web address, a file that lists addresses, - for a list on standard input, or a WARC file.
+    A TARGET is a web address, a file that lists addresses, - for a list on standard input, a WARC or WACZ file,
+    or a folder of saved pages, written as a path.
     If a run is interrupted, the same command carries on where it stopped.
 
     \b
@@ -41,6 +43,7 @@ def run(targets: tuple[str, ...], db: str, format: str, **given: object) -> None
       sitegist run example.org
       sitegist run sites.csv --max-pages 30 --format jsonl > summaries.jsonl
       sitegist run crawl-*.warc.gz
+      sitegist run ./www.example.org
     """
     from crawler.run.job import Job
     from crawler.run.targets import parse_target
@@ -50,6 +53,7 @@ def run(targets: tuple[str, ...], db: str, format: str, **given: object) -> None
         from crawler.launch import crawl
         from sitegist.cli.output import write_rows
         from sitegist.cli.output.progress import ProgressBar
+        from sitegist.ranking.top import with_top
 
         with ProgressBar(job) as bar:
             crawl(job, lambda bad_line: say(str(bad_line)), bar.start)
@@ -57,7 +61,7 @@ def run(targets: tuple[str, ...], db: str, format: str, **given: object) -> None
         if not counts.finished:
             say(f"Stopped after {counts.done:,} of {count(counts.sites, 'site')}. The same command carries on.")
         else:
-            write_rows(job.rows(), format, user_columns=list(job.targets.user_columns))
+            write_rows(with_top(job.rows(), top, db), format, user_columns=list(job.targets.user_columns))
             if counts.sites > 1:
                 say(f"{counts.ok:,} of {count(counts.sites, 'site')} summarised.")
             elif not counts.ok and (format != "table" or not sys.stdout.isatty()):

@@ -5,7 +5,7 @@ import sys
 import click
 
 from crawler.outcomes import exit_status
-from sitegist.cli.options import db_option, format_option, method_option, text_option
+from sitegist.cli.options import db_option, format_option, method_option, text_option, top_option
 
 
 @click.command("show")
@@ -18,11 +18,21 @@ from sitegist.cli.options import db_option, format_option, method_option, text_o
     help="Show the pages, sentences and ranks behind a phrase or, with none, the page behind each value of the entry.",
 )
 @click.option("--list", "in_list", metavar="FILE", help="The list whose row to show, if several have the site.")
+@top_option
 @method_option
 @text_option
 @db_option
 @format_option
-def show(site: str | None, why: str | None, in_list: str | None, method: str, text: str, db: str, format: str) -> None:
+def show(
+    site: str | None,
+    why: str | None,
+    in_list: str | None,
+    top: int | None,
+    method: str,
+    text: str,
+    db: str,
+    format: str,
+) -> None:
     """Show a site's summary.
 
     SITE is an id, an address or a name.
@@ -30,7 +40,7 @@ def show(site: str | None, why: str | None, in_list: str | None, method: str, te
     \b
     Examples:
       sitegist show example.org
-      sitegist show example.org --method kea
+      sitegist show example.org --method kea --top 40
       sitegist show example.org --why
       sitegist show example.org --why "heat pumps"
     """
@@ -38,6 +48,7 @@ def show(site: str | None, why: str | None, in_list: str | None, method: str, te
     from sitegist.cli.output.rows import say_list_is_missing
     from sitegist.cli.output.why import write_explanation, write_sources
     from sitegist.queries import Library
+    from sitegist.ranking.top import with_top
 
     if site is None:  # in `show --why SITE`, the option has taken the site for its phrase
         if not why:
@@ -56,6 +67,7 @@ def show(site: str | None, why: str | None, in_list: str | None, method: str, te
             if sources and (format == "table" or not is_phrase):
                 write_sources(row, sources, format, sys.stdout)
             return
+    (row,) = with_top([row], top, db, method, text)
     if format == "json":
         write_object(row.as_dict())
     else:
