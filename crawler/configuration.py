@@ -6,13 +6,16 @@ and the options of the command.
 
 import logging
 import os
+import traceback
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from scrapy.crawler import Crawler
 from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings, Settings, default_settings
 from scrapy.spiders import Spider
 from scrapy.utils.conf import build_component_list, closest_scrapy_cfg, feed_complete_default_values_from_settings
+from scrapy.utils.misc import load_object
 from scrapy.utils.project import ENVVAR, get_project_settings
 from scrapy.utils.reactor import install_reactor, is_reactor_installed
 
@@ -77,9 +80,10 @@ def load_settings() -> Settings:
     """The settings of a crawl that the `scrapy` command did not start. Raises `OptionError`."""
     try:
         settings = get_project_settings() if os.environ.get(ENVVAR) else Settings()
-    except (ImportError, NameError, SyntaxError, ValueError) as error:
-        raise OptionError(f"the module that {ENVVAR} names cannot be loaded: {error}") from None
-    add_project_settings(settings)
+    except Exception as error:  # the user's code may raise anything
+        raise OptionError(f"the module that {ENVVAR} names cannot be loaded: {_described(error)}") from None
+    with mistakes_in_settings():
+        add_project_settings(settings)
     settings.set("SPIDER_MODULES", [], priority="cmdline")  # no spider is looked up by its name
     return settings
 
@@ -104,18 +108,46 @@ def checked_settings(settings: Settings, spider_class: type[Spider]) -> Settings
 
     Scrapy would find the mistake only after the run has begun, and then show a traceback or carry on without the feed.
     """
-    if not is_reactor_installed():  # a component's module may import it, which would install the wrong one
-        install_reactor(default_settings.TWISTED_REACTOR, settings["ASYNCIO_EVENT_LOOP"])
-    try:
+    with mistakes_in_settings():
+        if not is_reactor_installed():  # a component's module may import it, which would install the wrong one
+            install_reactor(default_settings.TWISTED_REACTOR, settings["ASYNCIO_EVENT_LOOP"])
         _check_values(settings)
         trial = Crawler(spider_class, settings)
         trial.addons.load_settings(trial.settings)
         for name in _COMPONENT_LISTS:
             build_component_list(trial.settings.get_component_priority_dict_with_base(name))
         _check_feeds(trial.settings)
-    except (ImportError, NameError, ValueError) as error:
-        raise OptionError(f"the settings cannot be used: {error}") from None
+        _check_classes(trial.settings)
     return trial.settings
+
+
+@contextmanager
+def mistakes_in_settings() -> Iterator[None]:
+    """Turn an error into an `OptionError`. The modules that settings name are the user's, and may raise anything."""
+    try:
+        yield
+    except OptionError:
+        raise
+    except Exception as error:
+        raise OptionError(f"the settings cannot be used: {_described(error)}") from None
+
+
+def _described(error: Exception) -> str:
+    """The error in one line and, if the user's own module has raised it, where."""
+    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.name == "<module>"]
+    if frames and not isinstance(error, SyntaxError):  # which says where by itself
+        return f"{type(error).__name__}: {error} ({Path(frames[-1].filename).name}, line {frames[-1].lineno})"
+    return str(error)
+
+
+def _check_classes(settings: BaseSettings) -> None:
+    for name in settings:
+        names_a_class = str(getattr(default_settings, name, "")).startswith("scrapy.")
+        if names_a_class and settings[name] and is_set(settings, name):
+            try:
+                load_object(settings[name])
+            except (ImportError, NameError, TypeError, ValueError) as error:
+                raise ValueError(f"{name} cannot be {settings[name]!r}: {error}") from None
 
 
 def _check_values(settings: BaseSettings) -> None:
@@ -128,6 +160,7 @@ def _check_values(settings: BaseSettings) -> None:
         except (TypeError, ValueError):
             raise ValueError(f"{name} must be {expected}, not {settings[name]!r}") from None
     logging.Handler(settings["LOG_LEVEL"])  # which refuses an unknown level
+    logging.Formatter(settings["LOG_FORMAT"])
     if (log := settings["LOG_FILE"]) and not Path(log).parent.is_dir():
         raise ValueError(f"the folder of the log file {log} does not exist")
 

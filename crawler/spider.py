@@ -79,7 +79,6 @@ class SiteSpider(Spider):
 
     # `from_crawler` sets these, so that a subclass's `__init__` takes only its own arguments.
     job: Job
-    default_session: SiteSession  # for requests that belong to no site
     _owns_job: bool
     _output: asyncio.Queue[Any]  # for `start` to yield; None ends it
 
@@ -106,6 +105,17 @@ class SiteSpider(Spider):
             check_scrapy_outputs(settings, job.targets.paths, job.db)
 
     @classmethod
+    def split_arguments(cls, arguments: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+        """The job's `-a` arguments, and a subclass's own: those that its `__init__` names, and all unknown ones."""
+        if cls is SiteSpider:
+            return dict(arguments), {}
+        options = {name for name, *_ in described_options()}
+        named = inspect.signature(cls.__init__).parameters if cls.__init__ is not Spider.__init__ else {}
+        ours = (options - set(named)) | set(TARGET_ARGUMENTS)
+        for_job = {name: value for name, value in arguments.items() if name.replace("-", "_") in ours}
+        return for_job, {name: value for name, value in arguments.items() if name in named or name not in for_job}
+
+    @classmethod
     def from_crawler(cls, crawler: Crawler, job: Job | None = None, **arguments: Any) -> Self:
         """Takes a job that has begun, or else the arguments from which to make one."""
         for_job, own = cls.split_arguments(arguments)
@@ -122,16 +132,7 @@ class SiteSpider(Spider):
         crawler.signals.connect(spider._on_item_error, signals.item_error)
         return spider
 
-    @classmethod
-    def split_arguments(cls, arguments: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
-        """The `-a` arguments of the job, and a subclass's own: those that its `__init__` names, and all unknown ones."""
-        if cls is SiteSpider:
-            return dict(arguments), {}
-        options = {name for name, *_ in described_options()}
-        named = inspect.signature(cls.__init__).parameters if cls.__init__ is not Spider.__init__ else {}
-        ours = (options - set(named)) | set(TARGET_ARGUMENTS)
-        for_job = {name: value for name, value in arguments.items() if name.replace("-", "_") in ours}
-        return for_job, {name: value for name, value in arguments.items() if name in named or name not in for_job}
+    default_session: SiteSession  # for requests that belong to no site
 
     async def start(self) -> AsyncIterator[Any]:
         """Yields each site's first request, the pages of archives, and the rows."""

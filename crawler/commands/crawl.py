@@ -7,15 +7,19 @@ usual, and nothing of sitegist is imported for them.
 import argparse
 import logging
 import sys
-from pathlib import Path
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any, cast
 
 from scrapy.commands import crawl
 from scrapy.settings import Settings
 from scrapy.spiderloader import get_spider_loader
+from scrapy.utils.log import configure_logging
 
 if TYPE_CHECKING:
     from crawler.run.job import Job
+
+logger = logging.getLogger(__name__)
 
 _SPIDER_MODULE = "crawler.spider"
 
@@ -23,56 +27,64 @@ _SPIDER_MODULE = "crawler.spider"
 class Command(crawl.Command):
     settings: Settings
     _job: "Job | None" = None
-    _failure: Exception | None = None  # reported once there is a log
 
     def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
-        if args != ["site"] or self._has_another_site_spider():
+        if args != ["site"]:
             super().process_options(args, opts)
             return
-        from crawler.configuration import add_project_settings
-        from crawler.overwriting import OutputError
+        from crawler.configuration import add_project_settings, mistakes_in_settings
         from crawler.run.job import Job
 
-        add_project_settings(self.settings)  # for its FEEDS, which -o adds to
-        super().process_options(args, opts)
-        add_project_settings(self.settings)  # for the log level, which -L may have set
-        modules = dict.fromkeys([*self.settings.getlist("SPIDER_MODULES"), _SPIDER_MODULE])
-        self.settings.set("SPIDER_MODULES", list(modules), priority="cmdline")
-        try:
+        with self._errors_in_one_line(has_log=False):
+            with mistakes_in_settings():
+                is_ours = not self._has_another_site_spider()
+            if is_ours:
+                add_project_settings(self.settings)  # for its FEEDS, which -o adds to
+            super().process_options(args, opts)
+            if not is_ours:
+                return
+            add_project_settings(self.settings)  # for the log level, which -L may have set
+            modules = dict.fromkeys([*self.settings.getlist("SPIDER_MODULES"), _SPIDER_MODULE])
+            self.settings.set("SPIDER_MODULES", list(modules), priority="cmdline")
             self._job = Job.from_arguments(opts.spargs)  # its helpers load their libraries while the spider loads
             from crawler.spider import SiteSpider
 
             SiteSpider.configure(self._job, self.settings)  # before the log file is opened, which must not be an input
-        except Exception as error:
-            self._failure = error
-            # Scrapy starts all the same, and must not fail on the same mistake.
-            self.settings.setdict({"ADDONS": {}, "LOG_LEVEL": "INFO"}, priority="cmdline")
-            if isinstance(error, OutputError) or not Path(self.settings["LOG_FILE"] or "").parent.is_dir():
-                self.settings.set("LOG_FILE", None, priority="cmdline")
+            with mistakes_in_settings():
+                get_spider_loader(self.settings)
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
-        if not (self._job or self._failure):
+        if not self._job:
             super().run(args, opts)
             return
         from crawler import launch
-        from crawler.outcomes import INTERRUPTED, user_error_status
 
-        logger = logging.getLogger(__name__)
+        with self._errors_in_one_line(has_log=True), self._job as job:
+            launch.crawl(job, logger.warning, process=cast(Any, self.crawler_process))
+        self.exitcode = job.counts.exit_status
+
+    @contextmanager
+    def _errors_in_one_line(self, *, has_log: bool) -> Iterator[None]:
+        """End the command on an error that is meant for users. It also goes to any log file, as under Scrapyd."""
+        from crawler.outcomes import INTERRUPTED, user_error_status
+        from crawler.overwriting import OutputError
+
         try:
-            if self._failure or not self._job:
-                raise cast(Exception, self._failure)
-            with self._job as job:
-                launch.crawl(job, logger.warning, process=cast(Any, self.crawler_process))
-            self.exitcode = job.counts.exit_status
+            yield
         except KeyboardInterrupt:
-            self.exitcode = INTERRUPTED
+            sys.exit(INTERRUPTED)
         except Exception as error:
             if (status := user_error_status(error)) is None:
                 raise
             print(f"Error: {error}", file=sys.stderr)
-            if self.settings["LOG_FILE"]:  # as under Scrapyd
-                logger.error("%s", error)
-            self.exitcode = status
+            if (log := self.settings["LOG_FILE"]) and not isinstance(error, OutputError):
+                with suppress(OSError, TypeError):
+                    if not has_log:  # the other settings for the log may be the mistake
+                        configure_logging({"LOG_FILE": log, "LOG_LEVEL": "ERROR"})
+                    logger.error("%s", error)
+            if self._job and not has_log:
+                self._job.close()
+            sys.exit(status)
 
     def _has_another_site_spider(self) -> bool:
         """Whether the user's project has a spider of that name, other than ours."""

@@ -5,6 +5,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import ClassVar
 
+from msgspec.structs import replace
+
 from crawler.analysis.download import Download, ParsedPage
 from crawler.limits import MAX_LINKS
 from crawler.outcomes import FetchError, Outcome
@@ -22,7 +24,7 @@ class SavedSource(PageSource):
     def __init__(self, context: SiteContext, host: str) -> None:
         super().__init__(context)
         self._host = host
-        self._links: dict[str, Link | None] = {}  # by a link's address, the saved page that it leads to
+        self._saved: dict[str, str] = {}  # the answers of `_saved_as`
 
     @abstractmethod
     def _addresses(self, host: str, most: int) -> list[str]:
@@ -76,16 +78,17 @@ class SavedSource(PageSource):
         parsed = await self._parser.parse(self._download(request, url, may_follow))
         # What was never saved must not use up the site's budget.
         visit = parsed.visit
-        visit.links = [Link(held.url, held.key, link.cost) for link in visit.links if (held := self._held(link))]
+        visit.links = [held for link in visit.links if (held := self._held(link))]
         visit.choice = visit.choice if self._is_held(visit.choice) else ""
         visit.editions = {code: each for code, each in visit.editions.items() if self._is_held(each)}
         return parsed
 
     def _held(self, link: Link) -> Link | None:
-        if link.url not in self._links:
-            url = self._saved_as(link.url, link.key)
-            self._links[link.url] = Link(url, page_key(url), link.cost) if url else None
-        return self._links[link.url]
+        if (url := self._saved.get(link.url)) is None:
+            url = self._saved[link.url] = self._saved_as(link.url, link.key)
+        if not url:
+            return None
+        return link if url == link.url else replace(link, url=url, key=page_key(url))
 
     def _is_held(self, url: str) -> bool:
         return bool(url and self._saved_as(url, page_key(url)))

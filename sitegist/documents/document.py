@@ -32,14 +32,10 @@ _FORMS: dict[str, Form] = {
     **dict.fromkeys((".jsonl", ".ndjson", ".json"), "jsonl"),
 }
 _PACKED = re.compile(r"\.(?:gz|bz2|xz|zip)$")
-_ELEMENT = (
-    r"(?:html|head|body|title|meta|link|script|style|main|article|section|header|footer|nav|aside|div|span|p|h[1-6]"
-    r"|[ou]l|li|table|t[rdh]|a|img|b|i|em|strong|font|center|blockquote|pre|figure|form|br)"
-)
 _HTML_START = re.compile(
-    rf"\ufeff?\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype\s+html|!--|{_ELEMENT}(?:/?>|\s[^<>]*=))", re.IGNORECASE
+    r"\ufeff?\s*(?:<\?xml[^>]*>\s*)?<(?:!--|(?:!doctype|html|head|body|meta|div|p|h[1-6]|table|[ou]l|li)[\s/>])", re.I
 )
-_SURE_TAG = re.compile(rf"</{_ELEMENT}>|<br ?/?>|<{_ELEMENT}\s+[\w-]+=", re.IGNORECASE)
+_SURE_TAG = re.compile(r"</[a-z][\w-]*>|<br ?/?>|<[a-z][\w-]*\s+[\w:-]+=", re.IGNORECASE)
 _OPENING = re.compile(r'\s*(?:(?P<html><(?:!|\?xml|[a-zA-Z]\w*[\s>/]))|(?P<jsonl>\{\s*"))')
 
 

@@ -205,3 +205,11 @@ class Extended(SiteSpider):
             async for output in super().parse(response):
                 yield output
         yield {"seen": response.url}
+
+
+class Regional(SiteSpider):
+    name = "regional"
+
+    def __init__(self, category, *arguments, **more):
+        super().__init__(*arguments, **more)
+        print(category, self.label)

@@ -20,11 +20,11 @@ def server(web):
 def crawl(server, tmp_path):
     """Crawls the server with a settings module of these lines. Returns the exit status, the output and the errors."""
 
-    def crawl(settings, program="sitegist", spider="site"):
+    def crawl(settings, program="sitegist", spider="site", *arguments):
         module = f"from tests.crawl.careless_components import *\nDOWNLOAD_DELAY = 0\n{settings}"
         (tmp_path / "theirs.py").write_text(module)
         env = {"SCRAPY_SETTINGS_MODULE": "theirs", "PYTHONPATH": f"{tmp_path}:{ROOT}"}
-        words = ["crawl", spider, f"-aurl={server.url}"] if program == "scrapy" else ["run", server.url]
+        words = ["crawl", spider, f"-aurl={server.url}", *arguments] if program == "scrapy" else ["run", server.url]
         process = start(program, *words, folder=tmp_path, env=env, cwd=tmp_path)
         try:
             out, err = process.communicate(timeout=60)
@@ -104,6 +104,9 @@ def test_a_run_says_what_went_wrong(crawl, tmp_path, settings, exit_status, stat
         ("ADDONS = {'no_such.Addon': 1}", "no_such"),
         ("RETRY_TIMES = 'twice'", "RETRY_TIMES"),
         ("LOG_LEVEL = 'LOUD'", "LOUD"),
+        ("LOG_FORMAT = '%(message'", "format"),
+        ("FEEDS = {'rows.json': 'json'}", "cannot be used"),
+        ("SCHEDULER = 'no_such.Scheduler'", "SCHEDULER cannot be"),
         ("LOG_FILE = 'no_such/crawl.log'", "no_such"),
         ("FEEDS = {'rows.txt': {'format': 'yaml'}}", "yaml"),
         ("FEEDS = {'tape://rows.json': {}}", "tape"),
@@ -144,6 +147,22 @@ def test_a_subclass_with_settings_and_a_callback_of_its_own_keeps_the_projects_c
     status, out, _ = crawl("SPIDER_MODULES = ['tests.crawl.careless_components']", "scrapy", "extended")
     assert (status, state(tmp_path)) == (0, [("ok", 2)])
     assert f'{{"seen": "{server.url}p1"}}' in out
+
+
+def test_a_subclass_takes_arguments_of_its_own(crawl, tmp_path):
+    settings = "SPIDER_MODULES = ['tests.crawl.careless_components']"
+    status, out, _ = crawl(settings, "scrapy", "regional", "-acategory=north", "-alabel=x", "-amax_pages=2")
+    assert (status, out.split(), state(tmp_path)) == (0, ["north", "x"], [("ok", 2)])
+
+
+def test_an_error_in_the_settings_module_is_one_line_with_its_place(crawl):
+    status, _, err = crawl("USER_AGENT = {}['name']")
+    assert (status, err.count("\n"), "KeyError: 'name' (theirs.py, line 3)" in err) == (2, 1, True)
+
+
+def test_a_module_of_spiders_that_is_missing_is_one_line(crawl):
+    status, _, err = crawl("SPIDER_MODULES = ['no_such']", "scrapy")
+    assert (status, err.count("\n"), "no_such" in err) == (2, 1, True)
 
 
 def test_the_spider_runs_in_scrapys_older_process_class(server, tmp_path):

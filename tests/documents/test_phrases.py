@@ -107,6 +107,29 @@ def test_a_bad_document_is_named_and_the_others_are_still_ranked(cli, name, cont
     cli("phrases", name, status=1)
 
 
+BELLS = "The foundry casts church bells, and it hangs the church bells in an oak frame."
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        f'<!DOCTYPE html><html class="no-js"><script src="a.js">var menu;</script><p>{BELLS}',
+        f'\ufeff\n<!-- top --><div class="row"><p>{BELLS}</p></div>'.encode(),
+        BELLS.replace("church bells", '<a href="/shop">church bells</a>'),
+        [f'<app-root ng-version="17">{BELLS}</app-root>'],
+    ],
+)
+def test_html_gives_the_phrases_of_its_text(html):
+    found = [item.phrase for item in sitegist.keyphrases(html, "cvalue")]
+    assert found == [item.phrase for item in sitegist.keyphrases(BELLS, "cvalue")]
+
+
+def test_text_that_mentions_a_tag_stays_text_and_the_caller_may_decide():
+    text = f"Put a <script> tag on the page. {BELLS}"
+    assert "church bells" in [item.phrase for item in sitegist.keyphrases(text)]
+    assert "church bells" not in [item.phrase for item in sitegist.keyphrases(text, html=True)]
+
+
 @pytest.mark.parametrize("empty_cell", [None, float("nan")])
 def test_what_is_not_text_is_named(empty_cell):
     with pytest.raises(TypeError, match=f"takes a str, or several, not {type(empty_cell).__name__}"):

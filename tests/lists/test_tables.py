@@ -147,3 +147,26 @@ def test_whatever_a_csv_writer_writes_is_read_back(read, notes, order, delimiter
     reading = read(file.getvalue())
     assert [(entry.id, entry.url, entry.columns["note"]) for entry in reading.entries] == rows
     assert not reading.bad
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "id", "columns"),
+    [
+        ("Clients\nRef;url;id\n007;a.org;x\n", "Ref", "007", {"id": "x"}),
+        ("url,Kunden-Nr.\na.org,7\n", " kunden nr", "7", {}),
+        ("url,ref,Ref,Refs\na.org,1,2,3\n", "Ref", "2", {"ref": "1", "Refs": "3"}),
+        ("#,url\n7,a.org\n", "#", "7", {}),
+        ("url,Ref\na.org\n", "Ref", "a.org", {}),
+        ("1,a.org\n", "rank", "1", {}),
+    ],
+)
+def test_the_id_column_may_be_named(read, text, name, id, columns):
+    (entry,) = read(text, id_column=name).entries
+    assert (entry.id, entry.url, entry.columns) == (id, "a.org", columns)
+
+
+def test_an_id_column_that_is_not_there_is_an_error(read):
+    with pytest.raises(ListError, match=r"no column 'Ref' .* are 'id', 'url'"):
+        read("id,url\n1,a.org\n", id_column="Ref")
+    with pytest.raises(ListError, match="not a table"):
+        read("<a href='http://a.org/'>A</a>", id_column="Ref")

@@ -119,6 +119,13 @@ def test_a_category_is_summarised_from_its_sites(sitegist):
     sitegist("category", "Sport", status=1)
 
 
+def test_categories_follow_the_filters(sitegist):
+    assert [each["category"] for each in sitegist.json("category", "--category", "Trade/Food")] == ["Trade/Food"]
+    assert sitegist.json("category", "Trade", "--list", "town.csv") == sitegist.json("category", "Trade")
+    sitegist("category", "Trade", "--list", "more.csv", status=1)
+    assert "No site has the language" in sitegist("category", "Trade", "--language", "fi", status=1).stderr
+
+
 def test_changes_tell_what_came_went_and_moved(sitegist, store):
     assert "no earlier good crawl" in sitegist("changes", "yard").stderr
     again = {

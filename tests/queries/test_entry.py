@@ -2,6 +2,7 @@
 
 import zipfile
 from dataclasses import replace
+from datetime import date, datetime
 
 import pytest
 from msgspec import structs
@@ -119,6 +120,20 @@ def test_a_workbook_keeps_text_as_text(sitegist, tmp_path, by):
     assert by == "phrase" or (row["site_phone"], row["summary"]) == (ENTRY["phone"], "ash oars; boat hooks")
     sheet = zipfile.ZipFile(path).read("xl/worksheets/sheet1.xml").decode()
     assert ('state="frozen"' in sheet, "<autoFilter" in sheet, "<f>" in sheet) == (True, True, False)
+
+
+def test_a_workbook_has_numbers_and_dates_in_the_columns_that_hold_nothing_else(sitegist, store, tmp_path):
+    names = ["staff", "fee", "since", "postcode", "card", "phone", "due"]
+    first = ["12", "-3.50", "1990-03-05", "10001", "1234567890123456", "+441632960007", "2025-02-28"]
+    second = ["", "7", "2020-01-02 08:30:00", "02134", "1", "7", "2025-02-30"]
+    for number, cells in enumerate([first, second]):
+        add(store, f"{number}.example", id=str(number), list="typed.csv", columns=dict(zip(names, cells, strict=True)))
+    sitegist("export", "-o", str(path := tmp_path / "out.xlsx"), "--list", "typed.csv")
+    header, *rows = CalamineWorkbook.from_path(path).get_sheet_by_index(0).to_python()
+    assert [[row[header.index(name)] for name in ["id", *names]] for row in rows] == [
+        ["0", 12, -3.5, date(1990, 3, 5), *first[3:]],
+        ["1", "", 7, datetime(2020, 1, 2, 8, 30), *second[3:]],
+    ]
 
 
 def test_too_many_rows_for_a_workbook_leave_the_earlier_file(sitegist, tmp_path, monkeypatch):

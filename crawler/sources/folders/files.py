@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Iterator
+from email.parser import BytesHeaderParser
 from pathlib import Path
 
 from crawler.analysis.content_types import is_html
@@ -12,7 +13,7 @@ MAX_FILES = 500_000
 MAX_DEPTH = 100  # folders within folders
 START_BYTES = 2048
 
-_HTML_NAME = re.compile(r"\.[sx]?html?$", re.IGNORECASE)
+_HTML_NAME = re.compile(r"\.(?:[sxm]?html?|mht)$", re.IGNORECASE)
 _OTHER_NAME = re.compile(r"\.(?:orig|bak|tmp|js|map|md|svg|xml|txt|css|json|jpe?g|png|gif|webp|pdf)$|~$", re.IGNORECASE)
 _MARKUP = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?!\?php|%)|\xff\xfe|\xfe\xff")
 _TOOLS_FOLDERS = ("hts-cache", "__MACOSX", "node_modules")
@@ -64,6 +65,19 @@ def read_file(root: Path, name: str, most: int) -> bytes:
         raise OSError(0, "it is not a file")
     with open(os.open(path, _PLAIN_READ), "rb") as file:  # noqa: PTH123
         return file.read(most)
+
+
+def page_in(name: str, data: bytes) -> tuple[str, bytes]:
+    """The content type and body of a file's page. In MHTML, a browser's single file, that is the first part."""
+    if not name.lower().endswith((".mhtml", ".mht")):
+        return "text/html", data
+    message = BytesHeaderParser().parsebytes(data[:START_BYTES])
+    if boundary := message.get_boundary():
+        parts = data.split(b"\n--" + boundary.encode(errors="replace"), 2)
+        data = parts[1].lstrip() if len(parts) > 1 else b""
+    part = BytesHeaderParser().parsebytes(data)
+    body = part.get_payload(decode=True)
+    return str(part.get("Content-Type", "")), body if isinstance(body, bytes) else b""
 
 
 def _is_page(root: Path, name: str, entry: os.DirEntry[str]) -> bool:

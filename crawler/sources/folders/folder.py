@@ -6,21 +6,25 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from heapq import nsmallest
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 from crawler.addresses import folder_of
+from crawler.limits import MAX_LINKS
 from crawler.lists import ListError
 from crawler.sources.folders.files import page_files, read_file
 from crawler.sources.folders.names import folder_id
-from crawler.sources.folders.origin import host_address, linked_base, made_up_address, stated_address
+from crawler.sources.folders.origin import host_address, is_from_browser, linked_base, made_up_address, stated_address
 from crawler.walk.scope import FRONT_PAGE
 from crawler.walk.urls import host_of, page_key, resolve, split_origin
 from storage.lists.files import printable
 from userfiles import FileError, with_home
 
 SEARCHED_BYTES = 2**18  # of a page, for its address and its links
+SEARCHED_PAGES = 10  # for their links
 HOSTS_NAMED = 3
 
 _INDEX = re.compile(r"(?:^|(?<=/))(?:index|default)(?:\.\w+)+(?=$|\?)", re.IGNORECASE)
@@ -28,7 +32,7 @@ _ENDING = re.compile(r"\.html?$", re.IGNORECASE)
 # wget's `--adjust-extension` adds `.html` to `page.php` and to `page?id=7`.
 _ADDED_ENDING = re.compile(r"(\?.*|\.(?:php\d?|aspx?|jsp|cfm|cgi))\.html$", re.IGNORECASE)
 _WINDOWS_QUERY = re.compile(r"@(?=[^/]*=[^/]*$)")  # there wget writes `@` for `?`
-_HTTRACKS_INDEX = re.compile(r"<title>[^<]*HTTrack", re.IGNORECASE)
+_HTTRACKS_INDEX = re.compile(r"<title>[^<]* - HTTrack Website Copier</title>", re.IGNORECASE)
 
 
 class SavedPage(NamedTuple):
@@ -57,7 +61,7 @@ class Folder:
                 self._files.setdefault(_spelling(other), file)
 
         index = self._files.get("")
-        stated = self._stated_addresses(names, index)
+        stated = self._stated_addresses(names, host, index)
         self.base = self._base(host, index, stated)
         self._pages: dict[str, SavedPage] = {}  # by page key
         self._by_file: dict[str, SavedPage] = {}
@@ -104,11 +108,14 @@ class Folder:
             files = [file.partition("/")[2] for file in files if file.startswith(f"{name}/")]
         return top, address
 
-    def _stated_addresses(self, names: dict[str, str], index: str | None) -> dict[str, str]:
+    def _stated_addresses(self, names: dict[str, str], host: str | None, index: str | None) -> dict[str, str]:
         """By file, the addresses of the pages that a browser has saved. It names files after their titles."""
-        if index and "<!-- saved from url=" not in self._text(index):
+        if index and not is_from_browser(self._text(index)):
             return {}
-        stated = {file: url for name, file in names.items() if (url := stated_address(self._text(file)))}
+        pages = ((file, self._text(file)) for file in islice(names.values(), MAX_LINKS))
+        stated = {
+            file: url for file, page in pages if (not host or is_from_browser(page)) and (url := stated_address(page))
+        }
         uses = Counter(map(page_key, stated.values()))  # a template may give all pages one address
         return {file: url for file, url in stated.items() if uses[page_key(url)] == 1}
 
@@ -116,12 +123,15 @@ class Folder:
         """The address of the top folder."""
         if stated and not host:
             return Counter(f"{split_origin(url)[0]}/" for url in stated.values()).most_common(1)[0][0]
-        home = self._text(index) if index else ""
         base = host or made_up_address(self.root.name)
-        if not host and (url := stated_address(home)):
+        if not host and index and (url := stated_address(self._text(index))):
             origin, target = split_origin(url)
             base = origin + folder_of(target.partition("?")[0])
-        return linked_base(home, base, lambda target: _spelling(target) in self._files, on_any_host=not host)
+        pages = map(
+            self._text,
+            nsmallest(SEARCHED_PAGES, set(self._files.values()), lambda file: (file != index, len(file), file)),
+        )
+        return linked_base(pages, base, lambda target: _spelling(target) in self._files)
 
     def _text(self, file: str) -> str:
         with suppress(OSError):  # the walk reports it

@@ -7,7 +7,7 @@ from crawler.fetching.bodies import TOO_LARGE
 from crawler.limits import MAX_PAGE_BYTES
 from crawler.outcomes import FetchError, Outcome
 from crawler.sources.base import SiteContext
-from crawler.sources.folders.files import read_file
+from crawler.sources.folders.files import page_in, read_file
 from crawler.sources.folders.folder import Folder
 from crawler.sources.saved import SavedSource
 from crawler.walk.urls import host_of
@@ -34,10 +34,10 @@ class FolderSource(SavedSource):
         if not (page := self._folder.find(url)):
             raise FetchError(Outcome.NOT_FOUND, f"the folder does not hold {url}")
         try:
-            body = read_file(self._folder.root, page.file, MAX_PAGE_BYTES + 1)
+            content_type, body = page_in(page.file, read_file(self._folder.root, page.file, MAX_PAGE_BYTES + 1))
         except OSError as error:
             raise FetchError(Outcome.ERROR, f"its file cannot be read: {error.strerror}") from None
         if len(body) > MAX_PAGE_BYTES:
             raise FetchError(Outcome.TOO_LARGE, TOO_LARGE)
         fetch = Fetch(request.url, Outcome.OK, location=page.url)
-        return Download(fetch, "text/html", body, None, request.is_home, request.is_probe)
+        return Download(fetch, content_type, body, None, request.is_home, request.is_probe)

@@ -56,9 +56,10 @@ def summarize(sites: tuple[str, ...], section: str, db: str, format: str, **give
     def counted(rows: Iterator[Row]) -> Iterator[Row]:
         for row in rows:
             outcomes[bool(row.phrases)] += 1
-            if row.crawled_at and not row.pages:
+            if sites and row.crawled_at and not row.pages:  # it has no such section
                 say(f"{row.url}: {' '.join(row.notes)}")
-            elif row.crawled_at and not row.phrases:
+                continue
+            if row.crawled_at and row.pages and not row.phrases:
                 text = "narrative text; try --text all" if config.text == "narrative" else "text"
                 say(f"{row.url}: {config.method} finds no phrase in its {text}.")
             yield row

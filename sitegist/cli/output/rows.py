@@ -42,7 +42,7 @@ def write_rows(
             from sitegist.cli.output.workbook import write_workbook  # XlsxWriter is slow to import
 
             order = ours if by_phrase else WORKBOOK_COLUMNS
-            write_workbook(records, [*order[:2], *headers.values(), *order[2:]], out.buffer)
+            write_workbook(records, [*order[:2], *headers.values(), *order[2:]], out.buffer, set(headers.values()))
     else:
         columns = ["id", "name", "rank", "phrase", "score", "pages"]
         write_records(_by_phrase(rows) if by_phrase else (row.as_dict() for row in rows), format, columns, out)
