@@ -11,6 +11,7 @@ import subprocess
 import sys
 from contextlib import chdir
 from pathlib import Path
+from zipfile import ZipFile
 
 import click
 import pytest
@@ -84,6 +85,10 @@ def url(web, tmp_path):  # noqa: F811
     (tmp_path / "content.rdf.u8.gz").write_bytes(warcs.packed(dump.encode()))
     for name in ("crawl.warc.gz", "crawl-1.warc.gz", "extra.warc"):
         warcs.write(tmp_path / name, warcs.records(url, {"/": HOME}))
+    with ZipFile(tmp_path / "collection.wacz", "w") as wacz:
+        wacz.write(tmp_path / "crawl.warc.gz", "archive/data.warc.gz")
+    (tmp_path / "mirror").mkdir()
+    (tmp_path / "mirror/index.html").write_text(HOME, "utf-8")
     return url
 
 
