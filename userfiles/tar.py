@@ -27,7 +27,7 @@ def tar_files(blocks: Iterable[bytes]) -> Iterator[tuple[str, Iterator[bytes]]]:
         with tarfile.open(fileobj=stream, mode="r|", bufsize=BLOCK_BYTES, tarinfo=_CheckedHeader) as archive:
             for count, member in enumerate(archive, 1):
                 if count > MAX_MEMBERS:
-                    raise FileError(f"the archive holds over {MAX_MEMBERS:,} files; unpack it and name the lists in it")
+                    raise FileError(f"the archive holds over {MAX_MEMBERS:,} files; unpack it first")
                 if member.offset_data + member.size > MAX_BYTES:
                     raise FileError(f"it unpacks to over {MAX_BYTES // 10**9} GB; if that is right, unpack it")
                 if member.isreg() and not member.issparse() and (content := archive.extractfile(member)):

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from w3lib.encoding import html_to_unicode
 
 from userfiles import FileError, Line, Warn
+from userfiles.tar import is_tar
 
 MAX_LINE = 65_536  # characters; a longer line is reported and skipped
 MAX_SKIPPED = 256_000_000  # characters; a file with a longer line is refused
@@ -16,7 +17,6 @@ NOT_UTF_8 = f"the text is not UTF-8; {SAVE_AS_UTF_8}"
 
 _OPEN_META = b"<meta"
 _UNDECODED = re.compile("[\udc80-\udcff]")
-_TAR_MAGIC, _TAR_MAGIC_OFFSET = "ustar", 257
 _STRAY_NULS = 8  # a few, or one in a thousand bytes, do not make a file binary
 
 
@@ -91,7 +91,7 @@ def split(chunks: Iterable[str], separator: str) -> Iterator[Line]:
 
 def _unless_binary(start: str) -> str:
     nuls = start.count("\0")
-    if nuls and start.startswith(_TAR_MAGIC, _TAR_MAGIC_OFFSET):
+    if nuls and is_tar(start.encode(errors="replace")):
         raise FileError("it is a tar archive; unpack it and name the files in it")
     if nuls > len(start) / 4 and "\0\0\0\0" not in start:
         raise FileError("it is UTF-32, or UTF-16 without a byte-order mark; save it as UTF-8")

@@ -45,7 +45,9 @@ def tar_rows(blocks: Iterable[bytes], warn_unread: Callable[..., None]) -> Itera
             elif name.endswith("-c.tsv") and not name.startswith("."):
                 sizes.append((name, sum(map(spool.write, content))))
         if not sizes:
-            raise FileError("it is a tar archive with no Curlie file (NAME-c.tsv); unpack it and name the lists in it")
+            raise FileError(
+                "it is a tar archive with no Curlie file (NAME-c.tsv); unpack it and name its lists or folder"
+            )
         spool.seek(0)
         for name, size in sizes:
             content = (spool.read(min(BLOCK_BYTES, left)) for left in range(size, 0, -BLOCK_BYTES))

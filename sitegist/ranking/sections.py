@@ -17,10 +17,16 @@ if TYPE_CHECKING:
 SECTIONS_NAMED = 10
 
 
-def site_and_section(library: "Library", name: str, section: str = "", in_list: str = "") -> tuple[Row, str]:
+class NoSuchSectionError(LookupError):
+    """None of a site's stored pages is in the section."""
+
+
+def site_and_section(
+    library: "Library", name: str, section: str = "", in_list: str = "", **which_phrases: str
+) -> tuple[Row, str]:
     """A site's row, and its section. `example.org/news/` is a section of `example.org`, unless it is stored itself."""
     try:
-        return library.site(name, list=in_list), section
+        return library.site(name, list=in_list, **which_phrases), section
     except NoSuchSiteError:
         site = str(name).rstrip("/")
         while not section and (site := site.rpartition("/")[0]).strip("./") and not site.endswith((":", "/")):

@@ -17,7 +17,7 @@ from extraction.results import Phrase, Summary
 from extraction.summary import SUMMARY_SIZE, rank_pages, summarize_pages
 from extraction.text.language import LanguageError
 from sitegist.ranking.config import RankingConfig
-from sitegist.ranking.sections import missing_section, pages_in, site_and_section
+from sitegist.ranking.sections import NoSuchSectionError, missing_section, pages_in, site_and_section
 from storage.packing import decompress
 from storage.records import GIST, OK, SITE_FIELDS, Fetch, Row
 
@@ -54,9 +54,13 @@ def rank_stored(
     config = RankingConfig.parse(method=method, **options)
     with Library(db) as library:
         row, section = site_and_section(library, site, section)
-        row = next(resummarize(library.store, [row], config, section))
+        return resummarize_one(library.store, row, config, section)
+
+
+def resummarize_one(store: "Store", row: Row, config: RankingConfig, section: str) -> Row:
+    (row,) = resummarize(store, [row], config, section)
     if section and not row.pages:
-        raise LookupError(f"{row.url}: {' '.join(row.notes) or row.state}")
+        raise NoSuchSectionError(f"{row.url}: {' '.join(row.notes) or row.state}")
     return row
 
 

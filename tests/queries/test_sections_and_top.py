@@ -3,6 +3,7 @@
 import sqlite3
 from contextlib import closing
 from itertools import product
+from unittest.mock import ANY
 
 import pytest
 
@@ -55,7 +56,7 @@ def test_top_gives_fewer_or_more_phrases_in_each_command(sitegist, crawled):
     for top in (3, 30):
         assert phrases(sitegist.json("show", "./osier", "--top", str(top))) == more[:top]
         assert [row["phrase"] for row in sitegist.csv("export", "--by", "phrase", "--top", str(top))] == more[:top]
-    assert len(phrases(sitegist.json("show", "./osier", "--top", "40", "--method", "tfidf"))) == 40
+    assert len(phrases(sitegist.json("show", "./osier", "--top", "40", "--method", "tfidf", "--text", "all"))) == 40
     sitegist("export", "--top", "0", status=2)
 
 
@@ -63,11 +64,12 @@ def test_top_gives_fewer_or_more_phrases_in_each_command(sitegist, crawled):
 def test_a_section_is_summarised_from_its_own_pages_without_what_the_site_repeats(sitegist, named):
     (row,) = sitegist.json("summarize", *named)
     said = " ".join([*phrases(row), *row["sentences"]]).lower()
+    assert sitegist.json("show", "./osier/honey") == row | {"notes": ANY}
     assert (row["pages"], "heather honey" in said, "joinery" in said, "barge" in said) == (2, True, False, False)
 
 
 def test_a_section_from_python_and_one_that_is_not_there(sitegist):
-    row = rank_stored("./osier", "cvalue", db=sitegist.db, section="/honey", top=1)
+    row = rank_stored("./osier", "cvalue", db=sitegist.db, section="/honey", text="all", top=1)
     assert [text.lower() for text in row.phrase_texts] == ["heather honey"]
     with pytest.raises(LookupError, match=r"sections are /shop/ \(64\), /honey/ \(2\)"):
         rank_stored("./osier", db=sitegist.db, section="/hon")

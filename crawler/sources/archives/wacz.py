@@ -98,13 +98,10 @@ class Wacz:
         """A line may hold its page's whole text, so it is read in pieces and not parsed."""
         with page_list:
             while piece := page_list.readline(MAX_LINE):
-                with suppress(msgspec.DecodeError, UnicodeError):
-                    if (found := _PAGE_URL.search(piece)) and (url := resolve(text := _decode(found[1]), text)):
-                        self.hosts.add(host_of(url))
-
-
-def _decode(string: bytes) -> str:
-    return msgspec.json.decode(string, type=str)
+                for string in _PAGE_URL.findall(piece):
+                    with suppress(msgspec.DecodeError, UnicodeError):
+                        if url := resolve(address := msgspec.json.decode(string), address):
+                            self.hosts.add(host_of(url))
 
 
 class _Window(io.RawIOBase):

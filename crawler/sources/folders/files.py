@@ -14,7 +14,9 @@ MAX_DEPTH = 100  # folders within folders
 START_BYTES = 2048
 
 _HTML_NAME = re.compile(r"\.(?:[sxm]?html?|mht)$", re.IGNORECASE)
-_OTHER_NAME = re.compile(r"\.(?:orig|bak|tmp|js|map|md|svg|xml|txt|css|json|jpe?g|png|gif|webp|pdf)$|~$", re.IGNORECASE)
+_OTHER_NAME = re.compile(
+    r"\.(?:orig|bak|tmp|js|map|md|svg|xml|txt|css|json|jpe?g|png|gif|webp|pdf|lock|db(?:-\w+)?)$|~$", re.IGNORECASE
+)
 _MARKUP = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?!\?php|%)|\xff\xfe|\xfe\xff")
 _TOOLS_FOLDERS = ("hts-cache", "__MACOSX", "node_modules")
 # A browser saves the images and frames of `Name.html` in `Name_files`, with that word in its own language.

@@ -35,7 +35,8 @@ def show(
 ) -> None:
     """Show a site's summary.
 
-    SITE is an id, an address or a name.
+    SITE is an id, an address or a name. The address of a section, such as example.org/news/,
+    summarises the stored pages beneath it.
 
     \b
     Examples:
@@ -48,6 +49,7 @@ def show(
     from sitegist.cli.output.rows import say_list_is_missing
     from sitegist.cli.output.why import write_explanation, write_sources
     from sitegist.queries import Library
+    from sitegist.ranking.sections import site_and_section
     from sitegist.ranking.top import with_top
 
     if site is None:  # in `show --why SITE`, the option has taken the site for its phrase
@@ -55,7 +57,7 @@ def show(
             raise click.UsageError("Missing argument 'SITE'.")
         site, why = why, ""
     with Library(db) as library:
-        row = library.site(site, method, text, list=in_list or "")
+        row, section = site_and_section(library, site, "", in_list or "", method=method, text=text)
         if why is not None:
             explanation = library.why(site, why, list=in_list or "")
             sources = [each for each in library.sources(site, list=in_list or "") if not why or each.is_meant_by(why)]
@@ -67,11 +69,17 @@ def show(
             if sources and (format == "table" or not is_phrase):
                 write_sources(row, sources, format, sys.stdout)
             return
-    (row,) = with_top([row], top, db, method, text)
+        if section:
+            from sitegist.ranking.config import RankingConfig  # loads NumPy
+            from sitegist.ranking.stored import resummarize_one
+
+            row = resummarize_one(library.store, row, RankingConfig.parse(method=method, text=text, top=top), section)
+        else:
+            (row,) = with_top([row], top, db, method, text)
     if format == "json":
         write_object(row.as_dict())
     else:
         write_rows([row], format)
-    if row.crawled_at and not row.phrases:
+    if row.crawled_at and not (row.phrases or section):
         say_list_is_missing(1, method, text)
     click.get_current_context().exit(exit_status(bool(row.phrases), 1))
