@@ -4,6 +4,7 @@ From weakest to strongest: `DEFAULTS`, add-ons, `crawler/settings.py`, the modul
 and the options of the command.
 """
 
+import codecs
 import logging
 import os
 import traceback
@@ -161,6 +162,7 @@ def _check_values(settings: BaseSettings) -> None:
             raise ValueError(f"{name} must be {expected}, not {settings[name]!r}") from None
     logging.Handler(settings["LOG_LEVEL"])  # which refuses an unknown level
     logging.Formatter(settings["LOG_FORMAT"])
+    codecs.lookup(settings["LOG_ENCODING"] or "utf-8")
     if (log := settings["LOG_FILE"]) and not Path(log).parent.is_dir():
         raise ValueError(f"the folder of the log file {log} does not exist")
 

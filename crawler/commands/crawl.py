@@ -1,4 +1,4 @@
-"""`scrapy crawl`, with sitegist's one-line errors and exit statuses for the `site` spider.
+"""`scrapy crawl`, with sitegist's one-line errors and exit statuses for the `site` spider and its subclasses.
 
 It is also installed as an entry point, so that the spider is found under any settings module. Other spiders run as
 usual, and nothing of sitegist is imported for them.
@@ -12,6 +12,7 @@ from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any, cast
 
 from scrapy.commands import crawl
+from scrapy.crawler import AsyncCrawlerProcess
 from scrapy.settings import Settings
 from scrapy.spiderloader import get_spider_loader
 from scrapy.utils.log import configure_logging
@@ -55,13 +56,36 @@ class Command(crawl.Command):
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
         if not self._job:
-            super().run(args, opts)
+            if len(args) == 1 and self._is_subclass(args[0]):
+                self._run_subclass(args[0], opts.spargs)
+            else:
+                super().run(args, opts)
             return
         from crawler import launch
 
         with self._errors_in_one_line(has_log=True), self._job as job:
             launch.crawl(job, logger.warning, process=cast(Any, self.crawler_process))
         self.exitcode = job.counts.exit_status
+
+    def _is_subclass(self, name: str) -> bool:
+        process, ours = self.crawler_process, sys.modules.get(_SPIDER_MODULE)
+        if not (ours and isinstance(process, AsyncCrawlerProcess) and name in process.spider_loader.list()):
+            return False
+        return issubclass(process.spider_loader.load(name), ours.SiteSpider)
+
+    def _run_subclass(self, name: str, arguments: dict[str, Any]) -> None:
+        """It makes its own job, since its `from_crawler` may add to the arguments."""
+        from crawler.outcomes import FAILURE, INTERRUPTED
+
+        process = cast(AsyncCrawlerProcess, self.crawler_process)
+        with self._errors_in_one_line(has_log=True):
+            crawling = process.crawl(crawler := process.create_crawler(name), **arguments)
+            process.start()
+            if not crawling.done() or crawling.cancelled():
+                sys.exit(INTERRUPTED)
+            crawling.result()
+        job = cast(Any, crawler.spider).job
+        self.exitcode = FAILURE if job.failure else job.counts.exit_status
 
     @contextmanager
     def _errors_in_one_line(self, *, has_log: bool) -> Iterator[None]:

@@ -137,6 +137,8 @@ class Job:
         """From the spider's `-a` arguments. Those that start with an underscore belong to Scrapyd."""
         given = {name: value for name, value in arguments.items() if not name.startswith("_")}
         url, list_path, db = given.pop("url", None), given.pop("list", None), given.pop("db", "")
+        if "top" in given:
+            raise OptionError("a feed gets the stored phrases; after the crawl, `sitegist export --top N` gives N")
         if url and is_folder(url):
             raise OptionError(f"{url} is a folder; to summarise its saved pages, use -a folder={url}")
         targets: list[Target] = [] if url is None else [parse_address(url)]

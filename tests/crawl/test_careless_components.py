@@ -153,6 +153,8 @@ def test_a_subclass_takes_arguments_of_its_own(crawl, tmp_path):
     settings = "SPIDER_MODULES = ['tests.crawl.careless_components']"
     status, out, _ = crawl(settings, "scrapy", "regional", "-acategory=north", "-alabel=x", "-amax_pages=2")
     assert (status, out.split(), state(tmp_path)) == (0, ["north", "x"], [("ok", 2)])
+    status, _, err = crawl(settings, "scrapy", "extended", "-amax_pages=many")
+    assert (status, "Traceback" in err, "Error: max_pages cannot be 'many'" in err) == (2, False, True)
 
 
 def test_an_error_in_the_settings_module_is_one_line_with_its_place(crawl):

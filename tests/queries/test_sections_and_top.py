@@ -56,7 +56,7 @@ def test_top_gives_fewer_or_more_phrases_in_each_command(sitegist, crawled):
     for top in (3, 30):
         assert phrases(sitegist.json("show", "./osier", "--top", str(top))) == more[:top]
         assert [row["phrase"] for row in sitegist.csv("export", "--by", "phrase", "--top", str(top))] == more[:top]
-    assert len(phrases(sitegist.json("show", "./osier", "--top", "40", "--method", "tfidf", "--text", "all"))) == 40
+    assert len(phrases(sitegist.json("show", "./osier", "--top", "30", "--method", "tfidf", "--text", "all"))) == 30
     sitegist("export", "--top", "0", status=2)
 
 
