@@ -12,8 +12,9 @@ import certifi
 from cryptography import x509
 from cryptography.hazmat.primitives.serialization import pkcs7
 from cryptography.x509.oid import AuthorityInformationAccessOID
-from OpenSSL import crypto
-from twisted.internet.ssl import AcceptableCiphers, Certificate, optionsForClientTLS, trustRootFromCertificates
+from OpenSSL import SSL, crypto
+from twisted.internet._sslverify import ClientTLSOptions
+from twisted.internet.ssl import AcceptableCiphers, Certificate, CertificateOptions, trustRootFromCertificates
 from twisted.web.iweb import IPolicyForHTTPS
 from zope.interface import implementer
 
@@ -45,18 +46,16 @@ class Policy:
     """Twisted's checks of a server's chain and name, against the trusted certificates."""
 
     def creatorForNetloc(self, hostname: bytes, port: int) -> Any:
-        tolerance = {"fixBrokenPeers": True, "acceptableCiphers": _ciphers()}  # as Scrapy has it
-        return optionsForClientTLS(hostname.decode(), _trust_root(), extraCertificateOptions=tolerance)
+        # `optionsForClientTLS` would build a context, and fill its store of certificates, for each connection.
+        return ClientTLSOptions(lambda _: SSL.Connection(_context()), hostname.decode())
 
 
 @cache
-def _ciphers() -> Any:
-    return AcceptableCiphers.fromOpenSSLCipherString("DEFAULT")  # type: ignore[no-untyped-call]
-
-
-@cache
-def _trust_root() -> Any:
-    return trustRootFromCertificates(map(Certificate, _trusted().values()))  # type: ignore[no-untyped-call]
+def _context() -> SSL.Context:
+    roots = trustRootFromCertificates(map(Certificate, _trusted().values()))  # type: ignore[no-untyped-call]
+    ciphers = AcceptableCiphers.fromOpenSSLCipherString("DEFAULT")  # type: ignore[no-untyped-call]
+    # As tolerant of old servers as Scrapy is.
+    return CertificateOptions(trustRoot=roots, fixBrokenPeers=True, acceptableCiphers=ciphers).getContext()
 
 
 async def served_certificate(host: str, port: int, address: str, proxy: Proxy | None) -> x509.Certificate:
@@ -99,7 +98,7 @@ async def complete_chain(served: x509.Certificate, download: Callable[[str], Awa
         with suppress(crypto.X509StoreContextError):
             chain = crypto.X509StoreContext(store, leaf, issuers).get_verified_chain()
             _trusted().update((issuer.digest("sha256"), issuer) for issuer in chain[1:])
-            _trust_root.cache_clear()
+            _context.cache_clear()
             return True
     return False
 
