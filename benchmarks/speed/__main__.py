@@ -1,6 +1,6 @@
 """Measure every speed target beside its peer, as Markdown tables. Run it on a quiet machine.
 
-python -m benchmarks.speed SHARED [PART...]
+python -m benchmarks.speed SHARED [PART...] [--folders FOLDER...] [--only CONTENDER...]
 """
 
 import argparse
@@ -8,16 +8,17 @@ import compileall
 import os
 import sys
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from benchmarks import keyphrases
 from benchmarks.measuring import measure
 from benchmarks.speed import crawls, stored
+from training.serving import LABELLED_FOLDERS
 
 PACKAGES = ("crawler", "extraction", "sitegist", "storage", "userfiles")
 LIBRARIES = ("crawler.spider", "scrapy.linkextractors", "storage.store", "resiliparse.extract", "trafilatura", "yake")
-PARTS: dict[str, Callable[[Path], None]] = {
-    "job": crawls.whole_job,
+OTHER_PARTS: dict[str, Callable[[Path], None]] = {
     "small": crawls.small_site,
     "large": crawls.large_site,
     "many": crawls.many_sites,
@@ -37,14 +38,18 @@ def compile_sources() -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("shared", type=Path, help="the folder that holds sites/, data/ and tools/")
-    parser.add_argument("parts", nargs="*", help=f"of {', '.join(PARTS)}; by default all")
+    contenders = [*crawls.OURS, *crawls.PEERS]
+    parser.add_argument("shared", type=Path, help="the folder that holds sites/, directory/, data/ and tools/")
+    parser.add_argument("parts", nargs="*", help=f"of job, {', '.join(OTHER_PARTS)}; by default all")
+    parser.add_argument("--folders", nargs="+", choices=LABELLED_FOLDERS, default=LABELLED_FOLDERS, help="for job")
+    parser.add_argument("--only", nargs="+", choices=contenders, default=contenders, help="the contenders in job")
     arguments = parser.parse_args()
-    if unknown := set(arguments.parts) - set(PARTS):
+    parts = {"job": partial(crawls.whole_job, folders=arguments.folders, chosen=arguments.only), **OTHER_PARTS}
+    if unknown := set(arguments.parts) - set(parts):
         parser.error(f"there is no part {unknown.pop()}")
     compile_sources()
-    for part in arguments.parts or PARTS:
-        PARTS[part](arguments.shared.resolve())
+    for part in arguments.parts or parts:
+        parts[part](arguments.shared.resolve())
 
 
 if __name__ == "__main__":

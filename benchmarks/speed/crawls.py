@@ -3,6 +3,7 @@
 import os
 import re
 import tarfile
+from collections.abc import Collection, Sequence
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -14,7 +15,13 @@ from storage.packing import decompress
 from storage.store import Store
 from training.serving import served_folders, served_sites
 
-BARE = "Scrapy, extracting nothing"
+BARE = "Scrapy only following links"
+OURS = {"run": "sitegist run", "crawl": "scrapy crawl"}
+PEERS = {  # each has a name, a text extractor and a key-phrase library
+    "links": (BARE, "none", "none"),
+    "resiliparse": ("Scrapy + resiliparse + yake-rust", "resiliparse", "yake-rust"),
+    "trafilatura": ("Scrapy + trafilatura + YAKE", "trafilatura", "yake"),
+}
 SMALL_SITE, TURNS = "savannah-woodturners", 15
 LARGE_SITE, EDITIONS = "postgresql-docs", 9
 COPIES, LATENCY_MS, PAGES_OF_EACH = 14, 100, 25
@@ -22,27 +29,25 @@ COPIES, LATENCY_MS, PAGES_OF_EACH = 14, 100, 25
 _COSTS = ["pages", "wall ms a page", "CPU ms a page", "peak MB"]
 
 
-def whole_job(shared: Path) -> None:
-    with served_sites(shared) as listing:
-        db = listing.with_name("sites.db")
-        ours = {"sitegist run": command_line(listing, 2000, db), "scrapy crawl": scrapy_crawl(listing, 2000)}
-        peers = {
-            BARE: peer(shared),
-            "Scrapy + resiliparse + yake-rust": peer(shared, "resiliparse", "yake-rust"),
-            "Scrapy + trafilatura + YAKE": peer(shared, "trafilatura", "yake"),
-        }
-        runs = ours | {name: crawl(listing, 2000) for name, crawl in peers.items()}
-        print_table(
-            "The whole job",
-            ["", *_COSTS, *(f"speed of {name} beside it" for name in ours)],
-            (
-                [name, *_costs(run), *(f"{run.wall_ms / own.wall_ms:.2f}x" for own in ours.values())]
-                for name, run in runs.items()
-            ),
-        )
-        size, html = db.stat().st_size, _html_bytes(db)
-        row = [f"{html / 1e6:.1f}", f"{size / 1e6:.1f}", f"{size / html:.0%}"]
-        print_table("The database", ["MB of HTML fetched", "MB of database", "share"], [row])
+def whole_job(shared: Path, folders: Sequence[str], chosen: Collection[str]) -> None:
+    """Total CPU time on the sites of each folder. `chosen` has keys of `OURS` and `PEERS`."""
+    for folder in folders:
+        with served_folders(shared, sorted((shared / folder).glob("*.tar.xz"))) as listing:
+            db = listing.with_name("sites.db")
+            crawls: dict[str, Contender] = {"run": partial(command_line, db=db), "crawl": scrapy_crawl}
+            ours = {OURS[key]: crawl(listing, 2000) for key, crawl in crawls.items() if key in chosen}
+            peers = (each for key, each in PEERS.items() if key in chosen)
+            runs = ours | {name: peer(shared, text, phrases)(listing, 2000) for name, text, phrases in peers}
+            rows = []
+            for name, run in runs.items():
+                ratios = (f"{run.cost.cpu_seconds / own.cost.cpu_seconds:.2f}x" for own in ours.values())
+                rows.append([name, f"{run.cost.cpu_seconds:.1f}", *ratios, *_costs(run)])
+            headers = ["", "total CPU s", *(f"as a multiple of {name}'s" for name in ours), *_COSTS]
+            print_table(f"The whole job on {folder}", headers, rows)
+            if db.exists():
+                size, html = db.stat().st_size, _html_bytes(db)
+                row = [f"{html / 1e6:.1f}", f"{size / 1e6:.1f}", f"{size / html:.0%}"]
+                print_table("Its database", ["MB of HTML fetched", "MB of database", "share"], [row])
 
 
 def small_site(shared: Path) -> None:
