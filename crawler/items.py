@@ -8,7 +8,7 @@ from typing import Any, Self
 
 from scrapy import Field, Item
 
-from crawler.analysis.packing import decode_page, encode_page, mark_edited, pack_page, unpack_page
+from crawler.analysis.packing import mark_edited, pack_page, unpack_page
 from crawler.outcomes import Outcome
 from extraction.pages.page import Page, ParagraphKind
 from storage.records import Fetch
@@ -16,11 +16,11 @@ from storage.records import Fetch
 
 @dataclass(slots=True, eq=False)
 class PendingPage:
-    """A page on its way to the database. Its text stays encoded, as it travels to worker processes and back."""
+    """A page on its way to the database. Once classified it stays packed, unless a user's component reads it."""
 
     site: int
     fetch: Fetch
-    unclassified: bytes | None  # the encoded `Page`, until the narrative pipeline has put it in `fetch.analysis`
+    unclassified: Page | None  # until the narrative pipeline has put it in `fetch.analysis`
     save: Callable[[int, Fetch], asyncio.Future[None]]
     done: asyncio.Future[None]
     is_edited: bool = False
@@ -32,11 +32,11 @@ class PendingPage:
         return self
 
     def read(self) -> Page:
-        return decode_page(self.unclassified) if self.unclassified else unpack_page(self.fetch.analysis or b"")
+        return self.unclassified or unpack_page(self.fetch.analysis or b"")
 
     def write(self, page: Page) -> None:
         if self.unclassified:
-            self.unclassified = encode_page(page)
+            self.unclassified = page
         else:
             self.fetch.analysis = pack_page(page)
 

@@ -1,7 +1,11 @@
-"""The item pipelines: class a page's paragraphs as long or short, then as narrative or not, then store the page."""
+"""The item pipelines: class a page's paragraphs as long or short, then as narrative or not, then store the page.
+
+Each of the first two costs a trip to a worker. So if no component of the user's could see a page before the second, the
+worker that parses the page runs both steps at once, and they pass it on as they do a page that has not changed.
+"""
 
 from collections.abc import Callable, Sequence
-from typing import Any, Self, cast
+from typing import Any, Generic, Self, cast
 
 from itemadapter import ItemAdapter
 from scrapy.crawler import Crawler
@@ -14,31 +18,33 @@ from crawler.fetching.failures import component_failure
 from crawler.items import PageItem
 from crawler.outcomes import FetchError, Outcome
 from crawler.workers.batcher import Batcher
-from crawler.workers.pool import Pool
+from crawler.workers.pool import Workers
+from crawler.workers.process import Result
+from extraction.pages.page import Page
 
 LAST_PAGE_PIPELINE = 30
 
 
-class _WorkerPipeline:
-    """Runs a step in the worker processes, on batches of the pages that have changed since they were stored."""
+class _WorkerPipeline(Generic[Result]):
+    """Runs a step in the worker processes, on batches of the pages that are not yet classified."""
 
-    def __init__(self, workers: Pool, step: Callable[[list[bytes]], list[bytes]], linger: float) -> None:
-        async def run(pages: list[bytes]) -> Sequence[bytes | FetchError]:
+    def __init__(self, workers: Workers, step: Callable[[list[Page]], list[Result]]) -> None:
+        async def run(pages: list[Page]) -> Sequence[Result | FetchError]:
             return await workers.map(step, pages)
 
-        self._batcher = Batcher(run, size=96, concurrency=workers.size, linger=linger)
+        self._batcher = Batcher(run, size=96, concurrency=workers.size, linger=workers.scheduler.linger)
 
-    async def run_step(self, page: bytes) -> bytes:
+    async def run_step(self, page: Page) -> Result:
         result = await self._batcher.submit(page)
         if isinstance(result, FetchError):
             raise result
         return result
 
 
-class LengthPipeline(_WorkerPipeline):
+class LengthPipeline(_WorkerPipeline[Page]):
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(cast(Any, crawler.spider).job.workers, steps.class_by_length, linger=0.02)
+        return cls(cast(Any, crawler.spider).job.workers, steps.class_by_length)
 
     async def process_item(self, item: PageItem) -> PageItem:
         if item.page.unclassified:
@@ -46,10 +52,10 @@ class LengthPipeline(_WorkerPipeline):
         return item
 
 
-class NarrativePipeline(_WorkerPipeline):
+class NarrativePipeline(_WorkerPipeline[bytes]):
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(cast(Any, crawler.spider).job.workers, steps.class_narrative, linger=0.001)
+        return cls(cast(Any, crawler.spider).job.workers, steps.class_narrative)
 
     async def process_item(self, item: PageItem) -> PageItem:
         if item.page.unclassified:
@@ -77,6 +83,8 @@ class PipelineRouter(ItemPipelineManager):
         store_last = sorted(pipelines[:split], key=lambda each: isinstance(each, StorePipeline))
         self._for_pages = [ItemPipelineManager(each, crawler=crawler) for each in store_last]
         self._for_rows = ItemPipelineManager(*pipelines[split:], crawler=crawler)
+        are_first = list(map(type, store_last[:2])) == [LengthPipeline, NarrativePipeline]
+        self._job.classifies_while_parsing = are_first and not cast(Any, crawler.spider).has_custom_output
 
     async def process_item_async(self, item: Any) -> Any:
         if not isinstance(item, PageItem):

@@ -119,6 +119,11 @@ class SiteSpider(Spider):
 
     default_session: SiteSession  # for requests that belong to no site
 
+    @property
+    def has_custom_output(self) -> bool:
+        """Whether a subclass or a spider middleware of the user's sees the pages before the pipelines do."""
+        return type(self) is not SiteSpider or bool(self.settings["SPIDER_MIDDLEWARES"])
+
     async def start(self) -> AsyncIterator[Any]:
         """Yields each site's first request, the pages of archives, and the rows."""
         from twisted.internet import reactor  # an import at the top would install the wrong one

@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from crawler.walk.visit import Visit
+from extraction.pages.page import Page
 from storage.records import Fetch
 
 
@@ -22,6 +23,6 @@ class Download(Struct):
 class ParsedPage(Struct):
     fetch: Fetch
     visit: Visit
-    unclassified: bytes | None = None  # the encoded `Page`, if it is new and is to go through the item pipelines
+    unclassified: Page | None = None  # the page, if it is new and the item pipelines have yet to class its paragraphs
     is_shell: bool = False  # whether its text appears only once its scripts have run
     body_size: int = 0

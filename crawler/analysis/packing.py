@@ -1,4 +1,4 @@
-"""A parsed page as bytes, for sending between processes and for storing."""
+"""A classified page as bytes, for storing."""
 
 from collections.abc import Iterable
 
@@ -14,21 +14,13 @@ _STAMP, _EDITED_STAMP = (mark + ANALYSIS_VERSION.to_bytes(7) for mark in (b"\0",
 _decoder = msgspec.msgpack.Decoder(Page)
 
 
-def encode_page(page: Page) -> bytes:
-    return msgspec.msgpack.encode(page)
-
-
-def decode_page(encoded: bytes) -> Page:
-    return _decoder.decode(encoded)
-
-
 def pack_page(page: Page) -> bytes:
     """A classified page, for `Fetch.analysis`."""
-    return _STAMP + compress(encode_page(page))
+    return _STAMP + compress(msgspec.msgpack.encode(page))
 
 
 def unpack_page(analysis: bytes) -> Page:
-    return decode_page(decompress(analysis[len(_STAMP) :]))
+    return _decoder.decode(decompress(analysis[len(_STAMP) :]))
 
 
 def unpack_site(analyses: Iterable[bytes]) -> list[Page]:

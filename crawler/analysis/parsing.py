@@ -9,7 +9,7 @@ from crawler.analysis.editions import editions_of
 from crawler.analysis.forwarding import forwarding_address
 from crawler.analysis.link_encoding import encode_queries
 from crawler.analysis.notices import ONLY_AS_HOME, OUTCOMES, may_hide_a_site
-from crawler.analysis.packing import encode_page, unpack_page
+from crawler.analysis.packing import unpack_page
 from crawler.analysis.shells import awaits_scripts
 from crawler.outcomes import Outcome
 from crawler.walk.links import links_of
@@ -47,7 +47,7 @@ def parse(download: Download) -> ParsedPage:
             if page.notice == Notice.BLOCKED:
                 return _without_page(download, *OUTCOMES[Notice.BLOCKED])
             return _without_page(download, Outcome(fetch.outcome), fetch.reason)
-        fetch.html, parsed = pack_body(body or b""), encode_page(page)
+        fetch.html, parsed = pack_body(body or b""), page
     visit = _visit(page, download.is_home)
     fetch.outcome, fetch.reason, fetch.title = visit.outcome, visit.reason, page.title
     if page.cut_short and not visit.reason:

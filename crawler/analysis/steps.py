@@ -4,9 +4,9 @@ Each imports what it needs when called, so that the crawl's own process can name
 """
 
 from crawler.analysis.download import Download, ParsedPage
-from crawler.analysis.packing import decode_page, encode_page, pack_page
+from crawler.analysis.packing import pack_page
 from crawler.walk.result import WalkResult
-from extraction.pages.page import ParagraphKind
+from extraction.pages.page import Page, ParagraphKind
 from storage.records import OK, CrawlResult, Fetch
 
 # Loaded by a worker as it starts, while the crawl's own process is still loading Scrapy.
@@ -22,30 +22,33 @@ def load_models() -> None:
     load_language("en")
 
 
-def parse_downloads(downloads: list[Download]) -> list[ParsedPage]:
-    """Notices and probes do not go through the item pipelines, so they are classified here."""
+def parse_downloads(downloads: list[Download], *, classify: bool = False) -> list[ParsedPage]:
+    """Notices and probes do not go through the item pipelines, so they are classified here even without `classify`."""
     from crawler.analysis.parsing import parse
 
     parsed = [parse(download) for download in downloads]
-    for download, page in zip(downloads, parsed, strict=True):
-        if page.unclassified and (download.is_probe or page.fetch.outcome != OK):
-            (page.fetch.analysis,), page.unclassified = class_narrative(class_by_length([page.unclassified])), None
+    due = [
+        (result, result.unclassified)
+        for download, result in zip(downloads, parsed, strict=True)
+        if result.unclassified and (classify or download.is_probe or result.fetch.outcome != OK)
+    ]
+    for (result, _), analysis in zip(due, class_narrative(class_by_length([page for _, page in due])), strict=True):
+        result.fetch.analysis, result.unclassified = analysis, None
     return parsed
 
 
-def class_by_length(pages: list[bytes]) -> list[bytes]:
+def class_by_length(pages: list[Page]) -> list[Page]:
     from extraction.pages.classify import classify_length
 
-    return [encode_page(page) for page in classify_length([decode_page(page) for page in pages])]
+    return classify_length(pages)
 
 
-def class_narrative(pages: list[bytes]) -> list[bytes]:
+def class_narrative(pages: list[Page]) -> list[bytes]:
     from extraction.pages.classify import classify_narrative
 
-    decoded = [decode_page(page) for page in pages]
-    for page in decoded:  # with the length pipeline switched off, every paragraph counts as long
+    for page in pages:  # with the length pipeline switched off, every paragraph counts as long
         page.kinds = page.kinds or [ParagraphKind.NARRATIVE] * len(page.texts)
-    return [pack_page(page) for page in classify_narrative(decoded)]
+    return [pack_page(page) for page in classify_narrative(pages)]
 
 
 def summarize_site(walk: WalkResult, fetches: list[Fetch], language: str) -> CrawlResult:

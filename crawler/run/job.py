@@ -19,7 +19,7 @@ from crawler.run.targets import Target, Targets, parse_address
 from crawler.sources.archives.files import archive_paths
 from crawler.sources.rendering.program import check_browser
 from crawler.workers.batcher import Batcher
-from crawler.workers.pool import Pool, available_cores
+from crawler.workers.pool import Pool, Workers, available_cores
 from crawler.workers.process import Arguments, Result
 from storage.records import Fetch, Listing, Row, Run, WaitingSite
 
@@ -68,11 +68,11 @@ class Helpers(NamedTuple):
     """The process that writes to the database, and those that analyse."""
 
     database: Pool
-    workers: Pool
+    workers: Workers
 
     @classmethod
     def start(cls, workers: int | None) -> Self:
-        analysis = Pool(workers or min(available_cores(), MOST_WORKERS), *steps.PRELOADED)
+        analysis = Workers(workers or min(available_cores(), MOST_WORKERS), *steps.PRELOADED)
         analysis.prepare(steps.load_models)
         return cls(Pool(1, *store_calls.PRELOADED), analysis)
 
@@ -124,13 +124,14 @@ class Job:
             environment_proxies()
         self.counts = RunCounts()
         self.is_configured = False
+        self.classifies_while_parsing = False  # see `crawler.pipelines`
         self.failure: Exception | None = None  # what ended the run early
         self.on_failure: Callable[[], object] = lambda: None
         self._run = 0
         self._warn: Warn = logger.warning
         self._emitted = bytearray()  # by site number, 1 for a site whose rows were emitted as it ended
         self._database, self.workers = shared or Helpers.start(options.workers)
-        self._saving = Batcher(self._save_batch, size=96, concurrency=2, linger=0.005)
+        self._saving = Batcher(self._save_batch, size=256, concurrency=1, linger=self.workers.scheduler.linger)
 
     @classmethod
     def from_arguments(cls, arguments: Mapping[str, Any]) -> Self:

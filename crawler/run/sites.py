@@ -35,7 +35,7 @@ class SiteCrawler:
     def __init__(self, spider: Spider, job: Job, backlog: Backlog, output: "asyncio.Queue[Any]") -> None:
         """`output` is what the spider's `start` yields."""
         self._spider, self._job, self._backlog, self._output = spider, job, backlog, output
-        self._parser = PageParser(job.workers, backlog)
+        self._parser = PageParser(job.workers, backlog, classify=job.classifies_while_parsing)
         self._renderer = Renderer(spider.crawler, job.options) if job.options.render else None
         self._open_sites = asyncio.Semaphore(job.options.open_sites)
         self._on_host: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
@@ -62,7 +62,7 @@ class SiteCrawler:
         # Sites that share a host share its pace. Opening them all would crowd out others and use up their time.
         on_host = self._on_host.setdefault(site.host, asyncio.Semaphore(job.options.per_host + 1))
         async with on_host, self._open_sites:
-            with job.workers.summaries.walking():
+            with job.workers.scheduler.walking():
                 walk = await self._walk(site)
             result = replace(await self._summarize(site, walk), archived_at=walk.archived_at)
             stored = await job.call(store_calls.finish_site, site.site, result, walk, job.options)

@@ -36,6 +36,7 @@ class PageSource(ABC):
         try:
             return await self._visit(request)
         except Exception as error:  # whatever a page sets off, it costs that page only
+            error.__traceback__ = None  # it is in a cycle with the request, which would wait for the collector
             failure = analysis_failure(error)
             fetch = Fetch(request.url, failure.outcome, failure.reason, failure.http_status)
             return self._store(request, ParsedPage(fetch, Visit(request.url, failure.outcome, failure.reason)))
@@ -62,7 +63,7 @@ class PageSource(ABC):
             context.outbox.put(PageItem.of(PendingPage(context.site, fetch, parsed.unclassified, context.save, stored)))
         else:
             stored = context.save(context.site, fetch)
-        backlog.add(size := len(parsed.unclassified or b"") + len(fetch.html or b"") + parsed.body_size)
+        backlog.add(size := len(fetch.analysis or b"") + len(fetch.html or b"") + parsed.body_size)
         self._storing.add(stored)
         stored.add_done_callback(self._storing.discard)
         stored.add_done_callback(lambda _: backlog.add(-size))

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from functools import partial
 
 from crawler.analysis import steps
 from crawler.analysis.download import Download, ParsedPage
@@ -10,17 +11,20 @@ from crawler.fetching.session import Backlog
 from crawler.limits import LARGE_SITEMAPS_AT_A_TIME, PAGE_SECONDS
 from crawler.outcomes import FetchError
 from crawler.workers.batcher import Batcher
-from crawler.workers.pool import Pool, analysis_failure
+from crawler.workers.pool import Workers, analysis_failure
 
 PAGES_FOR_ONE_WORKER = 40  # with fewer than these, a second worker costs more to start than it saves
 
 
 class PageParser:
-    def __init__(self, workers: Pool, backlog: Backlog) -> None:
+    def __init__(self, workers: Workers, backlog: Backlog, *, classify: bool) -> None:
+        self._step = partial(steps.parse_downloads, classify=classify)
         self._workers, self._backlog = workers, backlog
         self._pages_parsed = 0
         self._next_in = asyncio.Lock()
-        self._batcher = Batcher(self._parse_batch, size=32, concurrency=workers.size + 1, linger=0.003)
+        self._batcher = Batcher(
+            self._parse_batch, size=32, concurrency=workers.size + 1, linger=workers.scheduler.linger
+        )
         self.large_sitemaps = asyncio.Semaphore(LARGE_SITEMAPS_AT_A_TIME)
 
     async def wait_for_room(self) -> None:
@@ -56,4 +60,4 @@ class PageParser:
         self._pages_parsed += len(downloads)
         if self._pages_parsed > PAGES_FOR_ONE_WORKER:
             self._workers.grow()
-        return await self._workers.map(steps.parse_downloads, downloads)
+        return await self._workers.map(self._step, downloads)

@@ -11,11 +11,16 @@ Result = TypeVar("Result")
 class Batcher(Generic[Work, Result]):
     """Batches grow by themselves while `handle` is busy, and stay small and prompt while it is not.
 
-    Up to `concurrency` batches run at once. One with fewer than `size` members waits `linger` seconds for more.
+    Up to `concurrency` batches run at once. One with fewer than `size` members waits `linger()` seconds for more.
     """
 
     def __init__(
-        self, handle: Callable[[list[Work]], Awaitable[Sequence[Result]]], *, size: int, concurrency: int, linger: float
+        self,
+        handle: Callable[[list[Work]], Awaitable[Sequence[Result]]],
+        *,
+        size: int,
+        concurrency: int,
+        linger: Callable[[], float],
     ) -> None:
         self._handle, self._size, self._concurrency, self._linger = handle, size, concurrency, linger
         self._waiting: list[tuple[Work, asyncio.Future[Result]]] = []
@@ -39,7 +44,7 @@ class Batcher(Generic[Work, Result]):
         try:
             while self._waiting:
                 if len(self._waiting) < self._size:
-                    await asyncio.sleep(self._linger)
+                    await asyncio.sleep(self._linger())
                 batch, self._waiting = self._waiting[: self._size], self._waiting[self._size :]
                 if batch:
                     await self._handle_batch(batch)

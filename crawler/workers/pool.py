@@ -1,4 +1,4 @@
-"""A pool of helper processes that the event loop can await."""
+"""Pools of helper processes that the event loop can await."""
 
 import asyncio
 import logging
@@ -12,7 +12,7 @@ from typing import TypeVar
 from crawler.limits import PAGE_SECONDS
 from crawler.outcomes import FetchError, Outcome
 from crawler.workers.process import Arguments, Helper, HelperLost, Result
-from crawler.workers.scheduling import SummaryScheduler
+from crawler.workers.scheduling import Scheduler
 
 logger = logging.getLogger(__name__)
 
@@ -26,7 +26,6 @@ class Pool:
 
     def __init__(self, size: int, *modules: str) -> None:
         self.size = size
-        self.summaries = SummaryScheduler(size)
         self._modules = modules
         self._helpers: list[Helper] = []
         self._idle: SimpleQueue[Helper] = SimpleQueue()
@@ -55,18 +54,57 @@ class Pool:
         """Have one helper call the function now, while the caller goes on."""
         self._threads.submit(self.call, function)
 
-    async def run(self, function: Callable[[*Arguments], Result], *arguments: *Arguments, seconds: float = 0) -> Result:
+    async def run(
+        self, function: Callable[[*Arguments], Result], *arguments: *Arguments, seconds: float = 0, last: bool = False
+    ) -> Result:
         """As `call`, without blocking the event loop."""
-        with self.summaries.parsing():
-            return await self._in_thread(partial(self.call, function, *arguments, seconds=seconds))
+        call = partial(self.call, function, *arguments, seconds=seconds, last=last)
+        return await asyncio.get_running_loop().run_in_executor(self._threads, call)
+
+    def close(self) -> None:
+        self._closed = True
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        for helper in list(self._helpers):
+            helper.stop()
+
+    def _start(self) -> Helper:
+        self._helpers.append(helper := Helper(*self._modules))
+        return helper
+
+    def _replace(self, helper: Helper) -> Helper:
+        helper.stop()
+        successor = self._start()
+        self._helpers.remove(helper)  # only now, or `grow` might start one too
+        return successor
+
+
+class Workers:
+    """The processes that analyse pages and sites. Each is a pool of one, so that the scheduler can pick one."""
+
+    def __init__(self, size: int, *modules: str) -> None:
+        self.size, self.scheduler = size, Scheduler()
+        self._modules, self._pools = modules, [Pool(1, *modules)]
+
+    def grow(self) -> None:
+        while len(self._pools) < self.size:
+            self._pools.append(Pool(1, *self._modules))
+            self.scheduler.add_worker()
+
+    def prepare(self, function: Callable[[], None]) -> None:
+        """Have the first worker call the function now, while the caller goes on."""
+        self._pools[0].prepare(function)
+
+    async def run(self, function: Callable[[*Arguments], Result], *arguments: *Arguments, seconds: float) -> Result:
+        """Call a function on pages or a sitemap."""
+        async with self.scheduler.for_pages() as worker:
+            return await self._pools[worker].run(function, *arguments, seconds=seconds)
 
     async def run_later(
         self, pages: int, function: Callable[[*Arguments], Result], *arguments: *Arguments, seconds: float
     ) -> Result:
         """As `run`, once a worker can be spared for the summary of so many pages."""
-        call = partial(self.call, function, *arguments, seconds=seconds, last=pages >= LARGE_SITE)
-        async with self.summaries.admitted(pages):
-            return await self._in_thread(call)
+        async with self.scheduler.for_summary(pages) as worker:
+            return await self._pools[worker].run(function, *arguments, seconds=seconds, last=pages >= LARGE_SITE)
 
     async def map(self, step: Callable[[list[Work]], list[Result]], batch: list[Work]) -> Sequence[Result | FetchError]:
         """Run a step on a batch. If that fails each member is tried alone, so that only the culprit has no result."""
@@ -83,23 +121,8 @@ class Pool:
         return results
 
     def close(self) -> None:
-        self._closed = True
-        self._threads.shutdown(wait=False, cancel_futures=True)
-        for helper in list(self._helpers):
-            helper.stop()
-
-    async def _in_thread(self, call: Callable[[], Result]) -> Result:
-        return await asyncio.get_running_loop().run_in_executor(self._threads, call)
-
-    def _start(self) -> Helper:
-        self._helpers.append(helper := Helper(*self._modules))
-        return helper
-
-    def _replace(self, helper: Helper) -> Helper:
-        helper.stop()
-        successor = self._start()
-        self._helpers.remove(helper)  # only now, or `grow` might start one too
-        return successor
+        for pool in self._pools:
+            pool.close()
 
 
 def available_cores() -> int:

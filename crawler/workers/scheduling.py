@@ -1,32 +1,34 @@
-"""When a site's summary gets a worker.
+"""Which worker does what, and when.
 
-A walk cannot go on until its pages are parsed, whereas nothing waits for a summary. So parsing has priority, and
-summaries run when a worker is free.
+A worker needs about a second and 200 MB to load the models of a summary and to fill their caches. So the first worker
+makes the summaries and the others read pages, until a run has proved large enough to repay that cost again.
 """
 
 import asyncio
+from collections import deque
 from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager
 
-MOST_POSTPONED = 24  # each keeps its site open; past this number the oldest goes ahead
+MOST_POSTPONED = 24  # each summary keeps its site open; past this number they go ahead of pages
+SITE_COST = 20  # a summary costs as much as its pages and this many more
+LARGE_RUN = 10_000  # the cost, in pages, of about ten seconds of summaries
+LINGER_SECONDS = 0.003
+LONGEST_LINGER_SECONDS = 0.05
+
+_Turn = asyncio.Future[int]  # its result is the number of a worker
 
 
-class SummaryScheduler:
-    def __init__(self, workers: int) -> None:
-        self._workers = workers
-        self._calls = self._walks = 0
-        self._postponed: dict[asyncio.Event, int] = {}  # with their pages, oldest first
-        self._admitted: set[asyncio.Event] = set()
+class Scheduler:
+    def __init__(self) -> None:
+        self._workers, self._idle, self._summarizing = 1, {0}, set[int]()
+        self._walks = self._cost = 0
+        self._pages: deque[_Turn] = deque()
+        self._summaries: dict[_Turn, int] = {}  # with their pages, oldest first
 
-    @contextmanager
-    def parsing(self) -> Iterator[None]:
-        """Count a worker as busy with pages while this block runs."""
-        self._calls += 1
-        try:
-            yield
-        finally:
-            self._calls -= 1
-            self._admit()
+    def add_worker(self) -> None:
+        self._idle.add(self._workers)
+        self._workers += 1
+        self._assign()
 
     @contextmanager
     def walking(self) -> Iterator[None]:
@@ -36,31 +38,63 @@ class SummaryScheduler:
             yield
         finally:
             self._walks -= 1
-            self._admit()
+            self._assign()
+
+    def linger(self) -> float:
+        """How long a small batch waits for more work. The more sites are being walked, the less the wait holds up."""
+        return min(LINGER_SECONDS * self._walks, LONGEST_LINGER_SECONDS)
+
+    def for_pages(self) -> AbstractAsyncContextManager[int]:
+        """Wait for a worker, and hold it. The block gets its number."""
+        self._pages.append(turn := _Turn())
+        return self._holding(turn)
+
+    def for_summary(self, pages: int) -> AbstractAsyncContextManager[int]:
+        """As `for_pages`, for the summary of so many pages."""
+        self._summaries[turn := _Turn()] = pages
+        self._cost += pages + SITE_COST
+        return self._holding(turn)
 
     @asynccontextmanager
-    async def admitted(self, pages: int) -> AsyncIterator[None]:
-        """Wait until a worker can be spared for the summary of so many pages."""
-        self._postponed[turn := asyncio.Event()] = pages
+    async def _holding(self, turn: _Turn) -> AsyncIterator[int]:
         try:
-            self._admit()
-            await turn.wait()
-            yield
+            self._assign()
+            yield await turn
         finally:
-            self._postponed.pop(turn, None)
-            self._admitted.discard(turn)
-            self._admit()
+            if turn.done() and not turn.cancelled():
+                self._idle.add(turn.result())
+                self._summarizing.discard(turn.result())
+                self._assign()
 
-    def _admit(self) -> None:
-        while self._postponed and len(self._admitted) < self._room():
-            oldest = next(iter(self._postponed))
-            turn = oldest if self._walks else max(self._postponed, key=self._postponed.__getitem__)
-            del self._postponed[turn]
-            self._admitted.add(turn)
-            turn.set()
+    def _assign(self) -> None:
+        if self._summaries and 0 in self._idle and self._workers > 1:
+            self._give(0)
+        for worker in sorted(self._idle, reverse=True):
+            self._give(worker)
 
-    def _room(self) -> int:
-        if len(self._postponed) > MOST_POSTPONED:
-            return self._workers
-        is_one_kept = self._walks > 0 and self._workers > 1
-        return self._workers - max(self._calls, is_one_kept)
+    def _give(self, worker: int) -> None:
+        """Give an idle worker its next job, if there is one."""
+        while True:
+            if is_summary := self._summarizes_next(worker):
+                # Once no walk is left, the run ends soonest if the largest goes first.
+                waiting = self._summaries
+                del waiting[turn := next(iter(waiting)) if self._walks else max(waiting, key=waiting.__getitem__)]
+            elif self._pages:
+                turn = self._pages.popleft()
+            else:
+                return
+            if not turn.cancelled():
+                break
+        self._idle.remove(worker)
+        if is_summary:
+            self._summarizing.add(worker)
+        turn.set_result(worker)
+
+    def _summarizes_next(self, worker: int) -> bool:
+        if not self._summaries or (worker and self._cost < LARGE_RUN):
+            return False
+        if len(self._summaries) > MOST_POSTPONED or (worker == 0 and self._workers > 1):
+            return True
+        # A walk cannot go on until its pages are parsed, whereas nothing waits for a summary.
+        is_kept_for_walks = self._walks and worker and len(self._summarizing - {0}) == self._workers - 2
+        return not (self._pages or is_kept_for_walks)

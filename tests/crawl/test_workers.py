@@ -27,7 +27,7 @@ summary.summarize_pages = crashing_on("unrankable", summary.summarize_pages)
 @pytest.mark.parametrize("mishap", ["crash", "hang", "raise"])
 def test_what_breaks_a_worker_costs_only_itself(mishap, monkeypatch):
     monkeypatch.setattr(pool, "PAGE_SECONDS", 1)
-    with closing(pool.Pool(1)) as workers:
+    with closing(pool.Workers(1)) as workers:
         before, culprit, after = asyncio.run(workers.map(shout, ["osier", mishap, "rush"]))
     assert (before, culprit.outcome, after) == ("OSIER", "error", "RUSH")
 
@@ -37,7 +37,7 @@ def test_a_worker_is_replaced_after_a_large_summary_only():
         sizes = (pool.LARGE_SITE - 1, pool.LARGE_SITE, 1)
         return [await workers.run_later(pages, os.getpid, seconds=60) for pages in sizes]
 
-    with closing(pool.Pool(1)) as workers:
+    with closing(pool.Workers(1)) as workers:
         small, large, next_one = asyncio.run(processes(workers))
     assert small == large != next_one
 
@@ -66,7 +66,7 @@ def test_work_is_batched_and_each_caller_gets_its_own_result():
         return [2 * number for number in numbers]
 
     async def submit_all():
-        batcher = Batcher(double, size=4, concurrency=2, linger=0)
+        batcher = Batcher(double, size=4, concurrency=2, linger=lambda: 0)
         return await asyncio.gather(*map(batcher.submit, range(10)))
 
     assert asyncio.run(submit_all()) == list(range(0, 20, 2))

@@ -3,7 +3,7 @@
 import asyncio
 
 from crawler.analysis.download import Download, ParsedPage
-from crawler.analysis.packing import decode_page, unpack_page
+from crawler.analysis.packing import unpack_page
 from crawler.outcomes import FetchError, Outcome
 from crawler.sources.base import SiteContext
 from crawler.sources.rendering.relay import Relay
@@ -46,7 +46,7 @@ class RenderingSource(WebSource):
 
 def _has_text(parsed: ParsedPage) -> bool:
     analysis = parsed.fetch.analysis
-    page = decode_page(parsed.unclassified) if parsed.unclassified else analysis and unpack_page(analysis)
+    page = parsed.unclassified or (analysis and unpack_page(analysis))
     if parsed.visit.outcome is Outcome.NEEDS_SCRIPTS or not page:
         return False
     return bool(page.texts or page.frames or page.refresh or page.link_targets)
