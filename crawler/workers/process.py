@@ -18,11 +18,12 @@ from contextlib import suppress
 from itertools import count
 from typing import IO, Any, TypeVar, TypeVarTuple, cast
 
+from extraction.blas import ONE_THREAD
+
 Result = TypeVar("Result")
 Arguments = TypeVarTuple("Arguments")
 
 _CALLS_TO_A_FULL_COLLECTION = 1000
-_ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 # For glibc: reuse the memory of ordinary arrays, and give that of a large site's arrays back as soon as they are freed.
 _ALLOCATION = {"MALLOC_MMAP_THRESHOLD_": str(8 << 20), "MALLOC_TRIM_THRESHOLD_": str(32 << 20)}
 
@@ -40,7 +41,7 @@ class Helper:
             [sys.executable, "-P", "-m", __name__, str(os.getpid()), *modules],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=_ALLOCATION | os.environ | _ONE_THREAD | {"PYTHONPATH": import_path},
+            env=_ALLOCATION | os.environ | ONE_THREAD | {"PYTHONPATH": import_path},
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),  # the same on Windows
             pipesize=2**18,

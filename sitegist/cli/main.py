@@ -13,6 +13,7 @@ import click
 from click.exceptions import NoSuchCommand
 
 from crawler.outcomes import CLOSED_PIPE, FAILURE, INTERRUPTED, user_error_status
+from extraction.blas import default_to_one_thread
 from sitegist.messages import plain
 
 # Each command has the module of its name in `sitegist.cli.commands`.
@@ -57,6 +58,7 @@ class Commands(click.Group):
             raise click.UsageError(error.format_message() + advice, ctx) from None
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
+        default_to_one_thread()
         for name in ("stdout", "stderr"):
             stream = getattr(sys, name)
             if stream is None:  # closed, or under pythonw

@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from extraction.blas import one_thread
 from extraction.gist import document as gist
 from extraction.language_detection import detect_language
 from extraction.methods import METHODS
@@ -54,13 +55,14 @@ def rank_document(document: Document, config: RankingConfig, language: str | Non
     return rank_together([page_of(document, config)], config, language or document.language)
 
 
+@one_thread()
 def rank_together(pages: Sequence[Page], config: RankingConfig, language: str | None = None) -> list[Phrase]:
     """Rank documents as one corpus. The gist treats several as the pages of a site, the first as its home page."""
     if len(pages) > 1 and config.method == GIST:
         pages = config.without_stop_phrases(_as_site(pages, config))
         if sum(map(len, {text for page in pages[:-1] for text in page.texts})) > MAX_CHARACTERS:
             warnings.warn(
-                f"The gist reads only the documents in the first {MAX_CHARACTERS:,} characters.", stacklevel=3
+                f"The gist reads only the documents in the first {MAX_CHARACTERS:,} characters.", stacklevel=4
             )
         return rank_pages(
             pages, GIST, config.text, config.top or TOP, config.options, language_of(pages, config, language)

@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 from crawler.lists import is_list
+from extraction.blas import one_thread
 from extraction.pages.classify import classify_pages
 from extraction.pages.page import ParagraphKind
 from extraction.pages.parse import parse_page
@@ -26,7 +27,8 @@ def paragraphs(html: str | bytes) -> list[Paragraph]:
         html = decode_html(html)
     elif not isinstance(html, str):
         raise TypeError(f"paragraphs takes HTML as str or bytes, not {type(html).__name__}")
-    (page,) = classify_pages([parse_page(html)])
+    with one_thread():
+        (page,) = classify_pages([parse_page(html)])
     if page.cut_short:
         warnings.warn("The page is too large or too deeply nested, and was read only in part.", stacklevel=2)
     return list(map(Paragraph, page.texts, page.kinds))

@@ -13,6 +13,7 @@ from scipy.sparse import csr_array
 from sklearn.preprocessing import MultiLabelBinarizer
 
 from extraction.arrays import Floats, unit_vectors
+from extraction.blas import one_thread
 from extraction.meaning.vectors import embed
 from sitegist.queries.categories_file import read_categories
 from sitegist.queries.classifier import Accuracy, Calibration, Classifier, Features, cross_validate, features_of
@@ -52,6 +53,7 @@ class Classification:
     The filter's `category` chooses the categories, and its other fields choose the rows. Examples come from all lists.
     """
 
+    @one_thread()
     def __init__(self, store: Store, categories: Categories | None, where: Filter) -> None:
         self._store, self._where = store, replace(where, category="")
         filed = [(site, name) for site, name in store.overview.site_categories() if category_key(name)]

@@ -14,6 +14,7 @@ from sklearn.cluster import KMeans
 from sklearn.metrics import silhouette_score
 
 from extraction.arrays import Floats, Ints, unit_vectors
+from extraction.blas import one_thread
 from extraction.meaning.vectors import embed
 from sitegist.choices import MAX_GROUPS
 from sitegist.queries.near_topics import towards_topics
@@ -38,6 +39,7 @@ class Group:
     rows: list[Row]  # the most typical first
 
 
+@one_thread()
 def find_groups(store: Store, count: int | None, where: Filter) -> list[Group]:
     if count is not None and not 1 <= count <= MAX_GROUPS:
         raise ValueError(f"count must be from 1 to {MAX_GROUPS:,}")

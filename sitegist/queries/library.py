@@ -9,6 +9,7 @@ from heapq import nlargest
 from typing import TYPE_CHECKING, Self
 
 from crawler.addresses import AddressError, parse_seed, without_password
+from extraction.blas import one_thread
 from extraction.meaning.topic_names import TOPICS
 from sitegist.choices import METHODS, TEXTS
 from sitegist.messages import count
@@ -92,6 +93,7 @@ class Library:
 
         return search(self.store, query, Filter(**where), limit).matches
 
+    @one_thread()
     def similar(self, name: str, limit: int = 10, **where: str) -> list[SimilarRow]:
         from sitegist.queries.similar import nearest_sites, shared_wording  # loads NumPy
         from sitegist.queries.site_vectors import site_vectors

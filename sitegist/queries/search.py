@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from extraction.arrays import Floats
+from extraction.blas import one_thread
 from extraction.meaning.vectors import embed, unpack_vectors
 from sitegist.queries.relevance import MIN_BEGINNING, Query, RelevanceModel, load_model
 from storage.phrase_lists import SEPARATOR
@@ -43,6 +44,7 @@ class Results(NamedTuple):
     near_misses: list[Row] = []  # if nothing matches, the sites that came nearest  # noqa: RUF012
 
 
+@one_thread()
 def search(store: Store, text: str, where: Filter, limit: int) -> Results:
     terms = terms_of(text)
     if terms == quoted_terms(text):

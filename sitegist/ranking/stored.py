@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from crawler.analysis.packing import is_current, unpack_site
 from crawler.workers.pool import Pool, available_cores
+from extraction.blas import one_thread
 from extraction.pages.page import Page
 from extraction.profiles import Profile, demote_site_repeats, read_pages
 from extraction.results import Phrase, Summary
@@ -86,6 +87,7 @@ def _summarize_rows_in_workers(
         yield from ((done, future.result()) for done, future in pending)
 
 
+@one_thread()
 def _summarize_site(fetches: list[Fetch], language: str, config: RankingConfig) -> Ranked:
     if not fetches:
         return [], None
