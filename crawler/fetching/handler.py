@@ -3,24 +3,24 @@
 Twisted refuses a whole response for one misspelt or long header, yet keeps header lines for as long as they come.
 """
 
-import asyncio
 import re
-from functools import cache
+from functools import cache, lru_cache
 from time import monotonic
 from typing import Any
-from urllib.parse import urlsplit
 
 from scrapy import Request
 from scrapy.core.downloader.handlers.http11 import HTTP11DownloadHandler
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DownloadTimeoutError
 from scrapy.http import Response
+from scrapy.utils.httpobj import urlparse_cached
+from twisted.internet.endpoints import HostnameEndpoint
 from twisted.web import http
 from twisted.web._newclient import HTTPClientParser
 
 from crawler.fetching import tls
 from crawler.fetching.failures import TIMED_OUT, HeadersTooLarge, request_failure
-from crawler.limits import MAX_HEADER_BYTES
+from crawler.limits import MAX_CONNECTIONS, MAX_HEADER_BYTES
 from crawler.outcomes import FetchError, Outcome
 
 _CLOSING_SECONDS = 1
@@ -32,19 +32,20 @@ class LenientHandler(HTTP11DownloadHandler):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         _make_parser_lenient()
+        _remember_host_names()
         if crawler.settings.getbool("DOWNLOAD_VERIFY_CERTIFICATES"):
             self._contextFactory = tls.Policy()  # the setting for this is deprecated
 
     async def download_request(self, request: Request) -> Response:
         if (site := request.meta.get("site")) is None:  # another spider's
             return await super().download_request(request)
-        dialled = urlsplit(request.meta.get("proxy") or request.url).hostname or ""
+        dialled = urlparse_cached(request.meta.get("proxy") or request).hostname or ""
         if not (await site.host(dialled)).addresses:
             raise FetchError(Outcome.UNREACHABLE, f"the host name {dialled} was not found")
         # At its timeout Scrapy only asks a connection to close, which over TLS a silent server never does.
         started, seconds = monotonic(), request.meta.get("download_timeout") or site.options.timeout
         try:
-            async with site.until_closed(), asyncio.timeout(seconds + _CLOSING_SECONDS):
+            async with site.until_closed(seconds + _CLOSING_SECONDS):
                 response = await super().download_request(request)
         except TimeoutError:
             raise DownloadTimeoutError from None
@@ -63,6 +64,13 @@ def _is_usable(name: bytes, value: bytes) -> bool:
         case b"transfer-encoding":
             return value.lower() != b"identity"
     return bool(_TOKEN.fullmatch(name))
+
+
+@cache
+def _remember_host_names() -> None:
+    """Twisted checks a host's name by the rules of IDNA for every request, even on a connection that is open."""
+    endpoint: Any = HostnameEndpoint
+    endpoint._hostAsBytesAndText = staticmethod(lru_cache(MAX_CONNECTIONS)(endpoint._hostAsBytesAndText))
 
 
 @cache

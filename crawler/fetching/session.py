@@ -1,8 +1,8 @@
 """What the requests of one site share. Each request carries its site's session in `meta["site"]`."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 from scrapy import Request
@@ -56,7 +56,7 @@ class SiteSession:
         self.on_close: list[Callable[[], None]] = []
         self._hosts: dict[str, resolver.Host] = {}
         self._waits: set[asyncio.Timeout] = set()
-        self._is_closed = False
+        self.is_closed = False
         self._meta: dict[str, Any] = {
             "download_timeout": options.timeout,
             "download_fail_on_dataloss": False,  # the server may only have misstated a length
@@ -109,26 +109,41 @@ class SiteSession:
         if seconds > _NOTICEABLE_SECONDS and (when := self.deadline.when()) and not self.deadline.expired():
             self.deadline.reschedule(when + seconds)
 
-    @asynccontextmanager
-    async def until_closed(self) -> AsyncIterator[None]:
-        """End any wait in this block with `SiteClosed` when the session closes. Scrapy cannot cancel a request."""
-        if self._is_closed:
+    def until_closed(self, seconds: float | None = None) -> "_Wait":
+        """End any wait in this block with `SiteClosed` when the session closes. Scrapy cannot cancel a request.
+
+        After `seconds`, if they are given, it ends with `TimeoutError`.
+        """
+        if self.is_closed:
             raise SiteClosed
-        try:
-            async with asyncio.timeout(None) as wait:
-                self._waits.add(wait)
-                yield
-        except TimeoutError:
-            if not wait.expired():
-                raise
-            raise SiteClosed from None
-        finally:
-            self._waits.discard(wait)
+        return _Wait(self, self._waits, asyncio.timeout(seconds))
 
     def close(self) -> None:
-        self._is_closed, self.deadline = True, asyncio.timeout(None)
+        self.is_closed, self.deadline = True, asyncio.timeout(None)
         for wait in self._waits:
-            wait.reschedule(0)
+            if not wait.expired():
+                wait.reschedule(0)
         for function in self.on_close:
             function()
         self._waits, self.state, self.on_close, self._hosts = set(), {}, [], {}
+
+
+@dataclass(slots=True)
+class _Wait:
+    """The block of `until_closed`. Each request enters three, and `asynccontextmanager` would double their cost."""
+
+    site: SiteSession
+    waits: set[asyncio.Timeout]
+    timeout: asyncio.Timeout
+
+    async def __aenter__(self) -> None:
+        self.waits.add(await self.timeout.__aenter__())
+
+    async def __aexit__(self, *exception: Any) -> None:
+        self.waits.discard(self.timeout)
+        try:
+            await self.timeout.__aexit__(*exception)
+        except TimeoutError:
+            if self.site.is_closed:
+                raise SiteClosed from None
+            raise

@@ -63,7 +63,7 @@ class IntermediateCertificateMiddleware(SiteMiddleware):
             return (await site.download(site.request(url, None, b"", **meta))).body if url else b""
 
         try:
-            async with site.until_closed(), asyncio.timeout(site.options.timeout):
+            async with site.until_closed(site.options.timeout):
                 address = (await site.host(host_and_port(proxy.url)[0] if proxy else name)).addresses[0]
                 served = await tls.served_certificate(name, port, address, proxy)
             is_trusted = await tls.complete_chain(served, download)
