@@ -3,11 +3,12 @@
 import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Iterator
+from functools import cache
 from itertools import product
 from typing import Any
 
 import msgspec
-from sqlalchemy import ColumnElement, Connection, Select, case, delete, func, or_, select, true
+from sqlalchemy import ColumnElement, Connection, Select, bindparam, case, delete, func, or_, select, true
 
 from extraction.results import MAX_TOPICS, Phrase, SiteFields
 from storage.database import Database
@@ -15,7 +16,7 @@ from storage.errors import NoSuchSiteError, UnknownSiteError
 from storage.lists.lookup import CHOICES_SHOWN, Lists
 from storage.records import BAD_ADDRESS, GIST, NARRATIVE, SITE_FIELDS, UNLISTED, WAITING, Filter, Row, category_key
 from storage.schema.tables import CURRENT, crawls, entries, lists, phrases, sites
-from storage.schema.types import SafeText, storable, text_digest
+from storage.schema.types import BigId, SafeText, storable, text_digest
 
 BATCH = 500
 LIKELY_TOPIC = 0.25  # the score from which a second or third topic passes the filter
@@ -31,6 +32,12 @@ _LIST_NAME = func.coalesce(
     select(lists.c.label).where(lists.c.file == entries.c.file).scalar_subquery(), entries.c.list
 )
 LIST_ORDER = entries.c.run_id, entries.c.position
+_PHRASES = (
+    select(*phrases.c["site_id", "phrase", "score", "pages"])
+    .filter_by(method=bindparam("method"), text=bindparam("text"))
+    .where(phrases.c.site_id.in_(bindparam("sites")))
+    .order_by(phrases.c.site_id, phrases.c.rank)
+)
 
 
 class Rows:
@@ -46,13 +53,7 @@ class Rows:
 
     def of_run(self, run: int, site: int | None = None) -> Iterator[Row]:
         """Stream a run's rows in list order, or only those of one site."""
-        waiting = crawls.c.status == WAITING
-        query = _rows(
-            case((waiting, WAITING), else_=_SITES_STATUS), case((waiting, ""), else_=_SITES_REASON)
-        ).outerjoin(crawls, (crawls.c.site_id == entries.c.site_id) & (crawls.c.run_id == entries.c.run_id))
-        if site is None:
-            return self._stream(query.where(entries.c.run_id == run))
-        return self._stream(query.where(entries.c.site_id == site, entries.c.run_id + 0 == run))
+        return self._stream(_rows_of_run(site is not None), run=run, site=site)
 
     def of_sites(self, site_ids: Collection[int], where: Filter = EVERYTHING) -> dict[int, Row]:
         """The first row that lists each of these sites."""
@@ -119,9 +120,11 @@ class Rows:
             near = sorted(set(connection.scalars(query))) if 0 < len(name) < _LONGEST_HINTED else []
         return f" Did you mean {' or '.join(near)}?" if near else ""
 
-    def _stream(self, query: Select[*tuple[Any, ...]], method: str = GIST, text: str = NARRATIVE) -> Iterator[Row]:
+    def _stream(
+        self, query: Select[*tuple[Any, ...]], method: str = GIST, text: str = NARRATIVE, **bound: int | None
+    ) -> Iterator[Row]:
         with self._database.read() as connection:
-            result = connection.execute(query.order_by(*LIST_ORDER), execution_options={"yield_per": BATCH})
+            result = connection.execute(query, bound, execution_options={"yield_per": BATCH})
             for batch in result.partitions(BATCH):
                 ranked = _phrases(connection, {row.site for row in batch if row.crawled_at}, method, text)
                 for row in batch:
@@ -165,21 +168,33 @@ def _has_topic(name: str) -> ColumnElement[bool]:
 
 
 def _rows(status: ColumnElement[Any] = STATUS, reason: ColumnElement[Any] = REASON) -> Select[*tuple[Any, ...]]:
-    return select(
-        *entries.c["id", "url", "category"],
-        _LIST_NAME.label("list"),
-        entries.c.other_columns.label("columns"),
-        entries.c.site_id.label("site"),
-        status.label("status"),
-        reason.label("reason"),
-        *sites.c["language", "pages", "notes", "final_url", "crawled_at", "checked_at", *SITE_FIELDS],
-    ).select_from(LISTED_SITES)
+    return (
+        select(
+            *entries.c["id", "url", "category"],
+            _LIST_NAME.label("list"),
+            entries.c.other_columns.label("columns"),
+            entries.c.site_id.label("site"),
+            status.label("status"),
+            reason.label("reason"),
+            *sites.c["language", "pages", "notes", "final_url", "crawled_at", "checked_at", *SITE_FIELDS],
+        )
+        .select_from(LISTED_SITES)
+        .order_by(*LIST_ORDER)
+    )
+
+
+@cache  # a crawl asks for each site's rows, and building the statement costs more than running it
+def _rows_of_run(of_one_site: bool) -> Select[*tuple[Any, ...]]:
+    waiting, run = crawls.c.status == WAITING, bindparam("run", type_=BigId)
+    query = _rows(case((waiting, WAITING), else_=_SITES_STATUS), case((waiting, ""), else_=_SITES_REASON))
+    query = query.outerjoin(crawls, (crawls.c.site_id == entries.c.site_id) & (crawls.c.run_id == entries.c.run_id))
+    if of_one_site:
+        return query.where(entries.c.site_id == bindparam("site"), entries.c.run_id + 0 == run)
+    return query.where(entries.c.run_id == run)
 
 
 def _phrases(connection: Connection, site_ids: set[int], method: str, text: str) -> dict[int, list[Phrase]]:
-    query = select(*phrases.c["site_id", "phrase", "score", "pages"]).filter_by(method=method, text=text)
-    query = query.where(phrases.c.site_id.in_(site_ids)).order_by(phrases.c.site_id, phrases.c.rank)
-    found = defaultdict(list)
-    for site, phrase, score, pages in connection.execute(query).all():
+    found, wanted = defaultdict(list), {"method": method, "text": text, "sites": list(site_ids)}
+    for site, phrase, score, pages in connection.execute(_PHRASES, wanted).all():
         found[site].append(Phrase(phrase, score, pages))
     return found

@@ -44,7 +44,8 @@ def main() -> None:
     parser.add_argument("--folders", nargs="+", choices=LABELLED_FOLDERS, default=LABELLED_FOLDERS, help="for job")
     parser.add_argument("--only", nargs="+", choices=contenders, default=contenders, help="the contenders in job")
     arguments = parser.parse_args()
-    parts = {"job": partial(crawls.whole_job, folders=arguments.folders, chosen=arguments.only), **OTHER_PARTS}
+    job = partial(crawls.whole_job, folders=arguments.folders, chosen=arguments.only)
+    parts: dict[str, Callable[[Path], None]] = {"job": job, **OTHER_PARTS}
     if unknown := set(arguments.parts) - set(parts):
         parser.error(f"there is no part {unknown.pop()}")
     compile_sources()

@@ -26,6 +26,7 @@ Arguments = TypeVarTuple("Arguments")
 _CALLS_TO_A_FULL_COLLECTION = 1000
 # For glibc: reuse the memory of ordinary arrays, and give that of a large site's arrays back as soon as they are freed.
 _ALLOCATION = {"MALLOC_MMAP_THRESHOLD_": str(8 << 20), "MALLOC_TRIM_THRESHOLD_": str(32 << 20)}
+_ALLOCATION["GLIBC_TUNABLES"] = "glibc.malloc.hugetlb=1"  # huge pages, which halve the page faults
 
 
 class HelperLost(Exception):
