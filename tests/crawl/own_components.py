@@ -45,6 +45,14 @@ class Copying:
         return {**item, "paragraphs": [each | {"text": each["text"].upper()} for each in item["paragraphs"]]}
 
 
+class Noting:
+    """Notes whether a page has reached it before its menu was classed as boilerplate."""
+
+    def process_item(self, item):
+        print("classified:", any(each["kind"] == "boilerplate" for each in item["paragraphs"]))
+        return item
+
+
 class Ignoring:
     def process_request(self, request):
         if not request.url.endswith("robots.txt"):

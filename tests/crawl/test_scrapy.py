@@ -35,6 +35,17 @@ def test_own_components_join_ours_and_get_only_rows(web, tmp_path):
     assert {request.headers["from"] for request in server.requests} == {"ada@osier.test"}
 
 
+def test_a_pipeline_sees_final_kinds_only_after_ours_and_the_stored_pages_are_the_same(web, tmp_path):
+    menu = '<nav><a href="/">Home</a> <a href="/p1">Shop</a></nav><footer>© Osier. All rights reserved.</footer>'
+    server, stored = web.site({"/": page("home", "/p1", body=menu), "/p1": page("shop", body=menu)}), []
+    for number in (5, 15, 25):
+        (folder := tmp_path / str(number)).mkdir()
+        mine = flags(ITEM_PIPELINES=json.dumps({"tests.crawl.own_components.Noting": number}))
+        assert scrapy_crawl(folder, *mine, url=server.url, delay=0).out.count(f"classified: {number > 20}") == 2
+        stored.append(query(folder, "SELECT url, analysis FROM fetches ORDER BY url"))
+    assert stored[0] == stored[1] == stored[2]
+
+
 def test_an_own_middleware_may_choose_a_proxy(web, tmp_path, monkeypatch):
     server = web.site()
     relay = web.site({server.url: page("home")})
