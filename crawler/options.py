@@ -13,7 +13,7 @@ from msgspec.structs import FieldInfo
 from crawler.addresses import AddressError, parse_seed
 from crawler.limits import MAX_IN_FLIGHT
 from crawler.outcomes import WRONG_CALL
-from storage.records import Coverage
+from storage.records import CONVERGED, Coverage
 
 _UNIT_SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
 _DURATION = re.compile(r"(\d+(?:\.\d+)?) ?([smhdw]?)")
@@ -22,6 +22,7 @@ _FROM_SETTINGS = ("delay", "timeout", "per_host", "per_server")
 _SWITCHES = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
 
 
+DEFAULT_PAGES = 100
 MOST_PER_HOST = 64
 
 
@@ -37,7 +38,10 @@ def _option(metavar: str, description: str, **bounds: Any) -> Meta:
 
 class Options(Struct, frozen=True, kw_only=True):
     # Which pages
-    max_pages: Annotated[int, _option("N", "Pages to keep for each site.", ge=1)] = 100
+    max_pages: (
+        Annotated[int, _option("N", "Pages to keep for each site.  [default: 100, or fewer if more add little]", ge=1)]
+        | None
+    ) = None
     max_depth: Annotated[int, _option("N", "Links to follow in a row from the home page.", ge=0)] | None = None
     max_requests: (
         Annotated[int, _option("N", "Addresses to try for each site.  [default: 3 a page + 20]", ge=1)] | None
@@ -123,20 +127,31 @@ class Options(Struct, frozen=True, kw_only=True):
                 raise OptionError("the proxy's address must start with http:// or https://")
 
     @property
+    def may_converge(self) -> bool:
+        """Whether a crawl may end once its pages bring little that is new. A given `max_pages` is read in full."""
+        return self.max_pages is None
+
+    @property
+    def page_budget(self) -> int:
+        return self.max_pages or DEFAULT_PAGES
+
+    @property
     def request_budget(self) -> int:
-        return self.max_requests or 3 * self.max_pages + 20
+        return self.max_requests or 3 * self.page_budget + 20
 
     @property
     def time_budget(self) -> float:
-        return self.max_time or max(600, self.max_pages * max(6, 2 * self.delay))
+        return self.max_time or max(600, self.page_budget * max(6, 2 * self.delay))
 
-    def coverage(self, stopped_by: str = "") -> Coverage:
-        """What a crawl with these options asks for."""
+    def coverage(self, stopped_by: str = "", pages: int = 0) -> Coverage:
+        """What a crawl with these options asks for, and what stopped it after this many pages."""
         patterns = {"include": sorted(set(self.include)), "exclude": sorted(set(self.exclude))}
         scope = patterns | {"subdomains": self.subdomains, "language": self.language}
-        budgets = {"max_pages": self.max_pages, "max_requests": self.request_budget, "max_time": self.time_budget}
+        budgets = {"max_pages": self.page_budget, "max_requests": self.request_budget, "max_time": self.time_budget}
+        if stopped_by == CONVERGED:
+            budgets["max_pages"] = pages
         given = {name: value for name, value in scope.items() if value}
-        return Coverage(given, self.render, self.max_depth, budgets, stopped_by)
+        return Coverage(given, self.render, self.max_depth, budgets, stopped_by, may_converge=self.may_converge)
 
     def choices(self) -> tuple[object, ...]:
         """The options that decide which pages are chosen. An unfinished run resumes only under the same ones."""

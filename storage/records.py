@@ -21,6 +21,7 @@ UNLISTED = "unlisted"  # the status of a row that has gone from its list
 GIST = "gist"
 NARRATIVE = "narrative"
 FAILURES = "failures"  # the `Coverage.stopped_by` of a crawl that too many failed requests ended
+CONVERGED = "converged"  # that of a crawl which ended as its latest pages brought little that was new
 UNDATED = datetime(1970, 1, 1, tzinfo=UTC)  # the time of an archive that gives none
 
 SITE_FIELDS = tuple(each.name for each in fields(SiteFields))
@@ -98,9 +99,10 @@ class Coverage(Struct, frozen=True, omit_defaults=True):
     scope: dict[str, Any] = {}  # the options that choose among pages, where they are given
     render: bool = False
     max_depth: int | None = None
-    budgets: dict[str, float] = {}  # by option
-    stopped_by: str = ""  # one of the budgets, or `FAILURES`
+    budgets: dict[str, float] = {}  # by option; a crawl that converged has the pages that it read as `max_pages`
+    stopped_by: str = ""  # one of the budgets, `CONVERGED` or `FAILURES`
     has_unknown_scope: bool = False  # 0.1.0 recorded neither the scope nor the depth
+    may_converge: bool = False  # whether it was left to the crawl how many pages are enough
 
     def covers(self, request: "Coverage") -> bool:
         """Whether this crawl has read all that the other asks for."""
@@ -108,6 +110,8 @@ class Coverage(Struct, frozen=True, omit_defaults=True):
             return False
         if self.max_depth is not None and (request.max_depth is None or request.max_depth > self.max_depth):
             return False
+        if self.stopped_by == CONVERGED:
+            return request.may_converge or request.budgets.get("max_pages", 0) <= self.budgets["max_pages"]
         return request.budgets.get(self.stopped_by, 0) <= self.budgets.get(self.stopped_by, 0)
 
     def is_like(self, other: "Coverage") -> bool:

@@ -12,6 +12,7 @@ from crawler.analysis.notices import ONLY_AS_HOME, OUTCOMES, may_hide_a_site
 from crawler.analysis.packing import encode_page, unpack_page
 from crawler.analysis.shells import awaits_scripts
 from crawler.outcomes import Outcome
+from crawler.walk.convergence import sample_of
 from crawler.walk.links import links_of
 from crawler.walk.visit import Visit
 from extraction.pages.metadata import refresh_address
@@ -66,7 +67,7 @@ def parse(download: Download) -> ParsedPage:
 
 
 def _visit(page: Page, is_home: bool) -> Visit:
-    visit = Visit(page.url, Outcome.OK, language=page.declared_language, links=links_of(page))
+    visit = Visit(page.url, Outcome.OK, sample=sample_of(page), language=page.declared_language, links=links_of(page))
     visit.refresh = refresh_target(page)
     visit.choice = chosen_edition(page) if is_home and not visit.refresh else ""
     visit.editions = editions_of(page) if is_home else {}

@@ -124,7 +124,7 @@ class _Comparison:
         for key in [*self._with_one_text(rechecked), *self._with_other_text(rechecked), *to_one_page]:
             (self._rechecked if key in self._rechecked else self._outcomes)[key] = Outcome.SOFT_404
         self._read = [key for key in self._new if key not in self._outcomes]
-        self.known, self.readable = min(len(self._old), options.max_pages), len(self._read)
+        self.known, self.readable = min(len(self._old), options.page_budget), len(self._read)
         self.words = _count_words(self._new.values())
         # A site of one page may show it at every address, so that marks only a short page as a notice.
         may_be_notice = len(stored.pages) > 1 or self.words < NOTICE_WORDS

@@ -117,7 +117,7 @@ class SiteCrawler:
                 result = await self._job.workers.run_later(
                     len(part.pages), steps.summarize_site, part, fetches, options.language, seconds=SUMMARY_SECONDS
                 )
-                return replace(result, coverage=options.coverage(part.stopped_by))
+                return replace(result, coverage=options.coverage(part.stopped_by, len(part.pages)))
             except Exception as error:
                 logger.debug("The summary of %s failed", site.url, exc_info=True)
                 reason = analysis_failure(error).reason

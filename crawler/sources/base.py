@@ -27,6 +27,8 @@ class SiteContext:
 
 
 class PageSource(ABC):
+    is_remote = False
+
     def __init__(self, context: SiteContext) -> None:
         self._context, self._parser, self._session = context, context.parser, context.outbox.site
         self._storing: set[asyncio.Future[None]] = set()

@@ -44,6 +44,8 @@ class StoredPages:
 
 
 class WebSource(PageSource):
+    is_remote = True
+
     def __init__(self, context: SiteContext, stored: StoredPages) -> None:
         super().__init__(context)
         self._stored = stored

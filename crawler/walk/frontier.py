@@ -31,6 +31,7 @@ class Candidate(NamedTuple):
     depth: int = 0
     series: int = 0  # how many links in a row, on the way here, only changed a date or a number
     is_unlinked: bool = False  # known only from a sitemap
+    type_cost: float = 0  # as in `Link`
 
 
 _Entry = tuple[float, int, float, Candidate]  # rank when last checked, order of arrival, cost
@@ -70,7 +71,7 @@ class Frontier:
             costs[key] = cost
             if split_key(key)[0] == self._host:  # ask where the home page answered, and save a redirect
                 url = self._origin + split_origin(url)[1]
-            candidate = Candidate(url, key, source.depth if is_part else depth, series, are_unlinked)
+            candidate = Candidate(url, key, source.depth if is_part else depth, series, are_unlinked, link.type_cost)
             heapq.heappush(self._heap, (self._rank(cost, key), next(self._order), cost, candidate))
         if len(self._heap) > 2 * self._capacity:
             self._heap.sort()
@@ -85,6 +86,15 @@ class Frontier:
             self._taken_from.update(self._sections(candidate.key))
             taken.append(candidate)
         return taken
+
+    def waiting(self, *, with_low_priority: bool = True) -> list[Candidate]:
+        """The candidates that `take` could still return, in no order."""
+        return [
+            candidate
+            for _, _, cost, candidate in self._heap
+            if self._costs.get(candidate.key) == cost
+            and (with_low_priority or self._rank(cost, candidate.key) < COMES_LAST)
+        ]
 
     def close(self, key: str) -> None:
         """Never offer this page again."""

@@ -44,6 +44,7 @@ class Link(Struct, frozen=True, gc=False):
     url: str
     key: str  # the same for all addresses of one page; see `page_key`
     cost: float
+    type_cost: float = 0  # the part of the cost that comes from the type of its page, such as `CONTACT`
 
 
 def links_of(page: Page) -> list[Link]:
@@ -81,7 +82,8 @@ def link_to(base: str, target: str, text: str = "", in_menu: bool = False) -> Li
     cost = len(segments) + WITH_QUERY * bool(query) + DATED * bool(_DATED.search(path))
     # A menu is read in its own order. Other links of equal cost are sampled evenly, not from the top of a long list.
     cost += IN_MENU if in_menu else zlib.crc32(f"{path}?{query}".encode()) / 2**32
-    return Link(url, key, cost + _cost_of_page_type(path, query, name, label))
+    type_cost = _cost_of_page_type(path, query, name, label)
+    return Link(url, key, cost + type_cost, type_cost)
 
 
 def _cost_of_page_type(path: str, query: str, name: str, label: str) -> float:

@@ -19,7 +19,7 @@ class WalkResult(Struct):
     others: dict[str, Outcome] = {}  # the addresses that gave no page
     probe: str = ""  # set if the site answers a made-up address with a page
     stop: str = ""  # why the walk ended with links still to follow
-    stopped_by: str = ""  # the option whose budget was spent, or `FAILURES`
+    stopped_by: str = ""  # the option whose budget was spent, `CONVERGED` or `FAILURES`
     cut_off: Outcome | None = None  # the trouble that ended the walk, if any did
     rechecked: dict[str, Outcome] = {}  # stored addresses that nothing links to now, or a made-up one, asked for again
     redirected_out: dict[str, str] = {}  # addresses that redirect out of the site; equal values mean one target

@@ -2,29 +2,35 @@
 
 The replies of a round are taken in the order in which they were asked for, so the same site always gives the same
 pages. That is also what lets an unfinished run resume: it walks again, over stored replies.
+
+At each of the `CHECKPOINTS` the walk has no request under way, and may end because the site has converged. Every walk
+pauses there, so one that ends early has read the first pages of one that does not.
 """
 
 import asyncio
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Sequence
 
 from msgspec.structs import replace
 
 from crawler.limits import MAX_FAILURES_IN_A_ROW
-from crawler.options import Options
+from crawler.options import DEFAULT_PAGES, Options
 from crawler.outcomes import TRANSIENT, Outcome
+from crawler.walk.convergence import LATEST_PAGES, Subjects
 from crawler.walk.frontier import Candidate, Frontier
 from crawler.walk.home_page import HomePage, find_home_page
-from crawler.walk.links import FIRST, link_to
+from crawler.walk.links import ABOUT, CONTACT, FIRST, link_to
 from crawler.walk.result import WalkResult
 from crawler.walk.scope import Scope, passes_patterns
 from crawler.walk.urls import host_of, page_key, split_origin
 from crawler.walk.visit import PageRequest, Source, Visit
-from storage.records import FAILURES
+from storage.records import CONVERGED, FAILURES
 
 PROBE_PAGE = "sitegist-check-for-missing-pages"
 ROUND_SIZES = range(6, 33)  # small at first, while each page still changes what is best
 ROUNDS_AHEAD = 2
+CHECKPOINTS = range(40, DEFAULT_PAGES, LATEST_PAGES)  # numbers of pages
+ENTRY_PAGES = 3  # a site's entry is read from this many contact pages, and as many about pages
 RECHECKED_PAGES = 6
 TRUST_IN_SITEMAP = 10  # a sitemap is given up as stale once it has led to this many more misses than pages
 
@@ -47,7 +53,7 @@ async def walk_site(
             result.moved = not Scope(attempts[0], options).holds(page_key(result.home_url))
             # A home page without words of its own may still lead to pages that have some.
             if result.outcome in (Outcome.OK, Outcome.NEEDS_SCRIPTS):
-                await _Walk(home_page, source, options, result).run(known)
+                await _Walk(home_page, source, options, result, known).run()
     except TimeoutError:
         result.stop = f"stopped at the limit of {options.time_budget:g} seconds (--max-time)"
         result.stopped_by, result.cut_off = "max_time", Outcome.TIMEOUT
@@ -57,9 +63,11 @@ async def walk_site(
 
 
 class _Walk:
-    def __init__(self, home_page: HomePage, source: Source, options: Options, result: WalkResult) -> None:
+    def __init__(
+        self, home_page: HomePage, source: Source, options: Options, result: WalkResult, known: Sequence[str]
+    ) -> None:
         self._home_page, self._source, self._options, self._result = home_page, source, options, result
-        home = home_page.visit
+        home, self._known = home_page.visit, known
         self._folder_url = split_origin(home.url)[0] + home_page.scope.folder
         self._frontier = Frontier(home_page.scope, home.url, home.language, options)
         self._start = Candidate(home_page.url, page_key(home_page.url))
@@ -69,8 +77,14 @@ class _Walk:
         self._requests = len(home_page.doorways)
         self._failures_in_a_row = 0
         self._trust_in_sitemap = TRUST_IN_SITEMAP
+        self._may_converge = options.may_converge and source.is_remote
+        self._subjects = Subjects()
+        self._pages_by_type: Counter[float] = Counter()
+        self._checkpoints = deque(pages for pages in CHECKPOINTS if pages < options.page_budget)
+        self._waiting_before = LATEST_PAGES + 1  # links at the last checkpoint
+        self._has_converged = False
 
-    async def run(self, known: Sequence[str]) -> None:
+    async def run(self) -> None:
         for url in self._home_page.doorways:
             self._frontier.close(page_key(url))
         self._frontier.close(self._start.key)
@@ -90,8 +104,8 @@ class _Walk:
                     task.cancel()
         if not self._result.stop:
             await self._probe()
-            await self._recheck(known)
-            self._result.stopped_by, stop = self._budget_spent()
+            await self._recheck()
+            self._result.stopped_by, stop = self._why_ended()
             self._result.stop = stop if self._frontier else ""
 
     async def _follow_links(self, *, with_low_priority: bool) -> None:
@@ -106,16 +120,32 @@ class _Walk:
                 if self._result.stop:
                     return
             self._rounds.popleft()
+            if self._checkpoints and len(self._result.pages) == self._checkpoints[0]:
+                self._checkpoints.popleft()
+                self._has_converged = self._may_converge and self._has_enough()
+
+    def _has_enough(self) -> bool:
+        """Whether the walk may end at this checkpoint."""
+        waiting = len(self._frontier.waiting())
+        is_nearly_whole = waiting < min(self._waiting_before, LATEST_PAGES + 1) or not waiting
+        self._waiting_before = waiting
+        if is_nearly_whole or len(self._result.pages) < len(self._known):
+            return False
+        needed = [cost for cost in (CONTACT, ABOUT) if self._pages_by_type[cost] < ENTRY_PAGES]
+        if any(each.type_cost in needed for each in self._frontier.waiting(with_low_priority=False)):
+            return False
+        return self._subjects.have_converged()
 
     def _next_round(self, with_low_priority: bool) -> list[Candidate]:
         size = min(max(len(self._result.pages) // 2, ROUND_SIZES[0]), ROUND_SIZES[-1])
         return self._frontier.take(min(size, self._room()), with_low_priority=with_low_priority)
 
     def _room(self) -> int:
-        """How many more requests fit the budgets, if all those under way bring pages."""
-        if self._result.stop:
+        """How many more requests fit the budgets and the next checkpoint, if all those under way bring pages."""
+        if self._result.stop or self._has_converged:
             return 0
-        left = min(self._options.max_pages - len(self._result.pages), self._options.request_budget - self._requests)
+        pages = self._checkpoints[0] if self._checkpoints else self._options.page_budget
+        left = min(pages - len(self._result.pages), self._options.request_budget - self._requests)
         return max(0, left - sum(map(len, self._rounds)))
 
     def _may_follow(self, url: str) -> bool:
@@ -137,6 +167,9 @@ class _Walk:
                 self._fingerprints.add(visit.fingerprint)
         if outcome is Outcome.OK:
             self._result.pages.append(candidate.url)
+            self._pages_by_type[candidate.type_cost] += 1
+            if self._may_converge:
+                self._subjects.add(visit.sample)
         else:
             self._result.others[candidate.url] = outcome
         if outcome in (Outcome.OK, Outcome.NEEDS_SCRIPTS):
@@ -172,10 +205,10 @@ class _Walk:
         if visit.outcome is Outcome.OK:
             self._result.probe = url
 
-    async def _recheck(self, known: Sequence[str]) -> None:
+    async def _recheck(self) -> None:
         """Ask for a few old addresses, to learn whether they are gone, refused, or all show one text."""
         result, home = self._result, self._home_page.visit
-        for url in self._to_recheck(known):
+        for url in self._to_recheck():
             if host_of(url) == host_of(home.url):  # the site may have changed its scheme or its `www`
                 url = split_origin(home.url)[0] + split_origin(url)[1]
             visit = await self._source.visit(PageRequest(url, self._may_follow, is_probe=True))
@@ -185,10 +218,10 @@ class _Walk:
             self._note_redirect_out(url, visit)
             result.others[url], result.rechecked[url] = Outcome.PROBE, outcome
 
-    def _to_recheck(self, known: Sequence[str]) -> list[str]:
+    def _to_recheck(self) -> list[str]:
         """Some unvisited old addresses if half of the site is missing, or a made-up one if only one page is due."""
-        result, options = self._result, self._options
-        if not known or 2 * len(result.pages) > max(2, min(len(known), options.max_pages)):
+        result, options, known = self._result, self._options, self._known
+        if not known or 2 * len(result.pages) > max(2, min(len(known), options.page_budget)):
             return []
         # If the home page now leads to another site, all the old addresses lie outside the scope.
         allowed = {
@@ -204,10 +237,14 @@ class _Walk:
         missing = sorted(url for key, url in allowed.items() if key not in asked and options.max_depth != 0)
         return missing[:: len(missing) // RECHECKED_PAGES + 1]
 
-    def _budget_spent(self) -> tuple[str, str]:
-        """The option whose budget is spent, if any, and the reason in words."""
-        if len(self._result.pages) >= self._options.max_pages:
-            return "max_pages", f"stopped at the budget of {self._options.max_pages} pages (--max-pages)"
+    def _why_ended(self) -> tuple[str, str]:
+        """`CONVERGED` or the option whose budget is spent, if either holds, and the reason in words."""
+        pages = len(self._result.pages)
+        if self._has_converged:
+            why = f"the last {LATEST_PAGES} brought little that was new"
+            return CONVERGED, f"stopped after {pages} pages, as {why}; give --max-pages to read more"
+        if pages >= self._options.page_budget:
+            return "max_pages", f"stopped at the budget of {self._options.page_budget} pages (--max-pages)"
         if self._requests >= self._options.request_budget:
             return "max_requests", f"stopped at the budget of {self._options.request_budget} requests (--max-requests)"
         return "", ""

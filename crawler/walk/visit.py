@@ -26,6 +26,7 @@ class Visit(Struct):
     outcome: Outcome
     reason: str = ""
     fingerprint: bytes = b""  # equal for pages with the same text
+    sample: list[str] = []  # some of its text, to tell whether it brings a new subject
     language: str = ""  # as the page declares it
     links: list[Link] = []
     refresh: str = ""  # where a page with nothing else to say sends its visitors
@@ -35,6 +36,8 @@ class Visit(Struct):
 
 class Source(Protocol):
     """Where a site's pages come from: the network, the records of an unfinished run, or an archive."""
+
+    is_remote: bool  # whether a page costs a request; if not, nothing is gained by stopping early
 
     async def visit(self, request: PageRequest) -> Visit: ...
 

@@ -39,7 +39,7 @@ class ProgressBar(ExitStack):
         clock = progress.TimeElapsedColumn() if is_one_site else progress.TimeRemainingColumn()
         columns = progress.SpinnerColumn(), progress.BarColumn(), "{task.description}", clock
         with progress.Progress(*columns, console=Console(stderr=True), transient=True, auto_refresh=False) as bar:
-            task = bar.add_task("", total=self._job.options.max_pages + 1 if is_one_site else counts.sites)
+            task = bar.add_task("", total=self._job.options.page_budget + 1 if is_one_site else counts.sites)
             while not self._ended.wait(SECONDS_BETWEEN_FRAMES):
                 done = counts.pages if is_one_site else counts.done
                 bar.update(task, completed=done, description=self._state(), refresh=True)
