@@ -46,15 +46,16 @@ class Subjects:
         self._seen.update(sample)
 
     def new_share(self) -> float:
-        """The share of the latest pages' subject words that no earlier page has."""
+        """The share of the latest pages' subject words that no earlier page has, counting each use."""
         pages = [Counter(word[:STEM_CHARS] for word in _WORD.findall(text.lower())) for text in self._texts]
         earlier, latest = pages[:-LATEST_PAGES], pages[-LATEST_PAGES:]
         pages_with = Counter(chain.from_iterable(earlier))
-        new = 0
+        new = 0.0
         for page in latest:
             subject = [word for word, _ in page.most_common() if 2 * pages_with[word] <= len(earlier)]
-            new += sum(word not in pages_with for word in subject[:SUBJECT_WORDS])
-        return new / (SUBJECT_WORDS * LATEST_PAGES)
+            uses = {word: page[word] for word in subject[:SUBJECT_WORDS]}
+            new += sum(uses[word] for word in uses if word not in pages_with) / max(sum(uses.values()), SUBJECT_WORDS)
+        return new / LATEST_PAGES
 
     def have_converged(self) -> bool:
         return self.new_share() <= MOST_NEW_SHARE

@@ -15,7 +15,7 @@ from crawler.walk.site import walk_site
 from crawler.walk.visit import Visit
 from extraction.pages.parse import parse_page
 from tests.archives.warcs import record, write
-from tests.crawl.running import QUICK, run, scrapy_crawl, start, wait_until
+from tests.crawl.running import QUICK, query, run, scrapy_crawl, start, wait_until
 from tests.crawl.web import linked_pages, page
 from tests.queue.commands import sitegist  # noqa: F401
 from tests.storage.databases import db, postgres_db, postgres_server, sqlite_db  # noqa: F401
@@ -26,10 +26,9 @@ NOTICE = "<div>We bake cookies into your browser, and you agree to these cookies
 
 
 def on_subject(subject, letters=LATIN):
-    """A paragraph whose frame is the same for every subject."""
-    chance = random.Random(subject)
-    first, second, third = ("".join(chance.choices(letters, k=6)) for _ in range(3))
-    return f"<p>This article explains {first}, and this article compares {second} with {third} for our readers.</p>"
+    """A heading and a paragraph, in which only one word depends on the subject."""
+    word = "".join(random.Random(subject).choices(letters, k=6))
+    return f"<h1>{word}</h1><p>This article explains {word}, and this article says why {word} matters.</p>"
 
 
 def with_subjects(count, subject_of, letters=LATIN):
@@ -148,11 +147,12 @@ def test_an_archive_is_read_to_the_budget(tmp_path):
 
 
 def test_the_default_number_is_read_in_full_if_a_spider_is_given_it(web, tmp_path):
-    assert scrapy_crawl(tmp_path, url=web.site(linked_pages(60)).url, delay=0, max_pages=100).site.pages == 60
+    scrapy_crawl(tmp_path, url=web.site(linked_pages(60)).url, delay=0, max_pages=100)
+    assert query(tmp_path, "SELECT pages FROM site_summaries") == [(60,)]
 
 
 @pytest.mark.parametrize("db", ["postgres"], indirect=True)
-def test_and_if_the_queue_is_given_it(web, sitegist):  # noqa: F811
+def test_the_default_number_is_read_in_full_if_the_queue_is_given_it(web, sitegist):  # noqa: F811
     for options in ((), ("--max-pages", "100")):
         sitegist.call("enqueue", web.site(linked_pages(60)).url, *QUICK, *options)
     sitegist.run("worker", "--until-empty")
