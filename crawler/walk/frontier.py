@@ -10,7 +10,7 @@ from typing import NamedTuple
 from crawler.limits import MAX_SERIES
 from crawler.options import Options
 from crawler.walk.languages import edition, language_of_edition
-from crawler.walk.links import FIRST, LAST, TRANSLATED, Link
+from crawler.walk.links import FIRST, LAST, TRANSLATED, Link, LinkType
 from crawler.walk.scope import Scope
 from crawler.walk.urls import page_key, split_key, split_origin
 
@@ -31,7 +31,7 @@ class Candidate(NamedTuple):
     depth: int = 0
     series: int = 0  # how many links in a row, on the way here, only changed a date or a number
     is_unlinked: bool = False  # known only from a sitemap
-    type_cost: float = 0  # as in `Link`
+    page_type: LinkType = ""
 
 
 _Entry = tuple[float, int, float, Candidate]  # rank when last checked, order of arrival, cost
@@ -71,7 +71,7 @@ class Frontier:
             costs[key] = cost
             if split_key(key)[0] == self._host:  # ask where the home page answered, and save a redirect
                 url = self._origin + split_origin(url)[1]
-            candidate = Candidate(url, key, source.depth if is_part else depth, series, are_unlinked, link.type_cost)
+            candidate = Candidate(url, key, source.depth if is_part else depth, series, are_unlinked, link.page_type)
             heapq.heappush(self._heap, (self._rank(cost, key), next(self._order), cost, candidate))
         if len(self._heap) > 2 * self._capacity:
             self._heap.sort()
@@ -87,14 +87,14 @@ class Frontier:
             taken.append(candidate)
         return taken
 
-    def waiting(self, *, with_low_priority: bool = True) -> list[Candidate]:
-        """The candidates that `take` could still return, in no order."""
-        return [
-            candidate
-            for _, _, cost, candidate in self._heap
-            if self._costs.get(candidate.key) == cost
-            and (with_low_priority or self._rank(cost, candidate.key) < COMES_LAST)
-        ]
+    def waiting(self, *page_types: LinkType, with_low_priority: bool = True) -> list[Candidate]:
+        """The candidates of these types that `take` could still return, best first."""
+        ranked = sorted(
+            (self._rank(cost, candidate.key), order, candidate)
+            for _, order, cost, candidate in self._heap
+            if self._costs.get(candidate.key) == cost and candidate.page_type in page_types
+        )
+        return [candidate for rank, _, candidate in ranked if with_low_priority or rank < COMES_LAST]
 
     def close(self, key: str) -> None:
         """Never offer this page again."""
@@ -102,6 +102,9 @@ class Frontier:
 
     def drop_unlinked(self) -> None:
         self._forget([entry for entry in self._heap if entry[-1].is_unlinked])
+
+    def __len__(self) -> int:
+        return sum(self._costs.get(candidate.key) == cost for _, _, cost, candidate in self._heap)
 
     def __bool__(self) -> bool:
         return self._rerank_top()

@@ -3,6 +3,7 @@
 import re
 import zlib
 from functools import lru_cache
+from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -10,14 +11,15 @@ from msgspec.structs import replace
 from crawler.limits import MAX_LINKS, MAX_PATH_SEGMENTS
 from crawler.walk.urls import page_key, resolve, split_key, split_origin
 from extraction.pages.page import Page, Place
-from extraction.wordlists.page_names import page_names
+from extraction.wordlists.page_names import PageType, page_names
 
 # The costs of links.
 FIRST = -20.0  # frames and refreshes, which are part of the page that names them
 LAST = 50.0  # legal, log-in, tag and paging links
 TRANSLATED = 100.0  # the page's copies in other languages
 # These are added to a cost of 1 for each segment of the path.
-CONTACT, ABOUT, OFFER, IN_MENU, WITH_QUERY, DATED = -7.0, -5.0, -2.0, -2.0, 2.0, 2.0
+IN_MENU, WITH_QUERY, DATED = -2.0, 2.0, 2.0
+TYPE_COSTS = {"contact": -7.0, "about": -5.0, "offer": -2.0, "": 0.0, "legal": LAST, "utility": LAST, "paging": LAST}
 MAX_NAME_CHARS = 30  # a longer link text or file name is an article's title, not the name of a type of page
 
 _NOT_A_PAGE = re.compile(
@@ -39,12 +41,14 @@ _EXTENSION = re.compile(r"\.\w+$")
 _DATED = re.compile(r"(?<!\d)(?:19|20)\d\d[/-]\d\d?(?!\d)")
 _NAVIGATION = int(Place.MENU | Place.HEADER)
 
+LinkType = PageType | Literal[""]  # an imprint counts as a contact page
+
 
 class Link(Struct, frozen=True, gc=False):
     url: str
     key: str  # the same for all addresses of one page; see `page_key`
     cost: float
-    type_cost: float = 0  # the part of the cost that comes from the type of its page, such as `CONTACT`
+    page_type: LinkType = ""
 
 
 def links_of(page: Page) -> list[Link]:
@@ -82,31 +86,30 @@ def link_to(base: str, target: str, text: str = "", in_menu: bool = False) -> Li
     cost = len(segments) + WITH_QUERY * bool(query) + DATED * bool(_DATED.search(path))
     # A menu is read in its own order. Other links of equal cost are sampled evenly, not from the top of a long list.
     cost += IN_MENU if in_menu else zlib.crc32(f"{path}?{query}".encode()) / 2**32
-    type_cost = _cost_of_page_type(path, query, name, label)
-    return Link(url, key, cost + type_cost, type_cost)
+    page_type = _page_type(path, query, name, label)
+    return Link(url, key, cost + TYPE_COSTS[page_type], page_type)
 
 
-def _cost_of_page_type(path: str, query: str, name: str, label: str) -> float:
-    """What a link's address, file name and text show its page to be, as a cost."""
-    named = (_cost_of_name(name), _cost_of_name(label))
+def _page_type(path: str, query: str, name: str, label: str) -> LinkType:
+    """What a link's address, file name and text show its page to be."""
     if _is_listing(path, query):
-        return LAST
-    if CONTACT in named:
-        return CONTACT
-    if LAST in named:
-        return LAST
-    if ABOUT in named:
-        return ABOUT
-    return OFFER if page_names("offer").search(f"{path} | {label}") else 0
+        return "paging"
+    named = (_type_of_name(name), _type_of_name(label))
+    for page_type in ("contact", "legal", "utility", "about"):
+        if page_type in named:
+            return page_type
+    return "offer" if page_names("offer").search(f"{path} | {label}") else ""
 
 
 @lru_cache(maxsize=10_000)  # a site's menus repeat the same names in every folder
-def _cost_of_name(name: str) -> float:
+def _type_of_name(name: str) -> LinkType:
     if page_names("contact", "imprint").fullmatch(name):
-        return CONTACT
-    if page_names("legal", "utility").search(name):
-        return LAST
-    return ABOUT if page_names("about").match(name) else 0
+        return "contact"
+    if page_names("legal").search(name):
+        return "legal"
+    if page_names("utility").search(name):
+        return "utility"
+    return "about" if page_names("about").match(name) else ""
 
 
 def _is_listing(path: str, query: str) -> bool:

@@ -4,7 +4,7 @@ The replies of a round are taken in the order in which they were asked for, so t
 pages. That is also what lets an unfinished run resume: it walks again, over stored replies.
 
 At each of the `CHECKPOINTS` the walk has no request under way, and may end because the site has converged. Every walk
-pauses there, so one that ends early has read the first pages of one that does not.
+pauses there, so one that ends early has read the first pages of one that does not, and then its legal pages.
 """
 
 import asyncio
@@ -19,7 +19,7 @@ from crawler.outcomes import TRANSIENT, Outcome
 from crawler.walk.convergence import LATEST_PAGES, Subjects
 from crawler.walk.frontier import Candidate, Frontier
 from crawler.walk.home_page import HomePage, find_home_page
-from crawler.walk.links import ABOUT, CONTACT, FIRST, link_to
+from crawler.walk.links import FIRST, LinkType, link_to
 from crawler.walk.result import WalkResult
 from crawler.walk.scope import Scope, passes_patterns
 from crawler.walk.urls import host_of, page_key, split_origin
@@ -31,6 +31,7 @@ ROUND_SIZES = range(6, 33)  # small at first, while each page still changes what
 ROUNDS_AHEAD = 2
 CHECKPOINTS = range(40, DEFAULT_PAGES, LATEST_PAGES)  # numbers of pages
 ENTRY_PAGES = 3  # a site's entry is read from this many contact pages, and as many about pages
+LEGAL_PAGES = 2  # are read before an early end, as some sites give their address only there
 RECHECKED_PAGES = 6
 TRUST_IN_SITEMAP = 10  # a sitemap is given up as stale once it has led to this many more misses than pages
 
@@ -79,7 +80,7 @@ class _Walk:
         self._trust_in_sitemap = TRUST_IN_SITEMAP
         self._may_converge = options.may_converge and source.is_remote
         self._subjects = Subjects()
-        self._pages_by_type: Counter[float] = Counter()
+        self._pages_by_type: Counter[LinkType] = Counter()
         self._checkpoints = deque(pages for pages in CHECKPOINTS if pages < options.page_budget)
         self._waiting_before = LATEST_PAGES + 1  # links at the last checkpoint
         self._has_converged = False
@@ -111,30 +112,47 @@ class _Walk:
     async def _follow_links(self, *, with_low_priority: bool) -> None:
         while not self._result.stop:
             while len(self._rounds) < ROUNDS_AHEAD and (chosen := self._next_round(with_low_priority)):
-                visits = (self._source.visit(PageRequest(each.url, self._may_follow, each.depth)) for each in chosen)
-                self._rounds.append(list(zip(chosen, map(asyncio.create_task, visits), strict=True)))
+                self._start_round(chosen)
             if not self._rounds:
                 return
-            for candidate, task in self._rounds[0]:
-                self._record(candidate, await task)
-                if self._result.stop:
-                    return
-            self._rounds.popleft()
+            await self._finish_round()
             if self._checkpoints and len(self._result.pages) == self._checkpoints[0]:
                 self._checkpoints.popleft()
-                self._has_converged = self._may_converge and self._has_enough()
+                if self._may_converge and self._has_enough():
+                    await self._visit_legal_pages()
+                    self._has_converged = len(self._result.pages) >= len(self._known)
+
+    def _start_round(self, chosen: list[Candidate]) -> None:
+        visits = (self._source.visit(PageRequest(each.url, self._may_follow, each.depth)) for each in chosen)
+        self._rounds.append(list(zip(chosen, map(asyncio.create_task, visits), strict=True)))
+
+    async def _finish_round(self) -> None:
+        for candidate, task in self._rounds[0]:
+            self._record(candidate, await task)
+            if self._result.stop:
+                return
+        self._rounds.popleft()
 
     def _has_enough(self) -> bool:
         """Whether the walk may end at this checkpoint."""
-        waiting = len(self._frontier.waiting())
+        waiting = len(self._frontier)
         is_nearly_whole = waiting < min(self._waiting_before, LATEST_PAGES + 1) or not waiting
         self._waiting_before = waiting
-        if is_nearly_whole or len(self._result.pages) < len(self._known):
+        if is_nearly_whole or len(self._result.pages) + LEGAL_PAGES < len(self._known):
             return False
-        needed = [cost for cost in (CONTACT, ABOUT) if self._pages_by_type[cost] < ENTRY_PAGES]
-        if any(each.type_cost in needed for each in self._frontier.waiting(with_low_priority=False)):
-            return False
+        for page_type in ("contact", "about"):
+            is_needed = self._pages_by_type[page_type] < ENTRY_PAGES
+            if is_needed and self._frontier.waiting(page_type, with_low_priority=False):
+                return False
         return self._subjects.have_converged()
+
+    async def _visit_legal_pages(self) -> None:
+        most = min(max(0, LEGAL_PAGES - self._pages_by_type["legal"]), self._room())
+        chosen = self._frontier.waiting("legal")[:most]
+        for candidate in chosen:
+            self._frontier.close(candidate.key)
+        self._start_round(chosen)
+        await self._finish_round()
 
     def _next_round(self, with_low_priority: bool) -> list[Candidate]:
         size = min(max(len(self._result.pages) // 2, ROUND_SIZES[0]), ROUND_SIZES[-1])
@@ -167,7 +185,7 @@ class _Walk:
                 self._fingerprints.add(visit.fingerprint)
         if outcome is Outcome.OK:
             self._result.pages.append(candidate.url)
-            self._pages_by_type[candidate.type_cost] += 1
+            self._pages_by_type[candidate.page_type] += 1
             if self._may_converge:
                 self._subjects.add(visit.sample)
         else:
@@ -241,8 +259,7 @@ class _Walk:
         """`CONVERGED` or the option whose budget is spent, if either holds, and the reason in words."""
         pages = len(self._result.pages)
         if self._has_converged:
-            why = f"the last {LATEST_PAGES} brought little that was new"
-            return CONVERGED, f"stopped after {pages} pages, as {why}; give --max-pages to read more"
+            return CONVERGED, f"stopped after {pages} pages, as more were adding little; give --max-pages to read on"
         if pages >= self._options.page_budget:
             return "max_pages", f"stopped at the budget of {self._options.page_budget} pages (--max-pages)"
         if self._requests >= self._options.request_budget:

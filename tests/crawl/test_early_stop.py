@@ -110,11 +110,21 @@ def test_a_recrawl_stops_no_earlier_and_then_stays_there(stored, read):
     assert walk(routes, second.pages) == second
 
 
+def test_two_legal_pages_are_read_at_the_end_and_a_recrawl_makes_up_for_one_that_is_gone():
+    legal = {path: page(path) for path in ("/privacy-policy", "/terms", "/disclaimer")}
+    routes = linked_pages(150) | legal | {"/p1": page("/p1", "/login", "/tag/rods", *legal)}
+    first = walk(routes)
+    assert [url.removeprefix(HOME[:-1]) for url in first.pages[40:]] == ["/privacy-policy", "/terms"]
+    assert walk(routes, first.pages) == first
+    del routes["/terms"]
+    assert len(walk(routes, first.pages).pages) >= len(first.pages)
+
+
 def test_an_early_stop_is_complete_but_does_not_cover_a_larger_budget(web, tmp_path):
     server = web.site(linked_pages(120))
     first = run(tmp_path, server.url, *QUICK).site
     assert (first.status, first.pages, len(server.requests)) == ("ok", 40, 42)
-    assert first.reason.startswith("stopped after 40 pages, as the last 10 brought little that was new")
+    assert first.reason.startswith("stopped after 40 pages, as more were adding little")
 
     server.requests.clear()
     for options in ((), ("--max-pages", 40)):
