@@ -13,6 +13,7 @@ from crawler.analysis.notices import ONLY_AS_HOME, OUTCOMES, may_hide_a_site
 from crawler.analysis.packing import unpack_page
 from crawler.analysis.shells import awaits_scripts
 from crawler.outcomes import Outcome
+from crawler.walk.convergence import sample_of
 from crawler.walk.links import links_of
 from crawler.walk.visit import Visit
 from extraction.pages.metadata import refresh_address
@@ -72,7 +73,7 @@ def _as_utf_8(body: bytes | None, encoding: str, html: str) -> bytes | None:
 
 
 def _visit(page: Page, is_home: bool) -> Visit:
-    visit = Visit(page.url, Outcome.OK, language=page.declared_language, links=links_of(page))
+    visit = Visit(page.url, Outcome.OK, sample=sample_of(page), language=page.declared_language, links=links_of(page))
     visit.refresh = refresh_target(page)
     visit.choice = chosen_edition(page) if is_home and not visit.refresh else ""
     visit.editions = editions_of(page) if is_home else {}
