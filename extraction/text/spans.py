@@ -22,7 +22,7 @@ from extraction.arrays import (
 from extraction.text.corpus import Corpus
 from extraction.text.vocabulary import KEY_BASE, Trait
 
-# An occurrence's vote for a phrase's written form, where its capitals or case may be due to its position. Others have 1.
+# An occurrence's vote for a written form, where its capitals or case may be due to its position. Others have 1.
 _OPENS_SENTENCE, _IN_TITLE_CASE, _ALL_CAPITALS, _OBLIQUE = 1e-2, 1e-4, 1e-6, 1e-8
 
 

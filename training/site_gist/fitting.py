@@ -46,7 +46,7 @@ def fit_ranker(examples: Sequence[Example]) -> Ranker:
 def _fit_networks(features: Floats, relevance: Floats, weights: Floats) -> MLP:
     estimators = [
         MLPRegressor(
-            hidden_layer_sizes=(64,), alpha=0.4, max_iter=20, batch_size=128, learning_rate_init=2e-3, random_state=seed
+            hidden_layer_sizes=(64,), alpha=3, max_iter=12, batch_size=256, learning_rate_init=1e-3, random_state=seed
         )
         for seed in range(NETWORKS)
     ]

@@ -39,6 +39,7 @@ def without_tagger(code: str, linked: bool) -> Language:
         word_table=WordTable.of(list(table.rows)[:UNTAGGED_WORDS], table.zipf[: UNTAGGED_WORDS + 1]),
         linking_words=language.linking_words if linked else frozenset(),
         adjectives_follow=False,
+        oblique_pattern=None,
         cues={},
     )
 
