@@ -2,19 +2,16 @@ import re
 import shlex
 from pathlib import Path
 
-import pytest
-
 import sitegist
 from tests.documents.samples import PAGE, PROSE, labelled, write, write_lines
 
 DOCS = Path(__file__).parents[2] / "docs"
 
 
-@pytest.mark.parametrize("page", ["methods.md", "documents.md", "evaluation.md"])
-def test_the_documented_commands_and_python_run(stored, page):
+def test_the_documented_commands_and_python_run(stored):
     write("report.txt", PROSE), write("page.html", PAGE), write("stop.txt", "oak")
     write_lines("labelled.jsonl", labelled()[::5])
-    blocks = re.findall(r"```(sh|python)\n(.*?)```", (DOCS / page).read_text("utf-8"), re.DOTALL)
+    blocks = re.findall(r"```(sh|python)\n(.*?)```", (DOCS / "methods.md").read_text("utf-8"), re.DOTALL)
     assert len(blocks) > 1
     names = {"sitegist": sitegist}
     for language, block in blocks:

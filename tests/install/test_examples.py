@@ -3,14 +3,11 @@
 `tests/queries/test_docs.py`, `tests/evaluation/test_docs.py` and `test_manual.py` run the other pages.
 """
 
-import os
 import re
 import shlex
 import shutil
 import subprocess
-import sys
 from contextlib import chdir
-from pathlib import Path
 from zipfile import ZipFile
 
 import click
@@ -21,7 +18,8 @@ from sitegist.cli.main import main
 from tests.archives import warcs
 from tests.crawl.conftest import web  # noqa: F401
 from tests.crawl.web import page
-from tests.install.test_manual import PAGES, ROOT, commands
+from tests.install import guide
+from tests.install.test_manual import PAGES, RESEARCH, ROOT, commands
 from tests.lists.workbooks import workbook
 
 HOME = page("home", body="<p>We also grow fruit trees for the village, and sell the fruit trees each winter.</p>")
@@ -56,7 +54,7 @@ def check_call(arguments):
 
 
 def test_every_command_in_the_manual_and_the_help_is_a_valid_call():
-    texts = [block for path in PAGES for _, block in blocks_of(path)]
+    texts = [block for path in PAGES + RESEARCH for _, block in blocks_of(path)]
     texts += [command.help.partition("Example")[2] for _, command in [("", main), *commands()]]
     calls = [call for text in texts for call in calls_in(text)]
     assert len(calls) > 80
@@ -67,9 +65,31 @@ def test_every_command_in_the_manual_and_the_help_is_a_valid_call():
 
 
 def test_the_grammar_example_prints_what_the_manual_shows():
-    [block] = [block for language, block in blocks_of(ROOT / "docs/documents.md") if "sitegist grammar -" in block]
+    [block] = [block for language, block in blocks_of(ROOT / "docs/methods.md") if "sitegist grammar -" in block]
     command, _, shown = block.partition("\n")
     assert shell(command.removeprefix("$ "), ROOT) == shown
+
+
+def test_the_guide_can_be_followed(tmp_path):
+    """Phrases and scores change with the models, so the output is held to what the guide's sentences say of it."""
+    printed = {}
+    with guide.town(tmp_path / "town") as run:
+        for command, shown in guide.STEP.findall(guide.GUIDE.read_text("utf-8")):
+            assert not OUTSIDE.search(command)
+            if command.startswith("sqlite3") and not shutil.which("sqlite3"):
+                continue
+            status, output = run(command)
+            some_sites_fail = command.startswith(("sitegist run town.csv", "sitegist schedule run"))
+            assert (status, bool(output)) == (3 if some_sites_fail else 0, bool(shown)), (command, output)
+            printed[" ".join(command.split()[:2])] = output
+    assert "6 summarised, 3 failed" in printed["sitegist status"]
+    assert "Zahnarztpraxis" in printed["sitegist search"]
+    assert re.findall(r"(?m)^\w+ .*?  (Boats|Health|Food) ", printed["sitegist classify"]) == [
+        "Boats",
+        "Health",
+        "Food",
+    ]
+    assert all(words in printed["sitegist changes"] for words in ("2 failed", "bakery", "tearoom"))
 
 
 @pytest.fixture
@@ -92,12 +112,8 @@ def url(web, tmp_path):  # noqa: F811
     return url
 
 
-@pytest.mark.parametrize(
-    "name", ["../README", "archives", "crawling", "lists", "paragraphs", "report", "schedules", "scrapy"]
-)
+@pytest.mark.parametrize("name", ["../README", "analysis", "crawling", "inputs", "schedules", "scrapy"])
 def test_the_examples_of_a_page_run(name, url, tmp_path):
-    if name == "report":
-        run_line("sitegist run clients.csv", tmp_path)
     ran = 0
     for language, block in blocks_of(ROOT / f"docs/{name}.md"):
         block = EXAMPLE_HOST.sub(url, block)
@@ -124,9 +140,7 @@ def run_line(line, folder):
 
 
 def shell(line, folder):
-    environment = {name: value for name, value in os.environ.items() if name != "SITEGIST_DB"}
-    environment["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    environment["SCRAPY_SETTINGS_MODULE"] = "crawler.settings"
+    environment = guide.environment() | {"SCRAPY_SETTINGS_MODULE": "crawler.settings"}
     done = subprocess.run(line, shell=True, cwd=folder, env=environment, capture_output=True, encoding="utf-8")
     assert done.returncode == 0, (line, done.stdout, done.stderr)
     return done.stdout

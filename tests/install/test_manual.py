@@ -18,6 +18,7 @@ from tests.queries.test_docs import blocks
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+RESEARCH = sorted((ROOT / "benchmarks").rglob("README.md"))
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
 
 
@@ -78,7 +79,7 @@ def test_the_python_examples_run(tmp_path, monkeypatch, capsys):
     assert all(words in printed for words in ("fruit trees", "not_found", "church bells", "narrative"))
 
 
-@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
+@pytest.mark.parametrize("path", PAGES + RESEARCH, ids=lambda path: str(path.relative_to(ROOT)))
 def test_links_lead_to_files_and_headings(path):
     for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", path.read_text("utf-8")):
         target = path.parent / file if file else path

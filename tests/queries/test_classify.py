@@ -9,7 +9,7 @@ from sitegist.queries.categories_file import MAX_CATEGORIES, read_categories
 from storage import Store
 from tests.lists.workbooks import workbook
 from tests.queries.filing import EXAMPLES, PHRASES, run_list
-from tests.queries.test_docs import blocks
+from tests.queries.test_docs import FILING, blocks
 from tests.storage.sample import sql
 from userfiles.inputs import InputError
 
@@ -147,10 +147,10 @@ def test_scores_are_probabilities_whatever_the_order_of_the_list(tmp_path):
 def test_the_documented_examples_run(run, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     sitegist = run(TOWN, list="new.csv")
-    (tmp_path / "sectors.txt").write_text(blocks("filing.md", "text")[0], "utf-8")
-    for line in "".join(blocks("filing.md", "sh")).splitlines():
+    (tmp_path / "sectors.txt").write_text(blocks("results.md", "text")[0], "utf-8")
+    for line in filter(FILING.match, "".join(blocks("results.md", "sh")).splitlines()):
         assert sitegist(*shlex.split(line.partition(" > ")[0], comments=True)[1:]).stdout
-    exec("".join(blocks("filing.md", "python")).replace("sitegist.db", "own.db"), {})
+    exec("".join(blocks("results.md", "python")).replace("sitegist.db", "own.db"), {})
     assert "brace Dentists" in capsys.readouterr().out
 
 

@@ -10,6 +10,7 @@ from storage.schema.views import views
 from tests.queries.conftest import fill
 
 DOCS = Path(__file__).parents[2] / "docs"
+FILING = re.compile("sitegist (classify|groups) ")  # `test_classify.py` runs these, on a list with examples
 
 
 def blocks(page, language):
@@ -17,14 +18,14 @@ def blocks(page, language):
 
 
 def test_every_sql_recipe_finds_rows(sitegist, store):
-    recipes = blocks("sql.md", "sql")
+    recipes = blocks("database.md", "sql")
     assert recipes
     with store.database.read() as connection:
         assert [recipe for recipe in recipes if not connection.execute(text(recipe)).all()] == []
 
 
 def test_every_column_of_the_views_is_documented(store):
-    page = (DOCS / "sql.md").read_text("utf-8")
+    page = (DOCS / "database.md").read_text("utf-8")
     with store.database.read() as connection:
         for view in views("sqlite"):
             columns = connection.exec_driver_sql(f"SELECT * FROM {view}").keys()
@@ -34,9 +35,8 @@ def test_every_column_of_the_views_is_documented(store):
 
 def test_the_documented_commands_run(sitegist, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    commands = [
-        shlex.split(line, comments=True) for block in blocks("querying.md", "sh") for line in block.splitlines()
-    ]
+    lines = "".join(blocks("results.md", "sh")).splitlines()
+    commands = [shlex.split(line, comments=True) for line in lines if not FILING.match(line)]
     assert len(commands) > 10
     for command in commands:
         sitegist(*command[1:])
@@ -47,6 +47,6 @@ def test_the_documented_pandas_recipe_runs(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     with Store.open("sitegist.db") as store:
         fill(store, "sitegist.db")
-    for block in blocks("sql.md", "python"):
+    for block in blocks("database.md", "python"):
         exec(block, {})
     assert "sail repair" in capsys.readouterr().out
