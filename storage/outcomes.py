@@ -14,7 +14,8 @@ from storage.schema.tables import entries, outcomes, sites
 
 KEPT_PER_EVENT = 100  # of each site; counting them apart keeps a common event from pushing out a rare one
 NO_EVENT = ""
-_PARKED = "parked"
+PARKED = "parked"
+HOME_REPAIRED = "its home page fits the rest of the site again"  # the reason of such a recovery
 
 _INSERT = outcomes.insert()
 _ALIKE = outcomes.c.site_id == bindparam("site"), outcomes.c.event == bindparam("kind")
@@ -55,28 +56,25 @@ def record(connection: Connection, site: int, before: Any, result: CrawlResult, 
     """Add what is new in a crawl's result, in the caller's transaction. `before` is the site's row until now."""
     difference = result.difference or Difference()
     kinds = _events(before, result.status, difference) or ([] if result.status == before.status else [NO_EVENT])
-    is_repaired = difference.had_other_home and EventKind.RECOVERED not in kinds and _is_hijacked(connection, site)
-    for kind in [EventKind.RECOVERED] if is_repaired else kinds:
+    is_repaired = difference.had_other_home and _has_had_new_subject(connection, site)
+    if is_repaired:  # the phrases that left with the other home page are no change of their own
+        kinds = [EventKind.RECOVERED, *(kind for kind in kinds if kind == EventKind.MOVED)]
+    for kind in kinds:
         row = {"site_id": site, "happened_at": moment, "event": kind, "compared_with": before.crawled_at}
-        if is_repaired:
-            reason = "its home page fits the rest of the site again"
-        elif kind == EventKind.RECOVERED:
-            reason = f"it works again; it had failed with {before.status}" + (before.reason and f": {before.reason}")
-        else:
+        if kind != EventKind.RECOVERED:
             reason = difference.reason if result.status == OK else result.reason
+        elif is_repaired:
+            reason = HOME_REPAIRED
+        else:
+            reason = f"it works again; it had failed with {before.status}" + (before.reason and f": {before.reason}")
         row |= to_builtins(difference.details) | {"status": result.status, "reason": reason}
         connection.execute(_INSERT, row)
         if before.status != WAITING:
             connection.execute(_DROP_OLDEST, {"site": site, "kind": kind, "kept": KEPT_PER_EVENT})
 
 
-def _is_hijacked(connection: Connection, site: int) -> bool:
-    """Whether the site took a new subject, and has not recovered since."""
-    subject, recovery = (
-        connection.scalar(_LATEST.limit(1), {"site": site, "kind": kind})
-        for kind in (EventKind.NEW_SUBJECT, EventKind.RECOVERED)
-    )
-    return subject is not None and (recovery is None or recovery < subject)
+def _has_had_new_subject(connection: Connection, site: int) -> bool:
+    return connection.scalar(_LATEST.limit(1), {"site": site, "kind": EventKind.NEW_SUBJECT}) is not None
 
 
 def _events(before: Any, status: str, difference: Difference) -> list[str]:
@@ -84,7 +82,7 @@ def _events(before: Any, status: str, difference: Difference) -> list[str]:
         return []
     if status != OK:
         # One failure after another is news only if a site that once worked seems to have passed into other hands.
-        is_taken_over = before.crawled_at and (status == _PARKED or difference.event == EventKind.NEW_SUBJECT)
+        is_taken_over = before.crawled_at and (status == PARKED or difference.event == EventKind.NEW_SUBJECT)
         return [EventKind.FAILED] if before.status == OK or (is_taken_over and status != before.status) else []
     is_back = before.status != OK and difference.event != EventKind.NEW_SUBJECT and not difference.stays_shrunk
     return [kind for kind in (is_back and EventKind.RECOVERED, difference.event) if kind]

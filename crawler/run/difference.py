@@ -33,7 +33,7 @@ def between(stored: StoredCrawl, result: CrawlResult, *, has_left_scope: bool) -
     change = _change(stored, result, *versions, details) if versions else Difference()
     if has_moved:
         details = change.details if change.event else details
-        return Difference(EventKind.MOVED, f"it now leads to {result.final_url}", details, change.stays_shrunk)
+        return replace(change, event=EventKind.MOVED, reason=f"it now leads to {result.final_url}", details=details)
     return change
 
 
@@ -71,7 +71,8 @@ def _new_subject(old: "Version", new: "Version", details: EventDetails) -> Diffe
         shows = f"its home page now shows {_described(start, subject.topic)}"
     else:
         shows = f"it now shows {_described(new.summary.name, subject.topic)}"
-        shows += f", about {', '.join(new.phrases[:PHRASES_QUOTED])}"
+        if phrases := [phrase for phrase in new.phrases if phrase != new.summary.name]:
+            shows += f", about {', '.join(phrases[:PHRASES_QUOTED])}"
     where = f", at {details.new_url}" if details.new_url else ""
     was = f"; it was {_described(old.summary.name, old.topic)}" if old.summary.name or old.topic else ""
     details = replace(details, old_name=old.summary.name, new_name=new.summary.name)

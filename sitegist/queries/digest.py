@@ -2,13 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
 
 from crawler.outcomes import WRONG_CALL
 from sitegist.queries.wording import weight
+from storage.outcomes import HOME_REPAIRED, PARKED
 from storage.records import OK, EventKind, Filter, Move, Row, SiteOutcome
 from storage.store import Store
 
@@ -66,7 +67,8 @@ class Event:
     new_url: str | None
     came: list[Move]  # phrases that entered the summary, and are new to the site
     went: list[Move]  # phrases that left the summary, and the site
-    is_over: bool  # whether the site has since recovered from this failure, or failed after this recovery
+    is_over: bool  # whether a later crawl has undone this failure, new subject or recovery
+    now: str  # in words, how the site stands if that is not as this event left it; otherwise empty
 
 
 def start_of(since: Since) -> datetime:
@@ -89,17 +91,14 @@ def events_since(
     store: Store, start: datetime, where: Filter, *, site: int | None = None, run: int | None = None
 ) -> list[Event]:
     """The events of the sites that pass the filter; if given, only of one site, or of those that a run listed."""
-    repeats = defaultdict[tuple[int, str, object], list[SiteOutcome]](list)
+    histories = defaultdict[int, list[SiteOutcome]](list)
     for outcome in store.outcomes.events(start, where, site=site, run=run):
-        # What a site showed, or where it went, is never hidden behind a later event.
-        shown = (outcome.new_name, outcome.new_topic, outcome.new_url, outcome.status == "parked")
-        is_told_apart = outcome.event in (EventKind.FAILED, EventKind.NEW_SUBJECT, EventKind.MOVED)
-        repeats[outcome.site_id, outcome.event, is_told_apart and shown].append(outcome)
-    rows = store.rows.of_sites({group[0].site_id for group in repeats.values()}, where)
-    recovered = {
-        site: group[-1].happened_at for (site, kind, _), group in repeats.items() if kind == EventKind.RECOVERED
-    }
-    events = [_event(rows[site], group, recovered.get(site)) for (site, _, _), group in repeats.items() if site in rows]
+        histories[outcome.site_id].append(outcome)
+    events = [
+        _event(row, repeats, histories[site])
+        for site, row in store.rows.of_sites(set(histories), where).items()
+        for repeats in _grouped_repeats(histories[site])
+    ]
     return sorted(events, key=_order)
 
 
@@ -116,18 +115,39 @@ def _parse(text: str, now: datetime) -> date | timedelta:
     raise PeriodError(f"The period {text!r} is neither a length, such as 12h, 30d or 2w, nor a date, such as {now:%F}.")
 
 
-def _event(row: Row, repeats: Sequence[SiteOutcome], recovered_at: datetime | None) -> Event:
+def _grouped_repeats(history: Sequence[SiteOutcome]) -> Iterable[list[SiteOutcome]]:
+    """A site's outcomes by event. What it showed, or where it went, is never hidden behind a later event."""
+    repeats = defaultdict[tuple[str, object], list[SiteOutcome]](list)
+    for outcome in history:
+        shown = (outcome.new_name, outcome.new_topic, outcome.new_url, outcome.status == PARKED)
+        is_told_apart = outcome.event in (EventKind.FAILED, EventKind.NEW_SUBJECT, EventKind.MOVED)
+        repeats[outcome.event, is_told_apart and shown].append(outcome)
+    return repeats.values()
+
+
+def _event(row: Row, repeats: Sequence[SiteOutcome], history: Sequence[SiteOutcome]) -> Event:
     last = repeats[-1]
     reason, came, went = last.reason, last.came, last.went
     if last.event == EventKind.CHANGED and len(repeats) > 1:
         reason, (came, went) = "; ".join(dict.fromkeys(each.reason for each in repeats)), _net_moves(repeats)
     when = repeats[0].compared_with, last.happened_at, len(repeats)
     sides = last.old_name, last.new_name, last.old_topic, last.new_topic, last.old_url, last.new_url
-    if last.event == EventKind.FAILED:
-        is_over = row.status == OK and recovered_at is not None and recovered_at > last.happened_at
-    else:
-        is_over = last.event == EventKind.RECOVERED and row.status != OK
-    return Event(row, last.event, last.status, reason, *when, *sides, came, went, is_over)
+    later = [each for each in history if each.happened_at > last.happened_at]
+    return Event(row, last.event, last.status, reason, *when, *sides, came, went, *_sequel(row, last, later))
+
+
+def _sequel(row: Row, outcome: SiteOutcome, later: Sequence[SiteOutcome]) -> tuple[bool, str]:
+    """An event's `is_over` and `now`."""
+    if outcome.event == EventKind.FAILED and row.status == OK:
+        if any(each.event == EventKind.RECOVERED for each in later):
+            return True, "it works again"
+        return False, "it has not recovered, and its summary is of what it now shows"
+    failure = row.state if row.status != outcome.status else ""
+    if outcome.event == EventKind.NEW_SUBJECT:
+        for each in reversed(later):
+            if each.event == EventKind.NEW_SUBJECT or each.reason == HOME_REPAIRED:
+                return True, failure or each.reason
+    return outcome.event == EventKind.RECOVERED and bool(failure), failure
 
 
 def _net_moves(changes: Sequence[SiteOutcome]) -> tuple[list[Move], list[Move]]:

@@ -58,7 +58,7 @@ def _csv_line(values: Iterable[Any]) -> str:
 
 def _site(entry: Entry) -> dict[str, Any]:
     """A row for the script. Empty values are left out."""
-    row = entry.row
+    row, warning = entry.row, notice(entry)
     texts = {
         "page": entry.page,
         "name": short(row.label),
@@ -83,7 +83,8 @@ def _site(entry: Entry) -> dict[str, Any]:
     ]
     values = {name: plain(text) for name, text in texts.items() if text} | {
         "more": list(map(plain, more)),
-        "notice": list(map(plain, notice(row) or ())),
+        "notice": warning and list(map(plain, (warning.label, warning.reason, warning.details))),
+        "trouble": warning and warning.is_trouble,
         "failed": row.status not in NOT_FAILED,
         "point": entry.point,
     }

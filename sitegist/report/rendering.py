@@ -11,7 +11,9 @@ from markupsafe import Markup
 from crawler.addresses import AddressError, parse_seed
 from extraction.results import Evidence
 from sitegist.messages import count
-from storage.records import OK, Row
+from sitegist.queries.digest import HEADINGS
+from sitegist.report.directory import Entry
+from storage.records import OK, EventKind
 
 # Control characters, and the marks that would reorder the text around them.
 _UNSHOWABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -23,7 +25,8 @@ class Notice(NamedTuple):
 
     label: str
     reason: str
-    dates: str = ""
+    details: str
+    is_trouble: bool
 
 
 def render(template: str, **values: object) -> str:
@@ -47,14 +50,19 @@ def marked(evidence: Evidence) -> Markup:
     return Markup("{}<mark>{}</mark>{}").format(sentence[:start], sentence[start:end], sentence[end:])
 
 
-def notice(row: Row) -> Notice | None:
-    """Why the site's last crawl failed or stopped early, if it did."""
-    if row.status == OK:
-        return Notice("Read in part", row.reason) if row.reason else None
-    dates = [f"Tried on {day(row.checked_at)}."] if row.checked_at else []
-    if row.phrases and row.crawled_at:
-        dates.append(f"Its summary is old: it is from the last good crawl, on {day(row.crawled_at)}.")
-    return Notice(status_name(row.status), row.reason, " ".join(dates))
+def notice(entry: Entry) -> Notice | None:
+    """Why the site's last crawl failed or stopped early, or what it shows if it has lately taken a new subject."""
+    row = entry.row
+    if row.status != OK:
+        dates = [f"Tried on {day(row.checked_at)}."] if row.checked_at else []
+        if row.phrases and row.crawled_at:
+            dates.append(f"Its summary is old: it is from the last good crawl, on {day(row.crawled_at)}.")
+        return Notice(status_name(row.status), row.reason, " ".join(dates), is_trouble=True)
+    for event in entry.events:
+        if event.event == EventKind.NEW_SUBJECT and not event.is_over:
+            details = f"Found on {day(event.after)}." + (row.reason and f" Read in part: {row.reason}.")
+            return Notice(HEADINGS[EventKind.NEW_SUBJECT], event.reason, details, is_trouble=True)
+    return Notice("Read in part", row.reason, "", is_trouble=False) if row.reason else None
 
 
 def status_name(status: str) -> str:

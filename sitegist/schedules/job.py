@@ -86,7 +86,11 @@ def _perform(schedule: Schedule, db: str) -> tuple[RunOutcome, str, int]:
         if counts.has_damaged_archive:
             message += "; an archive is damaged"
         if failed := next((row for row in job.rows() if row.status != "ok"), None):
-            message += f"; {failed.url}: {failed.reason}"
+            # Where a few of many fail, one's reason says nothing of the others, and would head every digest.
+            if counts.ok and (failures := counts.sites - counts.ok) > 1:
+                message += f"; {failures:,} failed, and `sitegist status` says why"
+            else:
+                message += f"; {failed.url}: {failed.reason}"
         return RunOutcome.PARTIAL if counts.ok else RunOutcome.FAILED, message, job.run
 
 

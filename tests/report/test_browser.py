@@ -8,7 +8,7 @@ from extraction.results import Evidence, Phrase, Topic
 from sitegist.report import write_report
 from storage import Store
 from storage.packing import pack_paragraphs
-from storage.records import CrawlResult
+from storage.records import CrawlResult, Difference, EventKind
 from tests.report.browsers import wait_for
 from tests.storage.sample import begin, crawl, good_result, listing
 
@@ -22,7 +22,7 @@ SITES = {  # the category, topic and phrases of each
     "cables": ("Top/Computers", "Computers/Hardware", ["air ducts", "tables of cafe cables", "東京都庁"]),
     "zahn": ("", "", ["Zahnarzt", "Zahnmedizin", "Zahnarztpraxis"]),
 }
-TOTAL = FARMS + len(SITES) + 2
+TOTAL = FARMS + len(SITES) + 3
 
 
 @pytest.fixture(scope="module")
@@ -38,6 +38,9 @@ def index(tmp_path_factory):
         crawl(store, "dead.example.org", CrawlResult("unreachable", "connection refused"), category="Boats")
         for result in (good_result("late.example.org", ["clock repair"]), CrawlResult("timeout", "no answer")):
             crawl(store, "late.example.org", result)
+        sold = Difference(EventKind.NEW_SUBJECT, "it now shows a casino")
+        for difference in (None, sold):
+            crawl(store, "sold.example.org", good_result("sold.example.org", ["roulette"], difference=difference))
         run, sites = begin(store, *(listing(n, f"farm{n}.example.org", category="Farms") for n in range(FARMS)))
         for site in sites:
             store.crawls.finish(run, site, good_result("farm.example.org", ["goat cheese"]))
@@ -68,6 +71,7 @@ def test_the_filter_finds_the_sites_about_what_is_typed(tab, index):
         "plumbers": ["shed"],  # in a key sentence
         "tarnmouth": ["rope"],
         "dentists in Germany": ["zahn"],  # by meaning
+        "Where can I hire a van?": ["shed"],
         '"dentist"': [],
         "praxis": ["zahn"],
         "https://www.rope.example.org/": ["rope"],
@@ -94,6 +98,17 @@ def test_all_failed_sites_are_one_choice_and_an_old_summary_is_called_old(tab, i
     tab.open(index).choose("status", "failed")
     assert shown(tab) == ["dead", "late"]
     assert [("Tried on" in text, "summary is old" in text) for text in tab.texts(".notice")] == [(1, 0), (1, 1)]
+
+
+def test_a_site_with_a_new_subject_is_marked_in_the_directory(tab, index):
+    assert tab.open(index, "q=roulette").texts(".notice.trouble")[0].startswith("New subject it now shows a casino.")
+
+
+def test_a_map_that_is_wider_than_the_screen_says_so(visit, index):
+    tab = visit()
+    for width, is_cut in ((1280, False), (200, True)):
+        tab.resize(width, 640)
+        assert bool(tab.open(index, "view=map").texts("#scroll-hint")) == is_cut
 
 
 def test_browsing_and_menus_filter_together_and_the_counts_follow(tab, index):
@@ -175,6 +190,7 @@ def test_the_map_follows_the_filters_and_its_dots_and_labels_lead_to_sites(tab, 
     assert len(tab.texts(".labels button:not(.empty)")) == 1
     tab.click(".labels button:not(.empty)")
     assert len(tab.texts(".labels button")) == len(tab.texts("#chosen button")) == 1
+    assert tab.texts("#chosen button")[0].lower().startswith(tab.texts(".labels b")[0].lower())
     centre_of_colour = """(canvas => {
       const {data} = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
       const box = canvas.getBoundingClientRect(), at = data.findIndex((value, at) => at % 4 == 3 && value == 255) >> 2;

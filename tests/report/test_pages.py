@@ -9,7 +9,7 @@ from extraction.results import Evidence, Phrase, Topic
 from sitegist.report import write_report
 from sitegist.report.rendering import marked, web_link
 from storage.packing import pack_paragraphs
-from storage.records import CrawlResult, Listing
+from storage.records import CrawlResult, Difference, EventKind, Listing
 from tests.storage.sample import begin, crawl, good_result
 
 
@@ -55,7 +55,7 @@ def test_a_column_of_the_list_is_in_the_report_only_if_it_is_named(store, report
 
 def test_changes_since_the_last_crawl(store, page_of):
     crawl(store, "a.example.org")
-    assert "first summary" in texts(page_of("a"), "#changes")[0]
+    assert "no earlier crawl" in texts(page_of("a"), "#changes")[0]
     crawl(store, "a.example.org")
     assert "None since" in texts(page_of("a"), "#changes")[0]
     crawl(store, "a.example.org", good_result("a.example.org", ["rope ladders", "mast steps"]))
@@ -139,11 +139,34 @@ def test_the_digest_lists_what_happened_to_the_reports_sites_most_serious_first(
     page = digest("--category", "gone")
     assert texts(page, "#totals span") == ["2 failed", "1 recovered"]
     assert texts(page, "h3 a") == ["gone.example.org", "back.example.org", "back.example.org"]
-    assert re.search("Parked It is for sale Found on .* It works again", texts(page, "#failed li")[1])
+    assert re.search("Parked It is for sale Found on .* Now: it works again", texts(page, "#failed li")[1])
     site = html.parse(tmp_path / "out" / page.cssselect("#recovered a")[0].get("href")).getroot()
     assert texts(site, "#events h3") == ["Recovered", "Failed"]
     assert not texts(digest("--since", "0s"), "li")
     assert "neither a length" in report("--since", "soon").stderr
+
+
+def test_a_new_subject_heads_the_sites_page_until_its_home_page_is_repaired(store, page_of):
+    def recrawl(difference=None):
+        crawl(store, "a.example.org", good_result("a.example.org", difference=difference))
+        return page_of("a")
+
+    recrawl()
+    page = recrawl(Difference(EventKind.NEW_SUBJECT, "it now shows a casino"))
+    assert texts(page, "header .trouble")[0].startswith("New subject it now shows a casino Found on")
+    crawl(store, "a.example.org", CrawlResult("timeout", "no answer"))
+    assert texts(recrawl(), "header .trouble b") == ["New subject"]  # to answer again is no repair
+    page = recrawl(Difference(had_other_home=True))
+    assert not texts(page, "header .notice")
+    assert "Now: its home page fits the rest of the site again" in texts(page, "#events")[0]
+
+
+def test_a_failed_site_that_comes_back_as_another_is_not_said_to_work_again(store, page_of):
+    another = good_result("a.example.org", difference=Difference(EventKind.NEW_SUBJECT, "it now shows a casino"))
+    for result in (None, CrawlResult("parked", "it is for sale"), another):
+        crawl(store, "a.example.org", result)
+    (events,) = texts(page_of("a"), "#events")
+    assert "it has not recovered" in events and "works again" not in events
 
 
 def test_an_unusable_address_has_a_page_with_its_reason_and_no_link(store, page_of):

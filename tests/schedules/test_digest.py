@@ -83,6 +83,14 @@ def test_events_say_what_was_and_what_is(watched):
     assert any("kayak" in move["phrase"].lower() for move in rows["grown"]["came"])
 
 
+def test_a_new_subject_that_was_repaired_says_so_and_comes_after_one_that_stands(watched):
+    with Library(watched.db) as library:
+        events = [each for each in library.changes(since="1d") if each.event == "new_subject"]
+    assert [(each.row.id, each.is_over) for each in events] == [("sold", False), ("hijacked", True)]
+    assert events[0].reason.count(CASINO[0]) == 1
+    assert "Now: its home page fits the rest" in watched.call("changes", "hijacked", "--since", "1d").stdout
+
+
 def test_text_csv_python_and_sql_agree(watched):
     expected = [(row["id"], row["event"]) for row in watched.json("changes", "--since", "2w")]
     printed = watched.call("changes", "--since", "2w", "--format", "csv").stdout_bytes.decode("utf-8-sig")
@@ -107,6 +115,9 @@ def test_status_and_plain_changes_tell_of_failures(watched):
     assert "No failure is new" in watched.call("status").stdout
     assert "failed (parked" in watched.call("changes", "parked").stderr
     assert "4 sites failed" in watched.call("changes").stderr
+    assert "--since 30d" in watched.call("changes", "--category", "none").stderr
+    heading = next(line for line in text.splitlines() if line.startswith("status"))
+    assert len(heading) < 150  # though the collapsed site's reason is far longer
 
 
 @pytest.mark.parametrize(
@@ -169,6 +180,14 @@ def test_a_scheduled_run_delivers_its_own_sites_events_once_and_a_bad_command_lo
     piped = json.loads((sitegist.folder / "$HOME;got").read_text("utf-8"))
     assert [(row["id"], row["event"]) for row in piped] == [("shop", "new_subject")]
     assert "sys.argv" not in str(sitegist.sql("SELECT * FROM schedules") + sitegist.sql("SELECT * FROM schedule_runs"))
+
+
+@on_sqlite
+def test_a_digest_is_not_headed_by_the_reason_of_one_failure_among_several(sitegist, web):
+    urls = [web.site(own).url for own in (routes(*BIKES), DOWN, DOWN)]
+    sitegist.call("schedule", "add", "weekly", *urls, "--cron", "@yearly", *QUICK)
+    heading = run_again(sitegist).out.splitlines()[0]
+    assert heading == "weekly: partial (1 of 3 sites summarised; 2 failed, and `sitegist status` says why)"
 
 
 @on_sqlite

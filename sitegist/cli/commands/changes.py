@@ -88,7 +88,9 @@ def _show_most_changed(library: "Library", limit: int, format: str, where: dict[
 
     most = library.most_changed(limit, **where)
     if not most:
-        say(unmet_filter(library.store, where) or "No site has two crawls whose summaries differ.")
+        say(unmet_filter(library.store, where) or "The latest good crawls changed no summary.")
     write_most_changed(most, format)
     if failing := len(library.store.overview.failing_sites(Filter(**where))):
-        say(f"The latest crawl of {count(failing, 'site')} failed. `sitegist changes --since 30d` lists new failures.")
+        say(f"The latest crawl of {count(failing, 'site')} failed.")
+    if failing or not most:
+        say("`sitegist changes --since 30d` lists new failures, and all else that happened in that time.")

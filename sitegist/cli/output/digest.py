@@ -43,9 +43,8 @@ def _write_event(event: Event, out: TextIO) -> None:
     for lead, moves in (("Entered the summary", event.came), ("Left the summary", event.went)):
         if moves:
             write_text("; ".join(move.phrase for move in moves), out, f"  {lead}: ")
-    if event.row.status != event.status:
-        working = "it works again" if event.is_over else "it has not recovered, and its summary is of what it now shows"
-        write_text(working if event.row.status == OK else event.row.state, out, "  Now: ", dim=True)
+    if event.now:
+        write_text(event.now, out, "  Now: ", dim=True)
 
 
 def _record(event: Event, format: str) -> Record:

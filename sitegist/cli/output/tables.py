@@ -25,10 +25,12 @@ def write_table(columns: Sequence[str], rows: Iterable[Sequence[str | float]], o
     widths = [
         max(cell_len(_text(cell)) for cell in (name, *column)) for name, column in zip(header, cells, strict=True)
     ]
-    # In a pipe a row stays on one line, for grep.
+    # In a pipe a row stays on one line, for grep, and a very long cell pushes aside only the rest of its own row.
     wraps = out.isatty()
     if wraps:
         widths = _fit(widths, screen_width() - len(GAP) * (len(widths) - 1))
+    else:
+        widths = [min(width, screen_width()) for width in widths]
 
     def lines(row: Sequence[str | float]) -> str:
         parts = [
@@ -40,7 +42,7 @@ def write_table(columns: Sequence[str], rows: Iterable[Sequence[str | float]], o
         )
 
     click.secho(lines(header), out, bold=True)
-    click.secho(GAP.join("─" * min(width, screen_width()) for width in widths), out, dim=True)
+    click.secho(GAP.join("─" * width for width in widths), out, dim=True)
     for row in chain(sample, rows):
         out.write(lines(row) + "\n")
 

@@ -7,9 +7,8 @@ class SiteMap {
 
   constructor(figure, sites, regions, { onRegion, linkTo }) {
     Object.assign(this, { sites: sites.filter((site) => site.point), regions, onRegion, linkTo, dots: [] });
-    [this.plane, this.canvas, this.labels, this.tip] = [".plane", "canvas", ".labels", ".tip"].map((name) =>
-      figure.querySelector(name),
-    );
+    const parts = [".plane", "canvas", ".labels", ".tip", "#scroll-hint"].map((name) => figure.querySelector(name));
+    [this.plane, this.canvas, this.labels, this.tip, this.scrollHint] = parts;
     this.hues = new Map(regions.map(({ group, x, y }) => [group, (Math.atan2(y, x) * 180) / Math.PI]));
     this.canvas.addEventListener("pointermove", (event) => event.pointerType === "mouse" && this.point(event));
     this.canvas.addEventListener("pointerdown", (event) => (this.isTouch = event.pointerType !== "mouse"));
@@ -63,6 +62,7 @@ class SiteMap {
     // Labels keep their size, so on a narrow screen the map scrolls rather than shrinks.
     this.plane.style.minWidth = regions.length > 1 ? `${Math.floor(0.92 * (right - left) + margins)}px` : "";
     const width = this.plane.clientWidth;
+    this.scrollHint.hidden = width <= this.plane.parentNode.clientWidth;
     const scale = Math.min((width - margins) / (right - left), Math.max(1, 380 / (bottom - top)));
     const height = Math.ceil((bottom - top) * scale + labelHeight + 32);
     Object.assign(this.canvas, { width: width * devicePixelRatio, height: height * devicePixelRatio });

@@ -3,7 +3,10 @@
 
 const LETTER = "[\\p{L}\\p{N}]";
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}]/u;
-const FUNCTION_WORDS = new Set("a about an and are at by for from in is near of on or that the to who with".split(" "));
+const FUNCTION_WORDS = new Set(
+  `a about an and any are at by can do does for from how i in is me my near of on or some that the there to
+  we what where which who with`.split(/\s+/),
+);
 const PLAIN_LETTERS = { "’": "'", ß: "ss", ł: "l", ø: "o", đ: "d", ı: "i", æ: "ae", œ: "oe" };
 const FIELD_WEIGHTS = [8, 4, 2, 1]; // in the order of `searchedFields`
 const [ADDRESS_WEIGHT, RELATED_WORD_WEIGHT] = [16, 4];

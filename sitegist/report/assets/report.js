@@ -13,6 +13,7 @@ const $ = (selector, within = document) => within.querySelector(selector);
 const data = JSON.parse($("#data").textContent);
 const sites = data.sites;
 const themes = new Map(data.themes);
+const mapLabels = new Map(data.regions.map(({ group, label }) => [group, label]));
 const statusNames = new Map([["failed", "Failed, for any reason"], ...data.statuses]);
 const has = (name) => sites.some((site) => site[name]);
 const ways = ["category", "topic", "group"].filter(has);
@@ -34,8 +35,15 @@ function element(tag, properties, ...children) {
 
 function displayName(name, value) {
   if (name === "status") return statusNames.get(value) ?? value;
+  if (name === "group") return withMapLabel(value);
   if (PATHS.includes(name)) return value.replaceAll("/", " › ");
   return (/^[a-z]{2}$/i.test(value) && CODE_NAMES[name]?.of(value)) || value;
+}
+
+// A group is named by its phrases, and the map labels it by its topic. This lets a reader match the two.
+function withMapLabel(group) {
+  const label = mapLabels.get(group) ?? "";
+  return fold(group).startsWith(fold(label)) ? group : `${label}: ${group}`;
 }
 
 // Filtering
@@ -131,7 +139,7 @@ function row(site) {
   const isFound = (text) => found.terms.some(({ pattern }) => fold(text).search(pattern) >= 0);
   const phrases = site.phrases?.split(" · ") ?? [];
   const shownPhrases = [...new Set([...phrases.filter(isFound), ...phrases])].filter((each) => each !== site.name);
-  const [label, reason, dates] = site.notice ?? [];
+  const [label, reason, details] = site.notice ?? [];
   const relatedWord = site.related?.split(" ").find(isFound);
   const related = relatedWord && `Close in meaning to “${relatedWord}”`;
   const texts = {
@@ -141,13 +149,13 @@ function row(site) {
     ".place": site.place,
     ".address": site.address === site.name ? "" : site.address,
     ".notice b": label,
-    ".notice span": [reason, dates].filter(Boolean).join(reason?.endsWith(".") ? " " : ". "),
+    ".notice span": [reason, details].filter(Boolean).join(reason?.endsWith(".") ? " " : ". "),
     ".gist": shownPhrases.slice(0, 10).join(" · "),
     ".match": [site.description ?? "", ...phrases].some(isFound) ? "" : (site.more?.find(isFound) ?? related),
   };
   for (const [selector, text] of Object.entries(texts)) $(selector, item).textContent = text ?? "";
   $("a", item).href = linkTo(site);
-  $(".notice", item).classList.toggle("trouble", site.status !== "ok");
+  $(".notice", item).classList.toggle("trouble", Boolean(site.trouble));
   if (!label) $(".notice", item).remove();
   return item;
 }
@@ -167,7 +175,7 @@ function showTree(way) {
     const steps = [...sizes].sort(isPath ? (a, b) => compare(a[0], b[0]) : (a, b) => b[1] - a[1]);
     const items = steps.map(([step, size]) => {
       const value = parent + step;
-      const parts = [element("bdi", {}, step), " ", element("span", {}, size.toLocaleString("en"))];
+      const parts = [element("bdi", {}, displayName(way, step)), " ", element("span", {}, size.toLocaleString("en"))];
       const button = element("button", { type: "button", value, onclick: () => toggle(way, value) }, ...parts);
       button.setAttribute("aria-pressed", state[way] === value);
       const isOpen = isPath && `${state[way]}/`.startsWith(`${value}/`);
