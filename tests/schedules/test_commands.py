@@ -34,7 +34,7 @@ def test_a_schedule_is_added_listed_replaced_and_removed(sitegist):
 
 
 def test_every_option_of_run_can_be_scheduled():
-    assert {each.name for each in run.params} - {each.name for each in add.params} == {"format"}
+    assert {each.name for each in run.params} - {each.name for each in add.params} == {"format", "top"}
 
 
 @on_sqlite
