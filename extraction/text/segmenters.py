@@ -4,7 +4,6 @@ A prefix or suffix becomes part of its noun, so that no phrase begins or ends be
 """
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import cast
 
 from extraction.wordlists import load_wordlist
 
@@ -40,6 +39,7 @@ _JAPANESE = {
     "接続詞": "CCONJ",
     "助詞": "ADP",
 }
+_MOST_JAPANESE_CHARS = 1024  # at a time, since MeCab fails on a very long text
 _MAKES_A_VERB = frozenset(
     ["する", "できる", "出来る", "いたす", "致す", "くださる", "下さる", "いただく", "いただける", "頂く"]
 )
@@ -104,15 +104,18 @@ def _tag_chinese(tokens: list[Tagged], verbs: frozenset[str]) -> Iterator[Tagged
         yield word, tag
 
 
-def _janome() -> Segmenter:
-    from janome.tokenizer import Token, Tokenizer
+def _fugashi() -> Segmenter:
+    from fugashi import GenericTagger
+    from ipadic import MECAB_ARGS
 
-    tokenizer = Tokenizer()
+    parse = GenericTagger(f"{MECAB_ARGS} --max-grouping-size={_MOST_JAPANESE_CHARS}").parse
 
     def segment(text: str) -> list[Tagged]:
-        found = cast(Iterable[Token], tokenizer.tokenize(text))
-        tokens = [(each.surface, each.part_of_speech.split(","), each.base_form) for each in found]
-        return _with_affixes_joined(_tag_japanese(tokens))
+        parts = (text[start : start + _MOST_JAPANESE_CHARS] for start in range(0, len(text), _MOST_JAPANESE_CHARS))
+        # A line for each word, with its spelling and IPADIC's fields, and then one that marks the end.
+        lines = (line.split("\t") for part in parts for line in parse(part).splitlines()[:-1])
+        words = ((word, fields.split(",")) for word, fields in lines)
+        return _with_affixes_joined(_tag_japanese([(word, fields[:4], fields[6]) for word, fields in words]))
 
     return segment
 
@@ -124,4 +127,4 @@ def _rjieba() -> Segmenter:
     return lambda text: _with_affixes_joined(_tag_chinese(tag(text), verbs))
 
 
-SEGMENTERS = {"janome": _janome, "rjieba": _rjieba}
+SEGMENTERS = {"fugashi": _fugashi, "rjieba": _rjieba}

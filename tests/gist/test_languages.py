@@ -128,7 +128,7 @@ def test_asking_for_a_language_that_the_site_lacks_names_those_it_has():
 
 
 def test_without_the_extra_the_error_says_what_to_install(monkeypatch):
-    monkeypatch.setitem(sys.modules, "janome.tokenizer", None)
+    monkeypatch.setitem(sys.modules, "fugashi", None)
     monkeypatch.setattr(languages, "_load", languages._load.__wrapped__)
     with pytest.raises(LanguageError, match="Japanese: install the cjk extra"):
         summary_of({"/": workshop("ja")})

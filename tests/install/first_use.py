@@ -114,7 +114,7 @@ if __name__ == "__main__":
         if find_spec("procrastinate"):
             use_postgres(url, phrases)
     use_documents()
-    if find_spec("janome"):
+    if find_spec("fugashi"):
         use_cjk()
     assert not list(Path.home().iterdir())  # root can write there all the same, and so will its Chromium
     if find_spec("scrapy_playwright"):
