@@ -24,8 +24,16 @@ class Cost(NamedTuple):
     output: str
 
 
+class CommandFailed(RuntimeError):
+    """It has what the command had cost by then."""
+
+    def __init__(self, message: str, cost: Cost) -> None:
+        super().__init__(message)
+        self.cost = cost
+
+
 def measure(command: Sequence[object], environment: Mapping[str, str] | None = None) -> Cost:
-    """Run a command to its end. Raises `RuntimeError` if it fails."""
+    """Run a command to its end. Raises `CommandFailed` if it fails."""
     with TemporaryFile("w+") as output, TemporaryFile("w+") as errors, ThreadPoolExecutor(1) as waiter:
         before, started, peak, busy = _children_cpu(), time.perf_counter(), 0, list[float]()
         family: dict[int, psutil.Process] = {}  # each remembers its last reading
@@ -41,9 +49,10 @@ def measure(command: Sequence[object], environment: Mapping[str, str] | None = N
         status, finished = ended.result()
         output.seek(0)
         errors.seek(0)
+        cost = Cost(finished - started, _children_cpu() - before, peak / 2**20, median(busy or [0]), output.read())
         if status not in (0, _SOME_SITES_FAILED):
-            raise RuntimeError(f"{process.args!r} failed:\n{errors.read()}")
-        return Cost(finished - started, _children_cpu() - before, peak / 2**20, median(busy or [0]), output.read())
+            raise CommandFailed(f"{process.args!r} failed:\n{errors.read()}", cost)
+        return cost
 
 
 def _children_cpu() -> float:

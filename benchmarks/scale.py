@@ -9,11 +9,13 @@ a page of 50,000 links, and the second never answers. Memory is the sum of the r
 
 import argparse
 import asyncio
+import json
 import multiprocessing
 import random
 import socket
 import ssl
 import tempfile
+from collections import Counter
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
@@ -165,12 +167,13 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         authority = Authority(Path(folder))
         port = start_serving(arguments.latency / 1000, arguments.kilobytes, authority)
-        print("   sites  summarised  seconds  ms a site  CPU ms a site  cores busy  peak MB")
+        print("   sites  summarised  seconds  ms a site  CPU ms a site  cores busy  peak MB  failed")
         for sites in arguments.sites:
             seconds, cpu, peak, _, rows = crawl(sites, port, authority, options_of_run)
-            summarised = rows.count('"status":"ok"')
+            failed = Counter(json.loads(row)["status"] for row in rows.splitlines())
+            summarised = failed.pop("ok", 0)
             times = f"{seconds:7.1f}  {1000 * seconds / sites:9.1f}  {1000 * cpu / sites:13.1f}  {cpu / seconds:10.2f}"
-            print(f"{sites:8}  {summarised:10}  {times}  {peak:7.0f}", flush=True)
+            print(f"{sites:8}  {summarised:10}  {times}  {peak:7.0f}  {dict(failed)}", flush=True)
 
 
 if __name__ == "__main__":

@@ -2,13 +2,15 @@
 
 import os
 import re
+import sys
 import tarfile
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import partial
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
+from benchmarks.measuring import CommandFailed, Cost
 from benchmarks.reproduce.tables import print_table
 from benchmarks.speed.contenders import Contender, Run, command_line, from_python, peer, scrapy_crawl
 from storage.packing import decompress
@@ -36,12 +38,14 @@ def whole_job(shared: Path, folders: Sequence[str], chosen: Collection[str]) -> 
             db = listing.with_name("sites.db")
             crawls: dict[str, Contender] = {"run": partial(command_line, db=db), "crawl": scrapy_crawl}
             ours = {OURS[key]: crawl(listing, 2000) for key, crawl in crawls.items() if key in chosen}
-            peers = (each for key, each in PEERS.items() if key in chosen)
-            runs = ours | {name: peer(shared, text, phrases)(listing, 2000) for name, text, phrases in peers}
-            rows = []
-            for name, run in runs.items():
-                ratios = (f"{run.cost.cpu_seconds / own.cost.cpu_seconds:.2f}x" for own in ours.values())
-                rows.append([name, f"{run.cost.cpu_seconds:.1f}", *ratios, *_costs(run)])
+            rows = [[name, *_cpu_times(run.cost, ours.values()), *_costs(run)] for name, run in ours.items()]
+            for name, text, phrases in (each for key, each in PEERS.items() if key in chosen):
+                try:
+                    run = peer(shared, text, phrases)(listing, 2000)
+                    rows.append([name, *_cpu_times(run.cost, ours.values()), *_costs(run)])
+                except CommandFailed as error:  # yake-rust panics on some texts
+                    print(error, file=sys.stderr)
+                    rows.append([f"{name}, until it crashed", *_cpu_times(error.cost, ours.values()), *[""] * 4])
             headers = ["", "total CPU s", *(f"as a multiple of {name}'s" for name in ours), *_COSTS]
             print_table(f"The whole job on {folder}", headers, rows)
             if db.exists():
@@ -99,6 +103,10 @@ def write_editions(archive: Path, folder: Path) -> None:
             path.write_bytes(mark(body.replace(b'href="/', b'href="/edition-%d/' % edition)))
     links = "".join(f'<li><a href="edition-{edition}/">Edition {edition}</a>' for edition in range(EDITIONS))
     (folder / "index.html").write_text(f"<title>The manuals</title><h1>The manuals</h1><ul>{links}</ul>")
+
+
+def _cpu_times(cost: Cost, ours: Iterable[Run]) -> list[str]:
+    return [f"{cost.cpu_seconds:.1f}", *(f"{cost.cpu_seconds / own.cost.cpu_seconds:.2f}x" for own in ours)]
 
 
 def _costs(run: Run) -> list[str]:
