@@ -32,6 +32,7 @@ class Candidate(NamedTuple):
     series: int = 0  # how many links in a row, on the way here, only changed a date or a number
     is_unlinked: bool = False  # known only from a sitemap
     page_type: LinkType = ""
+    is_translated: bool = False
 
 
 _Entry = tuple[float, int, float, Candidate]  # rank when last checked, order of arrival, cost
@@ -71,8 +72,9 @@ class Frontier:
             costs[key] = cost
             if split_key(key)[0] == self._host:  # ask where the home page answered, and save a redirect
                 url = self._origin + split_origin(url)[1]
-            candidate = Candidate(url, key, source.depth if is_part else depth, series, are_unlinked, link.page_type)
-            heapq.heappush(self._heap, (self._rank(cost, key), next(self._order), cost, candidate))
+            own_depth = source.depth if is_part else depth
+            candidate = Candidate(url, key, own_depth, series, are_unlinked, link.page_type, self._is_translated(key))
+            heapq.heappush(self._heap, (self._rank(cost, candidate), next(self._order), cost, candidate))
         if len(self._heap) > 2 * self._capacity:
             self._heap.sort()
             self._forget(self._heap[self._capacity :])
@@ -90,7 +92,7 @@ class Frontier:
     def waiting(self, *page_types: LinkType, with_low_priority: bool = True) -> list[Candidate]:
         """The candidates of these types that `take` could still return, best first."""
         ranked = sorted(
-            (self._rank(cost, candidate.key), order, candidate)
+            (self._rank(cost, candidate), order, candidate)
             for _, order, cost, candidate in self._heap
             if self._costs.get(candidate.key) == cost and candidate.page_type in page_types
         )
@@ -115,15 +117,15 @@ class Frontier:
             rank, order, cost, candidate = self._heap[0]
             if self._costs.get(candidate.key) != cost:
                 heapq.heappop(self._heap)
-            elif (current := self._rank(cost, candidate.key)) > rank:
+            elif (current := self._rank(cost, candidate)) > rank:
                 heapq.heapreplace(self._heap, (current, order, cost, candidate))
             else:
                 return True
         return False
 
-    def _rank(self, cost: float, key: str) -> float:
-        crowding = sum(self._taken_from[section].bit_length() for section in self._sections(key))
-        return cost + CROWDING_COST * crowding + TRANSLATED * self._is_translated(key)
+    def _rank(self, cost: float, candidate: Candidate) -> float:
+        crowding = sum(self._taken_from[section].bit_length() for section in self._sections(candidate.key))
+        return cost + CROWDING_COST * crowding + TRANSLATED * candidate.is_translated
 
     def _sections(self, key: str) -> tuple[str, str]:
         """The top folder of a page, and the folder or script that it comes from."""

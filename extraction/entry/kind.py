@@ -44,21 +44,19 @@ def _best_noun(corpus: Corpus, weights: Floats, name: str, vector: Floats) -> st
     prominence: dict[str, float] = defaultdict(float)
     for word in largest(of_words, _WORDS_COMPARED).tolist():
         prominence[corpus.vocabulary.words[word].lower()] += of_words[word]
-    words = [word for word, weight in prominence.items() if weight > 0]
-    vectors, (listed, listed_vectors) = embed(words), _listed_nouns()
-    if corpus.language.code == "en":
-        is_kind = np.isin(words, listed)
-    else:
-        is_kind = (vectors @ listed_vectors.T).max(axis=1) >= _MIN_LIKENESS
+    is_english, (listed, listed_vectors) = corpus.language.code == "en", _listed_nouns()
+    words = [word for word, weight in prominence.items() if weight > 0 and (word in listed or not is_english)]
+    vectors = embed(words)
+    is_kind = is_english or (vectors @ listed_vectors.T).max(axis=1) >= _MIN_LIKENESS
     scores = np.log([prominence[word] for word in words]) / 2 + _CLOSENESS_WEIGHT * (vectors @ vector)
     scores = (scores + _NAME_BONUS * np.isin(words, name.lower().split())) * is_kind
     return words[int(np.argmax(scores))] if (scores >= _MIN_SCORE).any() else ""
 
 
 @cache
-def _listed_nouns() -> tuple[list[str], Floats]:
+def _listed_nouns() -> tuple[frozenset[str], Floats]:
     nouns: list[str] = load_wordlist("entry")["kinds"]["en"].split()
-    return nouns, embed(nouns)
+    return frozenset(nouns), embed(nouns)
 
 
 def _longer_phrases(corpus: Corpus, uses: Ints, weights: Floats, common: Bools) -> dict[str, float]:

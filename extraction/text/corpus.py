@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from extraction.arrays import Bools, Ints, offsets_of, previous, ranges, totals
+from extraction.arrays import Bools, Ints, offsets_of, previous, ranges
 from extraction.text.language import Language
 from extraction.text.pos import POS, pos_of_tags
 from extraction.text.sentence_ends import SentenceEnds
@@ -104,7 +104,7 @@ class Corpus:
     def in_title_case(self) -> Bools:
         """Whether each token's paragraph is in title case, so that its capitals do not mark names."""
         plain = self.traits & (Trait.WORD | Trait.STOP | Trait.CAPITAL | Trait.MIXED | Trait.DIGIT) == int(Trait.WORD)
-        titled: Bools = (totals(self.paragraphs, len(self.paragraph_sizes), plain) == 0).repeat(self.paragraph_sizes)
+        titled: Bools = ~np.logical_or.reduceat(plain, self.paragraph_starts).repeat(self.paragraph_sizes)
         return titled
 
     @cached_property

@@ -57,8 +57,7 @@ class SentenceEnds:
         """Whether each token is the first of a line or of a sentence."""
         vocabulary, ids, is_end = self._vocabulary, self._ids, self._is_end
         opens = previous(is_end)
-        has_dot = np.fromiter((word[-1] == "." for word in vocabulary.words), bool, len(vocabulary))
-        is_stop = (vocabulary.has(Trait.FULL_STOP) | vocabulary.among(_OTHER_STOPS) | has_dot)[ids]
+        is_stop = (vocabulary.has(Trait.FULL_STOP) | vocabulary.among(_OTHER_STOPS) | vocabulary.ends_with_dot)[ids]
         marks = np.flatnonzero(is_stop & ~following(is_end))
         # Most marks are a dot between a plain word and a capitalised function word, and need no closer look.
         is_plain = self._opens_plainly(marks)
@@ -66,7 +65,7 @@ class SentenceEnds:
         names = self._marks_in_names(marks)
         for mark in marks[~is_plain].tolist():
             start = self._next_start(mark)
-            if start and self._around(mark) not in names and self._ends_sentence(mark, start):
+            if start and self._ends_sentence(mark, start) and not (names and self._around(mark) in names):
                 opens[start] = True
         return opens
 
@@ -82,13 +81,13 @@ class SentenceEnds:
         return plain
 
     def _word(self, token: int) -> str:
-        return self._vocabulary.words[self._ids[token]]
+        return self._vocabulary.words[self._ids.item(token)]
 
     def _has(self, token: int, trait: int) -> bool:
         return bool(self._traits.item(token) & int(trait))
 
     def _around(self, mark: int) -> tuple[str, ...]:
-        return tuple(self._word(token).lower() for token in (mark - 1, mark, mark + 1))
+        return self._word(mark - 1).lower(), self._word(mark).lower(), self._word(mark + 1).lower()
 
     def _marks_in_names(self, marks: Ints) -> set[tuple[str, ...]]:
         """Each mark, with the words around it, that a title or heading has inside a name such as "Clang! Forge"."""

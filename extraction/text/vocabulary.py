@@ -159,6 +159,10 @@ class Vocabulary:
         return list(map(str.lower if "".join(self.words).isascii() else fold, self.words))
 
     @cached_property
+    def ends_with_dot(self) -> Bools:
+        return np.fromiter(map(str.endswith, self.words, repeat(".")), bool, len(self))
+
+    @cached_property
     def stem_numbers(self) -> Ints:
         """For each word, a number that it shares with the words of the same stem."""
         return group(self.hashes)[1]
