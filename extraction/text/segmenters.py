@@ -111,11 +111,16 @@ def _fugashi() -> Segmenter:
     parse = GenericTagger(f"{MECAB_ARGS} --max-grouping-size={_MOST_JAPANESE_CHARS}").parse
 
     def segment(text: str) -> list[Tagged]:
-        parts = (text[start : start + _MOST_JAPANESE_CHARS] for start in range(0, len(text), _MOST_JAPANESE_CHARS))
-        # A line for each word, with its spelling and IPADIC's fields, and then one that marks the end.
-        lines = (line.split("\t") for part in parts for line in parse(part).splitlines()[:-1])
-        words = ((word, fields.split(",")) for word, fields in lines)
-        return _with_affixes_joined(_tag_japanese([(word, fields[:4], fields[6]) for word, fields in words]))
+        known = text.replace("令和", "平成")  # IPADIC is older than the present era, so it reads the one before
+        tokens, end = [], 0
+        for start in range(0, len(text), _MOST_JAPANESE_CHARS):
+            *lines, _ = parse(known[start : start + _MOST_JAPANESE_CHARS]).splitlines()
+            for line in lines:
+                word, fields = line.split("\t")
+                *classes, _, _, base = fields.split(",")[:7]
+                end += len(word)
+                tokens.append((text[end - len(word) : end], classes, base))
+        return _with_affixes_joined(_tag_japanese(tokens))
 
     return segment
 
