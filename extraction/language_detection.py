@@ -131,7 +131,8 @@ class _Lines:
             return is_foreign
         own = scored_languages().index(code)
         leads = scores.max(axis=1) - scores[:, own]
-        is_foreign = (words >= _MIN_LINE_WORDS) & (leads >= np.maximum(_CLEAR_LEAD, _CLEAR_LEAD_PER_WORD * words))
+        clear_leads = np.maximum(_CLEAR_LEAD, _CLEAR_LEAD_PER_WORD * words)
+        is_foreign: Bools = (words >= _MIN_LINE_WORDS) & (leads >= clear_leads)
         # A short sentence may have too few words in small letters, above all in German.
         suspects = np.flatnonzero(~is_foreign & (words < _MIN_WORDS) & (leads >= _CLEAR_LEAD / 2)).tolist()
         suspects = [row for row in suspects if self._texts[row].endswith((".", "!", "?"))]

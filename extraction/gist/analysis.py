@@ -71,11 +71,12 @@ class SiteAnalysis:
             uses = totals(corpus.ids, len(corpus.vocabulary), weights[corpus.paragraphs] * corpus.content_words)
             return weighted_text_vector(corpus.vocabulary.words, self.word_features.zipf, np.sqrt(uses) * salience)
 
-        return (
+        vector: Floats = (
             of_texts(zones.prominence * ~zones.small_print, self.salience)
             + _MINOR_WEIGHT * of_texts(zones.any_of("home title", "home description", "owner name", "owner fact"))
             + _MINOR_WEIGHT * of_texts(zones.any_of("home body", "about body"), self.salience)
         )
+        return vector
 
     @cached_property
     def subject(self) -> Floats:
