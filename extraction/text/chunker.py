@@ -80,7 +80,8 @@ class Chunker:
         """What may be a phrase's last word. A gerund may, as in "glass blowing", unless it has an object."""
         pos = self.corpus.pos
         has_object = following((pos <= POS.ADJECTIVE) | (pos == POS.DETERMINER))
-        found = self.nouns | self.named | self.numbers_of_names | self.modifier & (pos == POS.GERUND) & ~has_object
+        is_gerund = self.modifier & (pos == POS.GERUND)
+        found: Bools = self.nouns | self.named | self.numbers_of_names | is_gerund & ~has_object
         if self.corpus.language.adjectives_follow:
             found |= self.modifier & previous(self.modifier)
         return found
