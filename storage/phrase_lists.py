@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any
 
 import msgspec
-from sqlalchemy import Connection, bindparam, delete, select
+from sqlalchemy import Connection, bindparam, delete, select, update
 
 from extraction.results import Phrase
 from storage.database import Database
@@ -55,6 +55,14 @@ def add_to_history(
     row = {"site_id": site, "run_id": run, "crawled_at": crawled_at, "phrases": [item.phrase for item in gist]}
     connection.execute(database.upsert(history, replace=True), row | {"coverage": coverage})
     connection.execute(_DROP_OLDER, {"site": site, "covered": coverage})  # no comparison reaches further back
+
+
+def revise_history(connection: Connection, site: int, run: int, gist: Sequence[Phrase]) -> None:
+    """Give a crawl a new summary, and also each crawl that had the same one, as the site itself has not changed."""
+    stored = {row.run_id: row.phrases for row in connection.execute(select(history).filter_by(site_id=site))}
+    alike = [other for other, summary in stored.items() if summary == stored.get(run)]
+    revised = update(history).where(history.c.site_id == site, history.c.run_id.in_(alike))
+    connection.execute(revised.values(phrases=[item.phrase for item in gist]))
 
 
 def _insert(connection: Connection, site: int, lists: PhraseLists) -> None:

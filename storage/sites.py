@@ -90,9 +90,7 @@ class Sites:
                 search_index.remove(connection, site)
                 connection.execute(update(sites).filter_by(id=site).values(summary=joined))
                 search_index.add(connection, site, joined, paragraphs.read(connection, site))
-                phrase_lists.add_to_history(
-                    self._database, connection, site, state.run_id, state.crawled_at, state.coverage, ranked
-                )
+                phrase_lists.revise_history(connection, site, state.run_id, ranked)
 
     def remove(self, site: int) -> None:
         """Delete all of a site, with every list's rows for it."""

@@ -74,6 +74,14 @@ def test_a_failed_site_is_retried_and_a_fresh_crawl_leaves_no_doubled_rows(store
     assert [phrases for _, phrases in store.sites.history(site)] == [["oars"], ["rope ladders", "sail repair"]]
 
 
+@pytest.mark.parametrize(("first", "revised"), [("oars", "rope"), ("sails", "sails")])
+def test_summarising_again_makes_no_change_between_two_crawls_that_agreed(store, first, revised):
+    crawl(store, HOST, good_result(HOST, [first]))
+    site = crawl(store, HOST, good_result(HOST, ["oars"]))
+    store.sites.save_list(site, "gist", "narrative", good_result(HOST, ["rope"]).summary.lists["gist"])
+    assert [phrases for _, phrases in store.sites.history(site)] == [["rope"], [revised]]
+
+
 def test_a_failed_recrawl_keeps_the_last_good_summary_and_its_pages(store):
     site = crawl(store, HOST, body="good")
     before = store.rows.find(HOST)
