@@ -94,5 +94,9 @@ def is_listed(spans: Spans, options: MethodOptions) -> Bools:
     """False for a fragment of several words, unless the options keep those, as the papers do."""
     if options.keep_fragments:
         return np.ones(len(spans), dtype=bool)
-    found: Bools = Chunker(spans.corpus).is_not_fragment(spans) | (spans.maximum(spans.ends - spans.starts) == 1)
+    chunker = Chunker(spans.corpus)
+    # The papers' patterns stop at a possessive, so what follows one is as whole as they can give it.
+    is_owned = spans.corpus.has(Trait.POSSESSIVE)[spans.starts - 1] & chunker.closes[spans.ends - 1]
+    is_word = spans.maximum(spans.ends - spans.starts) == 1
+    found: Bools = chunker.is_not_fragment(spans) | (spans.total(is_owned) > 0) | is_word
     return found

@@ -3,6 +3,7 @@
 import json
 import re
 from html import escape
+from unicodedata import category
 
 import msgspec
 from hypothesis import given, settings
@@ -67,7 +68,8 @@ def test_any_pages_give_a_well_formed_entry(htmls, root):
         return
     msgspec.json.encode(summary)  # fails on a lone surrogate
     for value in filter(None, [summary.name, summary.description, summary.town, summary.phone, summary.email]):
-        assert value.isprintable()
+        # A character that is newer than Python's tables counts as unassigned, and is kept.
+        assert all(character.isprintable() or category(character) == "Cn" for character in value)
         assert value == value.strip()
     assert fits(summary.description or "")
     assert re.fullmatch("[A-Z]{2}", summary.country or "GB")

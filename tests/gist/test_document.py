@@ -74,7 +74,8 @@ def test_a_name_seen_once_is_not_cut_at_its_joiner():
 
 
 def test_phrases_do_not_cross_sentences_paragraphs_or_stop_words():
-    paragraphs = ["We have wool. Blankets sell quickly.", "linen", "cotton", "We weave rugs for the hallway."] * 3
+    paragraphs = ["We have wool. Blankets sell quickly.", "linen", "cotton", "We weave rugs if the hallway is cold."]
+    paragraphs *= 3
     found = phrases(*paragraphs)
     assert {"wool", "linen", "cotton", "rugs", "hallway"} <= set(found)
     assert all(" " not in phrase for phrase in found)

@@ -61,16 +61,16 @@ def test_a_query_finds_the_site_that_answers_it():
     assert (embed(["toothache", "solicitor", "bed and breakfast"]) @ vectors.T).argmax(axis=1).tolist() == [0, 1, 2]
 
 
-@pytest.mark.parametrize(
-    "texts",
-    [
-        ("Welcome", "Welcome to our new website. There is more to come on this page, so please check back soon."),
-        ("Lorem ipsum", "Lorem ipsum dolor sit amet, consectetur adipiscing elit, sed do eiusmod tempor incididunt."),
-    ],
-)
-def test_a_site_that_says_nothing_has_no_topic(texts):
-    summary = summary_of({"/": page(*texts)})
+def test_a_site_that_says_nothing_has_no_topic():
+    text = "Welcome to our new website. There is more to come on this page, so please check back soon."
+    summary = summary_of({"/": page("Welcome", text)})
     assert summary.vector and summary.topics == []
+
+
+def test_a_site_of_filler_has_no_phrases_or_topic():
+    text = "Lorem ipsum dolor sit amet, consectetur adipiscing elit, sed do eiusmod tempor incididunt."
+    summary = summary_of({"/": page("Lorem ipsum", text)})
+    assert (summary.lists["gist"], summary.topics) == ([], [])
 
 
 def test_a_site_without_words_has_no_vector():

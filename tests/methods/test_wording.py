@@ -91,10 +91,13 @@ def test_three_million_characters_take_bounded_memory(method):
     paragraphs = [said(" ".join(chance.sample(nouns, 2)), 5) for _ in range(200)]
     text = "\n\n".join(chance.choices(paragraphs, k=23_000))
     assert len(text) > 3_000_000
-    script = "import resource, sys, sitegist; print(len(sitegist.keyphrases(sys.stdin.read(), sys.argv[1], 5)), "
-    script += "resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // (1024 if sys.platform == 'darwin' else 1))"
-    count, kilobytes = map(
-        int, subprocess.check_output([sys.executable, "-c", script, method], input=text.encode()).split()
+    script = "import sys, sitegist; print(len(sitegist.keyphrases(sys.stdin.read(), sys.argv[1], 5)))"
+    # A process inherits its parent's peak, so a small one must start and measure it.
+    meter = "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True); "
+    meter += (
+        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // (1024 if sys.platform == 'darwin' else 1))"
     )
+    command = [sys.executable, "-c", meter, sys.executable, "-c", script, method]
+    count, kilobytes = map(int, subprocess.check_output(command, input=text.encode()).split())
     assert count == 5
     assert kilobytes < 1_000_000

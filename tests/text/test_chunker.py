@@ -140,5 +140,11 @@ def test_no_method_lists_a_fragment(method):
     assert not found & FRAGMENTS
 
 
+@pytest.mark.parametrize("method", ["kea", "cvalue", "sequitur"])
+def test_the_methods_list_the_whole_group_after_a_possessive(method):
+    found = scores(method, "We sell Ombrey's brass tower bells. " * 3)
+    assert [phrase for phrase in found if " " in phrase] == ["brass tower bells"]
+
+
 def test_the_papers_keep_fragments_when_asked():
     assert "source heat" in scores("kea", TEXT, keep_fragments=True)
