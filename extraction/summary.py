@@ -22,9 +22,10 @@ MIN_PROSE_TOKENS = 100  # with less narrative than this, the summary gets a note
 GIST_INPUTS = ("tfidf", "kea", "cvalue")  # the methods whose rankings the gist uses as features
 
 
-def summarize_pages(pages: Sequence[Page], language: str = "") -> Summary:
+def summarize_pages(pages: Sequence[Page], language: str = "", *, whole_site: Sequence[Page] = ()) -> Summary:
     """Summarise a site from its classified pages, the home page first, in its main language or the one named.
 
+    If the pages are a section, the place and contacts come from the `whole_site`.
     Raises `LanguageError` if that language cannot be analysed, or no page is in it.
     """
     code, kept = split_by_language(pages, language)
@@ -33,7 +34,7 @@ def summarize_pages(pages: Sequence[Page], language: str = "") -> Summary:
     analysis = SiteAnalysis(site, top_keys) if site.corpus.content_words.any() else None
     phrases, sentences = site_gist(analysis, SUMMARY_SIZE) if analysis else ([], [])
     summary = Summary(language=code, lists={"gist": phrases} | lists)
-    add_contact(summary, pages)
+    add_contact(summary, whole_site or pages)
     if analysis and phrases:
         vector = site_vector(analysis.text_vector, phrases)
         summary.vector, summary.topics = pack_vector(vector), best_topics(vector)

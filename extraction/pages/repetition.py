@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import compress
 
 from msgspec.structs import replace
 
@@ -26,6 +27,19 @@ def demote_repeated(pages: Sequence[Page]) -> list[Page]:
         )
         for page in pages
     ]
+
+
+def without_shared_boilerplate(pages: Sequence[Page], section: Sequence[int]) -> list[Page]:
+    """Return the pages with these numbers, less the boilerplate that the rest of the site has too."""
+    shared = {text for at in set(range(len(pages))) - set(section) for text in pages[at].texts}
+
+    def trimmed(page: Page) -> Page:
+        paragraphs = zip(page.texts, page.kinds, strict=True)
+        kept = [kind != ParagraphKind.BOILERPLATE or text not in shared for text, kind in paragraphs]
+        fields = {name: list(compress(getattr(page, name), kept)) for name in ("texts", "places", "kinds")}
+        return replace(page, **fields)
+
+    return [trimmed(pages[at]) for at in section]
 
 
 def _repeated(pages: Sequence[Page]) -> set[tuple[str, int]]:

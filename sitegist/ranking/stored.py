@@ -13,6 +13,7 @@ from crawler.analysis.packing import is_current, unpack_site
 from crawler.workers.pool import Pool, available_cores
 from extraction.blas import one_thread
 from extraction.pages.page import Page
+from extraction.pages.repetition import without_shared_boilerplate
 from extraction.profiles import Profile, demote_site_repeats, read_pages
 from extraction.results import Phrase, Summary
 from extraction.summary import SUMMARY_SIZE, rank_pages, summarize_pages
@@ -147,12 +148,13 @@ def _summarize_site(fetches: list[Fetch], language: str, config: RankingConfig, 
 
 
 def _summarize_section(pages: list[Page], urls: list[str], config: RankingConfig, section: str) -> Ranked:
-    """What the whole site repeats stays boilerplate. The section may have a language of its own."""
-    if not (chosen := [pages[at] for at in pages_in(section, urls)]):
+    """The section may have a language of its own."""
+    numbers = pages_in(section, urls)
+    if not (chosen := [pages[at] for at in numbers]):
         return Ranked([], note=missing_section(section, urls))
     note = f"This is the section {section}: {len(chosen):,} of the site's {len(pages):,} stored pages."
     try:
-        summary = summarize_pages(chosen)
+        summary = summarize_pages(without_shared_boilerplate(pages, numbers), whole_site=pages)
     except LanguageError as error:
         return Ranked([], None, len(chosen), f"{note} It has no summary, as {error}.")
     phrases = summary.lists[GIST] if config == RankingConfig() else rank_loaded(chosen, summary.language, config)

@@ -68,6 +68,17 @@ def test_a_section_is_summarised_from_its_own_pages_without_what_the_site_repeat
     assert (row["pages"], "heather honey" in said, "joinery" in said, "barge" in said) == (2, True, False, False)
 
 
+def test_a_sections_description_names_the_sites_town(tmp_path):
+    title = "<title>Harrow Point Boatyard</title>"
+    (folder := tmp_path / "yard").mkdir()
+    (folder / "index.html").write_text(f"{title}<h1>Boatyard</h1><address>14 Mill Street, Bristol BS1 4DJ</address>")
+    (folder / "work.html").write_text(f"{title}<ul><li>wooden dinghies<li>classic yachts<li>mast repairs</ul>")
+    run(tmp_path, "./yard")
+    row = Sitegist(str(tmp_path / "sitegist.db")).json("summarize", "--section", "work")[0]
+    assert (row["pages"], row["town"]) == (1, "Bristol")
+    assert " in Bristol" in row["description"]
+
+
 def test_a_section_from_python_and_one_that_is_not_there(sitegist):
     row = rank_stored("./osier", "cvalue", db=sitegist.db, section="/honey", text="all", top=1)
     assert [text.lower() for text in row.phrase_texts] == ["heather honey"]
