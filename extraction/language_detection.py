@@ -125,10 +125,10 @@ class _Lines:
     def _are_foreign(self, code: str) -> Bools:
         words, scores, fits, *_ = self._scored
         if code not in scored_languages():
-            is_foreign: Bools = (words >= _MIN_WORDS) & (fits.max(axis=1) >= _GOOD_FIT)
-            for row in np.flatnonzero(is_foreign).tolist():
-                is_foreign[row] = _run_detector(self._texts[row]) == scored_languages()[scores[row].argmax()]
-            return is_foreign
+            fitting: Bools = (words >= _MIN_WORDS) & (fits.max(axis=1) >= _GOOD_FIT)
+            for row in np.flatnonzero(fitting).tolist():
+                fitting[row] = _run_detector(self._texts[row]) == scored_languages()[scores[row].argmax()]
+            return fitting
         own = scored_languages().index(code)
         leads = scores.max(axis=1) - scores[:, own]
         clear_leads = np.maximum(_CLEAR_LEAD, _CLEAR_LEAD_PER_WORD * words)
