@@ -131,5 +131,5 @@ def test_summarize_says_why_there_is_no_summary(web):
 
 
 def test_summarize_does_not_take_a_list_for_a_host():
-    with pytest.raises(ValueError, match="sitegist run"):
+    with pytest.raises(ValueError, match="summarize_all crawls a list"):
         summarize("./sites.csv")
