@@ -12,9 +12,11 @@ from extraction.arrays import (
     Floats,
     Ints,
     distinct,
+    following,
     group_pairs,
     look_up,
     maxima,
+    previous,
     totals,
     unit_vectors,
     values_of,
@@ -179,8 +181,12 @@ def _wholeness_features(analysis: SiteAnalysis) -> Features:
         commonest = maxima(phrases, len(spans), totals(pair_of, len(phrases)))
         features[f"same word {side}"] = commonest / (spans.counts + 0.5)
         features[f"different words {side}"] = np.log1p(totals(phrases, len(spans)))
-    cohesion = spans.counts.repeat(analysis.candidates.lengths) / analysis.stem_totals()
-    return features | analysis.candidates.word_statistics("cohesion", cohesion)
+    candidates, uses = analysis.candidates, analysis.stem_totals() + 0.5
+    first, last = candidates.offsets, candidates.offsets + candidates.lengths - 1
+    features["first word goes back"] = (analysis.stem_totals(previous(chunker.member)) / uses)[first]
+    features["last word goes on"] = (analysis.stem_totals(following(chunker.head)) / uses)[last]
+    cohesion = spans.counts.repeat(candidates.lengths) / uses
+    return features | candidates.word_statistics("cohesion", cohesion)
 
 
 def _nesting_features(analysis: SiteAnalysis) -> Features:

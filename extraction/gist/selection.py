@@ -12,12 +12,17 @@ from extraction.gist.owner import owner_name
 from extraction.text.vocabulary import Trait, stems_of
 from extraction.wordlists import words_of_all_languages
 
-MIN_SCORE, _LOWEST_MIN_SCORE = 0.25, 0.05
-NESTED_COST = 0.25  # for containing, or being contained in, a phrase that is already selected
-OVERLAP_COST = 0.08  # for sharing two words with one
+MIN_SCORE, _LOWEST_MIN_SCORE = 0.33, 0.05
 LINKED_COST = 0.05  # for joining two phrases that could each be listed
-REUSE_COST = 0.08  # for a phrase made wholly of words that are already used
+OBLIQUE_COST = 0.1  # for a phrase that the site only has in a case that looks wrong alone
+# The costs of overlap with a phrase that is already selected. Only the highest of these is paid.
+PART_COST = 0.4  # for having no word that it lacks
+EXTENSION_COST, WORD_EXTENSION_COST = 0.3, 0.1  # for having all its words, where it has several or one
+# These are paid as well.
+SYNONYM_COST, _SYNONYM_COSINE = 0.1, 0.8  # for the same meaning; it starts at this similarity of the vectors
+REUSE_COST = 0.025  # for a phrase made wholly of words that are already used
 _REUSE_EXPONENT = 0.7  # how that cost grows with the number of their uses
+NEW_WORD_GAIN, _GOOD_RELEVANCE = 0.3, 0.5  # for an unused word, times the lead of its best phrase over that relevance
 _OWNER_MARGIN = 0.01  # the owner's name scores this much above the best other phrase
 _MIN_CONSIDERED, _CONSIDERED_PER_PHRASE = 200, 8
 _YEAR = re.compile(r"(?:19|20)\d\d")
@@ -27,7 +32,7 @@ _ROOT_CHARS = 6  # phrases whose words all begin alike are variants of one
 
 class SelectedPhrases(NamedTuple):
     phrases: Ints  # the numbers of the candidates, best first
-    scores: Floats  # each one's relevance, less its overlap with those before it
+    scores: Floats  # what each adds to those before it; none is above an earlier one
     owner: int | None  # the candidate that names the owner
 
 
@@ -61,35 +66,45 @@ def _stem_matrix(stems: list[list[str]]) -> Floats:
     return has_stem
 
 
+def _overlap_costs(has_stem: Floats, sizes: Floats, chosen: int) -> Floats:
+    shared = has_stem @ has_stem[chosen]
+    of_extension = EXTENSION_COST if sizes[chosen] > 1 else WORD_EXTENSION_COST
+    return np.where(shared == sizes, PART_COST, of_extension * (shared == sizes[chosen]))
+
+
 def select_phrases(analysis: SiteAnalysis, relevance: Floats, count: int) -> SelectedPhrases:
-    """Greedily take the candidate with the highest relevance less its cost of overlap with those already taken."""
+    """Greedily take the candidate that adds most: its relevance, less its overlap, and the worth of its new words."""
     owner, candidates = owner_name(analysis, relevance), analysis.candidates
     relevance = relevance - LINKED_COST * (candidates.sum_over_tokens(candidates.chunker.link[candidates.tokens]) > 0)
+    relevance -= OBLIQUE_COST * analysis.corpus.is_oblique[candidates.starts]
     if owner is not None:
         relevance[owner] = relevance.max() + _OWNER_MARGIN
     considered = np.argsort(-relevance, kind="stable")[: max(_MIN_CONSIDERED, _CONSIDERED_PER_PHRASE * count)]
-    relevance, words = relevance[considered], _words(analysis, considered)
+    relevance, vectors, words = relevance[considered], analysis.vectors[considered], _words(analysis, considered)
     stems = [[stem for word in phrase for stem in stems_of(word, analysis.site.language)] for phrase in words]
     has_stem = _stem_matrix(stems)
     sizes = has_stem.sum(axis=1)
+    worth = (has_stem.T * (relevance - _GOOD_RELEVANCE).clip(0) / np.sqrt(sizes)).max(axis=1)  # of each stem
 
     chosen: dict[int, float] = {}
     taken: set[object] = set()
     uses = np.zeros(has_stem.shape[1])  # of each stem, in the chosen phrases
+    likeness = np.zeros(len(considered))  # to the nearest chosen phrase: 1 for the same meaning
     # A phrase with the same word twice is usually two labels run together.
     costs = np.where((sizes < list(map(len, stems))) & (considered != owner), np.inf, 0)
     floor = np.clip(relevance.max() / 2, _LOWEST_MIN_SCORE, MIN_SCORE)  # lower on a site where nothing is good
     while len(chosen) < count:
-        gains = (relevance - costs - REUSE_COST * (has_stem @ uses**_REUSE_EXPONENT) / sizes).round(4)
-        best = int(gains.argmax())
-        if gains[best] < floor:
+        reuse = (has_stem @ uses**_REUSE_EXPONENT) / sizes
+        scores = (relevance - costs - SYNONYM_COST * likeness - REUSE_COST * reuse).round(4)
+        if scores.max() < floor:
             break
+        gains = scores + NEW_WORD_GAIN * (has_stem @ (worth * (uses == 0))) * bool(chosen)
+        best = int(np.where(scores < floor, -np.inf, gains.round(4)).argmax())
         costs[best] = np.inf
         if taken.isdisjoint(keys := _variant_keys(words[best], stems[best])):
             taken |= keys
-            chosen[best] = gains[best]
+            chosen[best] = min(round(gains[best], 4), min(chosen.values(), default=np.inf))
             uses += has_stem[best]
-            shared = has_stem @ has_stem[best]
-            nested = (shared == sizes) | (shared == sizes[best])
-            costs = np.maximum(costs, np.where(nested, NESTED_COST, OVERLAP_COST * (shared > 1)))
+            costs = np.maximum(costs, _overlap_costs(has_stem, sizes, best))
+            likeness = np.maximum(likeness, (vectors @ vectors[best] - _SYNONYM_COSINE) / (1 - _SYNONYM_COSINE))
     return SelectedPhrases(considered[list(chosen)], np.array(list(chosen.values())), owner)

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from extraction.arrays import Bools, Ints, firsts, following, last_before, previous, sums_between
+from extraction.arrays import Bools, Ints, firsts, following, last_before, previous, sums_between, totals
 from extraction.text.corpus import Corpus
 from extraction.text.pos import NOUNS, POS, VERB_FORMS
 from extraction.text.spans import Spans, find_spans
@@ -13,6 +13,7 @@ from extraction.text.vocabulary import Trait
 MAX_TOKENS, MAX_LINKING_WORDS = 7, 3
 _MAX_PART_TOKENS = 5  # of a phrase that ends before its run does
 _USES_OF_A_TERM = 3  # an adjective that always comes before a phrase this often is part of it
+_HABIT = 0.75  # the share of a word's uses that shows it to need a neighbour
 
 
 class Chunker:
@@ -135,9 +136,8 @@ class Chunker:
             found: Bools = spans.total(~(self.member[edges] & goes_on & (stems == stems[example]))) == 0
             return found
 
-        passing = (self.adjectives & ~corpus.has(Trait.CAPITAL))[before] & (spans.counts < _USES_OF_A_TERM)[
-            spans.phrases
-        ]
+        is_rare = spans.counts < _USES_OF_A_TERM
+        passing = (self.adjectives & ~corpus.has(Trait.CAPITAL))[before] & is_rare[spans.phrases]
         is_cut = is_bound(spans.starts, before, ~self.opens[spans.starts] & ~passing)
         is_cut |= is_bound(last, spans.ends, ~self.closes[last])
         # Without a tagger a run may be a whole clause, so its edges prove little.
@@ -153,6 +153,22 @@ class Chunker:
         cohesive: Bools = ~in_one_text | (loose.total(is_line | is_name) > 0)
         return cohesive
 
+    def has_free_edges(self, spans: Spans) -> Bools:
+        """False where an edge word needs its neighbour, as in "[53] seater coach" and "linear equation [solving]"."""
+        corpus = self.corpus
+        stems = corpus.vocabulary.stem_numbers[corpus.ids]
+        uses = totals(stems, len(corpus.vocabulary))
+
+        def needs(has_neighbour: Bools, edges: Ints) -> Bools:
+            is_habit = (totals(stems, len(uses), has_neighbour) >= _HABIT * uses) & (uses >= _USES_OF_A_TERM)
+            found: Bools = is_habit[stems[edges]] & (spans.ends - spans.starts > 1)
+            return (spans.total(~(found & has_neighbour[edges])) == 0) & corpus.language.is_tagged
+
+        counted = previous(corpus.has(Trait.NUMBER) & ~self.numbers_of_names) & corpus.has(Trait.LOWER)
+        can_be_modified = self.member & (corpus.has_pos(NOUNS) | (corpus.pos == POS.GERUND))
+        modifies = following(can_be_modified) & (not corpus.language.adjectives_follow)
+        return ~(needs(counted, spans.starts) | needs(modifies, spans.ends - 1))
+
     def is_whole(self, spans: Spans) -> Bools:
         """Whether each of `phrases` can be listed."""
-        return self.is_not_fragment(spans) & self.is_cohesive(spans)
+        return self.is_not_fragment(spans) & self.has_free_edges(spans) & self.is_cohesive(spans)

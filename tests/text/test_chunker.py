@@ -148,3 +148,17 @@ def test_the_methods_list_the_whole_group_after_a_possessive(method):
 
 def test_the_papers_keep_fragments_when_asked():
     assert "source heat" in scores("kea", TEXT, keep_fragments=True)
+
+
+def test_a_word_that_follows_a_number_by_habit_starts_no_phrase():
+    found = whole(
+        "We hire a 16 berth yacht. We hire a 4 berth yacht. The 6 berth barge is here. We own 12 sailing boats."
+    )
+    assert "berth yacht" not in found
+    assert "sailing boats" in found
+
+
+def test_a_word_that_modifies_by_habit_ends_no_phrase():
+    text = "We sell a linear equation solver. We teach linear equation solving. We have an equation editor."
+    assert "linear equation" not in whole(text)
+    assert "linear equation" in whole(f"{text} We solve a linear equation.")

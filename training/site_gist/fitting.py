@@ -46,7 +46,7 @@ def fit_ranker(examples: Sequence[Example]) -> Ranker:
 def _fit_networks(features: Floats, relevance: Floats, weights: Floats) -> MLP:
     estimators = [
         MLPRegressor(
-            hidden_layer_sizes=(64,), alpha=3, max_iter=12, batch_size=256, learning_rate_init=1e-3, random_state=seed
+            hidden_layer_sizes=(64,), alpha=1.5, max_iter=10, batch_size=256, learning_rate_init=1e-3, random_state=seed
         )
         for seed in range(NETWORKS)
     ]
@@ -61,7 +61,7 @@ def _fit_trees(features: Floats, relevance: Floats, weights: Floats) -> BoostedT
         max_depth=TREE_DEPTH,
         max_leaf_nodes=24,
         min_samples_leaf=30,
-        max_features=0.25,
+        max_features=0.15,
         max_bins=63,
         early_stopping=False,
         random_state=0,

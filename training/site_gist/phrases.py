@@ -19,7 +19,8 @@ from training.site_gist.sites import RatedSite
 
 # By rating; 0 is for unrated candidates, which are weak evidence. The step from 2 to 3 is the one that matters most.
 RELEVANCE = np.array([0.3, 0.0, 0.1, 0.65, 0.9, 1.05])
-UNRATED_WEIGHT = 0.1
+UNRATED_WEIGHT, UNRATED_STEP = 0.2, 8  # one in so many of them is learnt from
+USUAL_RATINGS = 150  # a site with more rated candidates counts for only a little more
 REFERENCE_BONUS = 0.2
 
 
@@ -63,8 +64,10 @@ def phrase_example(site: RatedSite, *, as_plain: bool = False, methods: Sequence
     ]
     relevance = RELEVANCE[ratings] + REFERENCE_BONUS * (np.square(jaccard) if chosen else 0.25 * (ratings > 3))
     # The one-page sites have so few ratings that the lack of one says nothing.
-    weights = np.where(ratings > 0, 1, UNRATED_WEIGHT if chosen else 0)
+    weights = np.where(ratings > 0, 1.0, UNRATED_WEIGHT if chosen else 0)
+    weights[(ratings == 0) & (np.arange(len(ratings)) % UNRATED_STEP > 0)] = 0
+    weights *= (USUAL_RATINGS / max(np.count_nonzero(ratings), USUAL_RATINGS)) ** 0.7
     if as_plain:  # most unrated candidates are then not even noun phrases
         relevance[ratings == 0] = RELEVANCE[2]
-        weights[ratings == 0] *= 3
+        weights[ratings == 0] *= 5
     return PhraseExample(site, phrase_features(analysis), ratings > 0, relevance, weights, analysis)
