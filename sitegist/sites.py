@@ -1,7 +1,6 @@
 """Summarising a website, or a list of them, from Python."""
 
 import logging
-import math
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -18,6 +17,8 @@ from userfiles import STDIN
 from userfiles.inputs import FileName
 
 logger = logging.getLogger(__name__)
+
+_EMPTY_CELLS = ("None", "nan", "<NA>")  # as Python, NumPy and pandas print them
 
 
 class SiteError(Exception):
@@ -73,7 +74,7 @@ def _listed(item: object) -> Target | Entry:
     """Text in a collection may have come from anywhere. So it counts as a row of a list, and never opens a file."""
     if isinstance(item, os.PathLike):
         return _target(item)
-    if item is None or (isinstance(item, float) and math.isnan(item)):  # an empty cell
+    if not isinstance(item, str) and str(item) in _EMPTY_CELLS:
         return address_entry("")
     if not isinstance(item, str):
         raise TypeError(f"summarize_all takes each address as a str, not a {type(item).__name__}")

@@ -25,6 +25,7 @@ logger = logging.getLogger(__name__)
 _FILE_ENDING = re.compile(
     r"\.(?:csv|tsv|txt|lst|list|rdf|u8|warc|wacz|xml|html?|tar|gz|tgz|bz2|xz|zip|xls[bmx]?|ods|jsonl?)$", re.I
 )
+_MHTML = re.compile(r'From: "?<?Saved by ')
 _FILE_START = re.compile(r"\.{1,2}[/\\]|~|/(?!/)|[A-Za-z]:[/\\]")
 _HOST_AND_PATH = re.compile(r"(?:[^/\\]+[.:][^/\\]+|localhost)/")
 _MARKUP = re.compile(r"\s*<(?:[!?]|[a-z][a-z0-9]*(?::[a-z]+)?[\s>])", re.IGNORECASE)
@@ -89,6 +90,8 @@ def _read_rows(path: Path, id_column: str, warn: Warn, warn_unread: Warn) -> Ite
     start = next(decode([first]))
     if _JSON.match(start):
         raise FileError("it is JSON; give the addresses as CSV, or one to a line")
+    if _MHTML.match(start):
+        raise FileError("it is a saved page; to summarise saved pages, name their folder")
     if not _MARKUP.match(start):
         lines = read_lines(decode(blocks), warn_unread)
         if curlie.is_dump(start, path):

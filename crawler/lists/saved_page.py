@@ -60,6 +60,8 @@ def rows(blocks: Iterable[bytes]) -> Iterator[ListRow]:
         elif is_external(element) and (heading, element.get("href")) not in seen:
             seen.add((heading, element.get("href")))
             yield _row(element, heading, title=_text(element))
+    if not seen:
+        raise FileError("it lists no sites; to summarise saved pages, name their folder")
 
 
 def _row(link: etree._Element, category: str, **columns: str) -> ListRow:

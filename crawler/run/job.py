@@ -17,7 +17,7 @@ from crawler.outcomes import INTERRUPTED, Outcome, exit_status
 from crawler.run import store_calls
 from crawler.run.targets import Target, Targets, Warn, parse_address
 from crawler.sources.archives.files import archive_paths
-from crawler.sources.folders.names import is_folder
+from crawler.sources.folders.names import folder_named, is_folder
 from crawler.sources.rendering.program import check_browser
 from crawler.workers.batcher import Batcher
 from crawler.workers.pool import Pool, Workers, available_cores
@@ -143,7 +143,11 @@ class Job:
         if url and is_folder(url):
             raise OptionError(f"{url} is a folder; to summarise its saved pages, use -a folder={url}")
         targets: list[Target] = [] if url is None else [parse_address(url)]
-        targets += [Path(path) for path in (list_path, given.pop("folder", None)) if path]
+        targets += [Path(list_path)] if list_path else []
+        if name := given.pop("folder", None):
+            if not (folder := folder_named(str(name))):
+                raise OptionError(f"there is no folder {name}")
+            targets.append(folder)
         targets += archive_paths(given.pop("warc", ""))
         if not targets:
             raise OptionError("say what to crawl, with -a url=ADDRESS, -a list=FILE, -a warc=FILES or -a folder=PATH")

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from crawler.addresses import AddressError, Seed, parse_seed
 from crawler.fetching.private_addresses import permits_for
 from crawler.lists import BadLine, Entry, Selection, is_list, read_list
+from crawler.lists.entry import ListRow
 from crawler.options import OptionError, Options
 from crawler.sources.archives.files import is_archive
 from crawler.sources.folders.folder import Folder
@@ -126,9 +127,12 @@ class Targets:
 
     def _entries(self, on_bad_line: Warn) -> Iterator[tuple[Entry, str]]:
         done: set[str] = set()
-        for target in self._targets:
+        given = [ListRow(at, "") for at, target in enumerate(self._targets) if isinstance(target, Entry)]
+        chosen = {row.line for row in given and self._selection.apply(given)}
+        for at, target in enumerate(self._targets):
             if isinstance(target, Entry):
-                yield target, ""
+                if at in chosen:
+                    yield target, ""
             elif isinstance(target, Seed):
                 if folder := folder_named(target.address):
                     advice = f"To summarise the pages saved in the folder of that name, write {folder_id(folder)}"

@@ -36,6 +36,7 @@ _HTML_START = re.compile(
     r"\ufeff?\s*(?:<\?xml[^>]*>\s*)?<(?:!--|(?:!doctype|html|head|body|meta|div|p|h[1-6]|table|[ou]l|li)[\s/>])", re.I
 )
 _SURE_TAG = re.compile(r"</[a-z][\w-]*>|<br ?/?>|<[a-z][\w-]*\s+[\w:-]+=", re.IGNORECASE)
+_ONE_ELEMENT = re.compile(r"\ufeff?\s*<([a-z][\w-]*)>.*</\1>|.*<img\s+[\w-]+=", re.IGNORECASE | re.DOTALL)
 _OPENING = re.compile(r'\s*(?:(?P<html><(?:!|\?xml|[a-zA-Z]\w*[\s>/]))|(?P<jsonl>\{\s*"))')
 
 
@@ -89,7 +90,8 @@ def form_of(file: FileName, data: bytes) -> Form:
 
 def is_html(text: str) -> bool:
     """Whether text is a web page or a piece of one, and not prose that mentions a tag."""
-    return bool(_HTML_START.match(text)) or len(_SURE_TAG.findall(text, 0, BLOCK_BYTES)) > 1
+    start = text[:BLOCK_BYTES]
+    return bool(_HTML_START.match(start) or _ONE_ELEMENT.match(start)) or len(_SURE_TAG.findall(start)) > 1
 
 
 def gold_sources(gold: GoldSource | Iterable[GoldSource]) -> list[GoldSource]:

@@ -47,8 +47,7 @@ def keyphrases(
     HTML is recognised, also as bytes, and its main text is read; `html` settles any doubt.
     """
     config = RankingConfig.parse(method=method, top=top, **options)
-    texts = list(text) if isinstance(text, Iterable) and not isinstance(text, str | bytes) else [text]
-    pages = [page for item in texts if (page := _given_page(item, html, config)).texts]
+    pages = [page for item in _given_texts(text, html) if (page := _given_page(item, html, config)).texts]
     return rank_together(pages, config, language)
 
 
@@ -107,6 +106,15 @@ def page_of(document: Document, config: RankingConfig) -> Page:
         cause = ', as it has no "text"' if document.text is None and document.html is None else ""
         raise InputError(f"{document.origin}: the document is empty{cause}")
     return page
+
+
+def _given_texts(given: object, html: bool | None) -> list[Any]:
+    """The lines of an open file are texts of their own, unless it is a web page."""
+    if hasattr(given, "read"):
+        whole = given.read()
+        is_lines = isinstance(whole, str) and not (is_html(whole) if html is None else html)
+        return whole.split("\n") if is_lines else [whole]
+    return list(given) if isinstance(given, Iterable) and not isinstance(given, str | bytes) else [given]
 
 
 def _given_page(given: object, html: bool | None, config: RankingConfig) -> Page:

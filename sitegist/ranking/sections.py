@@ -7,7 +7,8 @@ from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from crawler.addresses import folder_of
-from crawler.walk.urls import page_key, resolve, split_key
+from crawler.sources.folders.origin import host_address
+from crawler.walk.urls import host_of, page_key, resolve, split_key
 from storage.errors import NoSuchSiteError
 from storage.records import Row
 
@@ -40,7 +41,9 @@ def pages_in(section: str, urls: Sequence[str]) -> list[int]:
 
     The section's path may start at the host or, in a site that is a folder of its host, at that folder.
     """
-    if not (url := resolve(urls[0], section if "://" in section else "/" + section.strip().lstrip("/"))):
+    hosts = set(map(host_of, urls))
+    url = resolve(urls[0], section if "://" in section else "/" + _after_host(section, hosts))
+    if not url or host_of(url) not in hosts:
         return []
     paths = list(map(_path, urls))
     folders = folder_of(paths[0]).rstrip("/").split("/")
@@ -58,9 +61,17 @@ def missing_section(section: str, urls: Sequence[str]) -> str:
     paths = [split_key(page_key(url))[1].split("/") for url in urls]
     shared = sum(1 for _ in takewhile(lambda names: len(set(names)) == 1, zip(*paths, strict=False)))
     sizes = Counter("/".join(path[: shared + 1]) for path in paths if len(path) > shared)
-    largest = [f"{name}/ ({size})" for name, size in sizes.most_common(SECTIONS_NAMED) if size > 1]
+    largest = [
+        f"{name}{'' if '.' in name else '/'} ({size})" for name, size in sizes.most_common(SECTIONS_NAMED) if size > 1
+    ]
     others = f"Its largest sections are {', '.join(largest)}." if largest else "It has no section of several pages."
     return f"None of its stored pages is in the section {section}. {others}"
+
+
+def _after_host(section: str, hosts: set[str]) -> str:
+    """`example.org/news` is `news`, both as an address and in a folder that wget has made."""
+    first, _, rest = (path := section.strip().lstrip("/")).partition("/")
+    return rest if host_of(host_address(first) or "") in hosts else path
 
 
 def _path(url: str) -> str:

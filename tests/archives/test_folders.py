@@ -9,7 +9,9 @@ import subprocess
 import pytest
 
 import sitegist
-from crawler.lists import ListError
+from crawler.lists import ListError, read_list
+from crawler.options import OptionError
+from crawler.run.job import Job
 from crawler.run.targets import parse_target
 from crawler.sources.folders import files
 from crawler.sources.folders.folder import Folder
@@ -41,6 +43,7 @@ def test_what_wget_saves_is_walked_as_the_live_site_is(web, tmp_path):
         link = server.url.rstrip("/") + onward if number % 2 else onward
         server.routes[path] = page(path, link, "/missing", body='<img src="/logo.png"><p>Crème brûlée</p>')
     kinds = {"plain": [], "k": ["-k", "-K"], "E": ["-E"], "kE": ["-kEp"], "nH": ["-nH"]}
+    kinds["headers"] = ["--save-headers"]
     kinds["windows"] = ["-E", "--restrict-file-names=windows"]
     for name, options in kinds.items():
         wget = ["wget", "--no-config", "--no-proxy", "-qr", "-linf", f"-P{name}", *options, server.url]
@@ -172,3 +175,34 @@ def test_a_folder_without_pages_or_past_a_limit_is_refused(tmp_path, monkeypatch
     monkeypatch.setattr(files, "MAX_FILES", 3)
     with pytest.raises(ListError, match="over 3 files"):
         listed(tmp_path)
+
+
+def test_saved_headers_give_a_pages_encoding_and_are_not_its_text():
+    body = "<p>Ивовые корзины</p>".encode("cp1251")
+    head = b"HTTP/1.1 200 OK\r\nServer: nginx\r\ncontent-type: text/html; charset=windows-1251\r\n\r\n"
+    assert files.page_in("about", head + body) == ("text/html; charset=windows-1251", body)
+
+
+def test_a_feed_is_no_page_though_it_holds_tags(tmp_path):
+    xml = '<?xml version="1.0"?>'
+    pages = {
+        "feed": f"{xml}<rss><channel><title>News</title><description><![CDATA[<p>Willow</p>]]></description>",
+        "atom?page=2": '<feed xmlns="http://www.w3.org/2005/Atom"><title>News</title></feed>',
+        "logo": "<svg><title>Logo</title></svg>",
+        "about": f"{xml}<!-- top -->{page('about')}",
+    }
+    assert list(files.page_files(save(tmp_path, pages), pytest.fail)) == ["about"]
+
+
+@pytest.mark.parametrize("content", [page("home"), "From: <Saved by Blink>\r\nSubject: Osier Works\r\n"])
+def test_one_saved_page_gets_the_advice_to_name_its_folder(tmp_path, content):
+    with pytest.raises(ListError, match="name their folder"):
+        list(read_list(save(tmp_path, {"Osier": content}) / "Osier"))
+
+
+def test_scrapys_folder_argument_takes_a_file_url_and_no_list(tmp_path):
+    folder = save(tmp_path, {"index.html": page("home"), "sites.csv": "osier.test"})
+    with Job.from_arguments({"folder": folder.as_uri()}) as job:
+        assert job.targets.folder_paths == [folder]
+    with pytest.raises(OptionError, match="there is no folder"):
+        Job.from_arguments({"folder": str(folder / "sites.csv")})

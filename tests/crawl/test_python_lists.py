@@ -45,3 +45,8 @@ def test_mistakes_are_refused_before_any_crawl():
         sitegist.summarize_all([], top=0)
     with pytest.raises(ValueError, match="summarize_all crawls a list"):
         sitegist.summarize("clients.csv")
+
+
+def test_part_of_a_collection_is_chosen_as_of_a_list():
+    cells = pandas.Series(["no address", None, "nor this"], dtype="string")
+    assert [row.id for row in sitegist.summarize_all(cells, limit=2)] == ["no address", ""]

@@ -1,4 +1,5 @@
 import gzip
+import io
 import json
 import textwrap
 
@@ -117,6 +118,10 @@ BELLS = "The foundry casts church bells, and it hangs the church bells in an oak
         f'\ufeff\n<!-- top --><div class="row"><p>{BELLS}</p></div>'.encode(),
         BELLS.replace("church bells", '<a href="/shop">church bells</a>'),
         [f'<app-root ng-version="17">{BELLS}</app-root>'],
+        f"<article>{BELLS}</article>",
+        f'{BELLS} <img src="tower.png" class="hero image">',
+        io.StringIO(f"<html>\n<script>\nvar menu = open menu;\n</script>\n<p>{BELLS}</p>"),
+        io.BytesIO(f"<html>\n<p>\n{BELLS}\n</p>".encode()),
     ],
 )
 def test_html_gives_the_phrases_of_its_text(html):

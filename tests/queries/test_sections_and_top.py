@@ -77,7 +77,17 @@ def test_a_section_from_python_and_one_that_is_not_there(sitegist):
     assert (result.stdout, "None of its stored pages" in result.stderr) == ("", True)
 
 
-@pytest.mark.parametrize("section", ["café", "/lab/caf%C3%A9/", "https://www.a.org/lab/café/index.html"])
+@pytest.mark.parametrize(
+    "section", ["café", "/lab/caf%C3%A9/", "https://www.a.org/lab/café/index.html", "a.org/lab/café", "/www.a.org/café"]
+)
 def test_a_section_starts_at_the_host_or_at_the_sites_folder(section):
     paths = ["", "caf%C3%A9/menu", "caf%C3%A9s", "caf%c3%a9.html", "caf%C3%A9?page=2", "old/caf%C3%A9/"]
     assert pages_in(section, [f"http://a.org/lab/{path}" for path in paths]) == [3, 1, 4]
+
+
+def test_another_hosts_address_is_no_section():
+    assert pages_in("https://b.org/news/", ["https://a.org/", "https://a.org/news/"]) == []
+
+
+def test_why_asks_for_the_whole_site(sitegist):
+    assert "Leave out /honey" in sitegist("show", "./osier/honey", "--why", status=2).stderr

@@ -18,6 +18,9 @@ _OTHER_NAME = re.compile(
     r"\.(?:orig|bak|tmp|js|map|md|svg|xml|txt|css|json|jpe?g|png|gif|webp|pdf|lock|db(?:-\w+)?)$|~$", re.IGNORECASE
 )
 _MARKUP = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?!\?php|%)|\xff\xfe|\xfe\xff")
+_XML = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?:\?xml|rss|feed|svg)\b")  # a feed may hold HTML tags
+_XHTML = re.compile(rb"<(?:!doctype )?html[\s>]", re.IGNORECASE)
+_STATUS_LINE = re.compile(rb"HTTP/[\d.]+ \d{3}.*\n")
 _TOOLS_FOLDERS = ("hts-cache", "__MACOSX", "node_modules")
 # A browser saves the images and frames of `Name.html` in `Name_files`, with that word in its own language.
 _PARTS_FOLDER = re.compile(
@@ -71,6 +74,9 @@ def read_file(root: Path, name: str, most: int) -> bytes:
 
 def page_in(name: str, data: bytes) -> tuple[str, bytes]:
     """The content type and body of a file's page. In MHTML, a browser's single file, that is the first part."""
+    if status := _STATUS_LINE.match(data):  # from wget's `--save-headers`
+        head, body = [*re.split(rb"\r?\n\r?\n", data, maxsplit=1), b""][:2]
+        return str(BytesHeaderParser().parsebytes(head[status.end() :]).get("Content-Type", "")), body
     if not name.lower().endswith((".mhtml", ".mht")):
         return "text/html", data
     message = BytesHeaderParser().parsebytes(data[:START_BYTES])
@@ -78,8 +84,8 @@ def page_in(name: str, data: bytes) -> tuple[str, bytes]:
         parts = data.split(b"\n--" + boundary.encode(errors="replace"), 2)
         data = parts[1].lstrip() if len(parts) > 1 else b""
     part = BytesHeaderParser().parsebytes(data)
-    body = part.get_payload(decode=True)
-    return str(part.get("Content-Type", "")), body if isinstance(body, bytes) else b""
+    payload = part.get_payload(decode=True)
+    return str(part.get("Content-Type", "")), payload if isinstance(payload, bytes) else b""
 
 
 def _is_page(root: Path, name: str, entry: os.DirEntry[str]) -> bool:
@@ -88,4 +94,8 @@ def _is_page(root: Path, name: str, entry: os.DirEntry[str]) -> bool:
     if entry.is_file(follow_symlinks=False) and is_named:
         return entry.stat().st_size > 0
     start = read_file(root, name, START_BYTES)
+    if _STATUS_LINE.match(start):
+        return is_html(*page_in(name, start))
+    if _XML.match(start):
+        return is_named or bool(_XHTML.search(start))
     return is_named or bool(_MARKUP.match(start) and is_html("", start))

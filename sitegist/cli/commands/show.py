@@ -58,6 +58,8 @@ def show(
         site, why = why, ""
     with Library(db) as library:
         row, section = site_and_section(library, site, "", in_list or "", method=method, text=text)
+        if why is not None and section:
+            raise click.UsageError(f"--why explains a whole site, and not a section. Leave out {section}.")
         if why is not None:
             explanation = library.why(site, why, list=in_list or "")
             sources = [each for each in library.sources(site, list=in_list or "") if not why or each.is_meant_by(why)]
