@@ -1,7 +1,8 @@
 """Class text that a site repeats from page to page as boilerplate."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import compress
 
 from msgspec.structs import replace
 
@@ -26,6 +27,19 @@ def demote_repeated(pages: Sequence[Page]) -> list[Page]:
         )
         for page in pages
     ]
+
+
+def without_shared_boilerplate(pages: Sequence[Page], others: Iterable[Page]) -> list[Page]:
+    """A section's pages, less the menus and footers that they share with the rest of their site."""
+    shared = {paragraph for page in others for paragraph in _paragraphs(page)}
+
+    def stripped(page: Page) -> Page:
+        pairs = zip(_paragraphs(page), page.kinds, strict=True)
+        kept = [kind is not ParagraphKind.BOILERPLATE or paragraph not in shared for paragraph, kind in pairs]
+        columns = {name: list(compress(getattr(page, name), kept)) for name in ("texts", "places", "kinds")}
+        return replace(page, **columns)
+
+    return list(map(stripped, pages))
 
 
 def _repeated(pages: Sequence[Page]) -> set[tuple[str, int]]:

@@ -13,6 +13,7 @@ from crawler.analysis.packing import is_current, unpack_site
 from crawler.workers.pool import Pool, available_cores
 from extraction.blas import one_thread
 from extraction.pages.page import Page
+from extraction.pages.repetition import without_shared_boilerplate
 from extraction.profiles import Profile, demote_site_repeats, read_pages
 from extraction.results import Phrase, Summary
 from extraction.summary import SUMMARY_SIZE, rank_pages, summarize_pages
@@ -20,7 +21,7 @@ from extraction.text.language import LanguageError
 from sitegist.ranking.config import RankingConfig
 from sitegist.ranking.sections import NoSuchSectionError, missing_section, pages_in, site_and_section
 from storage.packing import decompress
-from storage.records import GIST, OK, SITE_FIELDS, Fetch, Row
+from storage.records import GIST, NARRATIVE, OK, SITE_FIELDS, Fetch, Row
 
 if TYPE_CHECKING:  # worker processes import this module, and do not need SQLAlchemy
     from storage.store import Store
@@ -147,9 +148,12 @@ def _summarize_site(fetches: list[Fetch], language: str, config: RankingConfig, 
 
 
 def _summarize_section(pages: list[Page], urls: list[str], config: RankingConfig, section: str) -> Ranked:
-    """What the whole site repeats stays boilerplate. The section may have a language of its own."""
-    if not (chosen := [pages[at] for at in pages_in(section, urls)]):
+    """What the whole site repeats says nothing of the section, which may have a language of its own."""
+    if not (inside := {at: pages[at] for at in pages_in(section, urls)}):
         return Ranked([], note=missing_section(section, urls))
+    chosen = list(inside.values())
+    if config.text == NARRATIVE:
+        chosen = without_shared_boilerplate(chosen, (page for at, page in enumerate(pages) if at not in inside))
     note = f"This is the section {section}: {len(chosen):,} of the site's {len(pages):,} stored pages."
     try:
         summary = summarize_pages(chosen)
