@@ -1,7 +1,7 @@
 """Class text that a site repeats from page to page as boilerplate."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import compress
 
 from msgspec.structs import replace
@@ -29,17 +29,17 @@ def demote_repeated(pages: Sequence[Page]) -> list[Page]:
     ]
 
 
-def without_shared_boilerplate(pages: Sequence[Page], others: Iterable[Page]) -> list[Page]:
-    """A section's pages, less the menus and footers that they share with the rest of their site."""
-    shared = {paragraph for page in others for paragraph in _paragraphs(page)}
+def without_shared_boilerplate(pages: Sequence[Page], section: Sequence[int]) -> list[Page]:
+    """Return the pages with these numbers, less the boilerplate that the rest of the site has too."""
+    shared = {text for at in set(range(len(pages))) - set(section) for text in pages[at].texts}
 
-    def stripped(page: Page) -> Page:
-        pairs = zip(_paragraphs(page), page.kinds, strict=True)
-        kept = [kind is not ParagraphKind.BOILERPLATE or paragraph not in shared for paragraph, kind in pairs]
-        columns = {name: list(compress(getattr(page, name), kept)) for name in ("texts", "places", "kinds")}
-        return replace(page, **columns)
+    def trimmed(page: Page) -> Page:
+        paragraphs = zip(page.texts, page.kinds, strict=True)
+        kept = [kind != ParagraphKind.BOILERPLATE or text not in shared for text, kind in paragraphs]
+        fields = {name: list(compress(getattr(page, name), kept)) for name in ("texts", "places", "kinds")}
+        return replace(page, **fields)
 
-    return list(map(stripped, pages))
+    return [trimmed(pages[at]) for at in section]
 
 
 def _repeated(pages: Sequence[Page]) -> set[tuple[str, int]]:

@@ -21,7 +21,7 @@ from extraction.text.language import LanguageError
 from sitegist.ranking.config import RankingConfig
 from sitegist.ranking.sections import NoSuchSectionError, missing_section, pages_in, site_and_section
 from storage.packing import decompress
-from storage.records import GIST, NARRATIVE, OK, SITE_FIELDS, Fetch, Row
+from storage.records import GIST, OK, SITE_FIELDS, Fetch, Row
 
 if TYPE_CHECKING:  # worker processes import this module, and do not need SQLAlchemy
     from storage.store import Store
@@ -148,15 +148,13 @@ def _summarize_site(fetches: list[Fetch], language: str, config: RankingConfig, 
 
 
 def _summarize_section(pages: list[Page], urls: list[str], config: RankingConfig, section: str) -> Ranked:
-    """What the whole site repeats says nothing of the section, which may have a language of its own."""
-    if not (inside := {at: pages[at] for at in pages_in(section, urls)}):
+    """The section may have a language of its own."""
+    numbers = pages_in(section, urls)
+    if not (chosen := [pages[at] for at in numbers]):
         return Ranked([], note=missing_section(section, urls))
-    chosen = list(inside.values())
-    if config.text == NARRATIVE:
-        chosen = without_shared_boilerplate(chosen, (page for at, page in enumerate(pages) if at not in inside))
     note = f"This is the section {section}: {len(chosen):,} of the site's {len(pages):,} stored pages."
     try:
-        summary = summarize_pages(chosen)
+        summary = summarize_pages(without_shared_boilerplate(pages, numbers), whole_site=pages)
     except LanguageError as error:
         return Ranked([], None, len(chosen), f"{note} It has no summary, as {error}.")
     phrases = summary.lists[GIST] if config == RankingConfig() else rank_loaded(chosen, summary.language, config)
