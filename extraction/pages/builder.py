@@ -12,8 +12,11 @@ from extraction.pages.marks import is_note_link, superscript
 from extraction.pages.markup import (
     BLOCK_TAGS,
     EMPHASIS_TAGS,
+    FAINT,
     HIDDEN,
     ICON,
+    ITEM,
+    LINE,
     MARGINS,
     NON_TEXT_ENDERS,
     NON_TEXT_TAGS,
@@ -82,6 +85,7 @@ class PageBuilder:
         self._emphasis_depth = 0
         self._inline_end = -1  # the piece at which the last inline element ended
         self._inline: _Inline | None = None
+        self._apart = (0, "")  # the depth of the open inline element that stands apart, and the break around it
         self._hidden_inline: list[Block] = []
         self._hidden_names: set[str] = set()
 
@@ -143,6 +147,9 @@ class PageBuilder:
             if len(self.open_tags) < self._emphasis_depth:
                 self._emphasis_depth = 0
                 self._paragraphs.end_emphasis()
+        if self._apart[0] and len(self.open_tags) < self._apart[0]:
+            self._paragraphs.add_break(self._apart[1])
+            self._apart = (0, "")
 
     def close(self) -> None:
         """Finish whatever is still open."""
@@ -168,12 +175,19 @@ class PageBuilder:
         if role == ICON:
             self._start_non_text(tag, attributes)
             return
-        if role or tag in TAG_ROLES:
+        if role in (LINE, ITEM) and tag not in TAG_ROLES:
+            self._start_apart(BREAK if role == LINE else FIRM_BREAK)
+        elif role or tag in TAG_ROLES:
             self._start_inline(TAG_ROLES.get(tag, role), label_of(tag, attributes))
         if self._inline_end == len(self._pieces):
             self._paragraphs.inline_boundaries.append(self._inline_end)
         if tag in EMPHASIS_TAGS and not self._emphasis_depth:
             self._emphasis_depth, self._paragraphs.emphasis_start = len(self.open_tags), len(self._pieces)
+
+    def _start_apart(self, mark: str) -> None:
+        if not (self._apart[0] or self._place & _CODE):
+            self._paragraphs.add_break(mark)
+            self._apart = (len(self.open_tags), mark)
 
     def _start_inline(self, role: str, label: str) -> None:
         if not (self._inline or self._place & _CODE):
@@ -183,7 +197,7 @@ class PageBuilder:
         role, _, label, start, first_paragraph = inline
         self._inline, paragraphs = None, self._paragraphs
         if start < paragraphs.start:  # it holds whole paragraphs
-            if role in (HIDDEN, OFF_SCREEN, TINY):
+            if role in (HIDDEN, OFF_SCREEN, TINY, FAINT):
                 self._hidden_inline.append(Block(label, first_paragraph, len(self.page.texts)))
             return
         text = "".join(self._pieces[start:])
@@ -192,7 +206,7 @@ class PageBuilder:
         if role == RAISED:
             is_link = self._last_link[0] > start or "#" in self._link.get("href", "")[:1]
             paragraphs.rewrite(start, superscript(text, paragraphs.text_before(start), is_link))
-        elif role != HIDDEN or label.split()[1:] == [HIDDEN] or is_spam_wording(text):  # else a script may show it
+        elif role not in (HIDDEN, FAINT) or label.split()[1:] == [HIDDEN] or is_spam_wording(text):  # else it may show
             paragraphs.rewrite(start, "")
             if role == SPOKEN and self._link:
                 self._link_alt = self._link_alt or text
@@ -220,6 +234,8 @@ class PageBuilder:
             self._count_picture(attributes)
             if tag in ("frame", "iframe") and not is_in_noscript(self.open_tags):
                 add_frame(self.page, attributes.get("src", ""))
+        elif tag.endswith("-link"):  # a framework's own link
+            self._start_apart(FIRM_BREAK)
         elif "-" in tag and not self._place & MARGINS:
             self._record_empty(tag)
         if tag in NON_TEXT_TAGS and "shadowrootmode" not in attributes:  # such a template is shown
@@ -273,13 +289,15 @@ class PageBuilder:
             if self._last_link[0] > self._paragraphs.start:
                 self._part_from_last_link(attributes["href"])
             self._link, self._link_alt, self._paragraphs.link_start = attributes, "", len(self._pieces)
-        if "style" in attributes and (role := inline_role(attributes)) not in ("", ICON, SPOKEN):
+        elif "onclick" in attributes:
+            self._start_apart(FIRM_BREAK)
+        if "style" in attributes and (role := inline_role(attributes)) not in ("", ICON, SPOKEN, LINE, ITEM):
             self._start_inline(role, label_of(tag, attributes))
 
     def _part_from_last_link(self, href: str) -> None:
         """Keep a link apart from one just before it in the paragraph, unless both lead to the same place."""
         (last_end, last_href, last_text), here = self._last_link, len(self._pieces)
-        if here - last_end > _MAX_SPACES or (href == last_href and href not in ("", "#")):
+        if here - last_end > _MAX_SPACES or (href == last_href and href not in ("", "#") and "script:" not in href):
             return
         if last_end == here and not self._inline:  # the style sheet sets them apart
             self._pieces.append(FIRM_BREAK)

@@ -1,13 +1,14 @@
 """Leave out hidden spam: text that no visitor can bring into view, and that has nothing to do with its page."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import accumulate, compress, islice
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
-from extraction.pages.markup import HIDDEN, OFF_SCREEN, TINY, hiding_of, split_name
+from extraction.pages.markup import FAINT, HIDDEN, OFF_SCREEN, TINY, hiding_of, split_name
 from extraction.pages.page import Layout, Page, Place
 from extraction.pages.wording import wording
 from extraction.text.cache import cached_by_text
@@ -19,13 +20,17 @@ MIN_SPAM_SHARE = 0.04  # of a block's words
 MAX_SHARED = 0.25  # of the different words of an unrelated block
 MIN_WORDS, MIN_VISIBLE_WORDS = 8, 8  # different ones, to tell that a block is unrelated
 MIN_OUTWARD_LINKS = 2
+MIN_REPEATS, MAX_STUFFED_PARAGRAPHS = 3, 4  # of three words in a row, in a block that is stuffed with keywords
 MAX_LINKS_CHECKED = 2000  # each is searched for in the text
 
 _WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]{2}|[^\W\d_]{4,}")
 _RULE = re.compile(r"(?<![^{}])([^{}]+)\{([^{}]*)\}")
 _SELECTED_NAME = re.compile(r"(?:^|,)\s*\w*[.#]([\w-]+)\s*(?=,|$)")
-_HIDDEN_BY_SCRIPT = re.compile(r"""getElementById\(["']([\w-]+)["']\)\.style\.display\s*=\s*["']none""")
-_HIDING_NAMES = frozenset({HIDDEN, OFF_SCREEN, TINY, "hide", "d-none", "invisible", "sr-only", "visually-hidden"})
+_HIDDEN_BY_SCRIPT = re.compile(
+    r"""(?:ById\(["']|\(["'][#.])([\w-]+)["']\)\.(?:style\.display\s*=\s*["']none|hide\(\))"""
+)
+_HIDING_NAMES = {HIDDEN, OFF_SCREEN, TINY, FAINT, "hide", "d-none", "invisible", "sr-only", "visually-hidden"}
+_SPAM_NAME = re.compile(r"\b(?:seo|spam|keywords|backlinks?)\b")
 # The names of what a click opens or a wider screen shows, and of what React and others stream in.
 _OPENS = re.compile(
     r"\btab(?!le)|accord|collaps|toggle|panel?\b|expand|more\b|answer|faq|details|modal|dialog|popup|overlay|drop|menu"
@@ -47,7 +52,7 @@ def names_hidden_by(tag: str, code: str) -> list[str]:
     if len(code) > MAX_CODE_CHARS:
         return []
     if tag == "script":
-        return _HIDDEN_BY_SCRIPT.findall(code) if ".style.display" in code else []
+        return _HIDDEN_BY_SCRIPT.findall(code) if ".style.display" in code or ".hide()" in code else []
     return _names_hidden_by_rules(code)
 
 
@@ -119,10 +124,18 @@ def _is_planted(block: Block, text: str, page: Page, layout: Layout) -> bool:
     outward = _outward_links(text, page) if any(layout.link_chars[start:end]) else 0
     if TINY in names and end - start > 1:  # the elements inside may have a size of their own
         return False
-    is_unreachable = OFF_SCREEN in names or names in ([HIDDEN], [TINY])
+    is_unreachable = OFF_SCREEN in names or names in ([HIDDEN], [TINY], ["d-none"])
+    if FAINT not in names:
+        is_stuffed = end - start <= MAX_STUFFED_PARAGRAPHS and _is_stuffed(text)
+        is_unreachable = is_unreachable or is_stuffed or bool(_SPAM_NAME.search(split_name(label)))
     if outward < MIN_OUTWARD_LINKS and not (is_unreachable and (outward or len(_WORD.findall(text)) >= MIN_WORDS)):
         return False
     return OFF_SCREEN in names or not _is_in_widget(block, page, layout)
+
+
+def _is_stuffed(text: str) -> bool:
+    words = _WORD.findall(text[:MAX_CODE_CHARS].lower())
+    return max(Counter(zip(words, words[1:], words[2:], strict=False)).values(), default=0) >= MIN_REPEATS
 
 
 def _outward_links(text: str, page: Page) -> int:

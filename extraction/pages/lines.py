@@ -9,10 +9,12 @@ from extraction.pages.wording import word_set
 # The words in an average line of a wrapped sentence that has a full stop, and of one that has none.
 MIN_LINE_WORDS, MIN_LINE_WORDS_UNENDED = 2.5, 6
 MIN_VERSES = 4
+MAX_UNSPACED_LINES = 6
 
 _SENTENCE_END = re.compile(r"[.!?…。！？؟।][\"'’”»)」]?$")
 # A bullet, a number or letter in a list, a label, or an address on the web.
 _ITEM = re.compile(r"[^\w\"'“„‘«(「$€£&]|\w{1,2}[.)] |\S+(?: \S+)?: |\S*(?:@|\w\.[a-z]{2}|://)")
+_UNSPACED_LINE = re.compile(r"[\u3041-\u30ff\u3400-\u9fff、，]{4,}")
 _UNSPACED_CLAUSE_END = "、，をにがはのでとへもやてなる"  # commas, and Japanese particles and endings
 
 
@@ -43,7 +45,7 @@ def _joined(run: list[str]) -> str:
 
 def _joint(before: str, line: str, run: list[str], is_sentence: bool) -> str:
     """What stands between two lines of a run."""
-    if before[-1] in _UNSPACED_CLAUSE_END:
+    if before[-1] in _UNSPACED_CLAUSE_END or _is_unspaced_sentence(run):
         return "" if _ends_sentence(run[-1]) else "\n"
     if before[-1] == "-" and before[-2:-1].isalpha() and line[0].islower():
         return " " if _is_connective(line.partition(" ")[0]) else ""
@@ -69,6 +71,11 @@ def _is_sentence(run: list[str]) -> bool:
     return words >= (MIN_LINE_WORDS if is_ended else MIN_LINE_WORDS_UNENDED) and any(map(_starts_small, run[1:]))
 
 
+def _is_unspaced_sentence(run: list[str]) -> bool:
+    """Whether these are Chinese or Japanese lines of one sentence. Two lines may be a heading and its text."""
+    return 2 < len(run) <= MAX_UNSPACED_LINES and run[-1][-1] == "。" and all(map(_UNSPACED_LINE.fullmatch, run[:-1]))
+
+
 def _is_verse(run: list[str]) -> bool:
     """Whether every line has a capital that only verse explains, or every line ends at a pause."""
     if all(line[0].isupper() for line in run) and any(map(_starts_sentence, run[1:])):
@@ -81,8 +88,8 @@ def _is_connective(word: str) -> bool:
 
 
 def _starts_small(line: str) -> bool:
-    """Whether it starts with a small letter, or with a letter of Hebrew or Arabic, which have no capitals."""
-    return line[0].islower() or "\u05d0" <= line[0] <= "\u064a"
+    """Whether it starts with a small letter, or in a script that has spaces but no capitals."""
+    return line[0].islower() or "\u05d0" <= line[0] <= "\u0dff" or "\uac00" <= line[0] <= "\ud7a3"
 
 
 def _starts_sentence(line: str) -> bool:

@@ -14,7 +14,9 @@ WRAPPER_SHARE, WRAPPER_CHARS = 0.85, 500
 
 # How an element is kept from view, or an inline one is set apart from the text around it.
 HIDDEN, OFF_SCREEN, TINY = "hidden", "offscreen", "tinyfont"
+FAINT = "faint"  # out of view for now, as is much that an animation brings in
 ICON, RAISED, STRUCK, SPOKEN = "icon", "raised", "struck", "spoken"
+LINE, ITEM = "line", "item"  # an inline element shown on a line of its own, and one that is a menu's item or a label
 
 # Every other tag is inline: it neither adds nor removes a space.
 BLOCK_TAGS = frozenset(
@@ -24,7 +26,7 @@ BLOCK_TAGS = frozenset(
 )
 EMPHASIS_TAGS = frozenset({"b", "strong", "i", "em"})
 TAG_ROLES = {"del": STRUCK, "s": STRUCK, "strike": STRUCK, "sup": RAISED}
-PHRASE_TAGS = EMPHASIS_TAGS | {"span", "small", "time", "font", "u", *TAG_ROLES}
+PHRASE_TAGS = EMPHASIS_TAGS | {"span", "small", "time", "font", "u", "bdi", "mark", "abbr", "cite", *TAG_ROLES}
 # Their content is not text that a visitor reads.
 NON_TEXT_TAGS = frozenset(
     """annotation annotation-xml audio canvas datalist iframe mat-icon md-icon noembed rp rt script select style
@@ -69,8 +71,18 @@ _OFF_SCREEN_STYLE = re.compile(r"(?<![\w-])(?:(?:margin-)?(?:left|top)|right|tex
 _NEXT_TO_NOTHING = r"\s*:\s*(?:0|[012]p[xt])\s*(?:[;!]|$)"
 _TINY_FONT = re.compile(f"font-size{_NEXT_TO_NOTHING}")
 _NO_ROOM = re.compile(rf"(?<![\w-])(?:(?:max-)?height|width){_NEXT_TO_NOTHING}")
+_FAINT_STYLE = re.compile(
+    r"(?<![\w-])(?:opacity:0(?:\.0\d*)?(?:[;!]|$)|color:transparent|clip:rect\([01]|(?:left|top):-\d{3})|scale\(0\)"
+)
+_COLOURS = re.compile(r"(?<![\w-])(background|color)(?:-color)?:([^;!]+)")
+_RAISED_NAME = re.compile(r"(?<!\S)(?:sup|superscript|tm|trademark|(?:footnote|fn)(?:[-_]?(?:ref\w*|mark\w*))?)(?!\S)")
+_LINE_NAME = re.compile(r"(?<!\S)(?:d-)?block(?!\S)")
+_ITEM_NAME = re.compile(
+    r"(?<!\S)(?:badge|(?:menu|nav)[-_]*(?:item|link)|(?:regular|sale|special|new|current|original)[-_]*price)(?!\S)"
+)
 _STRUCK_NAME = re.compile(r"line-through|strike|(?:old|was)[-_]*price|price[-_]*(?:old|was)|compare[-_]*(?:at|price)")
 _SPOKEN_NAME = re.compile(r"(?<!\S)(?:sr-only|screen-reader-text|visually-?hidden)(?!\S)(?!.*not-sr-only)")
+_NAME_ROLES = {STRUCK: _STRUCK_NAME, SPOKEN: _SPOKEN_NAME, RAISED: _RAISED_NAME, LINE: _LINE_NAME, ITEM: _ITEM_NAME}
 # The places around a page's content.
 MARGINS = (Place.MENU | Place.HEADER | Place.FOOTER | Place.ASIDE).value
 _WRAPPERS = Place(MARGINS) | Place.FORM
@@ -83,9 +95,11 @@ _MAIN, _HEADER, _LINK = Place.MAIN.value, Place.HEADER.value, Place.LINK.value
 def inline_role(attributes: dict[str, str]) -> str:
     """How its attributes set an inline element's text apart from that around it, if they do."""
     role = _role_of_classes(attributes["class"]) if "class" in attributes else ""
-    if not role and "style" in attributes:
-        role = _role_of_style(attributes["style"])
-    return HIDDEN if not role and "hidden" in attributes else role
+    if role in ("", LINE, ITEM) and "style" in attributes:
+        role = _role_of_style(attributes["style"]) or role
+    if role in ("", LINE, ITEM) and "hidden" in attributes:
+        return HIDDEN
+    return ITEM if not role and attributes.get("role") in ("link", "menuitem", "tab") else role
 
 
 @cached_by_text
@@ -93,14 +107,15 @@ def _role_of_classes(classes: str) -> str:
     if "material-icons" in classes or "material-symbols" in classes:
         return ICON  # its text, such as "arrow_forward", only names the picture that a font draws
     names = classes[:MAX_LABEL_CHARS].lower()
-    return STRUCK if _STRUCK_NAME.search(names) else SPOKEN if _SPOKEN_NAME.search(names) else ""
+    return next((role for role, pattern in _NAME_ROLES.items() if pattern.search(names)), "")
 
 
 @cached_by_text
 def _role_of_style(style: str) -> str:
     if "line-through" in style:
         return STRUCK
-    return RAISED if "vertical-align:super" in style.replace(" ", "") else hiding_of(style)
+    tight = style.replace(" ", "")
+    return RAISED if "vertical-align:super" in tight else hiding_of(style) or (LINE if "display:block" in tight else "")
 
 
 @cached_by_text
@@ -113,7 +128,11 @@ def hiding_of(style: str) -> str:
         return OFF_SCREEN
     if "font-size" in style and _TINY_FONT.search(style):
         return TINY
-    return HIDDEN if "overflow" in style and _NO_ROOM.search(style) else ""
+    if "overflow" in style and _NO_ROOM.search(style):
+        return HIDDEN
+    style = style.replace(" ", "")
+    colours = dict(_COLOURS.findall(style))
+    return FAINT if _FAINT_STYLE.search(style) or (len(colours) == 2 and len(set(colours.values())) == 1) else ""
 
 
 def is_in_noscript(open_tags: list[str]) -> bool:

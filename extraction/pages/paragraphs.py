@@ -37,6 +37,11 @@ class ParagraphBuilder:
             last -= 1
         return last >= self.start and self.pieces[last] == BREAK
 
+    def add_break(self, mark: str) -> None:
+        """Start a new line, unless one has just begun."""
+        if len(self.pieces) > self.start and not self.ends_with_break():
+            self.pieces.append(mark)
+
     def take(self, start: int) -> str:
         """Remove the text from a position onwards, and return it."""
         text = "".join(self.pieces[start:])

@@ -23,7 +23,7 @@ _ORDINAL = re.compile(r"\d{1,3}|\d\d?\.\d\d?|\d\d?[-/]\d\d?|[IVX]{2,5}")
 # One letter, or a few consonants that are not all capitals.
 _CLIPPED = re.compile(r"[A-Za-zÀ-žΑ-ωА-я]|[B-DF-HJ-NP-TV-XZb-df-hj-np-tv-xz][b-df-hj-np-tv-xz]{1,3}")
 _DOTTED = re.compile(r"(?:[^\W\d_]{1,2}\.)+[^\W\d_]")  # U.S, Ph.D
-_LISTS = ("leading", "numbering", "trailing", "labels", "months")
+_LISTS = ("leading", "numbering", "trailing", "naming", "labels", "months")
 
 
 @cache
@@ -99,20 +99,21 @@ class SentenceEnds:
         is_likely = (
             (lasts - firsts < _MAX_NAME_LINE)
             & (traits[lasts] & Trait.FULL_STOP == 0)
-            & (traits[marks - 1] & traits[marks + 1] & Trait.CAPITAL != 0)
+            & ((traits[marks - 1] & Trait.CAPITAL != 0) | (marks == firsts + 1))
+            & (traits[marks + 1] & Trait.CAPITAL != 0)
         )
         names = set()
         for mark, first in zip(marks[is_likely].tolist(), firsts[is_likely].tolist(), strict=True):
-            if self._has(mark, Trait.DOT) and len(self._word(mark - 1)) > _MAX_CLIPPED_CHARS:
+            is_full_stop = self._has(mark, Trait.DOT) and len(self._word(mark - 1)) > _MAX_CLIPPED_CHARS
+            if is_full_stop and mark > first + 1:
                 continue
             after = mark + 1
             while self._has(after, Trait.CAPITAL):
                 after += 1
             # A word in small letters after the capitals would be the verb of a new sentence.
             is_whole = not self._has(after, Trait.LOWER) or self._has(after, Trait.CONJUNCTION | Trait.LINKING)
-            if is_whole or (
-                mark == first + 1 and not self._has(mark + 1, Trait.STOP) and not self._has(after, Trait.STOP)
-            ):
+            opens_line = mark == first + 1 and not self._has(mark + 1, Trait.STOP) and not self._has(after, Trait.STOP)
+            if (is_whole and opens_line) if is_full_stop else (is_whole or opens_line):
                 names.add(self._around(mark))
         return names
 
@@ -127,7 +128,7 @@ class SentenceEnds:
                 return token
             if is_unspaced and (word in _UNSPACED_OPENERS or self._has(token, Trait.WORD | Trait.NUMBER)):
                 return token
-            if self._has(token, Trait.WORD):
+            if self._has(token, Trait.WORD) and not word.isdigit():  # a raised digit is a footnote's
                 return token if self._vocabulary.language.segmenter and not word.isascii() else None
         return None
 
@@ -146,19 +147,26 @@ class SentenceEnds:
         if "leading" in kinds or (before_number and "numbering" in kinds):
             return False
         if "trailing" in kinds:
+            if self._opens_sentence(token - 1) and self._has(token, Trait.CAPITAL):  # Acme Inc. Europe
+                return self._is_function_word(start)
             return self._has(start, Trait.CAPITAL) and "trailing" not in self._kinds(self._word(start))
         if self._is_function_word(start) and not self._is_spaced_abbreviation(token):
             return True
         if "ordinal" in kinds:
             # A number after a noun or another number is a house's, a place in a race or part of a telephone number.
             counts = word[0].isdigit() and self._has(token - 1, Trait.CAPITAL | Trait.NUMBER)
+            counts = counts and not self._opens_sentence(token - 1)
             is_date = before_number or "months" in self._kinds(self._word(start))
             return not is_date and ((counts and not self._has(token - 1, Trait.STOP)) or self._is_common_word(start))
-        if kinds & {"clipped", "dotted"} or word != self._word(token):
+        if kinds & {"clipped", "dotted", "naming"} or word != self._word(token):
             is_unit = self._has(token - 1, Trait.NUMBER) and not word.istitle() and not before_number
+            is_unit = is_unit and not self._word(start).isupper()  # 5 p.m. EST
             is_label = "labels" in self._kinds(self._word(token - 1))
             return is_unit or is_label or (not word[0].isupper() and self._is_common_word(start))
         return True
+
+    def _opens_sentence(self, token: int) -> bool:
+        return token < 1 or bool(self._is_end[token - 1]) or self._has(token - 1, Trait.FULL_STOP)
 
     def _is_function_word(self, token: int) -> bool:
         """With its capital, such a word can only open a sentence. An initial, as in "J. A. Cole", is none."""

@@ -20,22 +20,22 @@ MAX_WORD_CHARS = 80
 _SPACED_LINE_END = f" {LINE_END} "
 
 # Python's \w lacks the combining marks that many scripts write vowels with, and the joiners that some spell with.
-LETTER = r"[\w\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff\u0e31-\u0e4e\u200c\u200d]"
+LETTER = r"[\w\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff\u0e31-\u0e4e\u05f3\u05f4\u200c\u200d]"
 _ABBREVIATIONS = "|".join(sorted(words_of_all_languages("abbreviations")))
 _ELISIONS = "|".join(sorted(words_of_all_languages("elisions")))
 # Marks that stand inside a word, mostly to name both genders at once.
 _FRENCH_ENDING = r"(?:[flnstv]?es?|s|(?:t?rice|euse|se|ère|elle|ale|ive|enne|ienne|que|fe|x)s?)\b"
 _INNER_MARK = rf"""
-    (?<=[^\W\d_]) (?: (?:[:*·]|/-?) (?=[iI]nnen|in\b(?<![/]in)) | (?<=er)/-?(?=in\b)  # Kund:innen, Lehrer/in
+    (?<=[^\W\d_]) (?: (?:[:*∗·]|/-?) (?=[iI]nnen|in\b(?<![/]in)) | (?<=er)/-?(?=in\b)  # Kund:innen, Lehrer/in
     | [:*](?=(?:e[mnrs]?|[mnrs])\b)                       # jede*r, ein:e
     | [·‧⋅•∙](?={_FRENCH_ENDING}) | (?<=[lL])·(?=[lL])    # étudiant·e·s, col·legi
     | (?<=[A-ZÅÄÖ]):(?=[a-zäö]{{1,3}}\b)                  # EU:n, S:t
-    | (?<=o)/(?=a\b) | (?<=os)/(?=as\b) )                 # niños/as
+    | (?<=[a-zé]{{3}}) (?: /(?=(?:as?|es?|i|ka|czka|trice)\b) | /-(?=[a-z]) ) )  # niños/as, salarié/e
 """
 _TOKEN = re.compile(
     rf"""
     [A-Za-z]+(?=[,;:)]$) | [a-z]{{3,}}(?=\.$)             # the commonest, matched first for speed
-    | (?:https?://|www\.)\S*[\w/] | [\w.+-]+@[\w.-]+\w      # addresses
+    | (?:https?://|www\.)\S*[\w/] | [\w.+-]+@[\w.-]*\w      # addresses, and amig@s
     | (?:[^\W\d_]\.){{2,}}(?!\w)                          # U.S., e.V.
     | (?:{_ABBREVIATIONS})\.(?!\w)
     | (?<![\w.])\.[A-Z]{{3,}}\b                           # .NET
@@ -44,7 +44,7 @@ _TOKEN = re.compile(
     | {LETTER}+
       (?: (?: [-‐‑&] | \.(?=[a-z\d]) | (?<=\d)[,:](?=\d) | (?<=[A-Z\d])/(?=[A-Z\d]+\b)
             | ['’](?!(?i:s|ll|re|ve|d|m)\b) | {_INNER_MARK} ) {LETTER}+ )*
-      (?:\(-?(?:innen|in|[lnt]?e|t?rice|euse)\)s?)?        # étudiant(e)s
+      (?:(?<=[^\W\d_]{{3}})\(-?(?:innen|t?rice|euse|[a-zа-я]{{1,3}})\)[a-z]{{0,3}}(?!\w))?  # étudiant(e)s, child(ren)
       (?:\+\+|[+\#](?!\w))?                               # C++, C#
     | ([^\w\s])\1*
     """,

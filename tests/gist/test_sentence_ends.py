@@ -5,6 +5,7 @@ import pytest
 
 from extraction.text.corpus import Corpus
 from extraction.text.language import load_language
+from extraction.text.tokens import split_chunk
 from tests.gist.sites import page, phrases_of, summary_of
 
 
@@ -33,6 +34,11 @@ def sentences_of(text, code, *others):
         ("en", "He said (“Come in.”)|Nobody came.[1]|Later they did.|We make railings.|It pays."),
         ("en", "Visit us in Leeds!|Parking is free"),
         ("en", "We are on Mill St.|The shop is near St. Anne."),
+        ("en", "Acme Inc. Europe owns Harn Bros. Forge at 2 Oak Ave. Suite 4.|We bought Quell & Co.|It pays."),
+        ("en", "We close at 5 p.m. EST daily.|We make gates.¹|Visitors like them."),
+        ("de", "Die Harn GmbH & Co. KG baut Tore.|Sie liefert."),
+        ("es", "La Cía. Harn vende en EE. UU. desde 1990.|Llámenos."),
+        ("fi", "Järjestämme 12. Kesäjuhlan Turussa."),
         ("de", "Wir sind ein Familienbetrieb in der 4. Generation.|Kunden schätzen das."),
         ("de", "Das Fest ist am Samstag 3. Mai und vom 1. bis 4. Juni.|Es gibt Kuchen."),
         ("de", "Wir sind im Mühlweg 12.|Parkplätze gibt es seit 1990.|Gäste parken frei."),
@@ -68,6 +74,8 @@ def test_a_missing_space_does_not_join_two_sentences():
             "Home | Why Not? Bikes",
             "Why Not? Bikes is a workshop that repairs cargo bikes for families in the old town.",
         ),
+        ("Bloom. Studio | Flowers", "Bloom. Studio is a florist that arranges flowers for weddings in the county."),
+        ("yes! Yoga", "The team at yes! Yoga teaches gentle classes for beginners every week."),
         ("Harn & Quell", "Harn & Quell is a smithy that was founded by Wm. J. Harn and makes gates for the U.S. Navy."),
         ("Schmiede Harn", "Die Schmiede Harn ist ein Familienbetrieb in der 4. Generation und baut Tore bzw. Zäune."),
     ],
@@ -109,6 +117,13 @@ def test_a_word_for_both_genders_stays_whole(prose, word):
     phrases = phrases_of({"/": page("Veldora", prose.format(word))})
     assert any(word in phrase for phrase in phrases), phrases
     assert not {"Kund", "innen", "étudiant", "acteur", "rice"} & {part for one in phrases for part in one.split()}
+
+
+@pytest.mark.parametrize(
+    "word", ["Kolleg∗innen", "amig@s", "alunos(as)", "profesor/a", "salarié/e", "medewerk(st)er", "child(ren)", "צה״ל"]
+)
+def test_a_mark_inside_a_word_does_not_part_it(word):
+    assert split_chunk(word) == (word,)
 
 
 @pytest.mark.parametrize("text", ["Note:indoor", "kilns·glazes", "out/in", "Gates*Lamps"])

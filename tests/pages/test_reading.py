@@ -32,6 +32,14 @@ def read(html):
         ("Oars<s>£48</s>£39", "Oars £39"),
         ("<span class=old-price>48</span><span class=price>39</span>", "39"),
         ("<span style='text-decoration:line-through'><b>48</b></span>39", "39"),
+        ("Go<sup>TM</sup> and Mark 2<sup>TM</sup>, Tar<span class=tm>TM</span>", "Go™ and Mark 2™, Tar™"),
+        ("keel.<span class=footnote>3</span> Mast<sup>iv</sup> and boom<sup>Note 1</sup>", "keel. Mast and boom"),
+        ("Oars<sup>new</sup> at 19,<sup>99</sup> €", "Oars new at 19,99 €"),
+        ("<bdi class=old-price>48</bdi><bdi>39</bdi>", "39"),
+        ("<span class=regular-price>48</span><span class=sale-price>39</span>", "48\n39"),
+        ("<span class=badge>New</span><span>oars</span>", "New\noars"),
+        ("<span style='display:block'>oars</span><span class=d-block>sails</span>tar", "oars\nsails\ntar"),
+        ("Oars <span style='opacity:0'>and sails</span>", "Oars and sails"),
         ("harbo<del>u</del>r", "harbor"),
         ("<span class=visually-hidden>Regular price</span>£39", "£39"),
     ],
@@ -55,6 +63,8 @@ def test_a_strike_left_open_takes_no_paragraphs_with_it():
         "Our yard has built boats in|Saltby since the spring of|1887 and still uses local|Norfolk oak.",
         "Wir bauen Jollen und|Ruderboote aus heimischer|Eiche für die ganze|Küste.",
         "Wooden boats built by hand|for the whole family",
+        "저희는 매일 아침|작은 나무 배를 만드는|동네 조선소입니다.",
+        "हम हर दिन लकड़ी|की नाव बनाते हैं और|उन्हें बेचते हैं।",
         "Мы строим деревянные лодки|своими руками уже|сорок лет подряд.",
     ],
 )
@@ -66,6 +76,8 @@ def test_only_the_wrapped_sentence_of_a_paragraph_is_joined():
     html = "Our Yard<br>Harrow builds clinker-<br>built boats from the oak<br>that grows here.<br>Call us."
     assert read(html) == ["Our Yard\nHarrow builds clinker-built boats from the oak that grows here.\nCall us."]
     assert read("私たちは木の船を<br>作っています。") == ["私たちは木の船を作っています。"]
+    assert read("我们是一家船厂<br>每天早上<br>制作木船。") == ["我们是一家船厂每天早上制作木船。"]
+    assert read("关于我们<br>我们制作木船。") == ["关于我们\n我们制作木船。"]
 
 
 @pytest.mark.parametrize(
@@ -94,6 +106,16 @@ def test_addresses_poems_and_lists_keep_their_lines(lines):
         ("<a href=#>oars</a>\n<span><a href=#>and sails</a></span>&nbsp;<a href=/c>tar</a>", "oars\nand sails\ntar"),
         ("All that the yard makes: <a href=/a>Oars</a> <a href=/b>Sails</a>", "All that the yard makes: Oars\nSails"),
         ("We build in <a href=/a>Welsh</a> <a href=/b>oak</a> only.", "We build in Welsh oak only."),
+        *(
+            (f"<{tag} {names}>Oars</{tag}> <{tag} {names}>Sails</{tag}>", "Oars\nSails")
+            for tag, names in [
+                ("a", "onclick=go()"),
+                ("a", "href=javascript:;"),
+                ("span", "role=link"),
+                ("span", "class=menu-item"),
+                ("router-link", "to=/"),
+            ]
+        ),
         ("<a href=/a>Day</a> <a href=/a>Trips</a>", "Day Trips"),
     ],
 )
@@ -118,6 +140,14 @@ def test_neighbouring_links_stay_apart_unless_they_are_words_of_a_sentence(html,
         ("We build boats and […]", "We build boats and…"),
         ("Harrow – Just another WordPress site", "Harrow"),
         ("Harrow | Eine weitere WordPress-Website", "Harrow"),
+        ("CafÃ© Harrow – Saltby", "Café Harrow – Saltby"),
+        ("Stocznia Å»ak", "Stocznia Żak"),
+        ("Harrow &amp;nbsp &#038 Point \\x26 Co", "Harrow & Point & Co"),
+        ("Harrow%20%26%20Point", "Harrow & Point"),
+        ("[node:title] | Harrow | @Model.Title | $title | %s", "Harrow"),
+        ("Neue Seite 1 | Harrow | My Site 2 | SITE_NAME", "Harrow"),
+        ("Harrow - ", "Harrow"),
+        *((text, text) for text in ("Boats from $50", "A$AP @harrow", "IRMÃ E SÃO JOÃO", "«PÅ» sjön")),
         ("undefined | Harrow", "Harrow"),
         ("Web site created using create-react-app", ""),
         *((text, text) for text in ("R&D at AT&T", "Boats [2024 guide] - 10% to 20%", "The <table> element", "C# <3")),
@@ -150,6 +180,11 @@ def page_with(block):
         "<div style='overflow:hidden;height:1px'>{}</div>",
         "<p style='font-size:0'>{}</p>",
         "<section hidden>{}</section>",
+        "<div style='opacity: 0'>{}</div>",
+        "<div style='position:absolute;clip:rect(0,0,0,0)'>{}</div>",
+        "<div style='position:fixed;top:-500px'>{}</div>",
+        "<div style='color:#fff;background-color:#FFF'>{}</div>",
+        "<div id=qz>{}</div><script>$('#qz').hide()</script>",
         "<span style='display:none'>{}</span>",
         "<font style='display:none'><p>{}</p></font>",
         "<style>.qz {{ display: none }}</style><div class=qz>{}</div>",
@@ -158,6 +193,18 @@ def page_with(block):
 )
 def test_hidden_spam_is_left_out(block, spam):
     assert read(page_with(block.format(spam))) == [SHOWN, "Call us"]
+
+
+@pytest.mark.parametrize(
+    "block",
+    [
+        f"<div class=d-none>{OTHER}</div>",
+        f"<div class=seo-text hidden>{OTHER}</div>",
+        "<div id=x7 hidden>Best garage doors Leeds. Order garage doors Leeds, garage doors Leeds experts.</div>",
+    ],
+)
+def test_hidden_spam_needs_no_known_wares_or_links(block):
+    assert read(page_with(block)) == [SHOWN, "Call us"]
 
 
 def test_the_links_of_hidden_spam_are_left_out():
@@ -172,6 +219,8 @@ def test_the_links_of_hidden_spam_are_left_out():
         "<button>Prices</button><div hidden>{}</div>",
         "<div class=accordion-body style='height:0;overflow:hidden'>{}</div>",
         "<div id=prices style='display:none'>{}</div>",
+        "<div style='opacity:0'>{}</div>",
+        "<div class='d-none d-md-block'>{}</div>",
         "<div hidden id='S:1'><p>{}</p></div>",
         "<span id=rest style='display:none'>{}</span>",
     ],
