@@ -82,7 +82,7 @@ class SentenceEnds:
         return plain
 
     def _word(self, token: int) -> str:
-        return self._vocabulary.words[self._ids[token]]
+        return self._vocabulary.words[int(self._ids[token])]
 
     def _has(self, token: int, trait: int) -> bool:
         return bool(self._traits.item(token) & int(trait))
