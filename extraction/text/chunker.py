@@ -124,6 +124,8 @@ class Chunker:
         kept = np.where(
             self.closes[ends - 1], links <= MAX_LINKING_WORDS, (links == 0) & (ends - starts <= _MAX_PART_TOKENS)
         )
+        repeats_word = (self.corpus.ids == np.roll(self.corpus.ids, 1)) & ~self.named
+        kept &= sums_between(repeats_word, starts + 1, ends) == 0
         return Spans(self.corpus, starts[kept], ends[kept])
 
     def is_not_fragment(self, spans: Spans) -> Bools:
@@ -140,6 +142,10 @@ class Chunker:
         passing = (self.adjectives & ~corpus.has(Trait.CAPITAL))[before] & is_rare[spans.phrases]
         is_cut = is_bound(spans.starts, before, ~self.opens[spans.starts] & ~passing)
         is_cut |= is_bound(last, spans.ends, ~self.closes[last])
+        if not corpus.language.capital_nouns:  # or always in a name such as "Bank of Tarnmouth"
+            joins = self.link & ~corpus.has(Trait.CONJUNCTION) & ~corpus.is_one_of(corpus.language.loose_links)
+            in_name = joins & previous(self.named) & following(self.named)
+            is_cut |= spans.total(~(in_name[before] | in_name[spans.ends])) == 0
         # Without a tagger a run may be a whole clause, so its edges prove little.
         return ~is_cut | (not corpus.language.is_tagged)
 
