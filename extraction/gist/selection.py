@@ -12,17 +12,18 @@ from extraction.gist.owner import owner_name
 from extraction.text.vocabulary import Trait, stems_of
 from extraction.wordlists import words_of_all_languages
 
-MIN_SCORE, _LOWEST_MIN_SCORE = 0.33, 0.05
-LINKED_COST = 0.05  # for joining two phrases that could each be listed
-OBLIQUE_COST = 0.1  # for a phrase that the site only has in a case that looks wrong alone
+MIN_SCORE, _LOWEST_MIN_SCORE = 0.37, 0.05
+LINKED_COST, CONJUNCTION_COST = 0.05, 0.1  # for joining two phrases that could each be listed; more if by "and"
+OBLIQUE_COST = 0.15  # for a phrase that the site only has in a case that looks wrong alone
 # The costs of overlap with a phrase that is already selected. Only the highest of these is paid.
 PART_COST = 0.4  # for having no word that it lacks
-EXTENSION_COST, WORD_EXTENSION_COST = 0.3, 0.1  # for having all its words, where it has several or one
+EXTENSION_COST, WORD_EXTENSION_COST = 0.3, 0.05  # for having all its words, where it has several or one
+OVERLAP_COST = 0.03  # for sharing two words with it
 # These are paid as well.
 SYNONYM_COST, _SYNONYM_COSINE = 0.1, 0.8  # for the same meaning; it starts at this similarity of the vectors
-REUSE_COST = 0.025  # for a phrase made wholly of words that are already used
+REUSE_COST = 0.04  # for a phrase made wholly of words that are already used
 _REUSE_EXPONENT = 0.7  # how that cost grows with the number of their uses
-NEW_WORD_GAIN, _GOOD_RELEVANCE = 0.3, 0.5  # for an unused word, times the lead of its best phrase over that relevance
+NEW_WORD_GAIN, _GOOD_RELEVANCE = 0.3, 0.47  # for an unused word, times the lead of its best phrase over that relevance
 _OWNER_MARGIN = 0.01  # the owner's name scores this much above the best other phrase
 _MIN_CONSIDERED, _CONSIDERED_PER_PHRASE = 200, 8
 _YEAR = re.compile(r"(?:19|20)\d\d")
@@ -32,7 +33,7 @@ _ROOT_CHARS = 6  # phrases whose words all begin alike are variants of one
 
 class SelectedPhrases(NamedTuple):
     phrases: Ints  # the numbers of the candidates, best first
-    scores: Floats  # what each adds to those before it; none is above an earlier one
+    scores: Floats  # each one's relevance, less its overlap with those taken before it
     owner: int | None  # the candidate that names the owner
 
 
@@ -66,17 +67,23 @@ def _stem_matrix(stems: list[list[str]]) -> Floats:
     return has_stem
 
 
+def _form_costs(analysis: SiteAnalysis) -> Floats:
+    candidates, corpus = analysis.candidates, analysis.corpus
+    of_links = np.where(corpus.has(Trait.CONJUNCTION), CONJUNCTION_COST, LINKED_COST * candidates.chunker.link)
+    costs: Floats = np.maximum.reduceat(of_links[candidates.tokens], candidates.offsets)
+    return costs + OBLIQUE_COST * corpus.is_oblique[candidates.starts]
+
+
 def _overlap_costs(has_stem: Floats, sizes: Floats, chosen: int) -> Floats:
     shared = has_stem @ has_stem[chosen]
     of_extension = EXTENSION_COST if sizes[chosen] > 1 else WORD_EXTENSION_COST
-    return np.where(shared == sizes, PART_COST, of_extension * (shared == sizes[chosen]))
+    return np.select([shared == sizes, shared == sizes[chosen], shared > 1], [PART_COST, of_extension, OVERLAP_COST])
 
 
 def select_phrases(analysis: SiteAnalysis, relevance: Floats, count: int) -> SelectedPhrases:
     """Greedily take the candidate that adds most: its relevance, less its overlap, and the worth of its new words."""
-    owner, candidates = owner_name(analysis, relevance), analysis.candidates
-    relevance = relevance - LINKED_COST * (candidates.sum_over_tokens(candidates.chunker.link[candidates.tokens]) > 0)
-    relevance -= OBLIQUE_COST * analysis.corpus.is_oblique[candidates.starts]
+    owner = owner_name(analysis, relevance)
+    relevance = relevance - _form_costs(analysis)
     if owner is not None:
         relevance[owner] = relevance.max() + _OWNER_MARGIN
     considered = np.argsort(-relevance, kind="stable")[: max(_MIN_CONSIDERED, _CONSIDERED_PER_PHRASE * count)]
@@ -103,8 +110,9 @@ def select_phrases(analysis: SiteAnalysis, relevance: Floats, count: int) -> Sel
         costs[best] = np.inf
         if taken.isdisjoint(keys := _variant_keys(words[best], stems[best])):
             taken |= keys
-            chosen[best] = min(round(gains[best], 4), min(chosen.values(), default=np.inf))
+            chosen[best] = scores[best]
             uses += has_stem[best]
             costs = np.maximum(costs, _overlap_costs(has_stem, sizes, best))
             likeness = np.maximum(likeness, (vectors @ vectors[best] - _SYNONYM_COSINE) / (1 - _SYNONYM_COSINE))
-    return SelectedPhrases(considered[list(chosen)], np.array(list(chosen.values())), owner)
+    order = sorted(chosen, key=lambda phrase: -chosen[phrase])
+    return SelectedPhrases(considered[order], np.array([chosen[phrase] for phrase in order]), owner)

@@ -21,7 +21,7 @@ from training.site_gist.sites import RatedSite
 RELEVANCE = np.array([0.3, 0.0, 0.1, 0.65, 0.9, 1.05])
 UNRATED_WEIGHT, UNRATED_STEP = 0.2, 8  # one in so many of them is learnt from
 USUAL_RATINGS = 150  # a site with more rated candidates counts for only a little more
-REFERENCE_BONUS = 0.2
+REFERENCE_BONUS = 0.3
 
 
 @dataclass(frozen=True)
