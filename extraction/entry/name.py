@@ -23,6 +23,7 @@ from extraction.site_text import SiteText
 
 MIN_SCORE = 3.5  # more than a key phrase gets if nothing else speaks for it
 _MAX_TEXT_CHARS, _MAX_PLACES = 60_000, 20
+_MAX_SHORT_CHARS = 4
 _DECLARATIONS = ("home title", "markup", "logo", "copyright", "heading")
 _HOST = re.compile(r"//(?:www\d?\.)?([^/:\s]+)")
 _PROFILE = re.compile(r"(?:facebook|instagram|twitter|//x|linkedin|youtube|github)\.com/(?:company/|@)?([\w.-]+)")
@@ -86,6 +87,12 @@ class _Evidence:
         while (start := self.lower_text.find(lower, start + 1)) >= 0:
             yield start
 
+    def _uses(self, lower: str) -> int:
+        """A short name is counted only as a whole word, since "Up" is also in "support"."""
+        if len(lower) > _MAX_SHORT_CHARS or self.language.segmenter:
+            return self.lower_text.count(lower)
+        return len(re.findall(rf"{re.escape(lower)}(?<!\w.{{{len(lower)}}})(?!\w)", self.lower_text))
+
     def of_sources(self, candidate: NameCandidate) -> dict[str, float]:
         key, sources = candidate.key, candidate.sources
         features: dict[str, float] = dict.fromkeys(sources, 1)
@@ -111,12 +118,12 @@ class _Evidence:
 
     def of_wording(self, name: str) -> dict[str, float]:
         lower, words = name.lower(), name.split()
-        uses = self.lower_text.count(lower)
+        uses = self._uses(lower)
         content = [word for word in words if word.lower() not in self.language.stop_words]
         return {
             "uses": log1p(uses),
             "used once": uses < 2,
-            "uses in small letters": self.text.count(lower) / (uses + 1) if lower != name.upper() else 0,
+            "uses in small letters": min(self.text.count(lower), uses) / (uses + 1) if lower != name.upper() else 0,
             "small letters": sum(map(str.islower, content)) / max(len(content), 1),
             "function words": min(len(words) - len(content), 2),
             "one word": len(words) == 1,

@@ -1,11 +1,16 @@
+from math import log1p
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from extraction.entry.name import described_names
 from extraction.entry.name_candidates import name_key
 from extraction.pages.classify import classify_pages
 from extraction.pages.parse import parse_page
+from extraction.site_text import SiteText
 from extraction.summary import rank_pages, summarize_pages
+from extraction.text.language import load_language
 from tests.gist.sites import nursery, page, pages_of, summary_of
 
 WORK = "We repair slate roofs and chimneys, and we fit lead flashing and gutters on old houses across the valley."
@@ -84,3 +89,10 @@ def test_a_name_is_always_written_on_the_site(title, line):
     if summary.name:
         assert any(summary.name in text for text in (pages[0].title, *pages[0].texts))
         assert summary.lists["gist"][0].phrase == summary.name
+
+
+def test_a_short_name_is_not_counted_inside_other_words():
+    html = f'<title>Oxbeck Roofing</title><a href="/">Up</a><p>{WORK} We supply support and updates up here.</p>'
+    site = SiteText(pages_of({"/": html}), load_language("en"))
+    uses = {name.text: features["uses"] for name, features in described_names(site, [])}
+    assert uses["Up"] == pytest.approx(log1p(2))
