@@ -58,6 +58,7 @@ class Options(Struct, frozen=True, kw_only=True):
     # Which sites
     category: Annotated[str, _option("PREFIX", "Take only the rows of a list in this category.")] = ""
     id_column: Annotated[str, _option("NAME", "The column of a list that holds its ids.  [default: id]")] = ""
+    category_column: Annotated[str, _option("NAME", "The column that holds its categories.  [default: category]")] = ""
     limit: Annotated[int, _option("N", "Take only the first rows of a list.", ge=1)] | None = None
     sample: Annotated[int, _option("N", "Take a random sample of a list's rows.", ge=1)] | None = None
     seed: Annotated[int, _option("N", "Seed of the random sample.")] = 0

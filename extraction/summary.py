@@ -18,7 +18,7 @@ from extraction.site_text import MAX_CHARACTERS, SiteText, TextChoice, TextSourc
 from extraction.text.language import Language, load_language
 
 SUMMARY_SIZE = 25
-MIN_PROSE_TOKENS = 100  # with less narrative than this, the summary gets a note
+MIN_PROSE_TOKENS = 100  # with less narrative than this, a site of mostly short lines gets a note
 GIST_INPUTS = ("tfidf", "kea", "cvalue")  # the methods whose rankings the gist uses as features
 
 
@@ -82,7 +82,10 @@ def _rankings(site: SiteText, text: TextChoice, methods: Sequence[str]) -> Itera
 
 def _notes(site: SiteText, in_other_languages: int) -> list[str]:
     notes = []
-    if site.corpus.paragraph_sizes[site.use_texts[site.use_sources == TextSource.NARRATIVE]].sum() < MIN_PROSE_TOKENS:
+    tokens = site.corpus.paragraph_sizes[site.use_texts]
+    prose = tokens[site.use_sources == TextSource.NARRATIVE].sum()
+    short_lines = tokens[(site.use_sources == TextSource.CONTENT) | (site.use_sources == TextSource.TITLE)].sum()
+    if prose < MIN_PROSE_TOKENS and prose <= short_lines:
         notes.append("There was little prose, so the phrases come mostly from titles, headings and short lines.")
     if in_other_languages:
         notes.append(f"{in_other_languages} of its pages, in other languages, were left out.")

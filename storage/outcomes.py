@@ -14,7 +14,7 @@ from storage.schema.tables import entries, outcomes, sites
 
 KEPT_PER_EVENT = 100  # of each site; counting them apart keeps a common event from pushing out a rare one
 NO_EVENT = ""
-PARKED = "parked"
+PARKED, PRIVATE_ADDRESS = "parked", "private_address"
 HOME_REPAIRED = "its home page fits the rest of the site again"  # the reason of such a recovery
 
 _INSERT = outcomes.insert()
@@ -84,5 +84,7 @@ def _events(before: Any, status: str, difference: Difference) -> list[str]:
         # One failure after another is news only if a site that once worked seems to have passed into other hands.
         is_taken_over = before.crawled_at and (status == PARKED or difference.event == EventKind.NEW_SUBJECT)
         return [EventKind.FAILED] if before.status == OK or (is_taken_over and status != before.status) else []
+    if before.status == PRIVATE_ADDRESS and not before.crawled_at:  # it was never asked, so this is its first crawl
+        return []
     is_back = before.status != OK and difference.event != EventKind.NEW_SUBJECT and not difference.stays_shrunk
     return [kind for kind in (is_back and EventKind.RECOVERED, difference.event) if kind]

@@ -126,11 +126,12 @@ class Rows:
             connection.execute(unusable.where(_LIST_NAME.in_([row.list])))
 
     def _hint(self, name: str) -> str:
-        """A "Did you mean" with some rows whose id or address contains `name`."""
-        is_like = or_(*(column.icontains(name, autoescape=True) for column in entries.c["id", "url"]))
-        query = select(entries.c.id).where(entries.c.state == CURRENT, is_like).limit(CHOICES_SHOWN)
+        """A "Did you mean" with some rows whose id, address or site's name contains `name`."""
+        is_like = or_(*(column.icontains(name, autoescape=True) for column in (*entries.c["id", "url"], sites.c.name)))
+        query = select(entries.c.id, sites.c.name).select_from(LISTED_SITES).where(entries.c.state == CURRENT, is_like)
         with self._database.read() as connection:
-            near = sorted(set(connection.scalars(query))) if 0 < len(name) < _LONGEST_HINTED else []
+            found = connection.execute(query.limit(CHOICES_SHOWN)).all() if 0 < len(name) < _LONGEST_HINTED else []
+        near = sorted({f"{id} ({own})" if own else id for id, own in found})
         return f" Did you mean {' or '.join(near)}?" if near else ""
 
     def _stream(

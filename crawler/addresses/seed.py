@@ -167,7 +167,7 @@ def _ascii_host(typed: str) -> str:
     if len(typed) <= MAX_HOST_LENGTH and _DOMAIN_NAME.fullmatch(typed):  # as nearly all are
         return typed
     if any(map(str.isspace, typed)):
-        raise ValueError("its host has a space in it")
+        raise ValueError("it has a space in it; give the address alone")
     host = unquote(typed)
     host = (host.lower() if host.isascii() else _punycode(host)).removesuffix(".")
     if not host:

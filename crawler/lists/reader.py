@@ -13,6 +13,7 @@ from crawler.lists import curlie, dmoz, table
 from crawler.lists.cleaning import clean_row
 from crawler.lists.entry import BadLine, Entry, ListError, ListRow
 from crawler.lists.selection import Selection
+from crawler.lists.table_layout import NamedColumns
 from crawler.lists.workbook import is_workbook, read_workbook
 from storage.lists.unreadable import UNREADABLE
 from userfiles import STDIN, FileError, Warn, with_home
@@ -47,16 +48,17 @@ def read_list(
     selection: Selection | None = None,
     on_bad_line: Callable[[BadLine], None] | None = None,
     id_column: str = "",
+    category_column: str = "",
 ) -> Iterator[Entry]:
     """Stream the chosen entries of a list in any known format; `-` is standard input.
 
     Bad lines go to `on_bad_line`, or to the log. `ListError` is raised if the list cannot be read or gives no entry.
-    `id_column` names the column of ids, if the list calls it something else than `id`.
+    `id_column` and `category_column` name those columns, if the list does not call them `id` and `category`.
     """
     file = with_home(path)
     is_stdin = str(file) == STDIN
     name = "stdin" if is_stdin else file.name.encode(errors="replace").decode()
-    selection = selection or Selection()
+    selection, named = selection or Selection(), NamedColumns(id_column, category_column)
 
     def warn(line: int, reason: str, is_unread: bool = False, member: str = "") -> None:
         (on_bad_line or logger.warning)(BadLine(f"{name}, {member}" if member else name, line, reason, is_unread))
@@ -64,7 +66,7 @@ def read_list(
     warn_unread = partial(warn, is_unread=True)
     try:
         entry = None
-        for row in selection.apply(_cleaned(_read_rows(file, id_column, warn, warn_unread), warn)):
+        for row in selection.apply(_cleaned(_read_rows(file, named, warn, warn_unread), warn)):
             entry = _entry(name, row, warn)
             yield entry
         if entry is None:
@@ -78,15 +80,15 @@ def address_entry(address: str) -> Entry:
     return _entry("", ListRow(0, address), lambda *_, **__: None)
 
 
-def _read_rows(path: Path, id_column: str, warn: Warn, warn_unread: Warn) -> Iterator[ListRow]:
+def _read_rows(path: Path, named: NamedColumns, warn: Warn, warn_unread: Warn) -> Iterator[ListRow]:
     """Read the rows in the format that the file starts with. `warn_unread` is for lost lines that may name a site."""
     rest = read_blocks(path)
     first = next(rest, b"")
     blocks = itertools.chain([first], rest)
     if is_workbook(first):
-        return table.workbook_rows(read_workbook(blocks), id_column, warn, warn_unread)
+        return table.workbook_rows(read_workbook(blocks), named, warn, warn_unread)
     if is_tar(first):
-        return _without_ids(curlie.tar_rows(blocks, warn_unread), id_column)
+        return _without_columns(curlie.tar_rows(blocks, warn_unread), named)
     start = next(decode([first]))
     if _JSON.match(start):
         raise FileError("it is JSON; give the addresses as CSV, or one to a line")
@@ -95,20 +97,20 @@ def _read_rows(path: Path, id_column: str, warn: Warn, warn_unread: Warn) -> Ite
     if not _MARKUP.match(start):
         lines = read_lines(decode(blocks), warn_unread)
         if curlie.is_dump(start, path):
-            return _without_ids(curlie.rows(lines, path), id_column)
-        return table.rows(lines, id_column, warn, warn_unread)
+            return _without_columns(curlie.rows(lines, path), named)
+        return table.rows(lines, named, warn, warn_unread)
     if "<!ENTITY" in start:
         raise FileError("it declares XML entities, which no list needs and none may use")
     if dmoz.is_dump(start):
-        return _without_ids(dmoz.rows(decode(blocks), warn_unread), id_column)
+        return _without_columns(dmoz.rows(decode(blocks), warn_unread), named)
     from crawler.lists import saved_page  # lxml is slow to import, and only this format needs it
 
-    return _without_ids(saved_page.rows(blocks), id_column)
+    return _without_columns(saved_page.rows(blocks), named)
 
 
-def _without_ids(rows: Iterator[ListRow], id_column: str) -> Iterator[ListRow]:
-    if id_column:
-        raise FileError(f"it is not a table with a header, so it has no column {id_column!r} to take ids from")
+def _without_columns(rows: Iterator[ListRow], named: NamedColumns) -> Iterator[ListRow]:
+    if name := named.id or named.category:
+        raise FileError(f"it is not a table with a header, so it has no column {name!r}")
     return rows
 
 

@@ -3,32 +3,33 @@
 import itertools
 from collections.abc import Iterator
 
+from crawler.lists.address_notes import split_note
 from crawler.lists.cleaning import not_utf_8_message
 from crawler.lists.entry import ListRow
 from crawler.lists.table_layout import (
     HEADER_WORDS,
+    NamedColumns,
     NoAddressesError,
     TableLayout,
     find_layout,
     is_address,
     is_decoration,
     table_records,
-    with_id_column,
+    with_columns,
 )
 from userfiles import FileError, Line, Warn
 from userfiles.text import has_undecoded, skip_long_lines
 
 HEAD_LINES = 500  # the layout is detected from this much of the start
 HEAD_CHARACTERS = 200_000
+NOTE_COLUMN = "address note"
 
 
-def rows(lines: Iterator[Line], id_column: str, warn: Warn, warn_unread: Warn) -> Iterator[ListRow]:
+def rows(lines: Iterator[Line], named: NamedColumns, warn: Warn, warn_unread: Warn) -> Iterator[ListRow]:
     """A row for each record below the header."""
     if not (head := _head(lines)):
         return
-    layout = find_layout(head)
-    if id_column:
-        layout = with_id_column(layout, id_column)
+    layout = with_columns(find_layout(head), named)
     if name := next(filter(has_undecoded, layout.header), None):
         warn(layout.header_line, not_utf_8_message(name, "the header"))
     bad_quotes: dict[int, str] = {}
@@ -48,14 +49,16 @@ def rows(lines: Iterator[Line], id_column: str, warn: Warn, warn_unread: Warn) -
         yield row
 
 
-def workbook_rows(sheets: dict[str, list[Line]], id_column: str, warn: Warn, warn_unread: Warn) -> Iterator[ListRow]:
+def workbook_rows(
+    sheets: dict[str, list[Line]], named: NamedColumns, warn: Warn, warn_unread: Warn
+) -> Iterator[ListRow]:
     """The rows of the one sheet that lists sites."""
     names = [name for name, lines in sheets.items() if _lists_sites(lines)]
     if not names:
         raise FileError("none of its sheets has a column of web addresses")
     if len(names) > 1:
         raise FileError(f"the sheets {names[0]!r} and {names[1]!r} both hold addresses; hide all but one of them")
-    return rows(skip_long_lines(sheets[names[0]], warn_unread), id_column, warn, warn_unread)
+    return rows(skip_long_lines(sheets[names[0]], warn_unread), named, warn, warn_unread)
 
 
 def _lists_sites(sheet: list[Line]) -> bool:
@@ -120,4 +123,7 @@ def _row(number: int, cells: list[str], layout: TableLayout) -> ListRow:
             row.columns[layout.names[at] if at < len(layout.names) else f"column {at + 1}"] = cell
     if layout.id is not None and layout.id != layout.address and layout.id < len(cells):
         row.id = cells[layout.id]
+    row.address, note = split_note(row.address)
+    if note:
+        row.columns[NOTE_COLUMN] = f"{row.columns.get(NOTE_COLUMN, '')} {note}".lstrip()
     return row

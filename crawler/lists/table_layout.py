@@ -51,6 +51,14 @@ class TableLayout:
     only_addresses: bool = False  # not a table, but addresses side by side: `a.org, b.org`
 
 
+@dataclass(frozen=True, slots=True)
+class NamedColumns:
+    """The columns of ids and categories, where the user has named them."""
+
+    id: str = ""
+    category: str = ""
+
+
 def is_decoration(line: str) -> bool:
     """Whether a line is blank, a comment, a ruled line or a Markdown fence."""
     return bool(_DECORATION.match(line))
@@ -86,14 +94,23 @@ def find_layout(head: Sequence[Line]) -> TableLayout:
         raise
 
 
-def with_id_column(layout: TableLayout, name: str) -> TableLayout:
-    """The layout with its ids in the named column. Case, spaces and punctuation count only where names differ so."""
+def with_columns(layout: TableLayout, named: NamedColumns) -> TableLayout:
+    """The layout with its ids and categories in the named columns."""
+    return replace(
+        layout,
+        id=_position(layout, named.id, "ids") if named.id else layout.id,
+        category=_position(layout, named.category, "categories") if named.category else layout.category,
+    )
+
+
+def _position(layout: TableLayout, name: str, contents: str) -> int:
+    """Case, spaces and punctuation count only where names differ so."""
     spellings: tuple[Callable[[str], str], ...] = (str.strip, _folded, _normal_name)
     for spelling in spellings:
         if (wanted := spelling(name)) and wanted in (names := list(map(spelling, layout.names))):
-            return replace(layout, id=names.index(wanted))
+            return names.index(wanted)
     shown = ", ".join(repr(each[:40]) for each in layout.names[:NAMES_SHOWN])
-    raise FileError(f"it has no column {name!r} to take ids from; its columns are {shown}")
+    raise FileError(f"it has no column {name!r} to take {contents} from; its columns are {shown}")
 
 
 def _layout(head: Sequence[Line]) -> TableLayout:

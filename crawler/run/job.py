@@ -119,6 +119,7 @@ class Job:
         if options.render:
             check_browser(options)
         self.options, self.db, self.targets = options, db, Targets(targets, options)
+        self.targets.check_named_columns()
         # Refuse an unusable proxy now, unless the run may need none. Then each site that does need it fails.
         if not (options.proxy or options.allow_private or self.targets.are_local):
             environment_proxies()

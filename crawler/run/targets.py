@@ -47,7 +47,7 @@ class Targets:
 
     def __init__(self, targets: Sequence[Target | Entry], options: Options) -> None:
         """An `Entry` is a row of a list that is not a file."""
-        self._targets, self._id_column = targets, options.id_column
+        self._targets, self._id_column, self._category_column = targets, options.id_column, options.category_column
         self._selection = Selection(options.category, options.limit, options.sample, options.seed)
         self._typed = {target.key: target for target in reversed(targets) if isinstance(target, Seed)}
         self._with_login: dict[str, Seed] = {}
@@ -76,10 +76,17 @@ class Targets:
     def paths(self) -> list[Path]:
         return [target for target in self._targets if isinstance(target, Path)]
 
+    def check_named_columns(self) -> None:
+        """Raise `OptionError` if a column is named, and no target is a list."""
+        has_list = len(self.paths) > len(self.folder_paths) + len(self.archive_paths)
+        if (name := self._id_column or self._category_column) and not has_list:
+            raise OptionError(f"the column {name!r} is named, but only a list file has columns, and none is given")
+
     def run_key(self, options: Options) -> str:
         """The key under which the same command finds its unfinished run."""
         names = [str(each.absolute()) if isinstance(each, Path) else _address(each) for each in self._targets]
         names += [f"ids in {self._id_column}"] if self._id_column else []
+        names += [f"categories in {self._category_column}"] if self._category_column else []
         return hashlib.sha256(repr((names, self._selection, options.choices())).encode()).hexdigest()
 
     @property
@@ -163,7 +170,7 @@ class Targets:
                 unreadable = unreadable or bad_line
                 self._partly_read.add(file)
 
-        for entry in read_list(str(target), self._selection, note, self._id_column):
+        for entry in read_list(str(target), self._selection, note, self._id_column, self._category_column):
             if entry.is_damaged and not entry.seed:
                 unreadable = unreadable or entry
             yield entry

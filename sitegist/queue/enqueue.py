@@ -30,7 +30,7 @@ BATCH = 5000
 # priority, in groups of this size.
 SITES_OF_A_HOST_IN_ORDER = 100
 WORKER_OPTIONS = ("open_sites", "workers")
-_LIST_OPTIONS = ("category", "id_column", "limit", "sample", "seed", "max_age")
+_LIST_OPTIONS = ("category", "id_column", "category_column", "limit", "sample", "seed", "max_age")
 
 
 class Enqueued(Struct, frozen=True):
@@ -55,6 +55,7 @@ def enqueue(
 ) -> Enqueued:
     """Queue the targets' sites. If this is interrupted, the same call queues the rest."""
     targets, name = Targets(given, options), _run_name(given, options)
+    targets.check_named_columns()
     refuse_archives(targets)
     listings = targets.listings(on_bad_line)
     first = list(islice(listings, 1))  # a list that cannot be read fails here, before the database is touched

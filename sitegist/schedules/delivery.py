@@ -71,10 +71,10 @@ def deliver(store: Store, run: EndedRun, to: Destinations, write_digest: DigestW
     until = now()
     events = [] if run.crawl is None else events_since(store, run.since, EVERYTHING, run=run.crawl)
     out = StringIO(newline="")
-    if to.format == "table":
-        out.write(plain(run.heading) + "\n")
     write_digest(events, run.since, to.format, out)
-    digest, troubles = out.getvalue().encode(errors="replace"), list[str]()
+    heading = plain(run.heading) + "\n" if to.format == "table" else ""
+    body = out.getvalue().encode(errors="replace")
+    digest, troubles = heading.encode(errors="replace") + body, list[str]()
 
     def attempt(what: str, step: Callable[[], object]) -> None:
         try:
@@ -88,7 +88,7 @@ def deliver(store: Store, run: EndedRun, to: Destinations, write_digest: DigestW
         attempt("the digest was not written", lambda: _save(digest, Path(to.folder), files, to.format))
     if events or run.crawl is None or not to.skip_empty:
         with suppress(OSError):  # the scheduler, and whatever read its output, may have gone
-            sys.stdout.buffer.write(digest)
+            sys.stdout.buffer.write(body if _prints_to_the_log() else digest)
             sys.stdout.flush()
         if to.command:
             attempt("the digest was not piped", lambda: _pipe(digest, to.command, to.timeout))
@@ -97,6 +97,12 @@ def deliver(store: Store, run: EndedRun, to: Destinations, write_digest: DigestW
     if to.folder and run.crawl is not None:
         attempt("the report was not written", lambda: write_report(store, Path(to.folder, REPORT_FOLDER)))
     return troubles
+
+
+def _prints_to_the_log() -> bool:
+    """Whether output goes where messages do, as on a terminal, so that the log has just given a digest's heading."""
+    output, log = (os.fstat(stream.fileno()) for stream in (sys.stdout, sys.stderr))
+    return bool(output.st_ino) and os.path.samestat(output, log)  # Windows gives every pipe the number 0
 
 
 def _file_name(schedule: str) -> str:

@@ -30,10 +30,12 @@ class CrawlPlan(Struct, frozen=True):
         """Make a plan, refusing what would fail at every run. Any passwords go to a file of their own."""
         options = {name: value for name, value in given.items() if value}
         parsed = [parse_target(os.path.expanduser(text)) for text in typed]  # noqa: PTH111 (Path would alter a URL)
+        targets = Targets(parsed, checked := Options.parse(options))
+        targets.check_named_columns()
         if for_queue:
-            refuse_archives(Targets(parsed, Options()))
+            refuse_archives(targets)
         for target in parsed:
-            _try_to_read(target, Options.parse(options))
+            _try_to_read(target, checked)
 
         shown = [str(target.absolute()) if isinstance(target, Path) else target.address for target in parsed]
         if unstorable := [text for text in shown if text != storable(text)]:

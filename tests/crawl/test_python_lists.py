@@ -50,3 +50,12 @@ def test_mistakes_are_refused_before_any_crawl():
 def test_part_of_a_collection_is_chosen_as_of_a_list():
     cells = pandas.Series(["no address", None, "nor this"], dtype="string")
     assert [row.id for row in sitegist.summarize_all(cells, limit=2)] == ["no address", ""]
+
+
+@pytest.mark.parametrize("option", ["id_column", "category_column"])
+def test_a_column_cannot_be_named_where_there_is_no_list(web, tmp_path, option):
+    server = web.site(linked_pages(1))
+    for sites in (server.url, [server.url, tmp_path]):
+        with pytest.raises(ValueError, match="only a list file has columns"):
+            sitegist.summarize_all(sites, **{option: "Ref"})
+    assert server.requests == []

@@ -106,6 +106,14 @@ def test_a_brochure_gets_phrases_and_a_note():
     assert "little prose" in summary.notes[0]
 
 
+def test_a_short_site_that_is_all_prose_is_not_said_to_rest_on_titles():
+    prose = (
+        "Oxbeck Roofing is a family firm that repairs slate roofs and chimneys on old houses and barns in the valley, "
+        "and we have done so for over forty years with stone from the local quarry."
+    )
+    assert summary_of({"/": page("Oxbeck Roofing", prose)}).notes == []
+
+
 def test_notices_and_legal_pages_give_no_phrases():
     invitation = (
         "Join our mailing list today and receive the Tideline Bulletin every month, full of seasonal discounts, "

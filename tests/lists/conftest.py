@@ -24,10 +24,10 @@ def read(tmp_path_factory):
     """Save text or bytes as a list, and read it back."""
     folder = tmp_path_factory.mktemp("lists")
 
-    def read(content, name="sites.csv", id_column="", **selection):
+    def read(content, name="sites.csv", id_column="", category_column="", **selection):
         path = folder / name
         path.write_bytes(content.encode() if isinstance(content, str) else content)
         bad = []
-        return Reading(list(read_list(path, Selection(**selection), bad.append, id_column)), bad)
+        return Reading(list(read_list(path, Selection(**selection), bad.append, id_column, category_column)), bad)
 
     return read

@@ -170,3 +170,36 @@ def test_an_id_column_that_is_not_there_is_an_error(read):
         read("id,url\n1,a.org\n", id_column="Ref")
     with pytest.raises(ListError, match="not a table"):
         read("<a href='http://a.org/'>A</a>", id_column="Ref")
+
+
+def test_the_category_column_may_be_named(read):
+    (entry,) = read("url;Trade sector;topic\na.org;Boats;x\n", category_column="trade sector").entries
+    assert (entry.category, entry.columns) == ("Boats", {"topic": "x"})
+    with pytest.raises(ListError, match="no column 'Sector' to take categories from"):
+        read("id,url\n1,a.org\n", category_column="Sector")
+
+
+@pytest.mark.parametrize(
+    ("cell", "url", "note"),
+    [
+        ("a.org (old site, was b.org)", "a.org", "(old site, was b.org)"),
+        ("http://a.org/lab [check]", "http://a.org/lab", "[check]"),
+        ("http://a.org/ - new", "http://a.org/", "new"),
+        ("www.a.org – ask ann@a.org", "www.a.org", "ask ann@a.org"),
+        ("a.org \nrang them 3/4", "a.org", "rang them 3/4"),
+        ("http://a.org/ down in May", "http://a.org/", "down in May"),
+        ("a.org, closed", "a.org", "closed"),
+    ],
+)
+def test_a_note_after_an_address_is_kept_apart(read, cell, url, note):
+    reading = read(f'id,url\n1,"{cell}"\n2,c.org\n')
+    assert (reading.urls, reading.entries[0].columns, reading.bad) == ([url, "c.org"], {"address note": note}, [])
+
+
+@pytest.mark.parametrize("cell", ["sold to b.org", "St.Ives office", "a.org, b.org", "a.org\nb.org", "none (closed)"])
+def test_no_address_is_guessed_from_words_or_from_several(read, cell):
+    assert read(f'id,url\n1,"{cell}"\n').entries[0].seed is None
+
+
+def test_a_space_in_a_path_starts_no_note(read):
+    assert read("id,url\n1,http://a.org/our lab/\n").entries[0].seed.key == "a.org/our%20lab"

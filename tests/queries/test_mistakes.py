@@ -35,6 +35,12 @@ def test_a_wrong_call_is_told_the_right_one(sitegist, typed, advice):
     assert advice in sitegist(*typed.split(), status=2).stderr
 
 
+def test_part_of_a_name_is_answered_with_the_site_that_has_it(sitegist, store):
+    with store.database.write() as connection:
+        connection.exec_driver_sql("UPDATE sites SET name = 'Marram Sails Ltd' WHERE key = 'loft.example'")
+    assert "Did you mean loft (Marram Sails Ltd)?" in sitegist("show", "marram sails", status=1).stderr
+
+
 def test_help_lists_every_command_and_no_empty_default():
     sitegist = Sitegist("unused.db")
     assert sorted(NAMES) == [module.name for module in pkgutil.iter_modules(commands.__path__)]

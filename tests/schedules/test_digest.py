@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import shlex
+import subprocess
 import sys
 from contextlib import closing
 from datetime import UTC, date, datetime, timedelta
@@ -197,3 +198,30 @@ def test_a_digest_is_not_headed_by_the_reason_of_one_failure_among_several(siteg
 )
 def test_a_command_that_could_not_run_is_refused_at_once(sitegist, command, cause):
     assert cause in sitegist.call("schedule", "run", "--once", "--pipe", command, status=2).stderr
+
+
+@on_sqlite
+def test_the_outcome_is_shown_once_where_the_log_and_the_digest_meet(sitegist, web):
+    sitegist.call("schedule", "add", "weekly", web.site(DOWN).url, "--cron", "@yearly", "--now", *QUICK)
+    command = [sys.executable, "-m", "sitegist", "schedule", "run", "--once", "--db", sitegist.db, "--output", "out"]
+    shown = subprocess.run(command, cwd=sitegist.folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT).stdout
+    assert (shown.count(b"weekly: failed ("), shown.count(b"nothing has happened")) == (1, 1)
+    assert (sitegist.folder / "out/weekly-latest.txt").read_text("utf-8").startswith("weekly: failed (")
+
+
+@on_sqlite
+def test_a_schedule_takes_named_columns_only_with_a_list(sitegist, web):
+    url, options = web.site(routes(*BIKES)).url, ["--cron", "@yearly", "--category-column", "Sector", *QUICK]
+    assert "only a list file" in sitegist.call("schedule", "add", "weekly", url, *options, status=2).stderr
+    (sitegist.folder / "members.csv").write_text(f"Sector;Web site\nShops;{url} (new)\n")
+    sitegist.call("schedule", "add", "weekly", "members.csv", web.site(DOWN).url, *options)
+    run_again(sitegist)
+    assert sitegist.sql("SELECT category FROM site_summaries WHERE status = 'ok'") == [("Shops",)]
+
+
+@on_sqlite
+def test_allowing_private_addresses_is_no_recovery(sitegist, web):
+    listing = write_list(sitegist.folder, {"shop": web.site(routes(*BIKES)).url})
+    assert "private_address" in sitegist.run("run", listing).out
+    assert sitegist.run("run", listing, *QUICK).exit_status == 0
+    assert sitegist.json("changes", "--since", "1d") == []
