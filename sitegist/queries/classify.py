@@ -134,8 +134,8 @@ def _offered(described: Mapping[str, str] | None, used: Iterable[str], below: st
     if described is not None:
         raise CategoriesError(f"You have named {found}. Filing needs at least two: give each on a line of its own.")
     raise CategoriesError(
-        f"The lists have {found}, and filing needs at least two. Fill in the `category` column for a few sites of each, "
-        "or name yours with --category-column, and run the list again. Or give the names with --categories FILE."
+        f"The lists have {found}, and filing needs at least two. Fill in the `category` column for a few sites of "
+        "each, or name yours with --category-column, and run the list again. Or give the names with --categories FILE."
     )
 
 
