@@ -2,6 +2,7 @@
 
 import logging
 import os
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -22,7 +23,7 @@ from sitegist.queries.why import Explanation, FieldSource, explain, field_source
 from sitegist.queries.wording import stems
 from storage.errors import NoSuchSiteError
 from storage.overview import Status
-from storage.records import GIST, NARRATIVE, UNLISTED, Filter, Row
+from storage.records import GIST, NARRATIVE, UNLISTED, Filter, Row, category_key
 from storage.search.query import Match
 from storage.search.query import search as search_words
 from storage.store import Store
@@ -135,7 +136,12 @@ class Library:
         return field_sources(row, self.store.sites.sources(site))
 
     def categories(self, **where: str) -> dict[str, int]:
-        return self.store.overview.categories(Filter(**where))
+        """The number of rows in each category. Spellings that a filter takes as one count under the commonest."""
+        spellings: dict[str, str] = {}
+        totals = Counter[str]()
+        for name, rows in Counter(self.store.overview.categories(Filter(**where))).most_common():
+            totals[name and spellings.setdefault(category_key(name), name)] += rows
+        return dict(sorted(totals.items()))
 
     def category(self, path: str, top: int = 25, **where: str) -> list[CommonPhrase]:
         """The summary of a category and those below it."""

@@ -13,7 +13,7 @@ from sitegist.choices import METHODS
 from sitegist.cli import commands
 from sitegist.cli.main import NAMES
 from tests.queries.conftest import Sitegist, fill
-from tests.storage.sample import begin, listing
+from tests.storage.sample import begin, crawl, good_result, listing
 
 
 @pytest.fixture
@@ -39,6 +39,13 @@ def test_part_of_a_name_is_answered_with_the_site_that_has_it(sitegist, store):
     with store.database.write() as connection:
         connection.exec_driver_sql("UPDATE sites SET name = 'Marram Sails Ltd' WHERE key = 'loft.example'")
     assert "Did you mean loft (Marram Sails Ltd)?" in sitegist("show", "marram sails", status=1).stderr
+
+
+def test_a_category_that_is_spelt_in_several_ways_is_counted_once(sitegist, store):
+    for host in ("band.example", "opera.example"):
+        crawl(store, host, good_result(host, ["concerts"], ["We give concerts."]), id=host, category="arts")
+    counts = {row["category"]: row["sites"] for row in sitegist.json("category")}
+    assert (counts["arts"], "Arts" in counts) == (3, False)
 
 
 def test_help_lists_every_command_and_no_empty_default():
