@@ -1,6 +1,6 @@
 """Score the gist on the rated sites, cross-validated by site.
 
-python -m benchmarks.summaries SHARED [--features]
+python -m benchmarks.summaries SHARED [--without GROUP...]
 """
 
 from collections.abc import Mapping, Sequence
@@ -67,10 +67,10 @@ def report_phrases(summaries: Summaries, scorer: PhraseScorer) -> None:
     print_table("Phrases", ["", "sites", *MEASURES], rows)
 
 
-def report_features(examples: Sequence[PhraseExample], scorer: PhraseScorer) -> None:
+def report_features(examples: Sequence[PhraseExample], scorer: PhraseScorer, left_out: Sequence[str]) -> None:
     """What each group of features adds on the ordinary sites. To save time, the one-page sites are not trained on."""
     names = [name for english in (True, False) for name in scorer.names(ORDINARY, english=english)]
-    trials = {"nothing": [], **{group: [group] for group in GROUPS}}
+    trials = {"nothing": [], **{group: [group] for group in left_out}}
     trials[f"all but {METHODS_GROUP}"] = [group for group in GROUPS if group != METHODS_GROUP]
     rows = []
     for label, groups in trials.items():
@@ -127,7 +127,7 @@ def _share(ratings: Sequence[int], least: int) -> str:
 
 def main() -> None:
     parser = data_parser(__doc__)
-    parser.add_argument("--features", action="store_true", help="also leave out each group of features in turn")
+    parser.add_argument("--without", nargs="+", choices=GROUPS, help="also leave out these groups of features in turn")
     args = parser.parse_args()
 
     with crawled_sites(args.shared, args.db, folders=LABELLED_FOLDERS) as db:
@@ -136,10 +136,10 @@ def main() -> None:
     rankers, scorer = rankers_by_site(examples), PhraseScorer(args.shared)
     report_phrases(summarise(examples, rankers), scorer)
     report_sentences(sites, rankers)
-    if args.features:
+    if args.without:
         whole_sites = [example for example in examples if example.site.reference]
         report_redundancy(whole_sites)
-        report_features(whole_sites, scorer)
+        report_features(whole_sites, scorer, args.without)
 
 
 if __name__ == "__main__":
