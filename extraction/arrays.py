@@ -15,6 +15,8 @@ Floats = NDArray[np.floating[Any]]
 Bools = NDArray[np.bool_]
 Array = TypeVar("Array", bound=NDArray[Any])
 
+_MANY_KEYS = 300
+
 
 def ranges(starts: Ints, lengths: Ints) -> Ints:
     """The concatenation of `range(start, start + length)` for each start and length."""
@@ -91,6 +93,8 @@ def _unpaired(pairs: Ints) -> tuple[Ints, Ints]:
 
 def totals(groups: Ints, size: int, weights: Floats | Ints | Bools | None = None) -> Floats:
     """The sum of the weights in each group, or the group's size."""
+    if weights is not None and weights.dtype == bool:  # most flags are rare, so it is quicker to count those
+        groups, weights = groups.compress(weights), None
     return np.bincount(groups, weights, minlength=size).astype(float, copy=False)
 
 
@@ -123,7 +127,11 @@ def look_up(sorted_keys: Ints, keys: Ints) -> tuple[Ints, Bools]:
     """Each key's index in `sorted_keys`, and whether it is really there."""
     if not len(sorted_keys):
         return np.zeros(len(keys), dtype=np.intp), np.zeros(len(keys), dtype=bool)
-    indexes = np.minimum(sorted_keys.searchsorted(keys), len(sorted_keys) - 1)
+    if min(len(keys), len(sorted_keys)) < _MANY_KEYS:
+        indexes = sorted_keys[:-1].searchsorted(keys)
+    else:  # in order, each search takes nearly the path of the one before, which is far quicker
+        order, indexes = keys.argsort(), np.empty(len(keys), dtype=np.intp)
+        indexes[order] = sorted_keys[:-1].searchsorted(keys[order])
     return indexes, sorted_keys[indexes] == keys
 
 

@@ -6,6 +6,9 @@ import numpy as np
 
 from extraction.arrays import Floats
 
+# Weight decay leaves weights so near zero that their products are subnormal, which processors are very slow at.
+_NEGLIGIBLE = 1e-20
+
 
 class MLP(NamedTuple):
     """The weights of a network with one hidden ReLU layer."""
@@ -17,7 +20,7 @@ class MLP(NamedTuple):
 
     def log_odds(self, features: Floats) -> Floats:
         """The raw outputs. `features` has a row for each feature and a column for each sample."""
-        units = self.hidden @ features
+        units = np.where(np.abs(self.hidden) < _NEGLIGIBLE, 0, self.hidden) @ features
         units += self.hidden_bias[:, None]
         odds: Floats = self.output @ np.maximum(units, 0, out=units) + self.output_bias[:, None]
         return odds

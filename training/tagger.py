@@ -21,7 +21,7 @@ from sklearn.svm import LinearSVC
 
 from extraction.arrays import pack_strings
 from extraction.models import MODELS
-from extraction.text.tagger import FEATURES_PER_WORD, WINDOW, Tagger, lower_case, word_features
+from extraction.text.tagger import FEATURES_BY_DISTANCE, WINDOW, Tagger, lower_case, word_features
 from extraction.text.tokens import PARAGRAPH_END
 from extraction.text.vector_table import vector_table
 from extraction.text.word_table import WordTable
@@ -39,7 +39,6 @@ END = Word(PARAGRAPH_END, "", "", True)
 CLOSED_CLASSES = {"ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ"}
 # Adverbs are an open class, but the commonest ("also", "very", "how") work as function words.
 COMMON_ADVERB = 1e-4
-FEATURES_BY_DISTANCE = {0: FEATURES_PER_WORD, 1: 5, 2: 3}
 FOLDS = 10
 OPEN_CLASSES = {"ADJ", "ADV", "NOUN", "PROPN", "VERB"}
 NOMINAL = {"ADJ", "NOUN", "PROPN"}
@@ -166,7 +165,7 @@ def with_web_verbs(sentences: Sentences, language: str) -> Sentences:
 
 def examples(sentences: Sentences, language: str, guesses: dict[str, str]) -> tuple[list[tuple[str, ...]], list[str]]:
     """Features and tags of running text. Usual tags come from other folds, so that some words are unknown."""
-    features, tags = [], []
+    features, tags = list[tuple[str, ...]](), list[str]()
     size = len(sentences) // FOLDS + 1
     for start in range(0, len(sentences), size):
         known = guesses | usual_tags(sentences[:start] + sentences[start + size :])
@@ -174,11 +173,13 @@ def examples(sentences: Sentences, language: str, guesses: dict[str, str]) -> tu
         fold += [joined for words in fold if len(joined := with_hyphens_joined(words)) < len(words)]
         if language != "en":  # whose treebank is web text already
             fold += headings(fold)
+        text: list[Word] = []
         for index, words in enumerate(fold):
             runs_on = index % 2 and words[-1].form in ".!?"
-            for word in words if runs_on else [*words, END]:
-                features.append(word_features(word.form, known))
-                tags.append(word.tag)
+            text += words if runs_on else [*words, END]
+        columns = word_features([word.form for word in text], known)
+        features += zip(*([name + value for value in values] for name, values in columns.items()), strict=True)
+        tags += [word.tag for word in text]
     return features, tags
 
 

@@ -1,9 +1,11 @@
 """Remember what a function makes of a text, since a site's pages repeat most of their texts, names and addresses."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
+from itertools import repeat
 from typing import TypeVar
 
 MAX_ENTRIES = 8192
+MAX_WORDS = 1 << 17  # entries, for a function of words
 MAX_TEXT_CHARS = 400
 
 T = TypeVar("T")
@@ -15,18 +17,42 @@ class TextCache(dict[str, T]):
     Unlike `lru_cache`, it keeps no long text, so a page cannot make it large, and a hit costs only a look-up.
     """
 
-    def __init__(self, function: Callable[[str], T]) -> None:
-        self._function = function
+    def __init__(self, function: Callable[[str], T], size: int = MAX_ENTRIES) -> None:
+        self._function, self._size = function, size
 
     def __missing__(self, text: str) -> T:
         result = self._function(text)
         if len(text) <= MAX_TEXT_CHARS:
-            if len(self) >= MAX_ENTRIES:
+            if len(self) >= self._size:
                 self.clear()
             self[text] = result
         return result
 
 
-def cached_by_text(function: Callable[[str], T]) -> Callable[[str], T]:
+class WordCache(dict[str, bytes]):
+    """For a function that makes a record of each of many words, which is much quicker than one word at a time."""
+
+    def __init__(self, function: Callable[[list[str]], Iterable[bytes]]) -> None:
+        self._function = function
+
+    def records(self, words: Sequence[str]) -> bytes:
+        """The words' records, joined. The function is given only the words that are new."""
+        records = list(map(self.get, words, repeat(b"")))
+        if new := [index for index, record in enumerate(records) if not record]:
+            if len(self) + len(new) > MAX_WORDS:
+                self.clear()
+            for index, record in zip(new, self._function([words[index] for index in new]), strict=True):
+                records[index] = record
+            kept = (index for index in new[:MAX_WORDS] if len(words[index]) <= MAX_TEXT_CHARS)
+            self.update({words[index]: records[index] for index in kept})
+        return b"".join(records)
+
+
+def cached_by_text(function: Callable[[str], T], size: int = MAX_ENTRIES) -> Callable[[str], T]:
     """Decorate a function with a `TextCache`."""
-    return TextCache(function).__getitem__
+    return TextCache(function, size).__getitem__
+
+
+def cached_by_word(function: Callable[[str], T]) -> Callable[[str], T]:
+    """As `cached_by_text`, with room for the words of many sites."""
+    return cached_by_text(function, MAX_WORDS)

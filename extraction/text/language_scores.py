@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache, lru_cache
-from itertools import chain, compress
+from functools import cache
+from itertools import chain, compress, starmap
+from struct import Struct
 from typing import NamedTuple
 
 import numpy as np
 
 from extraction.arrays import Bools, Floats, Ints, group, look_up, run_starts, totals
 from extraction.models import MODELS
+from extraction.text.cache import WordCache
 from extraction.text.tokens import LETTER, index_words
 from extraction.text.word_table import ZIPF_SCALE
 
@@ -34,6 +36,7 @@ _SCRIPTS = {
     _HAN: re.compile("[㐀-鿿]"),
     _THAI: re.compile("[\u0e00-\u109f\u1780-\u17d3]"),  # and its neighbours, which also lack spaces and a table
 }
+_RECORD = Struct("4q")  # of `_read_chunk`
 _WORD = re.compile(rf"\W*(?:\w{{1,4}}['’](?=\w{{3}}))?((?:(?![\d_]){LETTER}){{2,}})(?:['’]\w\w?)?\W*")
 
 
@@ -84,7 +87,6 @@ def _table() -> _Table:
     return _Table(hashes, scores, np.array(coverage))
 
 
-@lru_cache(maxsize=1 << 16)
 def _read_chunk(chunk: str) -> tuple[int, int, bool, bool]:
     """For a chunk of text: its word's hash, how many words it counts as, and whether it is capitalised, or short."""
     if not chunk.isascii() and max(chunk) >= _THAI:
@@ -96,6 +98,9 @@ def _read_chunk(chunk: str) -> tuple[int, int, bool, bool]:
             return 0, 0, False, False
         chunk = match[1]
     return hash(chunk.casefold()), 1, chunk != chunk.lower(), len(chunk) <= _SHORT_WORD_CHARS
+
+
+_CHUNKS = WordCache(lambda chunks: starmap(_RECORD.pack, map(_read_chunk, chunks)))
 
 
 @cache
@@ -134,7 +139,7 @@ def _score_batch(texts: Sequence[str], capitalised: bool) -> LanguageScores:
     table = _table()
     split = [text[:_READ_CHARS].split() for text in texts]
     chunks, ids = index_words(chain.from_iterable(split))
-    records = np.fromiter(chain.from_iterable(map(_read_chunk, chunks)), np.int64)
+    records = np.frombuffer(_CHUNKS.records(chunks), np.int64)
     hashes, counts, has_capital, is_short = records.reshape(len(chunks), -1).T
     counts = counts if capitalised else counts * (1 - has_capital)
     rows, is_listed = look_up(table.hashes, hashes)

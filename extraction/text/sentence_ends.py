@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Callable
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property
 
 import numpy as np
 
-from extraction.arrays import Bools, Ints, following, previous
+from extraction.arrays import Bools, Ints, following, group, previous
+from extraction.text.cache import cached_by_text
 from extraction.text.tokens import LINE_END_ID
 from extraction.text.vocabulary import Trait, Vocabulary
 from extraction.wordlists import load_wordlist
@@ -24,6 +25,7 @@ _ORDINAL = re.compile(r"\d{1,3}|\d\d?\.\d\d?|\d\d?[-/]\d\d?|[IVX]{2,5}")
 _CLIPPED = re.compile(r"[A-Za-zÀ-žΑ-ωА-я]|[B-DF-HJ-NP-TV-XZb-df-hj-np-tv-xz][b-df-hj-np-tv-xz]{1,3}")
 _DOTTED = re.compile(r"(?:[^\W\d_]{1,2}\.)+[^\W\d_]")  # U.S, Ph.D
 _LISTS = ("leading", "numbering", "trailing", "labels", "months")
+_NO_KINDS = frozenset[str]()
 
 
 @cache
@@ -34,12 +36,15 @@ def _word_kinds(code: str) -> Callable[[str], frozenset[str]]:
         name: re.compile("|".join(word for table in tables for word in table.get(name, "").split())) for name in _LISTS
     }
     shapes = {"clipped": _CLIPPED, "dotted": _DOTTED} | ({"ordinal": _ORDINAL} if "ordinal_dot" in tables[1] else {})
+    any_list = re.compile("|".join(pattern.pattern for pattern in patterns.values()))
 
-    @lru_cache(maxsize=1 << 14)
+    @cached_by_text
     def kinds(word: str) -> frozenset[str]:
         forms = (word, word[:1].lower() + word[1:])
-        listed = [name for name, pattern in patterns.items() if any(map(pattern.fullmatch, forms))]
-        return frozenset(listed + [name for name, pattern in shapes.items() if pattern.fullmatch(word)])
+        found = [name for name, pattern in shapes.items() if pattern.fullmatch(word)]
+        if any(map(any_list.fullmatch, forms)):
+            found += [name for name, pattern in patterns.items() if any(map(pattern.fullmatch, forms))]
+        return frozenset(found) if found else _NO_KINDS
 
     return kinds
 
@@ -59,25 +64,32 @@ class SentenceEnds:
         opens = previous(is_end)
         is_stop = (vocabulary.has(Trait.FULL_STOP) | vocabulary.among(_OTHER_STOPS) | vocabulary.ends_with_dot)[ids]
         marks = np.flatnonzero(is_stop & ~following(is_end))
-        # Most marks are a dot between a plain word and a capitalised function word, and need no closer look.
-        is_plain = self._opens_plainly(marks)
-        opens[marks[is_plain] + 1] = True
         names = self._marks_in_names(marks)
-        for mark in marks[~is_plain].tolist():
+        # Most marks are a dot before a word that settles the matter, and need no closer look.
+        is_dot, after, is_spaced = (
+            self._traits[marks] & Trait.DOT != 0,
+            self._traits[marks + 1],
+            self._spaced[marks + 1],
+        )
+        goes_on = is_dot & (after & Trait.LOWER != 0) & (is_spaced | (vocabulary.language.segmenter is None))
+        is_plain = is_dot & (after & Trait.CAPITAL != 0)
+        is_plain[is_plain] = self._open_plainly(marks[is_plain], {name[0] for name in names})
+        opens[marks[is_plain] + 1] = True
+        for mark in marks[~is_plain & ~goes_on].tolist():
             start = self._next_start(mark)
             if start and self._ends_sentence(mark, start) and not (names and self._around(mark) in names):
                 opens[start] = True
         return opens
 
-    def _opens_plainly(self, marks: Ints) -> Bools:
-        words, before = self._vocabulary.words, self._ids[marks - 1].tolist()
-        is_word = {word: len(words[word]) > _MAX_CLIPPED_CHARS and not self._kinds(words[word]) for word in set(before)}
-        wanted = Trait.CAPITAL | Trait.STOP
-        plain: Bools = (
-            np.fromiter(map(is_word.__getitem__, before), bool, len(before))
-            & (self._traits[marks] & Trait.DOT != 0)
-            & (self._traits[marks + 1] & wanted == wanted)
-        )
+    def _open_plainly(self, dots: Ints, in_names: set[str]) -> Bools:
+        """Of dots before a capital, those that follow a word which is written in full."""
+        different, numbers = group(self._ids[dots - 1])
+        words = [self._vocabulary.words[word] for word in different.tolist()]
+        is_full = np.array([not self._kinds(word) for word in words], bool)[numbers]
+        is_long = np.array([len(word) > _MAX_CLIPPED_CHARS for word in words], bool)[numbers]
+        may_be_name = np.array([word.lower() in in_names for word in words], bool)[numbers]
+        before_function_word = self._traits[dots + 1] & Trait.STOP != 0
+        plain: Bools = is_full & (is_long & before_function_word | self._spaced[dots + 1] & ~may_be_name)
         return plain
 
     def _word(self, token: int) -> str:

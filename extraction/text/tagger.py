@@ -5,22 +5,27 @@ and tagging a token is five look-ups and an argmax.
 """
 
 import re
-from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import repeat
+from math import ceil
+from operator import add, itemgetter
 from pathlib import Path
 from string import ascii_lowercase, ascii_uppercase, digits
 from struct import Struct
+from sys import intern
 
 import numpy as np
 
 from extraction.arrays import Ints, unpack_strings
+from extraction.text.cache import WordCache, cached_by_text
 from extraction.text.tokens import LINE_END, PARAGRAPH_END, index_words
 
 WINDOW = (-2, -1, 0, 1, 2)
-FEATURES_PER_WORD = 12
+FEATURES_BY_DISTANCE = {0: 12, 1: 5, 2: 3}  # how many of a word's features count, by its distance from the one tagged
 _BLOCK = 4096  # rows scored at a time, so that they stay in the processor's cache
-_ROWS = Struct(f"{FEATURES_PER_WORD}i")
+_ROWS = Struct(f"{FEATURES_BY_DISTANCE[0]}i")
+_WIDTH = 64  # NumPy finds the best of a row far sooner if it has a multiple of this many 32-bit scores
 _SHAPES = str.maketrans(ascii_uppercase + ascii_lowercase + digits, "X" * 26 + "x" * 26 + "9" * 10)
 _REPEATS = re.compile(r"(.)(?=\1)")
 _QUOTES = str.maketrans("’‘“”«»–—‐‑" + LINE_END, '\'\'""""----' + PARAGRAPH_END)
@@ -31,32 +36,43 @@ def lower_case(word: str) -> str:
     return word.replace("İ", "i").lower()
 
 
-def word_features(word: str, usual_tags: Mapping[str, str]) -> tuple[str, ...]:
-    """A word's features. `usual_tags` names the tags that each lower-case training word had."""
+def word_features(words: Sequence[str], usual_tags: Mapping[str, str]) -> dict[str, Iterable[str]]:
+    """By the letter that names a feature, its value for each word. `usual_tags` names each training word's tags."""
+    lowers, shapes, heads = zip(*map(_forms, words), strict=True)
+    tags = list(map(usual_tags.get, heads, repeat("")))
+
+    def part(start: int | None, end: int | None = None) -> Iterable[str]:
+        return map(itemgetter(slice(start, end)), lowers)
+
+    return {
+        "w": lowers,
+        "h": shapes,
+        "t": tags,
+        "2": part(-2),
+        "3": part(-3),
+        "T": map(" ".join, zip(shapes, tags, strict=True)),
+        "1": map(add, shapes, part(-1)),
+        "4": part(-4),
+        "5": part(-5),
+        "p": part(0, 2),
+        "P": part(0, 4),
+        "r": [f"{usual_tags.get(head[:-1], '')}|{head[-1:]}" for head in heads],
+    }
+
+
+def _forms(word: str) -> tuple[str, str, str]:
+    """The word in lower case, its shape, and the last of its hyphenated parts."""
     lower = lower_case(word)
     if word.isalpha():
-        shape = "x" if word.islower() else "Xx" if word.istitle() else "X" if word.isupper() else "xX"
-        head = lower
-    else:
-        lower = lower.translate(_QUOTES)
-        shape = _REPEATS.sub("", word[:20].translate(_QUOTES).translate(_SHAPES))[:6]
-        head = lower.rpartition("-")[2] or lower
-    tags = usual_tags.get(head, "")
-    return (
-        "w" + lower,
-        "h" + shape,
-        "t" + tags,
-        "2" + lower[-2:],
-        "3" + lower[-3:],
-        # The rest are used only for the word being tagged, not for its neighbours.
-        f"T{shape} {tags}",
-        "1" + shape + lower[-1:],
-        "4" + lower[-4:],
-        "5" + lower[-5:],
-        "p" + lower[:2],
-        "P" + lower[:4],
-        "r" + usual_tags.get(head[:-1], "") + "|" + head[-1:],
-    )
+        return lower, "x" if word.islower() else "Xx" if word.istitle() else "X" if word.isupper() else "xX", lower
+    if not word.isascii() or LINE_END in word:
+        word, lower = word.translate(_QUOTES), lower.translate(_QUOTES)
+    return lower, _shortened(word[:20].translate(_SHAPES)), lower.rpartition("-")[2] or lower
+
+
+@cached_by_text
+def _shortened(shape: str) -> str:
+    return _REPEATS.sub("", shape)[:6]
 
 
 class Tagger:
@@ -64,35 +80,42 @@ class Tagger:
         with np.load(path) as model:
             self.tags = unpack_strings(model["tags"])
             self.function_words = frozenset(unpack_strings(model["function_words"]))
-            self.usual_tags = dict(
-                zip(unpack_strings(model["words"]), unpack_strings(model["usual_tags"]), strict=True)
-            )
-            # Row 0 is for unknown features; the columns are window positions by tags.
-            self._rows = {feature: row for row, feature in enumerate(unpack_strings(model["features"]), 1)}
-            self._weights = model["weights"]
+            usual_tags = map(intern, unpack_strings(model["usual_tags"]))
+            self.usual_tags = dict(zip(unpack_strings(model["words"]), usual_tags, strict=True))
+            # By feature and value, a row of the weights. Row 0 is for unknown values.
+            self._rows = defaultdict[str, dict[str, int]](dict)
+            for row, feature in enumerate(unpack_strings(model["features"]), 1):
+                self._rows[feature[0]][feature[1:]] = row
+            # For each window position, a matrix of rows by tags.
+            self._weights = model["weights"].reshape(-1, len(WINDOW), len(self.tags)).swapaxes(0, 1).copy()
             self._bias = model["bias"]
-        self._feature_rows = lru_cache(maxsize=1 << 17)(self._find_feature_rows)
+        self._feature_rows = WordCache(self._find_feature_rows)
 
-    def _find_feature_rows(self, word: str) -> bytes:
-        return _ROWS.pack(*map(self._rows.get, word_features(word, self.usual_tags), repeat(0)))
+    def _find_feature_rows(self, words: Sequence[str]) -> Iterable[bytes]:
+        features = word_features(words, self.usual_tags)
+        return map(_ROWS.pack, *(map(self._rows[name].get, values, repeat(0)) for name, values in features.items()))
 
     def tag(self, words: Sequence[str], ids: Ints) -> Ints:
         """For each token, given as an index into `words`, an index into `self.tags`. Word 0 is the padding."""
-        rows = np.frombuffer(b"".join(map(self._feature_rows, words)), np.intc).reshape(-1, FEATURES_PER_WORD)
+        rows = np.frombuffer(self._feature_rows.records(words), np.intc).reshape(len(words), -1).T
         scores = np.empty((len(WINDOW), len(words), len(self.tags)), dtype=np.int16)
         for start in range(0, len(words), _BLOCK):
-            block = self._weights.take(rows[start : start + _BLOCK].T, axis=0).sum(axis=0, dtype=np.int16)
-            scores[:, start : start + _BLOCK] = block.reshape(len(block), len(WINDOW), -1).swapaxes(0, 1)
+            block = slice(start, start + _BLOCK)
+            for position, offset in enumerate(WINDOW):
+                weights = self._weights[position].take(rows[: FEATURES_BY_DISTANCE[abs(offset)], block], axis=0)
+                weights.sum(axis=0, dtype=np.int16, out=scores[position, block])
         scores[0] += self._bias
 
         padded = np.concatenate([[0, 0], ids, [0, 0]])
         tags = np.empty(len(ids), dtype=np.uint8)
+        wide = np.full((min(len(ids), _BLOCK), ceil(len(self.tags) / _WIDTH) * _WIDTH), -(2**31), dtype=np.int32)
         for start in range(0, len(ids), _BLOCK):
             end = min(start + _BLOCK, len(ids))
             total = scores[0].take(padded[start:end], axis=0)
             for position in range(1, len(WINDOW)):
                 total += scores[position].take(padded[start + position : end + position], axis=0)
-            tags[start:end] = total.argmax(axis=1)
+            wide[: len(total), : len(self.tags)] = total
+            tags[start:end] = wide[: len(total)].argmax(axis=1)
         return tags
 
     def tag_sentences(self, sentences: Sequence[Sequence[str]]) -> list[list[str]]:

@@ -3,13 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from itertools import chain, count
 from typing import NamedTuple
 
 import numpy as np
 
 from extraction.arrays import Bools, Ints, offsets_of, ranges
+from extraction.text.cache import cached_by_word
 from extraction.text.segmenters import SEGMENT_TAGS, Segmenter, Tagged
 from extraction.wordlists import words_of_all_languages
 
@@ -34,19 +34,20 @@ _INNER_MARK = rf"""
 """
 _TOKEN = re.compile(
     rf"""
-    [A-Za-z]+(?=[,;:)]$) | [a-z]{{3,}}(?=\.$)             # the commonest, matched first for speed
+    \w++(?=[)\]}}"”!?;=>]|[,:]?$) | [a-z]{{3,}}+(?=\.$)    # the commonest, matched first for speed
+    | \.$ | ([,;:/()\[\]{{}}"“”!?=<>])\1*
     | (?:https?://|www\.)\S*[\w/] | [\w.+-]+@[\w.-]+\w      # addresses
     | (?:[^\W\d_]\.){{2,}}(?!\w)                          # U.S., e.V.
-    | (?:{_ABBREVIATIONS})\.(?!\w)
+    | (?=\w++\.)(?:{_ABBREVIATIONS})\.(?!\w)
     | (?<![\w.])\.[A-Z]{{3,}}\b                           # .NET
-    | (?i:{_ELISIONS})['’](?=[^\W\d_]{{2}})(?!ll\b)  # l'eau
-    | (?i:(?:ca|wo|ai|sha)n['’]t\b | [^\W\d_]+?(?=n['’]t\b) | n['’]t\b | (?<=\w)['’](?:s|ll|re|ve|d|m)\b)
+    | (?=\w++['’])(?i:{_ELISIONS})['’](?=[^\W\d_]{{2}})(?!ll\b)  # l'eau
+    | (?=\w*+['’])(?i:(?:ca|wo|ai|sha)n['’]t\b | [^\W\d_]+?(?=n['’]t\b) | n['’]t\b | (?<=\w)['’](?:s|ll|re|ve|d|m)\b)
     | {LETTER}+
       (?: (?: [-‐‑&] | \.(?=[a-z\d]) | (?<=\d)[,:](?=\d) | (?<=[A-Z\d])/(?=[A-Z\d]+\b)
             | ['’](?!(?i:s|ll|re|ve|d|m)\b) | {_INNER_MARK} ) {LETTER}+ )*
       (?:\(-?(?:innen|in|[lnt]?e|t?rice|euse)\)s?)?        # étudiant(e)s
       (?:\+\+|[+\#](?!\w))?                               # C++, C#
-    | ([^\w\s])\1*
+    | ([^\w\s])\2*
     """,
     re.VERBOSE,
 )
@@ -62,7 +63,7 @@ class Tokens(NamedTuple):
     tags: Ints | None  # indexes into SEGMENT_TAGS, if a segmenter was used
 
 
-@lru_cache(maxsize=1 << 17)
+@cached_by_word
 def split_chunk(chunk: str) -> Sequence[str]:
     """The tokens of a chunk, which is a piece of text between white space."""
     if chunk.isalpha() or len(chunk) > MAX_WORD_CHARS:
@@ -92,7 +93,10 @@ def tokenize(paragraphs: Sequence[str], segmenter: Segmenter | None = None) -> T
     """Tokenise paragraphs. The pattern runs once for each distinct chunk, not once for each occurrence."""
     chunks, chunk_ids = index_words(chain.from_iterable(map(_chunks, paragraphs)))
     tagged = [_segment(segmenter, chunk) for chunk in chunks] if segmenter else []
-    pieces = [[word for word, _ in each] for each in tagged] if segmenter else list(map(split_chunk, chunks))
+    if segmenter:
+        pieces: list[Sequence[str]] = [[word for word, _ in each] for each in tagged]
+    else:  # a plain word is not worth a place in the cache
+        pieces = [(chunk,) if chunk.isalpha() else split_chunk(chunk) for chunk in chunks]
     words, piece_ids = index_words(chain.from_iterable(pieces))
 
     sizes = np.fromiter(map(len, pieces), np.intp, len(pieces))

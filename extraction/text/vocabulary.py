@@ -2,16 +2,16 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from enum import IntEnum
 from functools import cached_property, lru_cache, partial
-from itertools import count, repeat
 from struct import Struct
 
 import numpy as np
 from xxhash import xxh3_64_intdigest
 
-from extraction.arrays import Bools, Floats, Ints, distinct, group, largest, unit_vectors
+from extraction.arrays import Bools, Floats, Ints, distinct, group, largest, look_up, unit_vectors
+from extraction.text.cache import WordCache
 from extraction.text.language import Language
 from extraction.text.tagger import lower_case
 from extraction.text.tokens import MAX_WORD_CHARS
@@ -46,8 +46,10 @@ class Trait(IntEnum):
     LOWER = 32768  # its letters have case, and none is a capital
 
 
-_RECORD = Struct("<QHH")
-_FIELDS = np.dtype([("hash", "<u8"), ("stem_count", "<u2"), ("traits", "<u2")])
+_RECORD = Struct("<QqdHH?")
+_FIELDS = np.dtype(
+    [("hash", "<u8"), ("folded", "<i8"), ("zipf", "<f8"), ("stem_count", "<u2"), ("traits", "<u2"), ("dotted", "?")]
+)
 _HYPHENS = re.compile(r"[-‐‑]")
 _NOT_A_WORD = re.compile(r"://|@|^www\.|^'|n't$|\d:\d")
 _CODE = re.compile(r"_(?!innen)(?!(?<=er_)in$)|\.(?!js$)[a-z]{2,}$")
@@ -74,8 +76,7 @@ def stems_of(word: str, language: Language) -> list[str]:
     return [language.stem(part.rstrip(".")) for part in _HYPHENS.split(folded)]
 
 
-def _traits(word: str, language: Language) -> int:
-    folded = fold(word)
+def _traits(word: str, folded: str, language: Language) -> int:
     traits = 0
     if word == "&" or folded == language.conjunction:
         return Trait.WORD | Trait.STOP | Trait.CONJUNCTION | Trait.LOWER * (not word[0].isupper())
@@ -109,18 +110,29 @@ def _traits(word: str, language: Language) -> int:
     return traits | Trait.WORD
 
 
+def _zipf(folded: str, traits: int, language: Language) -> float:
+    table = language.word_table
+    if traits & Trait.HYPHEN:  # as rare as the rarer of its ends
+        parts = folded.split("-")
+        zipf = min(table.zipf_of(parts[0]), table.zipf_of(parts[-1]))
+    else:
+        zipf = table.zipf_of(folded)
+    return table.zipf_with_affix(folded) if language.segmenter and zipf <= table.zipf.item(0) else zipf
+
+
 def _word_record(language: Language, word: str) -> bytes:
-    """A word's hash, count of stems and traits, packed as `_FIELDS` so that NumPy can read many at once."""
-    stems = stems_of(word[:MAX_WORD_CHARS], language)
+    """All that is known of a word alone, packed as `_FIELDS` so that NumPy can read many at once."""
+    stems, folded = stems_of(word[:MAX_WORD_CHARS], language), fold(word)
     key = 0
     for stem in reversed(stems):
         key = (key * KEY_BASE + xxh3_64_intdigest(stem.encode(errors="replace"))) % 2**64
-    return _RECORD.pack(key, len(stems), _traits(word, language))
+    traits = _traits(word, folded, language)
+    return _RECORD.pack(key, hash(folded), _zipf(folded, traits, language), len(stems), traits, word.endswith("."))
 
 
 @lru_cache(maxsize=8)
-def _cached_word_record(language: Language) -> Callable[[str], bytes]:
-    return lru_cache(maxsize=1 << 17)(partial(_word_record, language))
+def _word_records(language: Language) -> WordCache:
+    return WordCache(partial(map, partial(_word_record, language)))
 
 
 class Vocabulary:
@@ -129,10 +141,13 @@ class Vocabulary:
     def __init__(self, words: list[str], language: Language) -> None:
         self.words = words
         self.language = language
-        records = np.frombuffer(b"".join(map(_cached_word_record(language), words)), _FIELDS)
+        records = np.frombuffer(_word_records(language).records(words), _FIELDS)
         self.hashes: Ints = records["hash"].copy()
         self.stem_counts: Ints = records["stem_count"].astype(np.intp)
         self.traits: Ints = records["traits"].copy()
+        self.zipf: Floats = records["zipf"].copy()
+        self.ends_with_dot: Bools = records["dotted"].copy()
+        self._folded_hashes: Ints = records["folded"].copy()
 
     def __len__(self) -> int:
         return len(self.words)
@@ -143,24 +158,15 @@ class Vocabulary:
 
     def among(self, words: Iterable[str]) -> Bools:
         """Whether each word, once folded, is one of these."""
-        numbers, of_words = self._folded_numbers
-        found = np.zeros(len(self), dtype=bool)
-        found[[numbers[word] for word in words if word in numbers]] = True
-        return found[of_words]
+        hashes, of_words = self._folded_forms
+        numbers, is_here = look_up(hashes, np.fromiter(map(hash, words), np.int64))
+        found = np.zeros(len(hashes), dtype=bool)
+        found[numbers[is_here]] = True
+        return found.take(of_words)
 
     @cached_property
-    def _folded_numbers(self) -> tuple[dict[str, int], Ints]:
-        """A number for each folded form, and each word's."""
-        numbers: dict[str, int] = {}
-        return numbers, np.fromiter(map(numbers.setdefault, self.folded, count()), np.intp, len(self))
-
-    @cached_property
-    def folded(self) -> list[str]:
-        return list(map(str.lower if "".join(self.words).isascii() else fold, self.words))
-
-    @cached_property
-    def ends_with_dot(self) -> Bools:
-        return np.fromiter(map(str.endswith, self.words, repeat(".")), bool, len(self))
+    def _folded_forms(self) -> tuple[Ints, Ints]:
+        return group(self._folded_hashes)
 
     @cached_property
     def stem_numbers(self) -> Ints:
@@ -172,22 +178,14 @@ class WordFeatures:
     """The frequency, vector and classes of each word of a vocabulary."""
 
     def __init__(self, vocabulary: Vocabulary) -> None:
-        table, words = vocabulary.language.word_table, vocabulary.folded
-        self._words = words
-        self.zipf: Floats = table.zipf[np.fromiter(map(table.rows.get, words, repeat(0)), np.intp, len(words))]
-        for index in np.flatnonzero(vocabulary.has(Trait.HYPHEN)).tolist():  # as rare as the rarer of its ends
-            parts = words[index].split("-")
-            self.zipf[index] = min(table.zipf[table.rows.get(parts[0], 0)], table.zipf[table.rows.get(parts[-1], 0)])
-        if vocabulary.language.segmenter:
-            for index in np.flatnonzero(self.zipf <= table.zipf[0]).tolist():
-                self.zipf[index] = table.zipf_with_affix(words[index])
-        self._vectors = np.zeros((len(words), FEATURE_DIMENSIONS), dtype=np.float32)
+        self._words, self.zipf = vocabulary.words, vocabulary.zipf
+        self._vectors = np.zeros((len(vocabulary), FEATURE_DIMENSIONS), dtype=np.float32)
         self._is_pending = vocabulary.has(Trait.WORD) & ~vocabulary.has(Trait.CODE)
 
     def vectors(self, words: Ints) -> Floats:
         """Of length one, or zero for numbers, marks and identifiers. A word is looked up when first asked for."""
         if len(new := distinct(words[self._is_pending[words]])):
-            found = vector_table().vectors([self._words[word] for word in new.tolist()], FEATURE_DIMENSIONS)
+            found = vector_table().vectors([fold(self._words[word]) for word in new.tolist()], FEATURE_DIMENSIONS)
             self._vectors[new], self._is_pending[new] = unit_vectors(found), False
         return self._vectors.take(words, axis=0)
 

@@ -31,6 +31,9 @@ class WordTable:
         with np.load(path) as arrays:
             return cls.of(unpack_strings(arrays["words"]), arrays["zipf"] / ZIPF_SCALE)
 
+    def zipf_of(self, word: str) -> float:
+        return float(self.zipf.item(self.rows.get(word, 0)))
+
     def zipf_with_affix(self, word: str) -> float:
         """The frequency of an unlisted Chinese or Japanese word, guessed from a listed one that lacks one character."""
         rows = (self.rows.get(part, 0) for part in (word[1:], word[:-1]) if len(part) > 1)
