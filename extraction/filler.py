@@ -2,7 +2,7 @@
 
 import re
 from functools import cache
-from itertools import filterfalse
+from itertools import filterfalse, groupby
 
 from extraction.wordlists import load_wordlist
 
@@ -15,7 +15,8 @@ _AFTER_SENTENCE = re.compile(r"(?<=[.!?:] )|(?<=\n)|(?=Lorem [Ii]psum dolor)")
 def without_filler(text: str) -> str:
     """The paragraph without its sentences of filler."""
     opening = text[:_OPENING_CHARS].lower()
-    if opening.replace("’", "'").startswith(_openings()):
+    straight = opening.replace("’", "'")
+    if straight.startswith(_openings().get(straight[:1], ())):
         return ""
     if _latin("own").isdisjoint(opening.replace(".", " ").split()) and "orem ipsum" not in text:
         return text
@@ -44,5 +45,9 @@ def _latin(name: str) -> frozenset[str]:
 
 
 @cache
-def _openings() -> tuple[str, ...]:
-    return tuple(line for lines in load_wordlist("filler")["openings"].values() for line in lines.lower().splitlines())
+def _openings() -> dict[str, tuple[str, ...]]:
+    """By their first letter."""
+    lines = sorted(
+        line for lines in load_wordlist("filler")["openings"].values() for line in lines.lower().splitlines()
+    )
+    return {letter: tuple(same) for letter, same in groupby(lines, key=lambda line: line[0])}

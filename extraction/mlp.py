@@ -7,7 +7,7 @@ import numpy as np
 from extraction.arrays import Floats
 
 # Weight decay leaves weights so near zero that their products are subnormal, which processors are very slow at.
-_NEGLIGIBLE = 1e-20
+_NEGLIGIBLE = 1e-15
 
 
 class MLP(NamedTuple):
@@ -20,7 +20,8 @@ class MLP(NamedTuple):
 
     def log_odds(self, features: Floats) -> Floats:
         """The raw outputs. `features` has a row for each feature and a column for each sample."""
-        units = np.where(np.abs(self.hidden) < _NEGLIGIBLE, 0, self.hidden) @ features
-        units += self.hidden_bias[:, None]
-        odds: Floats = self.output @ np.maximum(units, 0, out=units) + self.output_bias[:, None]
+        hidden, hidden_bias, output, output_bias = (np.where(np.abs(each) < _NEGLIGIBLE, 0, each) for each in self)
+        units = hidden @ features
+        units += hidden_bias[:, None]
+        odds: Floats = output @ np.maximum(units, 0, out=units) + output_bias[:, None]
         return odds

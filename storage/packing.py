@@ -51,15 +51,18 @@ def digest(content: bytes) -> str:
 
 def pack_paragraphs(pages: Iterable[tuple[str, Sequence[str], Sequence[str]]]) -> Paragraphs:
     """Pack each page's address, texts and kinds, keeping a paragraph that repeats only once."""
-    marked = {
-        url: [MARKS[kind] + storable(text) for text, kind in zip(texts, kinds, strict=True)]
-        for url, texts, kinds in pages
-    }
+    marked = {url: _marked(texts, kinds) for url, texts, kinds in pages}
     counts = Counter(chain.from_iterable(marked.values()))
     repeated = [item for item, count in counts.items() if count > 1 and count * len(item) > _ROW_BYTES]
     index = {item: number for number, item in enumerate(repeated)}
     arrays = ((url, msgspec.json.encode(list(map(index.get, items, items)))) for url, items in marked.items())
     return Paragraphs([(url, compress(array)) for url, array in arrays], repeated)
+
+
+def _marked(texts: Sequence[str], kinds: Sequence[str]) -> list[str]:
+    whole = "".join(texts)  # one test nearly always clears them all
+    stored = texts if storable(whole) == whole else map(storable, texts)
+    return [MARKS[kind] + text for text, kind in zip(stored, kinds, strict=True)]
 
 
 def unpack_paragraphs(paragraphs: Paragraphs) -> Iterator[PageTexts]:

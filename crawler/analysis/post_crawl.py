@@ -127,5 +127,10 @@ def _linked_documents(walk: WalkResult, pages: list[Page]) -> int:
         return 0
     host = host_of(walk.home_url)
     links = (link_to(page.base, target) for page in pages for target in page.link_targets)
-    own_pages = {link.key for link in links if link and link.key.startswith(host)}
-    return documents if documents > len(own_pages) - fetched else 0
+    own_pages = set()
+    for link in links:
+        if link and link.key.startswith(host):
+            own_pages.add(link.key)
+            if len(own_pages) - fetched >= documents:
+                return 0
+    return documents

@@ -10,7 +10,7 @@ from extraction.arrays import Floats
 from extraction.entry.excerpts import DAY_OR_PRICE, Excerpt, word_count
 from extraction.entry.linear import Features
 from extraction.entry.name_candidates import name_key
-from extraction.entry.wording import wording
+from extraction.entry.wording import count_wording
 from extraction.gist.analysis import SiteAnalysis
 from extraction.results import Phrase
 
@@ -52,6 +52,7 @@ def excerpt_features(
     stop_words = analysis.site.language.stop_words
     closeness = vectors @ site_vector
     typicality = (vectors @ vectors.T).mean(axis=1)
+    mean_typicality = float(np.mean(typicality))
     described: list[Features] = []
     for excerpt, close, typical in zip(excerpts, closeness.tolist(), typicality.tolist(), strict=True):
         lower = without_name(excerpt.text, name)
@@ -60,7 +61,7 @@ def excerpt_features(
             "closeness": 3 * close,
             "content": log1p(min(sum(word not in stop_words for word in _WORDS.findall(lower)), _ENOUGH_WORDS)),
             "offer or definition": features["defines"] or features["offer"],
-            "typicality": 3 * (typical - float(np.mean(typicality))),
+            "typicality": 3 * (typical - mean_typicality),
             "key phrases": log1p(sum(phrase in lower for phrase in subjects)),
         }
         if excerpt.kind in ("metadata", "title", "line"):  # with no relevance, these must count for more
@@ -82,13 +83,13 @@ def _wording(text: str, analysis: SiteAnalysis) -> dict[str, float]:
     return features | {
         "length": log(word_count(text) / 15),
         "refers back": bool(words) and words[0] in cues.get("refers_back", ()),
-        "defines": bool(wording("definition").search(text)),
-        "founding": bool(wording("founding").search(text)),
-        "praise": log1p(len(wording("praise").findall(text))),
-        "appeal": bool(wording("appeal").search(text)),
-        "instruction": bool(wording("instruction").search(text)),
-        "year": bool(_YEAR.search(text)) and not wording("founding").search(text),
-        "organisation": bool(wording("organisation").search(text)),
+        "defines": count_wording("definition", text) > 0,
+        "founding": count_wording("founding", text) > 0,
+        "praise": log1p(count_wording("praise", text)),
+        "appeal": count_wording("appeal", text) > 0,
+        "instruction": count_wording("instruction", text) > 0,
+        "year": bool(_YEAR.search(text)) and not count_wording("founding", text),
+        "organisation": count_wording("organisation", text) > 0,
         "day or price": bool(DAY_OR_PRICE.search(text)),
         "exclaims or asks": "!" in text or "?" in text,
         "commas": log1p(text.count(",")),

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from extraction.entry.name_candidates import name_key, title_parts
-from extraction.entry.wording import wording
+from extraction.entry.wording import count_wording, wording
 from extraction.gist.sentences import RankedSentence
 from extraction.pages.page import Place
 from extraction.site_text import SiteText
@@ -22,7 +22,7 @@ _CHARS_PER_WORD = 2.5  # in Chinese and Japanese
 _FEWEST_WORDS_BEFORE = {"clause": 10, "adjunct": 18}  # by kind of cut, the better first
 _LEAD_LINES, _LINES_SEARCHED = 6, 150
 _MAX_TOKENS = 150  # of a paragraph's opening
-_MARGINS = Place.MENU | Place.LINK | Place.FOOTER | Place.FORM | Place.ASIDE | Place.CODE
+_MARGINS = (Place.MENU | Place.LINK | Place.FOOTER | Place.FORM | Place.ASIDE | Place.CODE).value
 
 _UNSPACED = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]")
 _GARBLED = re.compile(
@@ -43,7 +43,7 @@ class Excerpt(NamedTuple):
 
 
 def word_count(text: str) -> float:
-    return len(text.split()) + len(_UNSPACED.findall(text)) / _CHARS_PER_WORD
+    return len(text.split()) + (0 if text.isascii() else len(_UNSPACED.findall(text)) / _CHARS_PER_WORD)
 
 
 def fits(text: str) -> bool:
@@ -54,12 +54,16 @@ def fits(text: str) -> bool:
 def site_excerpts(site: SiteText, name: str, sentences: Sequence[RankedSentence]) -> list[Excerpt]:
     """Each distinct excerpt that is not garbled, a job advert or news."""
     found: dict[str, Excerpt] = {}
-    unfit = _GARBLED, wording("job_advert"), wording("news")
     for excerpt in (*_sentences(site.corpus, sentences), *_metadata(site, name), *_lead_lines(site, name)):
         text = excerpt.text
-        if word_count(text) >= MIN_WORDS and not any(pattern.search(text) for pattern in unfit):
-            found.setdefault(text.lower().rstrip(".!"), excerpt)
+        key = text.lower().rstrip(".!")
+        if key not in found and word_count(text) >= MIN_WORDS and not _is_unfit(text):
+            found[key] = excerpt
     return list(found.values())
+
+
+def _is_unfit(text: str) -> bool:
+    return bool(_GARBLED.search(text) or count_wording("job_advert", text) or count_wording("news", text))
 
 
 def _sentences(corpus: Corpus, sentences: Sequence[RankedSentence]) -> Iterator[Excerpt]:
@@ -84,8 +88,8 @@ def _lead_lines(site: SiteText, name: str) -> Iterator[Excerpt]:
     """The first lines of the home page, which often have no verb or full stop."""
     home = site.pages[0]
     lines = zip(home.texts[:_LINES_SEARCHED], home.places, strict=False)
-    leads = [text for text, place in lines if not place & _MARGINS and word_count(text[:_MAX_CHARS]) >= MIN_WORDS]
-    for text in leads[:_LEAD_LINES]:
+    leads = (text for text, place in lines if not place & _MARGINS and word_count(text[:_MAX_CHARS]) >= MIN_WORDS)
+    for text in islice(leads, _LEAD_LINES):
         if name_key(text[:_MAX_CHARS]) not in name_key(name):
             line = _opening(site, name, text, "line")
             if not DAY_OR_PRICE.search(line.text):

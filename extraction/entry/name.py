@@ -16,7 +16,7 @@ from extraction.entry.name_candidates import (
     name_candidates,
     name_key,
 )
-from extraction.entry.wording import wording
+from extraction.entry.wording import count_wording
 from extraction.pages.page import Page
 from extraction.results import Phrase
 from extraction.site_text import SiteText
@@ -122,6 +122,6 @@ class _Evidence:
             "one word": len(words) == 1,
             "extra words": max(len(words) - 4, 0),
             "short": len(name) < 4,
-            "organisation": len(words) > 1 and (has_legal_form(name) or bool(wording("organisation").search(name))),
+            "organisation": len(words) > 1 and (has_legal_form(name) or count_wording("organisation", name) > 0),
             "comma": "," in name,
         }

@@ -82,12 +82,12 @@ class Tagger:
             self.function_words = frozenset(unpack_strings(model["function_words"]))
             usual_tags = map(intern, unpack_strings(model["usual_tags"]))
             self.usual_tags = dict(zip(unpack_strings(model["words"]), usual_tags, strict=True))
-            # By feature and value, a row of the weights. Row 0 is for unknown values.
+            # The weights have a column for each tag, and each value of a feature has a row for each window position.
+            # This has the first of those rows, by feature and value. An unknown value has row 0.
             self._rows = defaultdict[str, dict[str, int]](dict)
             for row, feature in enumerate(unpack_strings(model["features"]), 1):
-                self._rows[feature[0]][feature[1:]] = row
-            # For each window position, a matrix of rows by tags.
-            self._weights = model["weights"].reshape(-1, len(WINDOW), len(self.tags)).swapaxes(0, 1).copy()
+                self._rows[feature[0]][feature[1:]] = row * len(WINDOW)
+            self._weights = model["weights"].reshape(-1, len(self.tags))
             self._bias = model["bias"]
         self._feature_rows = WordCache(self._find_feature_rows)
 
@@ -102,7 +102,7 @@ class Tagger:
         for start in range(0, len(words), _BLOCK):
             block = slice(start, start + _BLOCK)
             for position, offset in enumerate(WINDOW):
-                weights = self._weights[position].take(rows[: FEATURES_BY_DISTANCE[abs(offset)], block], axis=0)
+                weights = self._weights.take(rows[: FEATURES_BY_DISTANCE[abs(offset)], block] + position, axis=0)
                 weights.sum(axis=0, dtype=np.int16, out=scores[position, block])
         scores[0] += self._bias
 

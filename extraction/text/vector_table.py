@@ -32,7 +32,7 @@ CODE_DIMENSIONS = 4  # vectors are product-quantised: each byte picks this many 
 ZIPF_BITS = 8  # the lowest bits of each entry of rows.npy hold the word's frequency, and the rest its row
 PIECES_WEIGHT = 0.6  # of an unlisted word's pieces, beside its listed beginning and end
 _SHORTEST_PART, _LONGEST_UNSPACED = 4, 6
-_BUCKET_BITS = 18  # keys that differ only in their lowest so many bits are in one bucket
+_BUCKET_BITS = 16  # keys that differ only in their lowest so many bits are in one bucket
 _RUNS = re.compile(rf"(?:(?![\d_]){LETTER})+")
 _ASCII_RUNS = re.compile("[A-Za-z]+")
 
@@ -58,7 +58,7 @@ class VectorTable:
         keys = array("keys")
         self._keys, self._entries = keys.data, array("rows").data
         lowest_keys = np.arange(2 ** (32 - _BUCKET_BITS), dtype=np.uint32) << _BUCKET_BITS
-        self._bucket_starts: list[int] = [*keys.searchsorted(lowest_keys).tolist(), len(keys)]
+        self._bucket_starts = np.append(keys.searchsorted(lowest_keys), len(keys)).astype(np.uint32).data
         self._codes = array("codes")  # the pieces' rows come first, and the first of them is a zero vector
         self._codebook = array("codebook").reshape(-1, CODE_DIMENSIONS)
         self._cached_entry = cached_by_word(self._entry)

@@ -179,15 +179,20 @@ class WordFeatures:
 
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._words, self.zipf = vocabulary.words, vocabulary.zipf
-        self._vectors = np.zeros((len(vocabulary), FEATURE_DIMENSIONS), dtype=np.float32)
+        # Filled from the top, as few words are asked for. Row 0 is for those without a vector.
+        self._vectors = np.empty((len(vocabulary) + 1, FEATURE_DIMENSIONS), dtype=np.float32)
+        self._vectors[0] = 0
+        self._rows, self._filled = np.zeros(len(vocabulary), dtype=np.intp), 1
         self._is_pending = vocabulary.has(Trait.WORD) & ~vocabulary.has(Trait.CODE)
 
     def vectors(self, words: Ints) -> Floats:
         """Of length one, or zero for numbers, marks and identifiers. A word is looked up when first asked for."""
         if len(new := distinct(words[self._is_pending[words]])):
             found = vector_table().vectors([fold(self._words[word]) for word in new.tolist()], FEATURE_DIMENSIONS)
-            self._vectors[new], self._is_pending[new] = unit_vectors(found), False
-        return self._vectors.take(words, axis=0)
+            start, self._filled = self._filled, self._filled + len(new)
+            self._vectors[start : self._filled] = unit_vectors(found)
+            self._rows[new], self._is_pending[new] = np.arange(start, self._filled), False
+        return self._vectors.take(self._rows[words], axis=0)
 
     def centroid(self, weights: Floats) -> Floats:
         """The direction of the heaviest words' weighted sum, given a weight for each word."""
