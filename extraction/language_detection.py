@@ -82,7 +82,7 @@ class _Lines:
 
     def __init__(self, pages: Sequence[Page]) -> None:
         texts = dict.fromkeys(chain.from_iterable(map(_texts_of, pages)))
-        split = {text: text.split("\n") for text in texts if "\n" in text}
+        split = self._split = {text: text.split("\n") for text in texts if "\n" in text}
         lines = dict.fromkeys(chain(filterfalse(split.__contains__, texts), *split.values()))
         self._texts = [line for line in lines if len(line) > _MIN_LINE_WORDS and count_words(line) >= _MIN_LINE_WORDS]
         first = _language_of(score_languages(list(map(_sample, pages[:_FIRST_PAGES]))))
@@ -108,9 +108,12 @@ class _Lines:
     def only_in(self, code: str, pages: list[Page]) -> list[Page]:
         """The pages without the lines that are in another language."""
         is_foreign = self._are_foreign(code)
-        foreign = set(compress(self._texts, is_foreign))
+        foreign = set(compress(self._texts, is_foreign.tolist()))
+        mixed = foreign.union(text for text, lines in self._split.items() if not foreign.isdisjoint(lines))
 
         def cleared(page: Page) -> Page:
+            if mixed.isdisjoint(_texts_of(page)):
+                return page
             rows = self._rows_of(_texts_of(page))
             if not len(rows := rows[is_foreign[rows]]):
                 return page
@@ -160,7 +163,8 @@ def _texts_of(page: Page) -> list[str]:
 
 
 def _without_lines(page: Page, lines: set[str]) -> Page:
-    changes = {text: "\n".join(filterfalse(lines.__contains__, text.split("\n"))) for text in _texts_of(page)}
+    texts = (text for text in _texts_of(page) if text in lines or "\n" in text)
+    changes = {text: "\n".join(filterfalse(lines.__contains__, text.split("\n"))) for text in texts}
     return _rewritten(page, changes)
 
 
@@ -178,17 +182,17 @@ def _rewritten(page: Page, changes: dict[str, str]) -> Page:
 def _language_of(lines: LanguageScores, declared: str = "") -> _PageLanguage:
     """The language that most words of these lines may be in. The declared one wins if it comes close."""
     words, scores, fits, strays, short_words = lines
-    if words.sum() < _MIN_WORDS:
+    if (size := words.sum()) < _MIN_WORDS:
         return _PageLanguage()
-    codes = scored_languages()
+    codes, totals = scored_languages(), scores.sum(axis=0)
     may_be = scores >= scores.max(axis=1, keepdims=True) - _CLOSE_LEAD
-    shares = words @ may_be / words.sum()
-    best = int(np.argmax(scores.sum(axis=0) * (shares >= 0.8 * shares.max())))
+    shares = words @ may_be / size
+    best = int((totals * (shares >= 0.8 * shares.max())).argmax())
     # The languages that have much of the page to themselves.
-    others = np.flatnonzero(words @ (may_be & ~may_be[:, [best]]) >= _MIN_PAGE_SHARE * words.sum()).tolist()
+    others = ((words * ~may_be[:, best]) @ may_be >= _MIN_PAGE_SHARE * size).nonzero()[0].tolist()
     found = [best, *others]
     if declared in codes:
-        named, totals = codes.index(declared), scores.sum(axis=0)
+        named = codes.index(declared)
         is_close = (
             shares[named] >= 0.5 * shares[best] if named in others else totals[best] - totals[named] <= _CLOSE_LEAD
         )

@@ -18,6 +18,7 @@ LEADING_PHRASES = 8
 _MAX_LINE_CHARS = 300
 _FOOTER_LINES, _HEADER_LINES, _HEADER_LINKS = 25, 3, 15
 _PAGES_FOR_MARGINS = 4  # a site repeats its header and footer, so a few pages show them
+_TOP_HEADING = Place.TOP_HEADING.value
 
 _WORDS = re.compile(r"[^\W_]+")
 _ACCENTS = re.compile("[\u0300-\u036f]")
@@ -39,10 +40,11 @@ class NameCandidate:
 @lru_cache(maxsize=4096)
 def name_key(name: str) -> str:
     """What stays the same whatever a name's case, accents, spacing, punctuation and legal form."""
-    words = _WORDS.findall(_ACCENTS.sub("", unicodedata.normalize("NFKD", name.casefold().replace(".", ""))))
+    name = name.casefold().replace(".", "")
+    words = _WORDS.findall(name if name.isascii() else _ACCENTS.sub("", unicodedata.normalize("NFKD", name)))
     while len(words) > 1 and words[-1] in words_of_all_languages("legal_forms"):
         words.pop()
-    return "".join(word for word in words if word not in ("the", "and"))
+    return "".join([word for word in words if word not in ("the", "and")])
 
 
 def has_legal_form(name: str) -> bool:
@@ -114,7 +116,7 @@ def _offers(pages: Sequence[Page], phrases: Sequence[Phrase]) -> Iterator[tuple[
     for page in pages[:_PAGES_FOR_MARGINS]:
         yield from (("logo", text, page.url) for text in _home_links(page, home.url))
         yield from (("copyright", holder, page.url) for holder in _copyright_holders(page))
-    headings = [text for text, place in zip(home.texts, home.places, strict=True) if place & Place.TOP_HEADING]
+    headings = [text for text, place in zip(home.texts, home.places, strict=True) if place & _TOP_HEADING]
     yield from (("heading", text, home.url) for text in headings[:_HEADER_LINES])
     yield from (("first line", text, home.url) for text in home.texts[:_HEADER_LINES])
     for phrase in phrases[:LEADING_PHRASES]:

@@ -136,7 +136,7 @@ def has_word(meaning: str, text: str) -> bool:
 
 
 def has_address_word(text: str) -> bool:
-    return any(has_word(meaning, text) for meaning in ("street_after", "street_before", "address"))
+    return word_pattern("contact", "street_after", "street_before", "address").search(text.lower()) is not None
 
 
 def host_of(address: str) -> str:

@@ -53,7 +53,7 @@ class Zones:
         places: dict[str, int] = {}
         for target, place in zip(home.link_targets, home.link_places, strict=True):
             name = unquote(_path(target)).lower().rpartition("/")[2]
-            places[name] = places.get(name, 0) | place | Place.LINK
+            places[name] = places.get(name, 0) | place | Place.LINK.value
         found = np.array([places.get(name, 0) for name in self.names])
         return found != 0, found & (Place.MENU | Place.HEADER) != 0
 

@@ -7,11 +7,13 @@ from extraction.arrays import (
     Ints,
     distinct,
     following,
+    group,
     last_before,
     look_up,
     positions_in_groups,
     previous,
     sums_between,
+    totals,
 )
 from extraction.methods.base import MethodOptions
 from extraction.text.chunker import Chunker
@@ -28,7 +30,10 @@ MAX_TERM_TOKENS = 6
 def words(corpus: Corpus) -> Spans:
     """TFIDF's candidates: every word that is not a stop word."""
     starts = np.flatnonzero(corpus.content_words)
-    return Spans(corpus, starts, starts + 1)
+    hashes, stems = group(corpus.vocabulary.hashes)  # a word's key is its hash, so the tokens need no sorting
+    stems = stems[corpus.ids[starts]]
+    is_used = totals(stems, len(hashes)) > 0
+    return Spans(corpus, starts, starts + 1, (hashes[is_used], (is_used.cumsum() - 1)[stems]))
 
 
 def ngrams(corpus: Corpus) -> Spans:

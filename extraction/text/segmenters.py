@@ -4,6 +4,7 @@ A prefix or suffix becomes part of its noun, so that no phrase begins or ends be
 """
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 
 from extraction.wordlists import load_wordlist
 
@@ -70,13 +71,18 @@ def _with_affixes_joined(words: Iterable[Tagged]) -> list[Tagged]:
     return [(word, "PART" if tag in (_PREFIX, _SUFFIX) else tag) for word, tag in joined]
 
 
+@lru_cache(maxsize=256)
+def _usual_japanese_tag(*classes: str) -> str:
+    levels = (",".join(classes[:depth]) for depth in (3, 2, 1))
+    return next(filter(None, map(_JAPANESE.get, levels)), "PART")
+
+
 def _tag_japanese(tokens: list[tuple[str, list[str], str]]) -> Iterator[Tagged]:
     """From each word's spelling, classes and dictionary form."""
     for (word, classes, _), (after, after_classes, after_base) in zip(
         tokens, [*tokens[1:], ("", [""], "")], strict=False
     ):
-        levels = (",".join(classes[:depth]) for depth in (3, 2, 1))
-        tag = next(filter(None, map(_JAPANESE.get, levels)), "PART")
+        tag = _usual_japanese_tag(*classes[:3])
         if classes[1] == "サ変接続" and after_base in _MAKES_A_VERB:  # 修理します
             tag = "VERB"
         elif classes[1] == "形容動詞語幹" and after in ("な", "に", "です", "だ"):  # 気軽に

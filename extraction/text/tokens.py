@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, count
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ from extraction.wordlists import words_of_all_languages
 PARAGRAPH_END, LINE_END = "\x00", "\x01"
 PARAGRAPH_END_ID, LINE_END_ID = 0, 1
 MAX_WORD_CHARS = 80
+_BATCH_PARAGRAPHS = 32
 _SPACED_LINE_END = f" {LINE_END} "
 
 # Python's \w lacks the combining marks that many scripts write vowels with, and the joiners that some spell with.
@@ -82,16 +83,17 @@ def _segment(segmenter: Segmenter, chunk: str) -> list[Tagged]:
     return tagged
 
 
-def _chunks(paragraph: str) -> list[str]:
-    """Paragraphs are split one by one, so that a large site's words are never all in memory at once."""
-    chunks = paragraph.replace(PARAGRAPH_END, " ").replace(LINE_END, " ").replace("\n", _SPACED_LINE_END).split()
-    chunks.append(PARAGRAPH_END)
-    return chunks
+def _chunks(paragraphs: Sequence[str]) -> Iterator[list[str]]:
+    """Paragraphs are split a few at a time, so that a large site's words are never all in memory at once."""
+    for start in range(0, len(paragraphs), _BATCH_PARAGRAPHS):
+        batch = [paragraph.replace(PARAGRAPH_END, " ") for paragraph in paragraphs[start : start + _BATCH_PARAGRAPHS]]
+        text = f" {PARAGRAPH_END} ".join([*batch, ""])
+        yield text.replace(LINE_END, " ").replace("\n", _SPACED_LINE_END).split()
 
 
 def tokenize(paragraphs: Sequence[str], segmenter: Segmenter | None = None) -> Tokens:
     """Tokenise paragraphs. The pattern runs once for each distinct chunk, not once for each occurrence."""
-    chunks, chunk_ids = index_words(chain.from_iterable(map(_chunks, paragraphs)))
+    chunks, chunk_ids = index_words(chain.from_iterable(_chunks(paragraphs)))
     tagged = [_segment(segmenter, chunk) for chunk in chunks] if segmenter else []
     if segmenter:
         pieces: list[Sequence[str]] = [[word for word, _ in each] for each in tagged]
