@@ -8,7 +8,8 @@ import gzip
 import random
 import tomllib
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import partial
 from itertools import compress, groupby
 from pathlib import Path
 from typing import NamedTuple
@@ -163,6 +164,10 @@ def with_web_verbs(sentences: Sentences, language: str) -> Sentences:
     return mixed
 
 
+def _tags_of(known: dict[str, str], words: Iterable[str]) -> list[str]:
+    return [known.get(word, "") for word in words]
+
+
 def examples(sentences: Sentences, language: str, guesses: dict[str, str]) -> tuple[list[tuple[str, ...]], list[str]]:
     """Features and tags of running text. Usual tags come from other folds, so that some words are unknown."""
     features, tags = list[tuple[str, ...]](), list[str]()
@@ -177,7 +182,7 @@ def examples(sentences: Sentences, language: str, guesses: dict[str, str]) -> tu
         for index, words in enumerate(fold):
             runs_on = index % 2 and words[-1].form in ".!?"
             text += words if runs_on else [*words, END]
-        columns = word_features([word.form for word in text], known)
+        columns = word_features([word.form for word in text], partial(_tags_of, known))
         features += zip(*([name + value for value in values] for name, values in columns.items()), strict=True)
         tags += [word.tag for word in text]
     return features, tags

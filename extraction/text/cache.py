@@ -1,7 +1,7 @@
 """Remember what a function makes of a text, since a site's pages repeat most of their texts, names and addresses."""
 
 from collections.abc import Callable, Iterable, Sequence
-from itertools import repeat
+from itertools import islice, repeat
 from typing import TypeVar
 
 MAX_ENTRIES = 8192
@@ -39,20 +39,22 @@ class WordCache(dict[str, bytes]):
         """The words' records, joined. The function is given only the words that are new."""
         records = list(map(self.get, words, repeat(b"")))
         if new := [index for index, record in enumerate(records) if not record]:
+            new_words = [words[index] for index in new]
+            made = list(self._function(new_words))
+            for index, record in zip(new, made, strict=True):
+                records[index] = record
             if len(self) + len(new) > MAX_WORDS:
                 self.clear()
-            for index, record in zip(new, self._function([words[index] for index in new]), strict=True):
-                records[index] = record
-            kept = (index for index in new[:MAX_WORDS] if len(words[index]) <= MAX_TEXT_CHARS)
-            self.update({words[index]: records[index] for index in kept})
+            pairs = islice(zip(new_words, made, strict=True), MAX_WORDS)
+            self.update(pair for pair in pairs if len(pair[0]) <= MAX_TEXT_CHARS)
         return b"".join(records)
 
 
-def cached_by_text(function: Callable[[str], T], size: int = MAX_ENTRIES) -> Callable[[str], T]:
+def cached_by_text(function: Callable[[str], T]) -> Callable[[str], T]:
     """Decorate a function with a `TextCache`."""
-    return TextCache(function, size).__getitem__
+    return TextCache(function).__getitem__
 
 
 def cached_by_word(function: Callable[[str], T]) -> Callable[[str], T]:
     """As `cached_by_text`, with room for the words of many sites."""
-    return cached_by_text(function, MAX_WORDS)
+    return TextCache(function, MAX_WORDS).__getitem__

@@ -5,14 +5,12 @@ and tagging a token is five look-ups and an argmax.
 """
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import repeat
 from math import ceil
 from operator import add, itemgetter
 from pathlib import Path
 from string import ascii_lowercase, ascii_uppercase, digits
-from struct import Struct
 from sys import intern
 
 import numpy as np
@@ -20,11 +18,11 @@ import numpy as np
 from extraction.arrays import Ints, unpack_strings
 from extraction.text.cache import WordCache, cached_by_text
 from extraction.text.tokens import LINE_END, PARAGRAPH_END, index_words
+from extraction.text.word_index import WordIndex
 
 WINDOW = (-2, -1, 0, 1, 2)
 FEATURES_BY_DISTANCE = {0: 12, 1: 5, 2: 3}  # how many of a word's features count, by its distance from the one tagged
 _BLOCK = 4096  # rows scored at a time, so that they stay in the processor's cache
-_ROWS = Struct(f"{FEATURES_BY_DISTANCE[0]}i")
 _WIDTH = 64  # NumPy finds the best of a row far sooner if it has a multiple of this many 32-bit scores
 _SHAPES = str.maketrans(ascii_uppercase + ascii_lowercase + digits, "X" * 26 + "x" * 26 + "9" * 10)
 _REPEATS = re.compile(r"(.)(?=\1)")
@@ -36,10 +34,13 @@ def lower_case(word: str) -> str:
     return word.replace("İ", "i").lower()
 
 
-def word_features(words: Sequence[str], usual_tags: Mapping[str, str]) -> dict[str, Iterable[str]]:
-    """By the letter that names a feature, its value for each word. `usual_tags` names each training word's tags."""
+def word_features(words: Sequence[str], usual_tags: Callable[[Iterable[str]], list[str]]) -> dict[str, Iterable[str]]:
+    """By the letter that names a feature, its value for each word.
+
+    `usual_tags` names the tags that each of some lower-case words had in training.
+    """
     lowers, shapes, heads = zip(*map(_forms, words), strict=True)
-    tags = list(map(usual_tags.get, heads, repeat("")))
+    tags, of_shorter = usual_tags(heads), usual_tags([head[:-1] for head in heads])
 
     def part(start: int | None, end: int | None = None) -> Iterable[str]:
         return map(itemgetter(slice(start, end)), lowers)
@@ -56,7 +57,7 @@ def word_features(words: Sequence[str], usual_tags: Mapping[str, str]) -> dict[s
         "5": part(-5),
         "p": part(0, 2),
         "P": part(0, 4),
-        "r": [f"{usual_tags.get(head[:-1], '')}|{head[-1:]}" for head in heads],
+        "r": [f"{before}|{head[-1:]}" for before, head in zip(of_shorter, heads, strict=True)],
     }
 
 
@@ -80,24 +81,28 @@ class Tagger:
         with np.load(path) as model:
             self.tags = unpack_strings(model["tags"])
             self.function_words = frozenset(unpack_strings(model["function_words"]))
-            usual_tags = map(intern, unpack_strings(model["usual_tags"]))
-            self.usual_tags = dict(zip(unpack_strings(model["words"]), usual_tags, strict=True))
-            # The weights have a column for each tag, and each value of a feature has a row for each window position.
-            # This has the first of those rows, by feature and value. An unknown value has row 0.
-            self._rows = defaultdict[str, dict[str, int]](dict)
-            for row, feature in enumerate(unpack_strings(model["features"]), 1):
-                self._rows[feature[0]][feature[1:]] = row * len(WINDOW)
+            self._words = WordIndex(unpack_strings(model["words"]))
+            self._usual_tags = ["", *map(intern, unpack_strings(model["usual_tags"]))]
+            self._features = WordIndex(unpack_strings(model["features"]))  # each is a letter and a value
+            # A row for each feature in each window position, unknown features first, and a column for each tag.
             self._weights = model["weights"].reshape(-1, len(self.tags))
             self._bias = model["bias"]
         self._feature_rows = WordCache(self._find_feature_rows)
 
-    def _find_feature_rows(self, words: Sequence[str]) -> Iterable[bytes]:
-        features = word_features(words, self.usual_tags)
-        return map(_ROWS.pack, *(map(self._rows[name].get, values, repeat(0)) for name, values in features.items()))
+    def _find_usual_tags(self, words: Iterable[str]) -> list[str]:
+        return [self._usual_tags[number] for number in self._words.numbers(words).tolist()]
+
+    def _find_feature_rows(self, words: Sequence[str]) -> list[bytes]:
+        """For each word, the first of the weights' rows for each of its features."""
+        rows = np.empty((len(words), FEATURES_BY_DISTANCE[0]), np.int32)
+        for column, (name, values) in enumerate(word_features(words, self._find_usual_tags).items()):
+            rows[:, column] = self._features.numbers(map(add, repeat(name), values)) * len(WINDOW)
+        records: list[bytes] = rows.view(f"V{rows[0].nbytes}").ravel().tolist()
+        return records
 
     def tag(self, words: Sequence[str], ids: Ints) -> Ints:
         """For each token, given as an index into `words`, an index into `self.tags`. Word 0 is the padding."""
-        rows = np.frombuffer(self._feature_rows.records(words), np.intc).reshape(len(words), -1).T
+        rows = np.frombuffer(self._feature_rows.records(words), np.int32).reshape(len(words), -1).T
         scores = np.empty((len(WINDOW), len(words), len(self.tags)), dtype=np.int16)
         for start in range(0, len(words), _BLOCK):
             block = slice(start, start + _BLOCK)

@@ -8,7 +8,7 @@ import re
 import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -17,9 +17,8 @@ import numpy as np
 from numpy.typing import NDArray
 from xxhash import xxh32_intdigest
 
-from extraction.arrays import Floats, Ints, offsets_of
+from extraction.arrays import Bools, Floats, Ints, look_up, offsets_of
 from extraction.models import MODELS
-from extraction.text.cache import cached_by_text, cached_by_word
 from extraction.text.tokens import LETTER, MAX_WORD_CHARS, UNSPACED
 from extraction.text.word_table import RARE, ZIPF_SCALE
 
@@ -32,7 +31,6 @@ CODE_DIMENSIONS = 4  # vectors are product-quantised: each byte picks this many 
 ZIPF_BITS = 8  # the lowest bits of each entry of rows.npy hold the word's frequency, and the rest its row
 PIECES_WEIGHT = 0.6  # of an unlisted word's pieces, beside its listed beginning and end
 _SHORTEST_PART, _LONGEST_UNSPACED = 4, 6
-_BUCKET_BITS = 16  # keys that differ only in their lowest so many bits are in one bucket
 _RUNS = re.compile(rf"(?:(?![\d_]){LETTER})+")
 _ASCII_RUNS = re.compile("[A-Za-z]+")
 
@@ -55,20 +53,17 @@ class VectorTable:
 
         self._folder = folder
         # For each listed word, in order of key. Inflections of one word may share a row.
-        keys = array("keys")
-        self._keys, self._entries = keys.data, array("rows").data
-        lowest_keys = np.arange(2 ** (32 - _BUCKET_BITS), dtype=np.uint32) << _BUCKET_BITS
-        self._bucket_starts = np.append(keys.searchsorted(lowest_keys), len(keys)).astype(np.uint32).data
+        self._keys, self._rows = array("keys"), array("rows")
+        self._key_view = self._keys.data
         self._codes = array("codes")  # the pieces' rows come first, and the first of them is a zero vector
         self._codebook = array("codebook").reshape(-1, CODE_DIMENSIONS)
-        self._cached_entry = cached_by_word(self._entry)
-        self._parts = cached_by_text(self._find_parts, 1 << 15)
+        self._parts = lru_cache(maxsize=1 << 16)(self._find_parts)
 
     def vectors(self, words: Sequence[str], dimensions: int = DIMENSIONS) -> Floats:
         """The first `dimensions` of each word's vector. One with no letters of a known script has zeros."""
-        entries = self._find(words)
-        vectors = self._decode(entries >> ZIPF_BITS, dimensions)
-        if len(unlisted := np.flatnonzero(entries == 0)):
+        indexes, is_listed = self._find(words)
+        vectors = self._decode((self._rows[indexes] >> ZIPF_BITS) * is_listed, dimensions)
+        if len(unlisted := np.flatnonzero(~is_listed)):
             parts = [self._parts(words[index]) for index in unlisted.tolist()]
             rows, weights = zip(*chain.from_iterable(parts), strict=True)
             weighted = self._decode(np.array(rows), dimensions) * np.array(weights, dtype=np.float32)[:, None]
@@ -77,8 +72,8 @@ class VectorTable:
 
     def zipf(self, words: Sequence[str]) -> Floats:
         """Each word's Zipf frequency in the language that uses it most."""
-        entries = self._find(words)
-        return np.where(entries, entries % 2**ZIPF_BITS / ZIPF_SCALE, RARE)
+        indexes, is_listed = self._find(words)
+        return np.where(is_listed, self._rows[indexes] % 2**ZIPF_BITS / ZIPF_SCALE, RARE)
 
     def split(self, text: str) -> list[str]:
         """The runs of letters in a text of any language. Chinese and Japanese are cut into the longest listed words."""
@@ -97,18 +92,14 @@ class VectorTable:
             yield word
             start += len(word)
 
-    def _find(self, words: Sequence[str]) -> Ints:
-        return np.fromiter(map(self._cached_entry, words), np.intp, len(words))
-
-    def _entry(self, word: str) -> int:
-        """The word's row and frequency, or zero if it is not listed."""
-        key = key_of(word)
-        end = self._bucket_starts[(key >> _BUCKET_BITS) + 1]
-        index = bisect_left(self._keys, key, self._bucket_starts[key >> _BUCKET_BITS], end)
-        return self._entries[index] if index < end and self._keys[index] == key else 0
+    def _find(self, words: Sequence[str]) -> tuple[Ints, Bools]:
+        return look_up(self._keys, np.fromiter(map(key_of, words), np.uint32, len(words)))
 
     def _row(self, word: str) -> int:
-        return self._entry(word) >> ZIPF_BITS
+        """Zero if the word is not listed."""
+        key = key_of(word)
+        index = bisect_left(self._key_view, key, 0, len(self._key_view) - 1)
+        return int(self._rows.item(index)) >> ZIPF_BITS if self._key_view[index] == key else 0
 
     def _decode(self, rows: Ints, dimensions: int) -> Floats:
         size = dimensions // CODE_DIMENSIONS

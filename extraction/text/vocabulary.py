@@ -17,6 +17,7 @@ from extraction.text.tagger import lower_case
 from extraction.text.tokens import MAX_WORD_CHARS
 from extraction.text.vector_table import vector_table
 from extraction.text.word_classes import likely_classes
+from extraction.text.word_index import hashes_of
 
 # A phrase's key is the sum of its stems' hashes, each times a further power of this, modulo 2**64.
 KEY_BASE = 0x9E3779B97F4A7C15
@@ -46,10 +47,8 @@ class Trait(IntEnum):
     LOWER = 32768  # its letters have case, and none is a capital
 
 
-_RECORD = Struct("<QqdHH?")
-_FIELDS = np.dtype(
-    [("hash", "<u8"), ("folded", "<i8"), ("zipf", "<f8"), ("stem_count", "<u2"), ("traits", "<u2"), ("dotted", "?")]
-)
+_RECORD = Struct("<QqHH?")
+_FIELDS = np.dtype([("hash", "<u8"), ("folded", "<i8"), ("stem_count", "<u2"), ("traits", "<u2"), ("dotted", "?")])
 _HYPHENS = re.compile(r"[-‐‑]")
 _NOT_A_WORD = re.compile(r"://|@|^www\.|^'|n't$|\d:\d")
 _CODE = re.compile(r"_(?!innen)(?!(?<=er_)in$)|\.(?!js$)[a-z]{2,}$")
@@ -110,16 +109,6 @@ def _traits(word: str, folded: str, language: Language) -> int:
     return traits | Trait.WORD
 
 
-def _zipf(folded: str, traits: int, language: Language) -> float:
-    table = language.word_table
-    if traits & Trait.HYPHEN:  # as rare as the rarer of its ends
-        parts = folded.split("-")
-        zipf = min(table.zipf_of(parts[0]), table.zipf_of(parts[-1]))
-    else:
-        zipf = table.zipf_of(folded)
-    return table.zipf_with_affix(folded) if language.segmenter and zipf <= table.zipf.item(0) else zipf
-
-
 def _word_record(language: Language, word: str) -> bytes:
     """All that is known of a word alone, packed as `_FIELDS` so that NumPy can read many at once."""
     stems, folded = stems_of(word[:MAX_WORD_CHARS], language), fold(word)
@@ -127,7 +116,7 @@ def _word_record(language: Language, word: str) -> bytes:
     for stem in reversed(stems):
         key = (key * KEY_BASE + xxh3_64_intdigest(stem.encode(errors="replace"))) % 2**64
     traits = _traits(word, folded, language)
-    return _RECORD.pack(key, hash(folded), _zipf(folded, traits, language), len(stems), traits, word.endswith("."))
+    return _RECORD.pack(key, hash(folded), len(stems), traits, word.endswith("."))
 
 
 @lru_cache(maxsize=8)
@@ -145,9 +134,8 @@ class Vocabulary:
         self.hashes: Ints = records["hash"].copy()
         self.stem_counts: Ints = records["stem_count"].astype(np.intp)
         self.traits: Ints = records["traits"].copy()
-        self.zipf: Floats = records["zipf"].copy()
         self.ends_with_dot: Bools = records["dotted"].copy()
-        self._folded_hashes: Ints = records["folded"].copy()
+        self.folded_hashes: Ints = records["folded"].copy()  # as from `hashes_of`
 
     def __len__(self) -> int:
         return len(self.words)
@@ -159,14 +147,14 @@ class Vocabulary:
     def among(self, words: Iterable[str]) -> Bools:
         """Whether each word, once folded, is one of these."""
         hashes, of_words = self._folded_forms
-        numbers, is_here = look_up(hashes, np.fromiter(map(hash, words), np.int64))
+        numbers, is_here = look_up(hashes, hashes_of(words))
         found = np.zeros(len(hashes), dtype=bool)
         found[numbers[is_here]] = True
         return found.take(of_words)
 
     @cached_property
     def _folded_forms(self) -> tuple[Ints, Ints]:
-        return group(self._folded_hashes)
+        return group(self.folded_hashes)
 
     @cached_property
     def stem_numbers(self) -> Ints:
@@ -178,17 +166,26 @@ class WordFeatures:
     """The frequency, vector and classes of each word of a vocabulary."""
 
     def __init__(self, vocabulary: Vocabulary) -> None:
-        self._words, self.zipf = vocabulary.words, vocabulary.zipf
+        self._words, table = vocabulary.words, vocabulary.language.word_table
+        self.zipf: Floats = table.zipf[table.index.numbers_by_hash(vocabulary.folded_hashes)]
+        compounds = np.flatnonzero(vocabulary.has(Trait.HYPHEN))
+        self.zipf[compounds] = table.zipf_of_compounds(self._folded(compounds))
+        if vocabulary.language.segmenter:
+            unlisted = np.flatnonzero(self.zipf <= table.zipf[0])
+            self.zipf[unlisted] = table.zipf_with_affix(self._folded(unlisted))
         # Filled from the top, as few words are asked for. Row 0 is for those without a vector.
         self._vectors = np.empty((len(vocabulary) + 1, FEATURE_DIMENSIONS), dtype=np.float32)
         self._vectors[0] = 0
         self._rows, self._filled = np.zeros(len(vocabulary), dtype=np.intp), 1
         self._is_pending = vocabulary.has(Trait.WORD) & ~vocabulary.has(Trait.CODE)
 
+    def _folded(self, words: Ints) -> list[str]:
+        return [fold(self._words[word]) for word in words.tolist()]
+
     def vectors(self, words: Ints) -> Floats:
         """Of length one, or zero for numbers, marks and identifiers. A word is looked up when first asked for."""
         if len(new := distinct(words[self._is_pending[words]])):
-            found = vector_table().vectors([fold(self._words[word]) for word in new.tolist()], FEATURE_DIMENSIONS)
+            found = vector_table().vectors(self._folded(new), FEATURE_DIMENSIONS)
             start, self._filled = self._filled, self._filled + len(new)
             self._vectors[start : self._filled] = unit_vectors(found)
             self._rows[new], self._is_pending[new] = np.arange(start, self._filled), False
