@@ -13,7 +13,6 @@ from extraction.arrays import Bools, Floats, Ints, group, look_up, run_starts, t
 from extraction.models import MODELS
 from extraction.text.cache import WordCache
 from extraction.text.tokens import LETTER, index_words
-from extraction.text.word_index import hashes_of
 from extraction.text.word_table import ZIPF_SCALE
 
 _TABLE_WORDS = 3000  # of each language
@@ -81,7 +80,7 @@ def _commonest_words(code: str) -> tuple[list[str], Floats, float]:
 def _table() -> _Table:
     """Words are kept as their hashes, which take a tenth of the memory."""
     words, zipfs, coverage = zip(*map(_commonest_words, scored_languages()), strict=True)
-    hashes, rows = group(hashes_of(chain.from_iterable(words)))
+    hashes, rows = group(np.fromiter(map(hash, chain.from_iterable(words)), np.int64))
     scores = np.zeros((len(hashes) + 1, len(words)), np.uint8)
     columns = np.arange(len(words)).repeat(list(map(len, words)))
     scores[rows, columns] = (np.concatenate(zipfs) - _UNLISTED_ZIPF) * ZIPF_SCALE

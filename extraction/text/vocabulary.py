@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from enum import IntEnum
 from functools import cached_property, lru_cache, partial
 from struct import Struct
@@ -109,19 +109,19 @@ def _traits(word: str, folded: str, language: Language) -> int:
     return traits | Trait.WORD
 
 
-def _word_record(language: Language, word: str) -> bytes:
-    """All that is known of a word alone, packed as `_FIELDS` so that NumPy can read many at once."""
-    stems, folded = stems_of(word[:MAX_WORD_CHARS], language), fold(word)
-    key = 0
-    for stem in reversed(stems):
-        key = (key * KEY_BASE + xxh3_64_intdigest(stem.encode(errors="replace"))) % 2**64
-    traits = _traits(word, folded, language)
-    return _RECORD.pack(key, hash(folded), len(stems), traits, word.endswith("."))
+def _word_records(language: Language, words: list[str]) -> Iterator[bytes]:
+    """What is known of each word alone, packed as `_FIELDS` so that NumPy can read many at once."""
+    all_folded = list(map(fold, words))
+    for word, folded, folded_hash in zip(words, all_folded, hashes_of(all_folded).tolist(), strict=True):
+        stems, key = stems_of(word[:MAX_WORD_CHARS], language), 0
+        for stem in reversed(stems):
+            key = (key * KEY_BASE + xxh3_64_intdigest(stem.encode(errors="replace"))) % 2**64
+        yield _RECORD.pack(key, folded_hash, len(stems), _traits(word, folded, language), word.endswith("."))
 
 
 @lru_cache(maxsize=8)
-def _word_records(language: Language) -> WordCache:
-    return WordCache(partial(map, partial(_word_record, language)))
+def _word_cache(language: Language) -> WordCache:
+    return WordCache(partial(_word_records, language))
 
 
 class Vocabulary:
@@ -130,7 +130,7 @@ class Vocabulary:
     def __init__(self, words: list[str], language: Language) -> None:
         self.words = words
         self.language = language
-        records = np.frombuffer(_word_records(language).records(words), _FIELDS)
+        records = np.frombuffer(_word_cache(language).records(words), _FIELDS)
         self.hashes: Ints = records["hash"].copy()
         self.stem_counts: Ints = records["stem_count"].astype(np.intp)
         self.traits: Ints = records["traits"].copy()
