@@ -94,7 +94,7 @@ def _unpaired(pairs: Ints) -> tuple[Ints, Ints]:
 def totals(groups: Ints, size: int, weights: Floats | Ints | Bools | None = None) -> Floats:
     """The sum of the weights in each group, or the group's size."""
     if weights is not None and weights.dtype == bool:  # most flags are rare, so it is quicker to count those
-        groups, weights = groups.compress(weights), None
+        groups, weights = groups.take(weights.nonzero()[0]), None
     return np.bincount(groups, weights, minlength=size).astype(float, copy=False)
 
 

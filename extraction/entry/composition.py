@@ -20,7 +20,7 @@ _SUBJECTS = 3
 _MAX_WORDS = 3  # of a phrase
 _MIN_CLOSENESS = 0.3  # of a phrase to the site
 _MAX_LIKENESS = 0.7  # of two subjects
-_RATING_WITH_KIND, _RATING_WITHOUT_KIND = 1.8, 1.1
+RATING_WITH_KIND, RATING_WITHOUT_KIND = 1.8, 1.1
 _VOWEL_SOUND = re.compile(r"(?!eu|one\b|uni|u[^aeiou][aeiou])[aeiou]|hono|hour")
 
 
@@ -45,9 +45,9 @@ def composed_description(
     if kind and (place or covers):
         article = "an" if _VOWEL_SOUND.match(kind) else "a"
         opening = forms["kind"].format(name=name, article=article, kind=kind, place=place)
-        return Composed(opening + covers if fits(opening + covers) else opening, _RATING_WITH_KIND)
+        return Composed(opening + covers if fits(opening + covers) else opening, RATING_WITH_KIND)
     if subjects and forms["subjects"]:
-        return Composed(forms["subjects"].format(name=name, place=place, subjects=listed), _RATING_WITHOUT_KIND)
+        return Composed(forms["subjects"].format(name=name, place=place, subjects=listed), RATING_WITHOUT_KIND)
     return None
 
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
 
 from extraction.arrays import Floats
-from extraction.entry.composition import Composed, composed_description
+from extraction.entry.composition import RATING_WITH_KIND, Composed, composed_description
 from extraction.entry.excerpt_features import excerpt_features, without_name
 from extraction.entry.excerpts import Excerpt, fits, site_excerpts
 from extraction.entry.linear import Features, Weights, score
@@ -54,13 +55,12 @@ def site_choices(
 
 def choose_description(choices: Choices, weights: Weights) -> Excerpt | None:
     """The excerpt of up to 30 words that best says what the site is, unless the composed text is better."""
-    composed = choices.compose()
-    if composed and not fits(composed.text):
-        composed = None
-    for one, rating in choices.ranked(weights):
-        if rating >= (composed.rating if composed else MIN_RATING) and fits(choices.excerpts[one].text):
-            return choices.excerpts[one]
-    return Excerpt(composed.text, "composed", 0) if composed else None  # text 0 is the home page's
+    ranked = ((choices.excerpts[one], rating) for one, rating in choices.ranked(weights))
+    best, rating = next((pair for pair in ranked if fits(pair[0].text)), (None, -inf))
+    composed = choices.compose() if rating < RATING_WITH_KIND else None  # no composed text is rated higher
+    if composed and fits(composed.text):
+        return best if rating >= composed.rating else Excerpt(composed.text, "composed", 0)  # text 0 is the home page's
+    return best if rating >= MIN_RATING else None
 
 
 def choose_sentences(choices: Choices, first_weights: Weights, later_weights: Weights) -> list[str]:

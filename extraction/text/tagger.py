@@ -5,8 +5,9 @@ and tagging a token is five look-ups and an argmax.
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from itertools import repeat
+from itertools import groupby
 from math import ceil
 from operator import add, itemgetter
 from pathlib import Path
@@ -83,7 +84,12 @@ class Tagger:
             self.function_words = frozenset(unpack_strings(model["function_words"]))
             self._words = WordIndex(unpack_strings(model["words"]))
             self._usual_tags = ["", *map(intern, unpack_strings(model["usual_tags"]))]
-            self._features = WordIndex(unpack_strings(model["features"]))  # each is a letter and a value
+            # Features are sorted, and each is a letter and a value. By letter: how many come before, and its values.
+            self._features = defaultdict(lambda: (0, WordIndex([])))
+            before = 0
+            for name, features in groupby(unpack_strings(model["features"]), itemgetter(0)):
+                values = [feature[1:] for feature in features]
+                self._features[name], before = (before, WordIndex(values)), before + len(values)
             # A row for each feature in each window position, unknown features first, and a column for each tag.
             self._weights = model["weights"].reshape(-1, len(self.tags))
             self._bias = model["bias"]
@@ -96,7 +102,9 @@ class Tagger:
         """For each word, the first of the weights' rows for each of its features."""
         rows = np.empty((len(words), FEATURES_BY_DISTANCE[0]), np.int32)
         for column, (name, values) in enumerate(word_features(words, self._find_usual_tags).items()):
-            rows[:, column] = self._features.numbers(map(add, repeat(name), values)) * len(WINDOW)
+            before, index = self._features[name]
+            numbers = index.numbers(values)
+            rows[:, column] = np.where(numbers, before + numbers, 0) * len(WINDOW)
         records: list[bytes] = rows.view(f"V{rows[0].nbytes}").ravel().tolist()
         return records
 
