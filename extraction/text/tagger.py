@@ -85,7 +85,7 @@ class Tagger:
             self._words = WordIndex(unpack_strings(model["words"]))
             self._usual_tags = ["", *map(intern, unpack_strings(model["usual_tags"]))]
             # Features are sorted, and each is a letter and a value. By letter: how many come before, and its values.
-            self._features = defaultdict(lambda: (0, WordIndex([])))
+            self._features = defaultdict[str, tuple[int, WordIndex]](lambda: (0, WordIndex([])))
             before = 0
             for name, features in groupby(unpack_strings(model["features"]), itemgetter(0)):
                 values = [feature[1:] for feature in features]
