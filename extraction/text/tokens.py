@@ -2,14 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, count
 from typing import NamedTuple
 
 import numpy as np
 
 from extraction.arrays import Bools, Ints, offsets_of, ranges
+from extraction.text.cache import cached_by_word
 from extraction.text.segmenters import SEGMENT_TAGS, Segmenter, Tagged
 from extraction.wordlists import words_of_all_languages
 
@@ -17,6 +17,7 @@ from extraction.wordlists import words_of_all_languages
 PARAGRAPH_END, LINE_END = "\x00", "\x01"
 PARAGRAPH_END_ID, LINE_END_ID = 0, 1
 MAX_WORD_CHARS = 80
+_BATCH_PARAGRAPHS = 32
 _SPACED_LINE_END = f" {LINE_END} "
 
 # Python's \w lacks the combining marks that many scripts write vowels with, and the joiners that some spell with.
@@ -34,19 +35,20 @@ _INNER_MARK = rf"""
 """
 _TOKEN = re.compile(
     rf"""
-    [A-Za-z]+(?=[,;:)]$) | [a-z]{{3,}}(?=\.$)             # the commonest, matched first for speed
+    \w++(?=[)\]}}"”!?;=>]|[,:]?$) | [a-z]{{3,}}+(?=\.$)    # the commonest, matched first for speed
+    | \.$ | ([,;:/()\[\]{{}}"“”!?=<>])\1*
     | (?:https?://|www\.)\S*[\w/] | [\w.+-]+@[\w.-]*\w      # addresses, and amig@s
     | (?:[^\W\d_]\.){{2,}}(?!\w)                          # U.S., e.V.
-    | (?:{_ABBREVIATIONS})\.(?!\w)
+    | (?=\w++\.)(?:{_ABBREVIATIONS})\.(?!\w)
     | (?<![\w.])\.[A-Z]{{3,}}\b                           # .NET
-    | (?i:{_ELISIONS})['’](?=[^\W\d_]{{2}})(?!ll\b)  # l'eau
-    | (?i:(?:ca|wo|ai|sha)n['’]t\b | [^\W\d_]+?(?=n['’]t\b) | n['’]t\b | (?<=\w)['’](?:s|ll|re|ve|d|m)\b)
+    | (?=\w++['’])(?i:{_ELISIONS})['’](?=[^\W\d_]{{2}})(?!ll\b)  # l'eau
+    | (?=\w*+['’])(?i:(?:ca|wo|ai|sha)n['’]t\b | [^\W\d_]+?(?=n['’]t\b) | n['’]t\b | (?<=\w)['’](?:s|ll|re|ve|d|m)\b)
     | {LETTER}+
       (?: (?: [-‐‑&] | \.(?=[a-z\d]) | (?<=\d)[,:](?=\d) | (?<=[A-Z\d])/(?=[A-Z\d]+\b)
             | ['’](?!(?i:s|ll|re|ve|d|m)\b) | {_INNER_MARK} ) {LETTER}+ )*
       (?:(?<=[^\W\d_]{{3}})\(-?(?:innen|t?rice|euse|[a-zа-я]{{1,3}})\)[a-z]{{0,3}}(?!\w))?  # étudiant(e)s, child(ren)
       (?:\+\+|[+\#](?!\w))?                               # C++, C#
-    | ([^\w\s])\1*
+    | ([^\w\s])\2*
     """,
     re.VERBOSE,
 )
@@ -62,7 +64,7 @@ class Tokens(NamedTuple):
     tags: Ints | None  # indexes into SEGMENT_TAGS, if a segmenter was used
 
 
-@lru_cache(maxsize=1 << 17)
+@cached_by_word
 def split_chunk(chunk: str) -> Sequence[str]:
     """The tokens of a chunk, which is a piece of text between white space."""
     if chunk.isalpha() or len(chunk) > MAX_WORD_CHARS:
@@ -81,18 +83,22 @@ def _segment(segmenter: Segmenter, chunk: str) -> list[Tagged]:
     return tagged
 
 
-def _chunks(paragraph: str) -> list[str]:
-    """Paragraphs are split one by one, so that a large site's words are never all in memory at once."""
-    chunks = paragraph.replace(PARAGRAPH_END, " ").replace(LINE_END, " ").replace("\n", _SPACED_LINE_END).split()
-    chunks.append(PARAGRAPH_END)
-    return chunks
+def _chunks(paragraphs: Sequence[str]) -> Iterator[list[str]]:
+    """Paragraphs are split a few at a time, so that a large site's words are never all in memory at once."""
+    for start in range(0, len(paragraphs), _BATCH_PARAGRAPHS):
+        batch = [paragraph.replace(PARAGRAPH_END, " ") for paragraph in paragraphs[start : start + _BATCH_PARAGRAPHS]]
+        text = f" {PARAGRAPH_END} ".join([*batch, ""])
+        yield text.replace(LINE_END, " ").replace("\n", _SPACED_LINE_END).split()
 
 
 def tokenize(paragraphs: Sequence[str], segmenter: Segmenter | None = None) -> Tokens:
     """Tokenise paragraphs. The pattern runs once for each distinct chunk, not once for each occurrence."""
-    chunks, chunk_ids = index_words(chain.from_iterable(map(_chunks, paragraphs)))
+    chunks, chunk_ids = index_words(chain.from_iterable(_chunks(paragraphs)))
     tagged = [_segment(segmenter, chunk) for chunk in chunks] if segmenter else []
-    pieces = [[word for word, _ in each] for each in tagged] if segmenter else list(map(split_chunk, chunks))
+    if segmenter:
+        pieces: list[Sequence[str]] = [[word for word, _ in each] for each in tagged]
+    else:  # a plain word is not worth a place in the cache
+        pieces = [(chunk,) if chunk.isalpha() else split_chunk(chunk) for chunk in chunks]
     words, piece_ids = index_words(chain.from_iterable(pieces))
 
     sizes = np.fromiter(map(len, pieces), np.intp, len(pieces))

@@ -32,6 +32,7 @@ ZIPF_BITS = 8  # the lowest bits of each entry of rows.npy hold the word's frequ
 PIECES_WEIGHT = 0.6  # of an unlisted word's pieces, beside its listed beginning and end
 _SHORTEST_PART, _LONGEST_UNSPACED = 4, 6
 _RUNS = re.compile(rf"(?:(?![\d_]){LETTER})+")
+_ASCII_RUNS = re.compile("[A-Za-z]+")
 
 Parts = list[tuple[int, float]]  # rows of the table, and their weights
 
@@ -76,6 +77,8 @@ class VectorTable:
 
     def split(self, text: str) -> list[str]:
         """The runs of letters in a text of any language. Chinese and Japanese are cut into the longest listed words."""
+        if text.isascii():
+            return _ASCII_RUNS.findall(text)
         words: list[str] = []
         for index, part in enumerate(UNSPACED.split(text)):
             words += self._split_unspaced(part) if index % 2 else _RUNS.findall(part)

@@ -2,21 +2,22 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Iterator
 from enum import IntEnum
 from functools import cached_property, lru_cache, partial
-from itertools import count, repeat
 from struct import Struct
 
 import numpy as np
 from xxhash import xxh3_64_intdigest
 
-from extraction.arrays import Bools, Floats, Ints, distinct, group, largest, unit_vectors
+from extraction.arrays import Bools, Floats, Ints, distinct, group, largest, look_up, unit_vectors
+from extraction.text.cache import WordCache
 from extraction.text.language import Language
 from extraction.text.tagger import lower_case
 from extraction.text.tokens import MAX_WORD_CHARS
 from extraction.text.vector_table import vector_table
 from extraction.text.word_classes import likely_classes
+from extraction.text.word_index import hashes_of
 
 # A phrase's key is the sum of its stems' hashes, each times a further power of this, modulo 2**64.
 KEY_BASE = 0x9E3779B97F4A7C15
@@ -46,8 +47,8 @@ class Trait(IntEnum):
     LOWER = 32768  # its letters have case, and none is a capital
 
 
-_RECORD = Struct("<QHH")
-_FIELDS = np.dtype([("hash", "<u8"), ("stem_count", "<u2"), ("traits", "<u2")])
+_RECORD = Struct("<QqHH?")
+_FIELDS = np.dtype([("hash", "<u8"), ("folded", "<i8"), ("stem_count", "<u2"), ("traits", "<u2"), ("dotted", "?")])
 _HYPHENS = re.compile(r"[-‐‑]")
 _NOT_A_WORD = re.compile(r"://|@|^www\.|^'|n't$|\d:\d")
 _CODE = re.compile(r"_(?!innen)(?!(?<=er_)in$)|\.(?!js$)[a-z]{2,}$")
@@ -74,8 +75,7 @@ def stems_of(word: str, language: Language) -> list[str]:
     return [language.stem(part.rstrip(".")) for part in _HYPHENS.split(folded)]
 
 
-def _traits(word: str, language: Language) -> int:
-    folded = fold(word)
+def _traits(word: str, folded: str, language: Language) -> int:
     traits = 0
     if word == "&" or folded == language.conjunction:
         return Trait.WORD | Trait.STOP | Trait.CONJUNCTION | Trait.LOWER * (not word[0].isupper())
@@ -109,18 +109,19 @@ def _traits(word: str, language: Language) -> int:
     return traits | Trait.WORD
 
 
-def _word_record(language: Language, word: str) -> bytes:
-    """A word's hash, count of stems and traits, packed as `_FIELDS` so that NumPy can read many at once."""
-    stems = stems_of(word[:MAX_WORD_CHARS], language)
-    key = 0
-    for stem in reversed(stems):
-        key = (key * KEY_BASE + xxh3_64_intdigest(stem.encode(errors="replace"))) % 2**64
-    return _RECORD.pack(key, len(stems), _traits(word, language))
+def _word_records(language: Language, words: list[str]) -> Iterator[bytes]:
+    """What is known of each word alone, packed as `_FIELDS` so that NumPy can read many at once."""
+    all_folded = list(map(fold, words))
+    for word, folded, folded_hash in zip(words, all_folded, hashes_of(all_folded).tolist(), strict=True):
+        stems, key = stems_of(word[:MAX_WORD_CHARS], language), 0
+        for stem in reversed(stems):
+            key = (key * KEY_BASE + xxh3_64_intdigest(stem.encode(errors="replace"))) % 2**64
+        yield _RECORD.pack(key, folded_hash, len(stems), _traits(word, folded, language), word.endswith("."))
 
 
 @lru_cache(maxsize=8)
-def _cached_word_record(language: Language) -> Callable[[str], bytes]:
-    return lru_cache(maxsize=1 << 17)(partial(_word_record, language))
+def _word_cache(language: Language) -> WordCache:
+    return WordCache(partial(_word_records, language))
 
 
 class Vocabulary:
@@ -129,10 +130,12 @@ class Vocabulary:
     def __init__(self, words: list[str], language: Language) -> None:
         self.words = words
         self.language = language
-        records = np.frombuffer(b"".join(map(_cached_word_record(language), words)), _FIELDS)
+        records = np.frombuffer(_word_cache(language).records(words), _FIELDS)
         self.hashes: Ints = records["hash"].copy()
         self.stem_counts: Ints = records["stem_count"].astype(np.intp)
         self.traits: Ints = records["traits"].copy()
+        self.ends_with_dot: Bools = records["dotted"].copy()
+        self.folded_hashes: Ints = records["folded"].copy()  # as from `hashes_of`
 
     def __len__(self) -> int:
         return len(self.words)
@@ -143,24 +146,15 @@ class Vocabulary:
 
     def among(self, words: Iterable[str]) -> Bools:
         """Whether each word, once folded, is one of these."""
-        numbers, of_words = self._folded_numbers
-        found = np.zeros(len(self), dtype=bool)
-        found[[numbers[word] for word in words if word in numbers]] = True
-        return found[of_words]
+        hashes, of_words = self._folded_forms
+        numbers, is_here = look_up(hashes, hashes_of(words))
+        found = np.zeros(len(hashes), dtype=bool)
+        found[numbers[is_here]] = True
+        return found.take(of_words)
 
     @cached_property
-    def _folded_numbers(self) -> tuple[dict[str, int], Ints]:
-        """A number for each folded form, and each word's."""
-        numbers: dict[str, int] = {}
-        return numbers, np.fromiter(map(numbers.setdefault, self.folded, count()), np.intp, len(self))
-
-    @cached_property
-    def folded(self) -> list[str]:
-        return list(map(str.lower if "".join(self.words).isascii() else fold, self.words))
-
-    @cached_property
-    def ends_with_dot(self) -> Bools:
-        return np.fromiter(map(str.endswith, self.words, repeat(".")), bool, len(self))
+    def _folded_forms(self) -> tuple[Ints, Ints]:
+        return group(self.folded_hashes)
 
     @cached_property
     def stem_numbers(self) -> Ints:
@@ -172,24 +166,30 @@ class WordFeatures:
     """The frequency, vector and classes of each word of a vocabulary."""
 
     def __init__(self, vocabulary: Vocabulary) -> None:
-        table, words = vocabulary.language.word_table, vocabulary.folded
-        self._words = words
-        self.zipf: Floats = table.zipf[np.fromiter(map(table.rows.get, words, repeat(0)), np.intp, len(words))]
-        for index in np.flatnonzero(vocabulary.has(Trait.HYPHEN)).tolist():  # as rare as the rarer of its ends
-            parts = words[index].split("-")
-            self.zipf[index] = min(table.zipf[table.rows.get(parts[0], 0)], table.zipf[table.rows.get(parts[-1], 0)])
+        self._words, table = vocabulary.words, vocabulary.language.word_table
+        self.zipf: Floats = table.zipf[table.index.numbers_by_hash(vocabulary.folded_hashes)]
+        compounds = np.flatnonzero(vocabulary.has(Trait.HYPHEN))
+        self.zipf[compounds] = table.zipf_of_compounds(self._folded(compounds))
         if vocabulary.language.segmenter:
-            for index in np.flatnonzero(self.zipf <= table.zipf[0]).tolist():
-                self.zipf[index] = table.zipf_with_affix(words[index])
-        self._vectors = np.zeros((len(words), FEATURE_DIMENSIONS), dtype=np.float32)
+            unlisted = np.flatnonzero(self.zipf <= table.zipf[0])
+            self.zipf[unlisted] = table.zipf_with_affix(self._folded(unlisted))
+        # Filled from the top, as few words are asked for. Row 0 is for those without a vector.
+        self._vectors = np.empty((len(vocabulary) + 1, FEATURE_DIMENSIONS), dtype=np.float32)
+        self._vectors[0] = 0
+        self._rows, self._filled = np.zeros(len(vocabulary), dtype=np.intp), 1
         self._is_pending = vocabulary.has(Trait.WORD) & ~vocabulary.has(Trait.CODE)
+
+    def _folded(self, words: Ints) -> list[str]:
+        return [fold(self._words[word]) for word in words.tolist()]
 
     def vectors(self, words: Ints) -> Floats:
         """Of length one, or zero for numbers, marks and identifiers. A word is looked up when first asked for."""
         if len(new := distinct(words[self._is_pending[words]])):
-            found = vector_table().vectors([self._words[word] for word in new.tolist()], FEATURE_DIMENSIONS)
-            self._vectors[new], self._is_pending[new] = unit_vectors(found), False
-        return self._vectors.take(words, axis=0)
+            found = vector_table().vectors(self._folded(new), FEATURE_DIMENSIONS)
+            start, self._filled = self._filled, self._filled + len(new)
+            self._vectors[start : self._filled] = unit_vectors(found)
+            self._rows[new], self._is_pending[new] = np.arange(start, self._filled), False
+        return self._vectors.take(self._rows[words], axis=0)
 
     def centroid(self, weights: Floats) -> Floats:
         """The direction of the heaviest words' weighted sum, given a weight for each word."""
