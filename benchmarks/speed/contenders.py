@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from benchmarks.measuring import Cost, measure
+from benchmarks.measuring import CommandFailed, Cost, measure
 from training.serving import FULL_PACE, SITEGIST
 
 _SUMMARIZE = """import sys, sitegist
@@ -63,3 +63,25 @@ def peer(shared: Path, text: str = "none", phrases: str = "none") -> Contender:
         return Run.of(measure([sys.executable, shared / "tools/peer_pipeline.py", listing, "/dev/stdout", *options]))
 
     return crawl
+
+
+def leave_out_crashes(crawl: Contender, listing: Path, max_pages: int, crash: CommandFailed) -> tuple[Path, int]:
+    """The list without the sites on which a peer crashes, and their number. `crash` is that of its run on the list.
+
+    A peer prints its sites in order, so it has crashed on the first that is missing. Those after it are tried again.
+    """
+    header, *waiting = listing.read_text().splitlines(keepends=True)
+    shorter, kept, crashes = listing.with_stem("shorter"), [header], 0
+    while True:
+        done = crash.cost.output.count("\n")
+        if done >= len(waiting):
+            raise crash  # no site is to blame
+        kept, waiting, crashes = kept + waiting[:done], waiting[done + 1 :], crashes + 1
+        shorter.write_text("".join([header, *waiting]))
+        try:
+            crawl(shorter, max_pages)
+        except CommandFailed as error:
+            crash = error
+        else:
+            shorter.write_text("".join(kept + waiting))
+            return shorter, crashes

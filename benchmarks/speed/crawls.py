@@ -2,7 +2,6 @@
 
 import os
 import re
-import sys
 import tarfile
 from collections.abc import Collection, Iterable, Sequence
 from functools import partial
@@ -12,7 +11,7 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.measuring import CommandFailed, Cost
 from benchmarks.reproduce.tables import print_table
-from benchmarks.speed.contenders import Contender, Run, command_line, from_python, peer, scrapy_crawl
+from benchmarks.speed.contenders import Contender, Run, command_line, from_python, leave_out_crashes, peer, scrapy_crawl
 from storage.packing import decompress
 from storage.store import Store
 from training.serving import served_folders, served_sites
@@ -24,6 +23,7 @@ PEERS = {  # each has a name, a text extractor and a key-phrase library
     "resiliparse": ("Scrapy + resiliparse + yake-rust", "resiliparse", "yake-rust"),
     "trafilatura": ("Scrapy + trafilatura + YAKE", "trafilatura", "yake"),
 }
+JOB_PAGES = 2000
 SMALL_SITE, TURNS = "savannah-woodturners", 15
 LARGE_SITE, EDITIONS = "postgresql-docs", 9
 COPIES, LATENCY_MS, PAGES_OF_EACH = 14, 100, 25
@@ -36,16 +36,17 @@ def whole_job(shared: Path, folders: Sequence[str], chosen: Collection[str]) -> 
     for folder in folders:
         with served_folders(shared, sorted((shared / folder).glob("*.tar.xz"))) as listing:
             db = listing.with_name("sites.db")
-            crawls: dict[str, Contender] = {"run": partial(command_line, db=db), "crawl": scrapy_crawl}
-            ours = {OURS[key]: crawl(listing, 2000) for key, crawl in crawls.items() if key in chosen}
+            ours = _our_runs(listing, chosen, db)
             rows = [[name, *_cpu_times(run.cost, ours.values()), *_costs(run)] for name, run in ours.items()]
             for name, text, phrases in (each for key, each in PEERS.items() if key in chosen):
+                crawl, beside, note = peer(shared, text, phrases), ours, ""
                 try:
-                    run = peer(shared, text, phrases)(listing, 2000)
-                    rows.append([name, *_cpu_times(run.cost, ours.values()), *_costs(run)])
-                except CommandFailed as error:  # yake-rust panics on some texts
-                    print(error, file=sys.stderr)
-                    rows.append([f"{name}, until it crashed", *_cpu_times(error.cost, ours.values()), *[""] * 4])
+                    run = crawl(listing, JOB_PAGES)
+                except CommandFailed as crash:  # yake-rust panics on some texts
+                    shorter, crashes = leave_out_crashes(crawl, listing, JOB_PAGES, crash)
+                    run, beside = crawl(shorter, JOB_PAGES), _our_runs(shorter, chosen)
+                    note = f" (it crashes on {crashes} of the sites, so both sides are timed on the others)"
+                rows.append([name + note, *_cpu_times(run.cost, beside.values()), *_costs(run)])
             headers = ["", "total CPU s", *(f"as a multiple of {name}'s" for name in ours), *_COSTS]
             print_table(f"The whole job on {folder}", headers, rows)
             if db.exists():
@@ -103,6 +104,11 @@ def write_editions(archive: Path, folder: Path) -> None:
             path.write_bytes(mark(body.replace(b'href="/', b'href="/edition-%d/' % edition)))
     links = "".join(f'<li><a href="edition-{edition}/">Edition {edition}</a>' for edition in range(EDITIONS))
     (folder / "index.html").write_text(f"<title>The manuals</title><h1>The manuals</h1><ul>{links}</ul>")
+
+
+def _our_runs(listing: Path, chosen: Collection[str], db: Path | None = None) -> dict[str, Run]:
+    crawls: dict[str, Contender] = {"run": partial(command_line, db=db), "crawl": scrapy_crawl}
+    return {OURS[key]: crawl(listing, JOB_PAGES) for key, crawl in crawls.items() if key in chosen}
 
 
 def _cpu_times(cost: Cost, ours: Iterable[Run]) -> list[str]:
