@@ -15,6 +15,7 @@ from crawler.outcomes import FetchError
 from crawler.workers.process import HelperLost
 from storage import StoreError
 
+_ENGINE_LOG = logging.getLogger("scrapy.core.engine")
 _FEED_FAILURES = ("feedexport/failed_count/", "feedexport/conflicts/")  # the starts of the names of stats
 
 
@@ -58,6 +59,9 @@ class CloseSpider(closespider.CloseSpider):
 
 
 class QuietLogFormatter(LogFormatter):
+    def crawled(self, request: Request, response: Response, spider: Spider) -> LogFormatterResult | None:
+        return super().crawled(request, response, spider) if _ENGINE_LOG.isEnabledFor(logging.DEBUG) else None
+
     def item_error(self, item: Any, exception: BaseException, response: Any, spider: Spider) -> LogFormatterResult:
         """A page's own failure is in the database, and that of the database is reported once, in one line."""
         entry = super().item_error(item, exception, response, spider)

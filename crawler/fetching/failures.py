@@ -44,6 +44,8 @@ def download_failure(error: Exception, request: Request) -> FetchError:
 
 
 def completeness_of(response: Response) -> Completeness:
+    if response.flags == [Completeness.WHOLE]:
+        return Completeness.WHOLE
     return next((each for each in Completeness if each in response.flags), Completeness.WHOLE)
 
 

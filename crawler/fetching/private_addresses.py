@@ -1,9 +1,11 @@
 """Which IP addresses are off limits unless the user asks for them."""
 
+from functools import lru_cache
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from urllib.parse import urlsplit
 
 from crawler.addresses import DEFAULT_PORTS, Seed
+from crawler.limits import MAX_CONNECTIONS
 
 _LOCALHOST = ("localhost", "127.0.0.1", "::1")
 _GLOBAL_UNICAST = ip_network("2000::/3")
@@ -30,7 +32,12 @@ def is_ip(host: str) -> bool:
 
 
 def host_and_port(url: str) -> tuple[str, int]:
-    parts = urlsplit(url)
+    return _host_and_port("/".join(url.split("/", 3)[:3]))
+
+
+@lru_cache(MAX_CONNECTIONS)
+def _host_and_port(origin: str) -> tuple[str, int]:
+    parts = urlsplit(origin)
     return parts.hostname or "", parts.port or DEFAULT_PORTS[parts.scheme]
 
 

@@ -31,6 +31,7 @@ logger = logging.getLogger(__name__)
 
 LISTINGS_AT_A_TIME = 5000
 TARGET_ARGUMENTS = ("url", "list", "warc", "folder", "db")  # the spider's, beside the options
+SAVING_LINGER = 4  # times that of parsing: no walk waits for a page to be stored, and each commit is costly
 MOST_WORKERS = 3  # one event loop cannot keep more busy
 
 
@@ -131,7 +132,8 @@ class Job:
         self._warn: Warn = logger.warning
         self._emitted = bytearray()  # by site number, 1 for a site whose rows were emitted as it ended
         self._database, self.workers = shared or Helpers.start(options.workers)
-        self._saving = Batcher(self._save_batch, size=256, concurrency=1, linger=self.workers.scheduler.linger)
+        linger = self.workers.scheduler.linger
+        self._saving = Batcher(self._save_batch, size=256, concurrency=1, linger=lambda: SAVING_LINGER * linger())
 
     @classmethod
     def from_arguments(cls, arguments: Mapping[str, Any]) -> Self:

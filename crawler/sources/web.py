@@ -79,6 +79,11 @@ class WebSource(PageSource):
         location = url if response.url == url and "?" not in url else resolve(url, response.url) or url
         earlier = earlier if earlier and earlier.location == location else None
         fetch = Fetch(url, Outcome.OK, http_status=response.status, location=location)
+        if not (200 <= response.status < 300 or (response.status == 304 and earlier)):
+            failure = status_failure(response.status)
+            if not (response.status in _MAY_HIDE_A_BROWSER_CHECK and response.body):
+                raise failure
+            fetch.outcome, fetch.reason, earlier = failure.outcome, failure.reason, None
         fetch.etag, fetch.last_modified = _validator(response, b"ETag"), _last_modified(response)
         fetch.refresh = header(response, b"Refresh")[:MAX_ADDRESS_LENGTH]
         download = Download(
@@ -94,11 +99,6 @@ class WebSource(PageSource):
                 download = await self._stored.from_html(request, fetch, earlier)
                 if looks_cut_off(download.body or b""):  # release 0.1.0 stored such parts of pages
                     return None
-        elif not 200 <= response.status < 300:
-            failure = status_failure(response.status)
-            if not (response.status in _MAY_HIDE_A_BROWSER_CHECK and response.body):
-                raise failure
-            fetch.outcome, fetch.reason = failure.outcome, failure.reason
         elif earlier and is_reusable(earlier.analysis) and earlier.refresh == fetch.refresh:
             download.earlier = earlier
         return self._store(request, await self._parse(download))

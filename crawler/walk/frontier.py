@@ -33,6 +33,7 @@ class Candidate(NamedTuple):
     is_unlinked: bool = False  # known only from a sitemap
     page_type: LinkType = ""
     is_translated: bool = False
+    sections: tuple[str, str] = ("", "")  # its top folder, and the folder or script that it comes from
 
 
 _Entry = tuple[float, int, float, Candidate]  # rank when last checked, order of arrival, cost
@@ -44,7 +45,7 @@ class Frontier:
         self._origin = split_origin(home_url)[0]
         self._host = page_key(f"{self._origin}/")
         self._root = page_key(self._origin + scope.folder).removeprefix(self._host)
-        self._own_edition = self._edition(page_key(home_url))
+        self._own_edition = self._edition(*self._split(page_key(home_url)))
         self._language = language.lower()[:2] or "en"
         self._wanted = options.language
         # Whether pages whose address names no language are likely to be in another than the one asked for.
@@ -70,10 +71,13 @@ class Frontier:
             if (too_deep and not is_part) or series > MAX_SERIES:
                 continue
             costs[key] = cost
-            if split_key(key)[0] == self._host:  # ask where the home page answered, and save a redirect
+            host, path, query = self._split(key)
+            if host == self._host:  # ask where the home page answered, and save a redirect
                 url = self._origin + split_origin(url)[1]
             own_depth = source.depth if is_part else depth
-            candidate = Candidate(url, key, own_depth, series, are_unlinked, link.page_type, self._is_translated(key))
+            is_translated = self._is_translated(self._edition(host, path, query))
+            sections = _sections(host, path, query)
+            candidate = Candidate(url, key, own_depth, series, are_unlinked, link.page_type, is_translated, sections)
             heapq.heappush(self._heap, (self._rank(cost, candidate), next(self._order), cost, candidate))
         if len(self._heap) > 2 * self._capacity:
             self._heap.sort()
@@ -85,7 +89,8 @@ class Frontier:
         while len(taken) < most and self._rerank_top() and (with_low_priority or self._heap[0][0] < COMES_LAST):
             candidate = heapq.heappop(self._heap)[-1]
             self.close(candidate.key)
-            self._taken_from.update(self._sections(candidate.key))
+            for section in candidate.sections:
+                self._taken_from[section] += 1
             taken.append(candidate)
         return taken
 
@@ -124,32 +129,34 @@ class Frontier:
         return False
 
     def _rank(self, cost: float, candidate: Candidate) -> float:
-        crowding = sum(self._taken_from[section].bit_length() for section in self._sections(candidate.key))
+        top, own = candidate.sections
+        crowding = self._taken_from.get(top, 0).bit_length() + self._taken_from.get(own, 0).bit_length()
         return cost + CROWDING_COST * crowding + TRANSLATED * candidate.is_translated
 
-    def _sections(self, key: str) -> tuple[str, str]:
-        """The top folder of a page, and the folder or script that it comes from."""
+    def _split(self, key: str) -> tuple[str, str, str]:
+        """A key's host, its path below the site's folder, and its query."""
         host, path, query = split_key(key)
-        path = path[len(self._root) :]
-        return host + "/".join(path.split("/", 2)[:2]), f"{host} {path if query else path.rpartition('/')[0] or path}"
+        return host, path[len(self._root) :], query
 
-    def _is_translated(self, key: str) -> bool:
-        tag = self._edition(key)
+    def _is_translated(self, tag: str) -> bool:
         if self._wanted and language_of_edition(tag) != self._wanted:
             return bool(tag) or self._is_rest_foreign
         if not tag or (self._wanted and language_of_edition(self._own_edition) != self._wanted):
             return False
         return tag != self._own_edition if self._own_edition else tag[:2] != self._language
 
-    def _edition(self, key: str) -> str:
-        host, path, query = split_key(key)
-        return edition(host if host != self._host else "", path[len(self._root) :], query)
+    def _edition(self, host: str, path: str, query: str) -> str:
+        return edition(host if host != self._host else "", path, query)
 
     def _forget(self, entries: list[_Entry]) -> None:
         for _, _, cost, candidate in entries:
             if self._costs.get(candidate.key) == cost:
                 del self._costs[candidate.key]
         self._heap = sorted(entry for entry in self._heap if self._costs.get(entry[-1].key) == entry[-2])
+
+
+def _sections(host: str, path: str, query: str) -> tuple[str, str]:
+    return host + "/".join(path.split("/", 2)[:2]), f"{host} {path if query else path.rpartition('/')[0] or path}"
 
 
 def _is_next_in_series(source: str, key: str) -> bool:
