@@ -20,6 +20,7 @@ GZIP_MAGIC = b"\x1f\x8b"
 _DEFLATE_STEP, _ZSTD_STEP = 2**14, 2**9
 _BROTLI_OUTPUT_STEP = 2**20
 _ZSTD_MAGIC = re.compile(rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18")  # of a frame, or of one to skip
+_CODING = re.compile(r"[\w-]+")
 _TEXT = re.compile(
     rb"\xff\xfe|\xfe\xff|(?=\xef\xbb\xbf|[\s -~])[^\x00-\x08\x0e-\x1f]{1,64}+(?:\Z|(?<=.{64}))", re.DOTALL
 )
@@ -41,7 +42,7 @@ class Decompressed(NamedTuple):
 
 def decompress(body: bytes, content_encoding: str, limit: int) -> Decompressed:
     """Undo the codings that a `Content-Encoding` header names. Unknown ones, such as `none`, are passed over."""
-    codings = [coding for coding in re.findall(r"[\w-]+", content_encoding.lower()) if coding in _DECODERS]
+    codings = [coding for coding in _CODING.findall(content_encoding.lower()) if coding in _DECODERS]
     if not (body and codings):
         return Decompressed(body[:limit], StreamEnd.OVER_LIMIT if len(body) > limit else StreamEnd.NOT_COMPRESSED)
     if len(codings) > MAX_CODINGS:

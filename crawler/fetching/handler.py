@@ -7,19 +7,20 @@ import re
 from functools import cache, lru_cache
 from time import monotonic
 from typing import Any
+from urllib.parse import urlsplit
 
 from scrapy import Request
 from scrapy.core.downloader.handlers.http11 import HTTP11DownloadHandler
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DownloadTimeoutError
 from scrapy.http import Response
-from scrapy.utils.httpobj import urlparse_cached
 from twisted.internet.endpoints import HostnameEndpoint
 from twisted.web import http
 from twisted.web._newclient import HTTPClientParser
 
 from crawler.fetching import tls
 from crawler.fetching.failures import TIMED_OUT, HeadersTooLarge, request_failure
+from crawler.fetching.private_addresses import host_and_port
 from crawler.limits import MAX_CONNECTIONS, MAX_HEADER_BYTES
 from crawler.outcomes import FetchError, Outcome
 
@@ -39,7 +40,8 @@ class LenientHandler(HTTP11DownloadHandler):
     async def download_request(self, request: Request) -> Response:
         if (site := request.meta.get("site")) is None:  # another spider's
             return await super().download_request(request)
-        dialled = urlparse_cached(request.meta.get("proxy") or request).hostname or ""
+        proxy = request.meta.get("proxy")
+        dialled = (urlsplit(proxy).hostname or "") if proxy else host_and_port(request.url)[0]
         if not (await site.host(dialled)).addresses:
             raise FetchError(Outcome.UNREACHABLE, f"the host name {dialled} was not found")
         # At its timeout Scrapy only asks a connection to close, which over TLS a silent server never does.

@@ -45,7 +45,7 @@ class BodyMiddleware(SiteMiddleware):
             return response
         header = partial(header_list, response)
         read = partial(read_body, response.body, response.status, header, _framing(response), up_to)
-        is_slow = b"Content-Encoding" in response.headers and len(response.body) > _THREAD_BYTES
+        is_slow = len(response.body) > _THREAD_BYTES and b"Content-Encoding" in response.headers
         content, completeness = await run_in_thread(read) if is_slow else read()
         if "download_stopped" in response.flags:
             completeness = Completeness.OVER_LIMIT
@@ -79,6 +79,6 @@ def _stop_past_limit(data: bytes, request: Request) -> None:
 
 
 def _stop_unless_html(headers: Headers, request: Request) -> None:
-    is_wanted = b"Location" in headers or not request.meta.get("html_only")
-    if not (is_wanted or may_be_html((headers.get(b"Content-Type") or b"").decode("latin-1"))):
+    content_type = (headers.get(b"Content-Type") or b"").decode("latin-1")
+    if request.meta.get("html_only") and not may_be_html(content_type) and b"Location" not in headers:
         raise StopDownload(fail=False)

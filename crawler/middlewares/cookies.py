@@ -33,9 +33,9 @@ class CookiesMiddleware(SiteMiddleware):
             request.headers.pop(b"Cookie", None)
         if request.meta.get("dont_merge_cookies"):
             return
-        given = request.cookies
-        pairs = given.items() if isinstance(given, dict) else [(each["name"], each["value"]) for each in given]
-        self._keep([b"%s=%s; Path=/" % (_as_bytes(name), _as_bytes(value)) for name, value in pairs], request)
+        if given := request.cookies:
+            pairs = given.items() if isinstance(given, dict) else [(each["name"], each["value"]) for each in given]
+            self._keep([b"%s=%s; Path=/" % (_as_bytes(name), _as_bytes(value)) for name, value in pairs], request)
         jar = session_of(request, self.crawler).state.get(self)
         if jar is not None and b"Cookie" not in request.headers:
             jar.add_cookie_header(request)

@@ -121,9 +121,9 @@ class PaceMiddleware(SiteMiddleware):
 
     async def _pace_of(self, url: str, site: SiteSession) -> HostPace:
         (name, port), options = host_and_port(url), site.options
-        address = min((await site.host(name)).addresses, default=name)
-        key = without_www(name), 0 if port in (80, 443) else port
+        host, key = await site.host(name), (without_www(name), 0 if port in (80, 443) else port)
         if (pace := self._hosts.get(key)) is None:
+            address = min(host.addresses, default=name)
             self._total = self._total or asyncio.Semaphore(options.max_in_flight)
             server = self._servers.setdefault(address, asyncio.Semaphore(max(options.per_server, options.per_host)))
             pace = self._hosts[key] = HostPace(options, server, self._total)

@@ -32,8 +32,8 @@ class RedirectMiddleware(redirect.RedirectMiddleware):
         return middleware
 
     async def process_response(self, request: Request, response: Response) -> Request | Response:  # type: ignore[override]
-        location = header(response, b"Location")
-        if response.status not in REDIRECT_STATUSES or not location or request.meta.get("dont_redirect"):
+        location = header(response, b"Location") if response.status in REDIRECT_STATUSES else ""
+        if not location or request.meta.get("dont_redirect"):
             return response
         # Read the address as a browser does, and keep its bytes.
         target = follow(response.url, quote(_GLUED_ROBOTS.sub(r"\1/\2", location).encode("latin-1"), safe=_PRINTABLE))

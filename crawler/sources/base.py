@@ -31,7 +31,7 @@ class PageSource(ABC):
 
     def __init__(self, context: SiteContext) -> None:
         self._context, self._parser, self._session = context, context.parser, context.outbox.site
-        self._storing: set[asyncio.Future[None]] = set()
+        self._storing: dict[asyncio.Future[None], int] = {}  # with their bytes in the backlog
         self.notes: list[str] = []  # what a reader of the summary should know of where its pages came from
 
     async def visit(self, request: PageRequest) -> Visit:
@@ -66,7 +66,9 @@ class PageSource(ABC):
         else:
             stored = context.save(context.site, fetch)
         backlog.add(size := len(fetch.analysis or b"") + len(fetch.html or b"") + parsed.body_size)
-        self._storing.add(stored)
-        stored.add_done_callback(self._storing.discard)
-        stored.add_done_callback(lambda _: backlog.add(-size))
+        self._storing[stored] = size
+        stored.add_done_callback(self._on_stored)
         return parsed.visit
+
+    def _on_stored(self, stored: asyncio.Future[None]) -> None:
+        self._session.backlog.add(-self._storing.pop(stored))
