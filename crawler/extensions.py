@@ -59,7 +59,8 @@ class CloseSpider(closespider.CloseSpider):
 
 
 class QuietLogFormatter(LogFormatter):
-    def crawled(self, request: Request, response: Response, spider: Spider) -> LogFormatterResult | None:
+    def crawled(self, request: Request, response: Response, spider: Spider) -> LogFormatterResult | None:  # type: ignore[override]
+        """Scrapy would build this message for each response, even if it is not logged."""
         return super().crawled(request, response, spider) if _ENGINE_LOG.isEnabledFor(logging.DEBUG) else None
 
     def item_error(self, item: Any, exception: BaseException, response: Any, spider: Spider) -> LogFormatterResult:

@@ -1,6 +1,7 @@
 """Whether a response is a web page."""
 
 import re
+from functools import lru_cache
 
 _HTML_TYPES = frozenset({"text/html", "application/xhtml+xml"})
 _VAGUE_TYPES = frozenset({"", "*/*", "unknown/unknown", "application/unknown", "application/octet-stream"})
@@ -12,6 +13,7 @@ _DOCUMENT = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype h
 _TAG = re.compile(rb"<(?:!doctype html|html|head|body|title|meta|frameset|h[1-6]|p|div|table|a)[\s>]", re.IGNORECASE)
 
 
+@lru_cache(32)  # it is asked for several times a page
 def media_type(content_type: str) -> str:
     """The bare type, or nothing if the header names none."""
     found = re.match(r"\s*([\w.+*-]{1,40}/[\w.+*-]{1,80})", content_type, re.ASCII)

@@ -44,7 +44,7 @@ def download_failure(error: Exception, request: Request) -> FetchError:
 
 
 def completeness_of(response: Response) -> Completeness:
-    if response.flags == [Completeness.WHOLE]:
+    if response.flags == [Completeness.WHOLE]:  # nearly always, and an enum is slow to go through
         return Completeness.WHOLE
     return next((each for each in Completeness if each in response.flags), Completeness.WHOLE)
 
