@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from extraction.arrays import Bools, Ints, firsts, following, last_before, previous, sums_between
+from extraction.arrays import Bools, Ints, firsts, following, last_before, previous, sums_between, totals
 from extraction.text.corpus import Corpus
 from extraction.text.pos import NOUNS, POS, VERB_FORMS
 from extraction.text.spans import Spans, find_spans
@@ -13,6 +13,7 @@ from extraction.text.vocabulary import Trait
 MAX_TOKENS, MAX_LINKING_WORDS = 7, 3
 _MAX_PART_TOKENS = 5  # of a phrase that ends before its run does
 _USES_OF_A_TERM = 3  # an adjective that always comes before a phrase this often is part of it
+_HABIT = 0.75  # the share of a word's uses that shows it to need a neighbour
 
 
 class Chunker:
@@ -80,7 +81,8 @@ class Chunker:
         """What may be a phrase's last word. A gerund may, as in "glass blowing", unless it has an object."""
         pos = self.corpus.pos
         has_object = following((pos <= POS.ADJECTIVE) | (pos == POS.DETERMINER))
-        found = self.nouns | self.named | self.numbers_of_names | self.modifier & (pos == POS.GERUND) & ~has_object
+        is_gerund = self.modifier & (pos == POS.GERUND)
+        found: Bools = self.nouns | self.named | self.numbers_of_names | is_gerund & ~has_object
         if self.corpus.language.adjectives_follow:
             found |= self.modifier & previous(self.modifier)
         return found
@@ -122,6 +124,8 @@ class Chunker:
         kept = np.where(
             self.closes[ends - 1], links <= MAX_LINKING_WORDS, (links == 0) & (ends - starts <= _MAX_PART_TOKENS)
         )
+        repeats_word = (self.corpus.ids == np.roll(self.corpus.ids, 1)) & ~self.named
+        kept &= sums_between(repeats_word, starts + 1, ends) == 0
         return Spans(self.corpus, starts[kept], ends[kept])
 
     def is_not_fragment(self, spans: Spans) -> Bools:
@@ -134,11 +138,14 @@ class Chunker:
             found: Bools = spans.total(~(self.member[edges] & goes_on & (stems == stems[example]))) == 0
             return found
 
-        passing = (self.adjectives & ~corpus.has(Trait.CAPITAL))[before] & (spans.counts < _USES_OF_A_TERM)[
-            spans.phrases
-        ]
+        is_rare = spans.counts < _USES_OF_A_TERM
+        passing = (self.adjectives & ~corpus.has(Trait.CAPITAL))[before] & is_rare[spans.phrases]
         is_cut = is_bound(spans.starts, before, ~self.opens[spans.starts] & ~passing)
         is_cut |= is_bound(last, spans.ends, ~self.closes[last])
+        if not corpus.language.capital_nouns:  # or always in a name such as "Bank of Tarnmouth"
+            joins = self.link & ~corpus.has(Trait.CONJUNCTION) & ~corpus.is_one_of(corpus.language.loose_links)
+            in_name = joins & previous(self.named) & following(self.named)
+            is_cut |= spans.total(~(in_name[before] | in_name[spans.ends])) == 0
         # Without a tagger a run may be a whole clause, so its edges prove little.
         return ~is_cut | (not corpus.language.is_tagged)
 
@@ -152,6 +159,22 @@ class Chunker:
         cohesive: Bools = ~in_one_text | (loose.total(is_line | is_name) > 0)
         return cohesive
 
+    def has_free_edges(self, spans: Spans) -> Bools:
+        """False where an edge word needs its neighbour, as in "[53] seater coach" and "linear equation [solving]"."""
+        corpus = self.corpus
+        stems = corpus.vocabulary.stem_numbers[corpus.ids]
+        uses = totals(stems, len(corpus.vocabulary))
+
+        def needs(has_neighbour: Bools, edges: Ints) -> Bools:
+            is_habit = (totals(stems, len(uses), has_neighbour) >= _HABIT * uses) & (uses >= _USES_OF_A_TERM)
+            found: Bools = is_habit[stems[edges]] & (spans.ends - spans.starts > 1)
+            return (spans.total(~(found & has_neighbour[edges])) == 0) & corpus.language.is_tagged
+
+        counted = previous(corpus.has(Trait.NUMBER) & ~self.numbers_of_names) & corpus.has(Trait.LOWER)
+        can_be_modified = self.member & (corpus.has_pos(NOUNS) | (corpus.pos == POS.GERUND))
+        modifies = following(can_be_modified) & (not corpus.language.adjectives_follow)
+        return ~(needs(counted, spans.starts) | needs(modifies, spans.ends - 1))
+
     def is_whole(self, spans: Spans) -> Bools:
         """Whether each of `phrases` can be listed."""
-        return self.is_not_fragment(spans) & self.is_cohesive(spans)
+        return self.is_not_fragment(spans) & self.has_free_edges(spans) & self.is_cohesive(spans)

@@ -68,6 +68,17 @@ def test_a_section_is_summarised_from_its_own_pages_without_what_the_site_repeat
     assert (row["pages"], "heather honey" in said, "joinery" in said, "barge" in said) == (2, True, False, False)
 
 
+def test_a_sections_description_names_the_sites_town(tmp_path):
+    title = "<title>Harrow Point Boatyard</title>"
+    (folder := tmp_path / "yard").mkdir()
+    (folder / "index.html").write_text(f"{title}<h1>Boatyard</h1><address>14 Mill Street, Bristol BS1 4DJ</address>")
+    (folder / "work.html").write_text(f"{title}<ul><li>wooden dinghies<li>classic yachts<li>mast repairs</ul>")
+    run(tmp_path, "./yard")
+    row = Sitegist(str(tmp_path / "sitegist.db")).json("summarize", "--section", "work")[0]
+    assert (row["pages"], row["town"]) == (1, "Bristol")
+    assert " in Bristol" in row["description"]
+
+
 def test_a_section_from_python_and_one_that_is_not_there(sitegist):
     row = rank_stored("./osier", "cvalue", db=sitegist.db, section="/honey", text="all", top=1)
     assert [text.lower() for text in row.phrase_texts] == ["heather honey"]
@@ -77,7 +88,17 @@ def test_a_section_from_python_and_one_that_is_not_there(sitegist):
     assert (result.stdout, "None of its stored pages" in result.stderr) == ("", True)
 
 
-@pytest.mark.parametrize("section", ["café", "/lab/caf%C3%A9/", "https://www.a.org/lab/café/index.html"])
+@pytest.mark.parametrize(
+    "section", ["café", "/lab/caf%C3%A9/", "https://www.a.org/lab/café/index.html", "a.org/lab/café", "/www.a.org/café"]
+)
 def test_a_section_starts_at_the_host_or_at_the_sites_folder(section):
     paths = ["", "caf%C3%A9/menu", "caf%C3%A9s", "caf%c3%a9.html", "caf%C3%A9?page=2", "old/caf%C3%A9/"]
     assert pages_in(section, [f"http://a.org/lab/{path}" for path in paths]) == [3, 1, 4]
+
+
+def test_another_hosts_address_is_no_section():
+    assert pages_in("https://b.org/news/", ["https://a.org/", "https://a.org/news/"]) == []
+
+
+def test_why_asks_for_the_whole_site(sitegist):
+    assert "Leave out /honey" in sitegist("show", "./osier/honey", "--why", status=2).stderr
