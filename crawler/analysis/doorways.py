@@ -55,9 +55,9 @@ def chosen_edition(page: Page) -> str:
 
 
 def says_little(page: Page) -> bool:
-    words = 0
+    words, link = 0, Place.LINK.value
     for text, place in zip(page.texts, page.places, strict=True):
-        words += 0 if place & Place.LINK.value else len(text) // CHARACTERS_A_WORD + 1
+        words += 0 if place & link else len(text) // CHARACTERS_A_WORD + 1
         if words > MAX_WORDS:
             return False
     return True

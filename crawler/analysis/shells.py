@@ -32,8 +32,8 @@ def awaits_scripts(page: Page, body: bytes, is_home: bool) -> bool:
     if _EMPTY_MOUNT.search(body) or _EMPTY_CONTENT.search(body) or any(map(_PLACEHOLDER.search, page.texts)):
         return True
     # A splash screen may fill the mount. A bare home page is worth a try in any case.
-    placed = zip(page.texts, page.places, strict=True)
-    is_bare = sum(len(text) for text, place in placed if not place & Place.LINK.value) <= BARE_CHARS
+    placed, link = zip(page.texts, page.places, strict=True), Place.LINK.value
+    is_bare = sum(len(text) for text, place in placed if not place & link) <= BARE_CHARS
     return is_bare and not page.frames and (is_home or bool(_ANY_MOUNT.search(body)))
 
 

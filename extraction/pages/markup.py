@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from functools import lru_cache, reduce
+from functools import reduce
 from operator import or_
 
 from extraction.pages.page import Place
@@ -64,7 +64,8 @@ _MENTION = re.compile(
     r"\b(?:has|no|not|with|without|and|after|below|content|layout|card|section|entry|post|article|panel|modal|"
     r"accordion|table|food|drinks?|wine|restaurant|lunch|dinner)\b|[(\[:]"
 )
-_WORD_GAP = re.compile(r"(?<=[a-z])(?=[A-Z])|[_\d]+")
+# Each starts with the character that it looks for, which makes the search several times quicker.
+_INNER_CAPITAL, _SEPARATOR = re.compile(r"[A-Z](?<=[a-z].)"), re.compile(r"[_\d][_\d]*")
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden")
 _NEGATIVE_LENGTH = re.compile(r"-\d{3}")
 _OFF_SCREEN_STYLE = re.compile(r"(?<![\w-])(?:(?:margin-)?(?:left|top)|right|text-indent)\s*:\s*-(?:\d{4}|999|\d{3}e)")
@@ -172,10 +173,12 @@ def label_of(tag: str, attributes: dict[str, str]) -> str:
     return label[:MAX_LABEL_CHARS]
 
 
-@lru_cache(maxsize=1 << 14)
+@cached_by_text
 def split_name(name: str) -> str:
     """Turn "mainNav_2" into "main-nav-"."""
-    return _WORD_GAP.sub("-", name).lower()
+    if not name.islower():
+        name = _INNER_CAPITAL.sub(lambda capital: f"-{capital[0]}", name).lower()
+    return _SEPARATOR.sub("-", name)
 
 
 def place_inside(own: int, outside: int) -> int:

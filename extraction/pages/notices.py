@@ -2,8 +2,8 @@
 
 import re
 from enum import StrEnum
+from functools import cached_property
 from itertools import accumulate
-from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
 from extraction.pages.interstitials.containers import has_empty_container
@@ -49,14 +49,27 @@ class Notice(StrEnum):
     INSTALLER = "installer"
 
 
-class _Said(NamedTuple):
-    """What a short page says, in lower case."""
+class _Said:
+    """What a short page says, in lower case. Most such pages have a menu, and then little of this is needed."""
 
-    title: str
-    paragraphs: list[str]  # outside links and menus
-    opening: list[str]  # the sentences of the title and of the first paragraphs and links
-    sentences: list[str]  # of the title and all the paragraphs
-    prose_in_margins: int  # characters
+    def __init__(self, page: Page, texts: list[str]) -> None:
+        self._page = page
+        self.title = plain(page.title)
+        self.paragraphs = list(map(plain, texts))  # outside links and menus
+        self.sentences = sentences_of([self.title, *self.paragraphs])
+
+    @cached_property
+    def opening(self) -> list[str]:
+        """The sentences of the title and of the first paragraphs and links."""
+        starts = accumulate(map(len, self.paragraphs), initial=0)
+        first = [text for text, start in zip(self.paragraphs, starts, strict=False) if start < OPENING]
+        return sentences_of([self.title, *first, *map(plain, self._page.link_texts[:FIRST_LINKS])])
+
+    @cached_property
+    def prose_in_margins(self) -> int:
+        """In characters."""
+        placed = zip(self._page.texts, self._page.places, strict=True)
+        return sum(len(text) for text, place in placed if place & _FURNITURE and len(text) >= PROSE)
 
     def gives(self, kind: str) -> bool:
         return any(map(wording(kind, "statements").search, self.opening))
@@ -144,15 +157,7 @@ def _said(page: Page) -> _Said | None:
             if size > MAX_NOTICE:
                 return None
             texts.append(text)
-    title, paragraphs = plain(page.title), list(map(plain, texts))
-    starts = accumulate(map(len, paragraphs), initial=0)
-    opening = [text for text, start in zip(paragraphs, starts, strict=False) if start < OPENING]
-    links = list(map(plain, page.link_texts[:FIRST_LINKS]))
-    placed = zip(page.texts, page.places, strict=True)
-    in_margins = sum(len(text) for text, place in placed if place & _FURNITURE and len(text) >= PROSE)
-    return _Said(
-        title, paragraphs, sentences_of([title, *opening, *links]), sentences_of([title, *paragraphs]), in_margins
-    )
+    return _Said(page, texts)
 
 
 def _is_a_server_page(page: Page) -> bool:
@@ -186,8 +191,9 @@ def _needs_scripts(page: Page, said: _Said) -> bool:
     request, hint = wording("needs_scripts", "statements"), wording("needs_scripts", "hints")
     if page.scripts and all(map(hint.search, map(plain, page.texts))) and not any(map(request.search, said.paragraphs)):
         return True
-    is_brief = max([said.prose_in_margins, *map(len, said.paragraphs)]) <= MAX_SCRIPT_NOTICE
-    return is_brief and _says_only(request, said.paragraphs, MAX_BESIDE_SCRIPT_NOTICE)
+    is_brief = max(map(len, said.paragraphs), default=0) <= MAX_SCRIPT_NOTICE
+    is_request = is_brief and _says_only(request, said.paragraphs, MAX_BESIDE_SCRIPT_NOTICE)
+    return is_request and said.prose_in_margins <= MAX_SCRIPT_NOTICE
 
 
 def _inner_links(page: Page) -> int:

@@ -28,7 +28,7 @@ def is_installer(page: Page, layout: Layout) -> bool:
     only_offers_choices = bool(actions) and not any(control.kind in _TEXT_FIELDS for control in layout.controls)
     if not (is_certain or has_path or has_password or only_offers_choices):
         return False
-    headings = [text for text, place in zip(page.texts, page.places, strict=True) if place & Place.HEADING]
+    headings = [text for text, place in zip(page.texts, page.places, strict=True) if place & Place.HEADING.value]
     is_named = any(has("install", plain(text)) for text in [page.title, *headings[:2]])
     steps = len({step for text in [page.title, *page.texts] for step in stems("install_step").findall(plain(text))})
     if is_certain:

@@ -57,8 +57,6 @@ class Outline:
     def __init__(self, page: Page, layout: Layout) -> None:
         self.page, self.layout = page, layout
         self.title, self.texts = plain(page.title), list(map(plain, page.texts))
-        # The label and paragraphs of each block element, inner ones first.
-        self.boxes = list(zip(layout.box_labels, map(range, layout.box_starts, layout.box_ends), strict=True))
         placed = enumerate(zip(self.texts, page.places, strict=True))
         self.questions = {number for number, (text, place) in placed if not place & _LINK and is_question(text)}
         self.named_banner = self._named_banner()
@@ -70,6 +68,12 @@ class Outline:
         """The texts in a place: of the whole page, or of these paragraphs."""
         places, bits = self.page.places, place.value
         return [self.texts[n] for n in (range(len(places)) if numbers is None else numbers) if places[n] & bits]
+
+    @cached_property
+    def boxes(self) -> list[tuple[str, range]]:
+        """The label and paragraphs of each block element, inner ones first."""
+        layout = self.layout
+        return list(zip(layout.box_labels, map(range, layout.box_starts, layout.box_ends), strict=True))
 
     @cached_property
     def headlines(self) -> list[str]:
@@ -151,6 +155,8 @@ class Outline:
     def _named_banner(self) -> set[int]:
         """The paragraphs of the elements whose names show them to be a prompt."""
         found: set[int] = set()
+        if not (self.questions or any(map(names_a_prompt, self.layout.box_labels))):
+            return found
         for label, numbers in self.boxes:
             is_named = names_a_prompt(label) or (not self.questions.isdisjoint(numbers) and names_an_overlay(label))
             if is_named and not label.startswith(("html", "body")):
@@ -161,7 +167,7 @@ class Outline:
         """Those of the smallest elements that hold a question and a button, and stand apart from the main text."""
         found: set[int] = set()
         waiting = self.questions - self.named_banner
-        for label, numbers in self.boxes:
+        for label, numbers in self.boxes if waiting else ():
             if waiting.isdisjoint(numbers) or self.buttons.isdisjoint(numbers) or label.startswith("form"):
                 continue
             waiting = waiting.difference(numbers)
@@ -172,7 +178,7 @@ class Outline:
     def _unmarked_footer(self, legal: set[int]) -> set[int]:
         """The paragraphs of the largest element around the last link to a service page that could be a footer."""
         found, last = set(), max(legal, default=-1)
-        for label, numbers in self.boxes:
+        for label, numbers in self.boxes if legal else ():
             if last in numbers and numbers.start > 0 and not label.startswith(("html", "body")):
                 is_brief = size_of(self.texts[number] for number in numbers) <= MAX_UNMARKED_FOOTER
                 if is_brief and not self.at(Place.MAIN | Place.HEADING, numbers):

@@ -9,7 +9,7 @@ from pathlib import Path
 from extraction.text.cache import cached_by_text
 
 # Not `\b`, since Chinese and Japanese put no space before a word.
-_WORD_START = r"(?:(?<![a-zà-žа-я])|(?=[\u3040-\ud7af]))"
+_WORD_START = r"(?<![a-zà-žа-я](?![\u3040-\ud7af]))"
 
 
 def has(subject: str, text: str) -> bool:
