@@ -10,7 +10,7 @@ from extraction.pages.model.classifier import ParagraphClassifier, load_classifi
 from extraction.pages.page import Page, ParagraphKind
 
 # Enough to spread the cost of calling NumPy, and few enough for the arrays to stay in the processor's cache.
-BATCH_PARAGRAPHS = 1500
+BATCH_PARAGRAPHS = 3000
 
 
 def classify_length(pages: Sequence[Page]) -> list[Page]:
