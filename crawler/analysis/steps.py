@@ -10,12 +10,13 @@ from extraction.pages.page import Page, ParagraphKind
 from storage.records import OK, CrawlResult, Fetch
 
 # Loaded by a worker as it starts, while the crawl's own process is still loading Scrapy.
+# What a summary needs is not among them, since most workers only read pages.
 PRELOADED = ("crawler.analysis.parsing", "extraction.pages.classify")
 
 
 def load_models() -> None:
     """Load the models now, so that the first page and the first summary do not wait for them."""
-    import crawler.analysis.post_crawl  # noqa: F401  (most workers only read pages, and never need it)
+    import crawler.analysis.post_crawl  # noqa: F401
     from extraction.pages.model.classifier import load_classifier
     from extraction.text.language import load_language
 

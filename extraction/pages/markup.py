@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from functools import reduce
+from functools import lru_cache, reduce
 from operator import or_
 
 from extraction.pages.page import Place
@@ -173,7 +173,7 @@ def label_of(tag: str, attributes: dict[str, str]) -> str:
     return label[:MAX_LABEL_CHARS]
 
 
-@cached_by_text
+@lru_cache(maxsize=1 << 14)
 def split_name(name: str) -> str:
     """Turn "mainNav_2" into "main-nav-"."""
     if not name.islower():
