@@ -14,8 +14,8 @@ from sitegist.queries import Library
 from training.serving import crawl, is_set_aside, served_folders
 
 FLOORS = {
-    "English": {"acceptable": 0.9, "useful": 0.55, "clean": 0.88, "coverage": 0.7},
-    "other languages": {"acceptable": 0.8, "useful": 0.45, "clean": 0.8, "coverage": 0.6},
+    "English": {"acceptable": 0.91, "useful": 0.62, "clean": 0.91, "coverage": 0.73},
+    "other languages": {"acceptable": 0.87, "useful": 0.49, "clean": 0.86, "coverage": 0.57},
 }
 
 

@@ -14,6 +14,7 @@ from extraction.arrays import Floats, Ints
 from extraction.mlp import MLP
 
 Estimator: TypeAlias = MLPClassifier | MLPRegressor | LogisticRegression
+_NEGLIGIBLE = 1e-12  # smaller weights lead to subnormal numbers, on which some processors are slow
 
 
 def fit_mlp(estimators: Sequence[Estimator], features: Floats, labels: Ints | Floats, weights: Floats) -> MLP:
@@ -23,6 +24,7 @@ def fit_mlp(estimators: Sequence[Estimator], features: Floats, labels: Ints | Fl
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # stopping early is deliberate
         networks = [_as_mlp(estimator.fit(inputs, labels, sample_weight=weights)) for estimator in estimators]
     hidden = np.vstack([network.hidden for network in networks]) / scaler.scale_
+    hidden[np.abs(hidden) < _NEGLIGIBLE] = 0
     return MLP(
         hidden,
         np.concatenate([network.hidden_bias for network in networks]) - hidden @ scaler.mean_,

@@ -19,7 +19,7 @@ from extraction.meaning.vectors import embed
 from extraction.results import Phrase
 
 MIN_RATING = 1  # of a description, as expected on the scale from 0 to 3
-MIN_LOG_ODDS, MIN_SECOND_LOG_ODDS = 0.75, 0  # that a later sentence belongs in the summary
+MIN_LOG_ODDS, MIN_SECOND_LOG_ODDS = 1.1, 0.7  # that a later sentence belongs in the summary
 MAX_SENTENCES = 5
 _MAX_LIKENESS = 0.8  # two sentences whose vectors have a higher cosine say the same
 

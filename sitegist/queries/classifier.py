@@ -31,8 +31,8 @@ NAME_WEIGHT = 2  # in examples
 RIDGE_PENALTY = 0.35
 
 # `python -m benchmarks.classify --calibrate` fits these two.
-SHARPNESS = 23.3  # multiplies the scores before the softmax, until the user's examples give a better value
-FIT_WEIGHTS = (5.4, 0.9, -1.8, -1.5, 0.7)  # a logistic regression on `Scores.closeness`, then its intercept
+SHARPNESS = 22.9  # multiplies the scores before the softmax, until the user's examples give a better value
+FIT_WEIGHTS = (5.3, 0.9, -1.8, -1.4, 0.7)  # a logistic regression on `Scores.closeness`, then its intercept
 
 
 @dataclass(frozen=True)

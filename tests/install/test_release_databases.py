@@ -1,5 +1,6 @@
 """A database written by any release opens whole."""
 
+import re
 import shutil
 from collections import Counter
 from contextlib import closing, contextmanager
@@ -30,15 +31,20 @@ from tests.storage.databases import postgres_db, postgres_server  # noqa: F401
 from tests.storage.sample import begin, good_result
 
 DATABASES = Path(__file__).with_name("databases")
-RELEASES = ["0.1.0"]
+RELEASES = ["0.1.0", "0.2.0"]
+KINDS = ["sqlite", "postgres"]
 VIEWS = ["site_summaries", "site_phrases", "site_pages", "page_paragraphs"]
 
 
-@pytest.fixture(params=product(RELEASES, ["sqlite", "postgres"]), ids=" on ".join)
+@pytest.fixture(params=product(RELEASES, KINDS), ids=" on ".join)
 def db(request, tmp_path):
     release, kind = request.param
     file = shutil.copy(DATABASES / f"{release}.db", tmp_path)
     return file if kind == "sqlite" else on_postgres(file, request.getfixturevalue("postgres_db"))
+
+
+# For what the upgrade must make up for, since the first release did not store it.
+of_first_release = pytest.mark.parametrize("db", list(product(RELEASES[:1], KINDS)), ids=" on ".join, indirect=True)
 
 
 @contextmanager
@@ -54,11 +60,13 @@ def on_postgres(file, db):
         config = Config(attributes={"connection": target})
         config.set_main_option("script_location", str(version.MIGRATIONS))
         command.upgrade(config, source.scalar(select(version.version)))
-        for view in VIEWS:
+        for view in inspect(source).get_view_names():
             query = views("postgresql")[view]
-            if view == "site_summaries":  # the only one whose query has changed; SQLite's holds for both
+            if view == "site_summaries":  # the only one whose query has changed
                 query = source.exec_driver_sql(f"SELECT sql FROM sqlite_master WHERE name = '{view}'").scalar()
-                query = query.partition(" AS ")[2]
+                query = re.sub(
+                    r"json_extract\((\S+), '\$\[0]\.(\w+)'\)", r"\1 -> 0 ->> '\2'", query.partition(" AS ")[2]
+                )
             target.exec_driver_sql(f"CREATE VIEW {view} AS {query}")
         for name in set(inspect(source).get_table_names()) & set(metadata.tables):
             there = Table(name, MetaData(), autoload_with=target)
@@ -93,10 +101,17 @@ def test_rows_evidence_history_and_the_index_are_read(db):
         assert site.sentences
         assert typo.status == "bad_address"
         assert library.why(site.id, site.phrases[0].phrase).sentences
-        assert library.changes(site.id).came
+        assert len(library.store.sites.history(site.site)) == 2
         assert [match.row.id for match in library.search("rootstocks")] == [site.id]
 
 
+@of_first_release
+def test_its_last_two_crawls_are_compared(db):
+    with sitegist.Library(db) as library:
+        assert library.changes("tollowmere").came
+
+
+@of_first_release
 def test_summarize_adds_topics_and_meaning_with_no_request(db):
     def call(*arguments):
         return CliRunner().invoke(main, [*arguments, "--db", str(db)], catch_exceptions=False)
@@ -132,6 +147,7 @@ def test_schedules_are_read(db):
     assert "0 3 * * 1" in CliRunner().invoke(main, ["schedule", "list", "--db", db]).stdout
 
 
+@of_first_release
 @pytest.mark.parametrize("reason", ["", "stopped at the budget of 100 pages (--max-pages)"])
 def test_a_crawl_whose_options_were_not_recorded_is_never_fresh_but_the_next_one_is(db, reason):
     with as_it_is(db) as connection:
@@ -146,6 +162,7 @@ def test_a_crawl_whose_options_were_not_recorded_is_never_fresh_but_the_next_one
         assert store.runs.skip_recent(begin(store, listing)[0], week, coverage) == 1
 
 
+@of_first_release
 @pytest.mark.parametrize(
     ("reason", "stopped_by", "max_pages"),
     [
@@ -163,6 +180,7 @@ def test_the_upgrade_recovers_what_stopped_a_crawl_and_the_day_of_its_archive(db
     assert f"{captured_at:%Y-%m-%d}" == "2015-06-01"
 
 
+@of_first_release
 def test_the_history_starts_from_the_last_outcomes_and_goes_on(db):
     with as_it_is(db) as connection:
         connection.execute(update(sites).values(status="parked", reason="it is for sale", checked_at=now()))

@@ -19,7 +19,7 @@ if __name__ == "__main__":
             assert subprocess.run(command, cwd=folder, input=stdin, text=True).returncode in (0, 3)
 
         rows = f"id,url,category,owner\ntollowmere,{url},Trade/Plants,Åsa\ntypo,http://[oops,Trade,\n"
-        for pages in ("4", "100"):
+        for pages in ("4", "100", "100"):  # only crawls with like options are compared
             sitegist("run", "-", "--allow-private", "--delay", "0", "--max-pages", pages, stdin=rows)
         sitegist("schedule", "add", "weekly", url, "--cron", "0 3 * * 1", "--timezone", "Europe/Berlin")
         with closing(sqlite3.connect(Path(folder, "new.db"))) as connection:

@@ -11,7 +11,7 @@ from extraction.arrays import Floats
 from extraction.entry.linear import EntryModels, Features, Weights
 from training.entry.sites import LabelledSite
 
-NAME_PENALTY, DESCRIPTION_PENALTY, SENTENCE_PENALTY = 1.5, 10, 3  # on the squares of the weights
+NAME_PENALTY, DESCRIPTION_PENALTY, SENTENCE_PENALTY = 1.5, 30, 3  # on the squares of the weights
 HOST_WEIGHT = 1.5  # set by judgement, since the saved sites are served without host names
 
 
