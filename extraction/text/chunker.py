@@ -167,8 +167,9 @@ class Chunker:
 
         def needs(has_neighbour: Bools, edges: Ints) -> Bools:
             is_habit = (totals(stems, len(uses), has_neighbour) >= _HABIT * uses) & (uses >= _USES_OF_A_TERM)
-            found: Bools = is_habit[stems[edges]] & (spans.ends - spans.starts > 1)
-            return (spans.total(~(found & has_neighbour[edges])) == 0) & corpus.language.is_tagged
+            is_bound = is_habit[stems[edges]] & has_neighbour[edges] & (spans.ends - spans.starts > 1)
+            always: Bools = (spans.total(~is_bound) == 0) & corpus.language.is_tagged
+            return always
 
         counted = previous(corpus.has(Trait.NUMBER) & ~self.numbers_of_names) & corpus.has(Trait.LOWER)
         can_be_modified = self.member & (corpus.has_pos(NOUNS) | (corpus.pos == POS.GERUND))

@@ -66,7 +66,7 @@ def phrase_example(site: RatedSite, *, as_plain: bool = False, methods: Sequence
     # The one-page sites have so few ratings that the lack of one says nothing.
     weights = np.where(ratings > 0, 1.0, UNRATED_WEIGHT if chosen else 0)
     weights[(ratings == 0) & (np.arange(len(ratings)) % UNRATED_STEP > 0)] = 0
-    weights *= (USUAL_RATINGS / max(np.count_nonzero(ratings), USUAL_RATINGS)) ** 0.7
+    weights *= (USUAL_RATINGS / max(int(np.count_nonzero(ratings)), USUAL_RATINGS)) ** 0.7
     if as_plain:  # most unrated candidates are then not even noun phrases
         relevance[ratings == 0] = RELEVANCE[2]
         weights[ratings == 0] *= 5
