@@ -18,8 +18,7 @@ from extraction.gist.phrase_features import GROUPS, METHODS_GROUP
 from extraction.gist.ranker import Ranker
 from extraction.gist.selection import select_phrases
 from extraction.gist.sentences import best_sentences
-from extraction.results import Phrase
-from extraction.summary import SUMMARY_SIZE
+from extraction.results import SUMMARY_SIZE, Phrase
 from training.paragraphs.corpus import digest_of
 from training.serving import LABELLED_FOLDERS, crawled_sites, data_parser, is_set_aside
 from training.site_gist.fitting import Example, fit_ranker

@@ -11,8 +11,8 @@ from benchmarks.phrase_scores import LARGER, ORDINARY, PhraseScorer, Summaries
 from benchmarks.reproduce.tables import print_table
 from extraction.methods import METHODS
 from extraction.methods.base import MethodOptions
+from extraction.results import SUMMARY_SIZE
 from extraction.site_text import SiteText, TextChoice
-from extraction.summary import SUMMARY_SIZE
 from extraction.text.language import load_language
 from training.serving import LABELLED_FOLDERS, crawled_sites, data_parser
 from training.site_gist.sites import RatedSite, rated_sites

@@ -5,6 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+SUMMARY_SIZE = 25
 MAX_TOPICS = 3
 
 

@@ -13,11 +13,10 @@ from extraction.meaning.vectors import pack_vector
 from extraction.methods import METHODS
 from extraction.methods.base import MethodOptions, Ranking, TopKeys
 from extraction.pages.page import Page
-from extraction.results import Phrase, Summary
+from extraction.results import SUMMARY_SIZE, Phrase, Summary
 from extraction.site_text import MAX_CHARACTERS, SiteText, TextChoice, TextSource
 from extraction.text.language import Language, load_language
 
-SUMMARY_SIZE = 25
 MIN_PROSE_TOKENS = 100  # with less narrative than this, a site of mostly short lines gets a note
 GIST_INPUTS = ("tfidf", "kea", "cvalue")  # the methods whose rankings the gist uses as features
 

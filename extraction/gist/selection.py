@@ -9,6 +9,7 @@ import numpy as np
 from extraction.arrays import Floats, Ints
 from extraction.gist.analysis import SiteAnalysis
 from extraction.gist.owner import owner_name
+from extraction.results import SUMMARY_SIZE
 from extraction.text.vocabulary import Trait, stems_of
 from extraction.wordlists import words_of_all_languages
 
@@ -114,5 +115,7 @@ def select_phrases(analysis: SiteAnalysis, relevance: Floats, count: int) -> Sel
             uses += has_stem[best]
             costs = np.maximum(costs, _overlap_costs(has_stem, sizes, best))
             likeness = np.maximum(likeness, (vectors @ vectors[best] - _SYNONYM_COSINE) / (1 - _SYNONYM_COSINE))
-    order = sorted(chosen, key=lambda phrase: -chosen[phrase])
-    return SelectedPhrases(considered[order], np.array([chosen[phrase] for phrase in order]), owner)
+    # Each summary's worth is sorted apart, so that a longer list starts with the usual one.
+    picks, scores = np.array(list(chosen), dtype=np.intp), np.array(list(chosen.values()))
+    order = np.lexsort((-scores, np.arange(len(picks)) // SUMMARY_SIZE))
+    return SelectedPhrases(considered[picks[order]], np.minimum.accumulate(scores[order]), owner)

@@ -162,7 +162,7 @@ def _said(page: Page) -> _Said | None:
 
 def _is_a_server_page(page: Page) -> bool:
     title = plain(page.title)
-    if title == "index of /":
+    if title == "index of":  # a title loses its last mark, here the slash
         return all(map(_NO_CONTENT.fullmatch, page.link_targets))
     return bool(wording("parked", "titles").search(title)) and _inner_links(page) <= MAX_MENU_LINKS
 

@@ -15,8 +15,8 @@ from extraction.blas import one_thread
 from extraction.pages.page import Page
 from extraction.pages.repetition import without_shared_boilerplate
 from extraction.profiles import Profile, demote_site_repeats, read_pages
-from extraction.results import Phrase, Summary
-from extraction.summary import SUMMARY_SIZE, rank_pages, summarize_pages
+from extraction.results import SUMMARY_SIZE, Phrase, Summary
+from extraction.summary import rank_pages, summarize_pages
 from extraction.text.language import LanguageError
 from sitegist.ranking.config import RankingConfig
 from sitegist.ranking.sections import NoSuchSectionError, missing_section, pages_in, site_and_section

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from extraction.results import SUMMARY_SIZE
 from storage.records import GIST, NARRATIVE, Row
 
 
@@ -12,7 +13,6 @@ def with_top(rows: Iterable[Row], top: int | None, db: str, method: str = GIST, 
         yield from rows
         return
     # These load NumPy and SQLAlchemy, which a crawl's own process does without.
-    from extraction.summary import SUMMARY_SIZE
     from sitegist.ranking.config import RankingConfig
     from sitegist.ranking.stored import rank_rows
     from storage import Store

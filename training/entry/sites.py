@@ -18,9 +18,9 @@ from extraction.gist.site import site_gist
 from extraction.language_detection import split_by_language
 from extraction.meaning.site_vector import site_vector
 from extraction.pages.page import Page
-from extraction.results import Phrase, Summary
+from extraction.results import SUMMARY_SIZE, Phrase, Summary
 from extraction.site_text import SiteText
-from extraction.summary import SUMMARY_SIZE, method_top_keys
+from extraction.summary import method_top_keys
 from extraction.text.language import load_language
 
 # Model-labelled, blind to source and rank, in the form that score_profiles.py takes with --ratings.

@@ -8,7 +8,7 @@ from extraction.gist.ranker import Ranker, phrase_ranker
 from extraction.gist.sentence_features import sentence_features
 from extraction.gist.sentences import SentenceShortlist
 from extraction.gist.site import shortlist_sentences
-from extraction.summary import SUMMARY_SIZE
+from extraction.results import SUMMARY_SIZE
 from training.paragraphs.corpus import digest_of
 from training.site_gist.fitting import Example
 from training.site_gist.sites import RatedSite

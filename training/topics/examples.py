@@ -12,8 +12,9 @@ from extraction.gist.site import site_gist
 from extraction.language_detection import split_by_language
 from extraction.meaning.site_vector import site_vector, subject_vector
 from extraction.meaning.vectors import embed
+from extraction.results import SUMMARY_SIZE
 from extraction.site_text import SiteText
-from extraction.summary import SUMMARY_SIZE, method_top_keys
+from extraction.summary import method_top_keys
 from extraction.text.language import load_language
 from training.serving import LABELLED_FOLDERS, crawled_sites
 from training.site_gist.sites import crawled_pages
