@@ -9,7 +9,7 @@ from storage.packing import compress, decompress
 
 # Raise this whenever the same HTML would give another `Page`; stored pages are then analysed again from their HTML.
 # `tests/crawl/test_analysis_version.py` fails until you do.
-ANALYSIS_VERSION = 1
+ANALYSIS_VERSION = 2
 _STAMP, _EDITED_STAMP = (mark + ANALYSIS_VERSION.to_bytes(7) for mark in (b"\0", b"e"))
 _decoder = msgspec.msgpack.Decoder(Page)
 

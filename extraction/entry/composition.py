@@ -68,4 +68,4 @@ def _is_common_noun(phrase: str, language: Language) -> bool:
     words = phrase.split()
     if language.capital_nouns:  # then only a lone noun is sure to fit the sentence
         return len(words) == 1 and phrase.istitle()
-    return len(words) <= _MAX_WORDS and phrase.islower()
+    return len(words) <= _MAX_WORDS and phrase.islower() and language.conjunction not in words

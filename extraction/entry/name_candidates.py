@@ -42,13 +42,19 @@ def name_key(name: str) -> str:
     """What stays the same whatever a name's case, accents, spacing, punctuation and legal form."""
     name = name.casefold().replace(".", "")
     words = _WORDS.findall(name if name.isascii() else _ACCENTS.sub("", unicodedata.normalize("NFKD", name)))
-    while len(words) > 1 and words[-1] in words_of_all_languages("legal_forms"):
+    while len(words) > 1 and _is_legal_form(words[-1]):
         words.pop()
     return "".join([word for word in words if word not in ("the", "and")])
 
 
 def has_legal_form(name: str) -> bool:
-    return name.rpartition(" ")[2].lower().replace(".", "") in words_of_all_languages("legal_forms")
+    """Whether it ends with one, or opens with one in capitals, as Russian names do."""
+    first, last = name.partition(" ")[0], name.rpartition(" ")[2]
+    return _is_legal_form(last) or (first.isupper() and _is_legal_form(first))
+
+
+def _is_legal_form(word: str) -> bool:
+    return word.lower().replace(".", "") in words_of_all_languages("legal_forms")
 
 
 def keys_overlap(one: str, other: str, share: float) -> bool:
@@ -93,7 +99,7 @@ def _names_in(text: str) -> tuple[tuple[str, str], ...]:
 def _trimmed(name: str) -> str:
     """Without marks around it, except the dot of "Inc."."""
     bare = name.strip(_EDGES)
-    return bare + "." if has_legal_form(bare) and bare + "." in name else bare
+    return bare + "." if _is_legal_form(bare.rpartition(" ")[2]) and bare + "." in name else bare
 
 
 def _could_be_name(name: str) -> bool:

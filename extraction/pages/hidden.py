@@ -76,6 +76,7 @@ def _may_be_opened(label: str) -> bool:
 def drop_hidden_spam(page: Page, layout: Layout, inline: list[Block], hidden_names: set[str]) -> None:
     """`inline` are the hidden inline elements that hold whole paragraphs."""
     labels = _closed_labels(layout, [*_HIDING_NAMES, *sorted(hidden_names)[:MAX_NAMES]])
+    labels |= {"noscript"}.intersection(layout.box_labels)  # browsers run scripts, so visitors do not see it
     if not (labels or inline):
         return
     boxes = zip(layout.box_labels, layout.box_starts, layout.box_ends, strict=True)

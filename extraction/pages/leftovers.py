@@ -11,7 +11,7 @@ from extraction.text.clean import clean_text
 
 MAX_ESCAPINGS = 8  # how many times over a text may have been escaped
 
-_MAY_HOLD_CODE = re.compile(r"[&<\[{%#$@\\]|__|[Â-Ñâã][^\0-\x7fÀ-ÿ]")
+_MAY_HOLD_CODE = re.compile(r"[&<\[{%#$@\\*]|__|[Â-Ñâã][^\0-\x7fÀ-ÿ]")
 # UTF-8 that was read as Windows-1252, as in "CafÃ©".
 _MISREAD = re.compile(r"(?:[ÂÃ]{0}|â€{0})+".format("[\xa0-\xbfŒœŠšŸŽžƒˆ˜–—‘-„†-•…‰‹›€™]"))
 _ENTITY = re.compile(r"&#?\w{1,32};|&(?:amp|nbsp|quot|#\d{2,5}(?= ))\b")
@@ -22,6 +22,7 @@ _ESCAPED_CHARACTER = re.compile(
 _HAS_MARKUP = re.compile(r"</[a-z]|<(?:br|p|div|span|b|strong|em)\s*/?>|<[a-z]\w*\s+[\w-]+=|<!", re.IGNORECASE)
 _INLINE_TAG = re.compile(r"</?(?:a|b|i|u|em|strong|span|font|sub|small|mark)\b[^<>]*>", re.I)
 _TAG = re.compile(r"<(script|style)\b.*?(?:</\1>|$)|<!\[CDATA\[|\]\]>|<!--.*?(?:-->|$)|</?[a-z][^<>]*(?:>|$)", re.I)
+_MARKDOWN = re.compile(r"(?<!\w)\*\*(\w[^*]*)(?<! )\*\*|\[([^\[\]]+)\]\((?:https?:|[/#])[^ ()]*\)|^#{2,4} ")
 _CODE = re.compile(
     r"""
       \{\{.*?\}\}+ | \{%.*?%\} | <[?%].*?[?%]> | \[\[[\w.*+ -]+\]\]             # the placeholders of templates
@@ -68,7 +69,7 @@ def _without_code(text: str) -> str:
         text = _TAG.sub(" ", _INLINE_TAG.sub("", text))
     if _HAS_STYLE_RULE.search(text):
         text = _STYLE_SHEET.sub(" ", text, count=1)
-    return clean_text(_CODE.sub(" ", text))
+    return clean_text(_CODE.sub(" ", _MARKDOWN.sub(r"\1\2", text)))
 
 
 def _reread(text: str) -> str:

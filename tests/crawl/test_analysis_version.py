@@ -20,6 +20,7 @@ from tests.storage.databases import db, postgres_db, postgres_server, sqlite_db 
 # The digest of each version's output. Add a line and raise `ANALYSIS_VERSION`; never change a line.
 OUTPUTS = [
     "18464bfffb8c85b6",
+    "3ae16d74af2d9468",
 ]
 SAMPLES = Path(__file__).with_name("analysed")
 

@@ -45,6 +45,19 @@ def test_a_site_that_does_not_describe_itself_gets_a_sentence_of_its_own_phrases
     assert all(f"<li>{subject}<" in LABELS for subject in subjects.rstrip(".").replace(" and ", ", ").split(", "))
 
 
+@pytest.mark.parametrize(
+    ("code", "name", "labels"),
+    [
+        ("it", "Cantiere Valdero", ["barche in legno", "restauro di barche", "rimessaggio invernale", "vele e alberi"]),
+        ("sv", "Valdero Båtvarv", ["träbåtar", "vinterförvaring", "segelbåtar", "segel och master"]),
+    ],
+)
+def test_a_description_is_composed_in_the_sites_language(code, name, labels):
+    description = summary_of({"/": page(name, "<ul><li>" + "<li>".join(labels) + "</ul>")}, code).description
+    assert description.startswith(f"{name}: ") and sum(label in description for label in labels) > 1
+    assert labels[-1] not in description  # it would put a second "and" in the list
+
+
 def club(name, *lines):
     address = "<footer><address>12 Mill Lane, Shrewsbury SY1 2AB, United Kingdom. Tel. 01743 281000</address></footer>"
     return summary_of({"/": page(name, *lines, address)})

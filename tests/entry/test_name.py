@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from extraction.entry.name import described_names
-from extraction.entry.name_candidates import name_key
+from extraction.entry.name_candidates import has_legal_form, name_key
 from extraction.pages.classify import classify_pages
 from extraction.pages.parse import parse_page
 from extraction.site_text import SiteText
@@ -89,6 +89,13 @@ def test_a_name_is_always_written_on_the_site(title, line):
     if summary.name:
         assert any(summary.name in text for text in (pages[0].title, *pages[0].texts))
         assert summary.lists["gist"][0].phrase == summary.name
+
+
+@pytest.mark.parametrize(
+    ("name", "has_one"), [("Oxbeck Ltd.", True), ("ООО «Оксбек»", True), ("Limited Edition Prints", False)]
+)
+def test_a_legal_form_ends_a_name_or_opens_it_in_capitals(name, has_one):
+    assert has_legal_form(name) == has_one
 
 
 def test_a_short_name_is_not_counted_inside_other_words():
