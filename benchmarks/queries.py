@@ -1,7 +1,8 @@
-"""Time the commands that read the database on 10,000 made-up sites, and measure what storing real sites costs.
+"""Time each job that reads the database through the command line, Python and SQL, and what storing real sites costs.
 
-    python -m benchmarks.queries [--sites N] [--db PATH|URL] [--crawled DB]
+    python -m benchmarks.queries [--sites N...] [--crawled DB]
 
+The sites are made up. A command's time is that of its whole process; Python and SQL use a database that is open.
 `--crawled` names a SQLite database that a real crawl has filled. Its sites are stored again, to measure the
 processor time and the space for each page, and the share of the search index in both.
 """
@@ -10,9 +11,12 @@ import argparse
 import random
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Callable
+from functools import partial
 from itertools import accumulate
 from pathlib import Path
+from timeit import repeat
+from typing import NamedTuple
 from unittest.mock import patch
 
 from benchmarks.measuring import measure
@@ -20,6 +24,7 @@ from benchmarks.reproduce.tables import print_table
 from extraction.meaning.topics import best_topics
 from extraction.meaning.vectors import embed, pack_vector
 from extraction.results import Phrase, Summary
+from sitegist.queries import Library
 from storage.packing import digest, pack_body, pack_paragraphs
 from storage.phrase_lists import as_text
 from storage.records import OK, CrawlResult, Difference, EventDetails, EventKind, Fetch, Listing, Move
@@ -29,6 +34,8 @@ from training.serving import SITEGIST
 
 PAGES, PARAGRAPHS, VOCABULARY = 5, 3, 30_000
 METHODS = ("gist", "tfidf", "kea", "cvalue")
+COUNTRIES = ("GB", "US", "DE", "FR", "ES")
+TURNS = 3
 
 
 class Prose:
@@ -64,6 +71,8 @@ def fill(store: Store, sites: int, prose: Prose) -> None:
             store.crawls.save(run, [(site.site, fetches)])
             vector = embed([as_text(phrases)])[0]
             summary = Summary(language="en", lists=dict.fromkeys(METHODS, phrases))
+            summary.name, summary.description = f"{prose.text(1)} {site.position}", prose.text(20)
+            summary.country = COUNTRIES[site.position % len(COUNTRIES)]
             summary.vector, summary.topics = pack_vector(vector), best_topics(vector)
             came = [Move(item.phrase, None, rank) for rank, item in enumerate(phrases[:5], 1)]
             change = Difference(EventKind.CHANGED, "its text has changed", EventDetails(came=came))
@@ -72,42 +81,60 @@ def fill(store: Store, sites: int, prose: Prose) -> None:
         store.runs.finish(run)
 
 
-def every_command(prose: Prose) -> list[str]:
+class Job(NamedTuple):
+    command: str
+    call: Callable[[Library], object] | None = None
+    sql: str = ""
+
+
+def jobs(prose: Prose) -> list[Job]:
     commonest, rare = prose.words[0], " ".join(prose.words[200:202])
     return [
-        "--help",
-        "show 7",
-        "status",
-        f"search {rare}",
-        f"search {commonest}",
-        f"search {commonest} --category Top/C7",
-        f"search --exact {rare}",
-        f"search --exact {commonest}",
-        "search somewhere to stay",
-        "similar 7",
-        "topics",
-        "compare 7 8",
-        "category Top/C7",
-        "changes",
-        "changes --since 30d",
-        "export",
+        Job("--help"),
+        Job("show 7", lambda library: library.site("7"), "SELECT * FROM site_summaries WHERE id = '7'"),
+        Job("status", Library.status, "SELECT status, count(*) FROM site_summaries GROUP BY status"),
+        Job("topics", Library.topics, "SELECT topic, count(*) FROM site_topics WHERE rank = 1 GROUP BY topic"),
+        Job("search somewhere to stay", lambda library: library.search("somewhere to stay")),
+        Job(f"search {rare}", lambda library: library.search(rare)),
+        Job(f"search {commonest}", lambda library: library.search(commonest)),
+        Job(f"search --exact {commonest}", lambda library: library.search(commonest, exact=True)),
+        Job("similar 7", lambda library: library.similar("7")),
+        Job("category Top/C7", lambda library: library.category("Top/C7")),
+        Job(
+            "changes --since 30d",
+            lambda library: library.changes(since="30d"),
+            "SELECT * FROM site_history WHERE event IS NOT NULL",
+        ),
+        Job(
+            "export --country GB",
+            lambda library: list(library.sites(country="GB")),
+            "SELECT * FROM site_summaries WHERE site_country = 'GB'",
+        ),
+        Job("export", lambda library: list(library.sites()), "SELECT * FROM site_summaries"),
     ]
 
 
-def time_commands(db: str, commands: Sequence[str], title: str = "Commands") -> None:
-    costs = [min(measure([SITEGIST, *each.split()], {"SITEGIST_DB": db}) for _ in range(3)) for each in commands]
-    rows = [
-        [each, f"{cost.seconds:.2f}", f"{cost.cpu_seconds:.2f}"] for each, cost in zip(commands, costs, strict=True)
-    ]
-    print_table(f"{title}: the whole process, best of 3", ["command", "wall s", "CPU s"], rows)
+def time_jobs(db: str, sites: int) -> None:
+    with Store.open(db) as store:
+        fill(store, sites, prose := Prose())
+    rows = []
+    with Library(db) as library:
+        for job in jobs(prose):
+            cost = min(measure([SITEGIST, *job.command.split()], {"SITEGIST_DB": db}) for _ in range(TURNS))
+            call = _best_ms(partial(job.call, library)) if job.call else ""
+            sql = _best_ms(partial(_fetch, library.store, job.sql)) if job.sql else ""
+            rows.append([job.command, f"{1000 * cost.seconds:.0f}", call, sql, f"{cost.peak_megabytes:.0f}"])
+    headers = ["job", "command", "Python", "SQL", "the command's peak MB"]
+    print_table(f"{sites:,} sites: milliseconds of wall time, best of {TURNS}", headers, rows)
 
 
-def time_views(store: Store) -> None:
+def _best_ms(work: Callable[[], object]) -> str:
+    return f"{1000 * min(repeat(work, setup='gc.enable()', number=1, repeat=TURNS)):.1f}"
+
+
+def _fetch(store: Store, sql: str) -> None:
     with store.database.read() as connection:
-        for view in ("site_summaries", "site_phrases", "site_pages", "page_paragraphs"):
-            start = time.perf_counter()
-            rows = connection.exec_driver_sql(f"SELECT * FROM {view} WHERE id = '7'").all()
-            print(f"{view} by id: {len(rows)} rows in {1000 * (time.perf_counter() - start):.1f} ms")
+        connection.exec_driver_sql(sql).all()
 
 
 def measure_storing(crawled: str, folder: Path) -> None:
@@ -156,18 +183,12 @@ def _store_again(source: Store, path: Path) -> tuple[float, int, int]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--sites", type=int, default=10_000, help="0 skips the commands")
-    parser.add_argument("--db", help="keep the made-up sites here; it is filled only if empty")
+    parser.add_argument("--sites", type=int, nargs="*", default=[1000, 10_000], help="the sizes of the databases")
     parser.add_argument("--crawled", metavar="DB")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        if arguments.sites:
-            db, prose = arguments.db or f"{folder}/sites.db", Prose()
-            with Store.open(db) as store:
-                if not store.overview.status().sites:
-                    fill(store, arguments.sites, prose)
-                time_views(store)
-            time_commands(db, every_command(prose))
+        for sites in arguments.sites:
+            time_jobs(f"{folder}/{sites}.db", sites)
         if arguments.crawled:
             measure_storing(arguments.crawled, Path(folder))
 

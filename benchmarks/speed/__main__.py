@@ -13,17 +13,26 @@ from pathlib import Path
 
 from benchmarks import keyphrases
 from benchmarks.measuring import measure
-from benchmarks.speed import crawls, stored
-from training.serving import LABELLED_FOLDERS
+from benchmarks.reproduce.speed import report_methods
+from benchmarks.reproduce.study import METHODS
+from benchmarks.speed import crawls, interfaces
+from training.serving import LABELLED_FOLDERS, crawled_sites
 
 PACKAGES = ("crawler", "extraction", "sitegist", "storage", "userfiles")
 LIBRARIES = ("crawler.spider", "scrapy.linkextractors", "storage.store", "resiliparse.extract", "trafilatura", "yake")
+
+
+def summarize(shared: Path) -> None:
+    with crawled_sites(shared, max_pages=100) as db:
+        report_methods(shared, db, ("gist", *METHODS))
+
+
 OTHER_PARTS: dict[str, Callable[[Path], None]] = {
     "small": crawls.small_site,
     "large": crawls.large_site,
     "many": crawls.many_sites,
-    "commands": stored.commands,
-    "summarize": stored.summarize,
+    "interfaces": interfaces.lists_and_folders,
+    "summarize": summarize,
     "keyphrases": keyphrases.speed,
 }
 

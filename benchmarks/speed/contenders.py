@@ -1,6 +1,5 @@
 """The ways to crawl a list of loopback sites, each timed from the start of its process to its stored results."""
 
-import csv
 import json
 import sys
 from collections.abc import Callable, Sequence
@@ -12,8 +11,8 @@ from benchmarks.measuring import CommandFailed, Cost, measure
 from training.serving import FULL_PACE, SITEGIST
 
 _SUMMARIZE = """import sys, sitegist
-row = sitegist.summarize(sys.argv[1], max_pages=int(sys.argv[2]), allow_private=True, delay=0, per_host=8)
-print('{"pages": %d}' % row.pages)"""
+for row in sitegist.summarize_all(sys.argv[1], max_pages=int(sys.argv[2]), allow_private=True, delay=0, per_host=8):
+    print('{"pages": %d}' % row.pages)"""
 
 
 class Run(NamedTuple):
@@ -44,17 +43,19 @@ def command_line(listing: Path, max_pages: int, db: Path | None = None, pace: Se
 
 
 def scrapy_crawl(listing: Path, max_pages: int) -> Run:
+    pace = ("allow_private=1", "delay=0", "per_host=8")
+    return Run.of(scrapy_command(f"list={listing}", f"max_pages={max_pages}", *pace))
+
+
+def scrapy_command(*arguments: str) -> Cost:
     with TemporaryDirectory() as folder:
-        arguments = [f"list={listing}", f"max_pages={max_pages}", f"db={folder}/sites.db"]
-        arguments += ["allow_private=1", "delay=0", "per_host=8"]
-        command = [Path(SITEGIST).with_name("scrapy"), "crawl", "site", *(f"-a{each}" for each in arguments)]
-        return Run.of(measure([*command, "-o", "-:jsonl"], {"SCRAPY_SETTINGS_MODULE": "crawler.settings"}))
+        given = [f"-a{each}" for each in (*arguments, f"db={folder}/sites.db")]
+        command = [Path(SITEGIST).with_name("scrapy"), "crawl", "site", *given, "-o", "-:jsonl"]
+        return measure(command, {"SCRAPY_SETTINGS_MODULE": "crawler.settings"})
 
 
 def from_python(listing: Path, max_pages: int) -> Run:
-    """For a list of one site."""
-    (site,) = csv.DictReader(listing.read_text().splitlines())
-    return Run.of(measure([sys.executable, "-c", _SUMMARIZE, site["url"], max_pages]))
+    return Run.of(measure([sys.executable, "-c", _SUMMARIZE, listing, max_pages]))
 
 
 def peer(shared: Path, text: str = "none", phrases: str = "none") -> Contender:

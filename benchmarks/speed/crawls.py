@@ -60,7 +60,7 @@ def small_site(shared: Path) -> None:
         BARE: peer(shared),
         "sitegist run": command_line,
         "scrapy crawl": scrapy_crawl,
-        "sitegist.summarize": from_python,
+        "sitegist.summarize_all": from_python,
     }
     with served_sites(shared, [SMALL_SITE]) as listing:
         turns = [[crawl(listing, 10).cost for crawl in contenders.values()] for _ in range(TURNS)]
