@@ -35,7 +35,7 @@ class CommandFailed(RuntimeError):
 def measure(command: Sequence[object], environment: Mapping[str, str] | None = None) -> Cost:
     """Run a command to its end. Raises `CommandFailed` if it fails."""
     with TemporaryFile("w+") as output, TemporaryFile("w+") as errors, ThreadPoolExecutor(1) as waiter:
-        before, started, peak, busy = _children_cpu(), time.perf_counter(), 0, list[float]()
+        before, started, peak, busy = children_cpu(), time.perf_counter(), 0, list[float]()
         family: dict[int, psutil.Process] = {}  # each remembers its last reading
         env = os.environ | dict(environment or {})
         process = subprocess.Popen(list(map(str, command)), stdout=output, stderr=errors, env=env)
@@ -49,13 +49,13 @@ def measure(command: Sequence[object], environment: Mapping[str, str] | None = N
         status, finished = ended.result()
         output.seek(0)
         errors.seek(0)
-        cost = Cost(finished - started, _children_cpu() - before, peak / 2**20, median(busy or [0]), output.read())
+        cost = Cost(finished - started, children_cpu() - before, peak / 2**20, median(busy or [0]), output.read())
         if status not in (0, _SOME_SITES_FAILED):
             raise CommandFailed(f"{process.args!r} failed:\n{errors.read()}", cost)
         return cost
 
 
-def _children_cpu() -> float:
+def children_cpu() -> float:
     """This counts the children that have been waited for, and those that they waited for."""
     times = os.times()
     return times.children_user + times.children_system

@@ -123,8 +123,8 @@ def time_jobs(db: str, sites: int) -> None:
             cost = min(measure([SITEGIST, *job.command.split()], {"SITEGIST_DB": db}) for _ in range(TURNS))
             call = _best_ms(partial(job.call, library)) if job.call else ""
             sql = _best_ms(partial(_fetch, library.store, job.sql)) if job.sql else ""
-            rows.append([job.command, f"{1000 * cost.seconds:.0f}", call, sql, f"{cost.peak_megabytes:.0f}"])
-    headers = ["job", "command", "Python", "SQL", "the command's peak MB"]
+            rows.append([job.command, f"{1000 * cost.seconds:.0f}", call, sql])
+    headers = ["job", "command", "Python", "SQL"]
     print_table(f"{sites:,} sites: milliseconds of wall time, best of {TURNS}", headers, rows)
 
 

@@ -4,6 +4,8 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
+from benchmarks.measuring import children_cpu
+
 Result = TypeVar("Result")
 
 
@@ -14,9 +16,9 @@ def print_table(title: str, header: Sequence[object], rows: Iterable[Sequence[ob
 
 
 def timed(work: Callable[..., Result], *arguments: object) -> tuple[Result, float]:
-    """The result, and the seconds of processor time that it took."""
-    start = time.process_time()
-    return work(*arguments), time.process_time() - start
+    """The result, and the seconds of processor time that it took, with that of any processes that it ran."""
+    start = time.process_time() + children_cpu()
+    return work(*arguments), time.process_time() + children_cpu() - start
 
 
 def run_yake(texts: Sequence[str]) -> None:
