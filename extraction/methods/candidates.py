@@ -72,8 +72,8 @@ def groups_anywhere(corpus: Corpus) -> Spans:
 def noun_phrases(corpus: Corpus) -> tuple[Ints, Ints]:
     """Starts and ends of the longest matches of Liu's pattern: a conjunction may join adjectives, or two groups."""
     chunker, conjunctions = Chunker(corpus), corpus.pos == POS.CONJUNCTION
-    adjectives = chunker.adjectives
-    inside = chunker.in_group | previous(adjectives) & conjunctions & following(adjectives)
+    adjectives = chunker.all_adjectives
+    inside = chunker.in_group | adjectives | previous(adjectives) & conjunctions & following(adjectives)
     starts, ends = _longest_matches(inside, chunker.nouns)
     continues = np.zeros(len(starts), dtype=bool)
     continues[1:] = (starts[1:] == ends[:-1] + 1) & conjunctions[ends[:-1]]

@@ -15,7 +15,8 @@ DELIMITER = 0
 
 def symbols_of(corpus: Corpus) -> Ints:
     """A number for the stem of each noun, adjective and conjunction, and the delimiter for every other token."""
-    kept = Chunker(corpus).in_group | (corpus.pos == POS.CONJUNCTION)
+    chunker = Chunker(corpus)
+    kept = chunker.in_group | chunker.all_adjectives | (corpus.pos == POS.CONJUNCTION)
     return np.where(kept, corpus.vocabulary.stem_numbers[corpus.ids] + 1, DELIMITER)
 
 

@@ -27,10 +27,14 @@ class Chunker:
         self.corpus = corpus
 
     @cached_property
+    def all_adjectives(self) -> Bools:
+        found: Bools = (self.corpus.pos == POS.ADJECTIVE) & self.corpus.content_words
+        return found
+
+    @cached_property
     def adjectives(self) -> Bools:
         """Less those that only count or point, as in "many lenders"."""
-        found: Bools = (self.corpus.pos == POS.ADJECTIVE) & self._describes
-        return found
+        return self.all_adjectives & self._describes
 
     @cached_property
     def nouns(self) -> Bools:

@@ -107,6 +107,7 @@ def test_sequitur_counts_a_phrase_inside_longer_ones_and_the_baseline_does_not()
         ("We sell brass bells and church organs.", ["brass bells and church organs"]),
         ("We sell bells and organs and church clocks.", ["bells and organs", "church clocks"]),
         ("The brass bell is large and the rope is long.", ["brass bell"]),
+        ("We rang many bells on the last night.", ["many bells", "last night"]),
         ("It is a time-table for the tower.", ["time-table"]),
     ],
 )
