@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime, timedelta
 from itertools import chain, islice
+from statistics import mean
 
 from crawler.options import Options
 from crawler.outcomes import TRANSIENT, Outcome
@@ -188,10 +189,10 @@ class _Comparison:
         }
 
     def _with_one_text(self, rechecked: Texts) -> list[str]:
-        """The old addresses whose text has given way to one that other addresses show too."""
+        """The old addresses whose text has given way to one that others show too, and any new ones that show it."""
         found = {**self._new, **rechecked}
         old_home = next(iter(self._old.values()))
-        compared = (key for key in islice(found, 1, None) if key in self._old or key in rechecked)
+        compared = [key for key in islice(found, 1, None) if key in self._old or key in rechecked]
         changed = [key for key in compared if not _is_kept(self._old.get(key, old_home), found[key])]
         if not changed:
             return []
@@ -199,9 +200,11 @@ class _Comparison:
         pages_with = Counter(chain.from_iterable({plain[text] for text in texts} for texts in found.values()))
         shared = min(3, len(found))  # two pages of a larger site may well quote each other
 
+        def own_text(page: Sequence[str]) -> list[str]:
+            return [text for text in page if pages_with[plain[text]] < shared]
+
         def has_one_text(old: Sequence[str], new: Sequence[str]) -> bool:
-            own = [text for text in new if pages_with[plain[text]] < shared]
-            old_size = _size(_main(old) or old)
+            own, old_size = own_text(new), _size(_main(old) or old)
             if _size(map(plain.__getitem__, own)) < min(OWN_CHARACTERS, old_size / 2):
                 return True
             # A notice may leave a page's headings and lists of links around it.
@@ -210,7 +213,21 @@ class _Comparison:
             new_words = _words_in(_main(own)) - _words_in(before)
             return has_notice and _size(_main(own)) < old_size / 2 and len(new_words) < OWN_WORDS
 
-        return [key for key in changed if has_one_text(self._old.get(key, old_home), found[key])]
+        lost = [key for key in changed if has_one_text(self._old.get(key, old_home), found[key])]
+        linked = [{plain[text] for text in found[key]} for key in lost if key in self._new]
+        if 2 * len(linked) <= len(compared):
+            return lost
+        # The crawl may have read further than the stored one, and met the same notice there.
+        before = {_without_ids(text[1:]) for text in set(chain.from_iterable(self._old.values()))}
+        notice = {text for text, count in Counter(chain(*linked)).items() if 2 * count > len(linked)} - before
+        usual_size = mean(_size(_main(texts)) for texts in self._old.values())
+        return lost + [
+            key
+            for key, texts in islice(self._new.items(), 1, None)
+            if key not in self._old
+            and notice <= {plain[text] for text in texts}
+            and 2 * _size(_main(own_text(texts))) < usual_size
+        ]
 
     def _with_other_text(self, rechecked: Texts) -> list[str]:
         """The unlinked old addresses that show neither their own text nor a page that has taken their place."""

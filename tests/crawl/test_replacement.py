@@ -82,6 +82,13 @@ def notice_with_own_saying(request):
     return page(f"{BACK_SOON}</p><p>{prose('saying' + request.path)}")
 
 
+def notice_under_heading(request):
+    """Each page keeps a heading of its own, and links to more pages than the stored crawl has."""
+    chance = random.Random(request.path)
+    heading = " ".join(chance.choice(KINDS) + chance.choice(THINGS) for _ in range(4))
+    return page(f"{BACK_SOON}</p><h1>{heading}</h1><p>", paths(3 * SIZE))
+
+
 def prices(day):
     """Pages that differ from one another, and from day to day, only in their numbers."""
     figures = (" ".join(f"{thing} {day}{number:03}" for thing in THINGS[:20]) for number in range(SIZE))
@@ -101,6 +108,7 @@ NEVER = {
     "plain text": (behind_home(text("tilbake snart")), "not_html"),
     "notice everywhere": ({"*": page(BACK_SOON)}, "soft_404"),
     "notice in the template": ({"*": page(BACK_SOON, paths())}, "soft_404"),
+    "notice on more pages than were stored": ({"*": notice_under_heading}, "soft_404"),
     "notice behind the home page": (behind_home(page(BACK_SOON, paths())), "soft_404"),
     "notice on most pages": (behind_home(notice_with_reference, first=8), "soft_404"),
     "notice with a reference": ({"*": notice_with_reference}, "soft_404"),
@@ -144,6 +152,11 @@ AT_ONCE = {
     "rewritten": site(edition="new"),
     "new prices": prices(2),
     "rebuilt": site(prefix="/new", edition="new"),
+    "grown, and the old pages only point to the new": (
+        site(2 * SIZE, "/new", "new")
+        | dict.fromkeys(paths(), notice_under_heading)
+        | {"/": page(prose("new/"), [*paths(), *paths(2 * SIZE, "/new")])}
+    ),
     "rebuilt smaller, with duplicates": {
         path: f'{html}<a href="{path}?view=1">list</a> <a href="{path}?view=2">grid</a>'
         for path, html in site(9, "/new", "new").items()
