@@ -1,13 +1,15 @@
 """Rows with as many phrases as `--top` asks for."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable
 from dataclasses import replace
 
 from extraction.results import SUMMARY_SIZE
 from storage.records import GIST, NARRATIVE, Row
 
 
-def with_top(rows: Iterable[Row], top: int | None, db: str, method: str = GIST, text: str = NARRATIVE) -> Iterator[Row]:
+def with_top(
+    rows: Iterable[Row], top: int | None, db: str, method: str = GIST, text: str = NARRATIVE
+) -> Generator[Row, None, None]:
     """Cut each row's list short or, for more phrases than are stored, rank its pages again. Nothing is stored."""
     if top is None:
         yield from rows

@@ -112,7 +112,7 @@ def test_why_gives_the_page_behind_each_value(sitegist):
 def test_a_workbook_keeps_text_as_text(sitegist, tmp_path, by):
     path = tmp_path / "out.xlsx"
     sitegist("export", "-o", str(path), "--by", by, "--list", "oars.csv")
-    header, first, *_ = CalamineWorkbook.from_path(path).get_sheet_by_index(0).to_python()
+    header, first, *_ = CalamineWorkbook.from_path(path).get_sheet_by_index(0, load_merged_cells=False).to_python()
     row = dict(zip(header, first, strict=True))
     assert header[:3] == ["id", "url", "name"]
     assert [row[f"typed {number}"] for number in range(len(TYPED))] == [text[:32_767] for text in TYPED]
@@ -129,7 +129,7 @@ def test_a_workbook_has_numbers_and_dates_in_the_columns_that_hold_nothing_else(
     for number, cells in enumerate([first, second]):
         add(store, f"{number}.example", id=str(number), list="typed.csv", columns=dict(zip(names, cells, strict=True)))
     sitegist("export", "-o", str(path := tmp_path / "out.xlsx"), "--list", "typed.csv")
-    header, *rows = CalamineWorkbook.from_path(path).get_sheet_by_index(0).to_python()
+    header, *rows = CalamineWorkbook.from_path(path).get_sheet_by_index(0, load_merged_cells=False).to_python()
     assert [[row[header.index(name)] for name in ["id", *names]] for row in rows] == [
         ["0", 12, -3.5, date(1990, 3, 5), *first[3:]],
         ["1", "", 7, datetime(2020, 1, 2, 8, 30), *second[3:]],

@@ -1,5 +1,6 @@
 """`sitegist export`: every row of the lists, with its summary."""
 
+from contextlib import closing
 from itertools import chain, islice
 from pathlib import Path
 
@@ -52,10 +53,9 @@ def export(
     if output == Path("-"):
         output = None
     format = format or _format_of(output)
-    with Library(db) as library:
+    with Library(db) as library, closing(with_top(library.sites(method, text, **where), top, db, method, text)) as cut:
         columns = library.store.overview.user_columns(Filter(**where)) if format in ("csv", "xlsx") else None
-        rows = with_top(library.sites(method, text, **where), top, db, method, text)
-        rows = warn_of_missing_lists(rows, method, text)
+        rows = warn_of_missing_lists(cut, method, text)
         first = list(islice(rows, 1))
         if message := missed_by_filter(library.store, where):
             say(message)
